@@ -1,0 +1,665 @@
+swagger: "2.0"
+info:
+  title: nova/engine/v1/engine.proto
+  version: version not set
+tags:
+  - name: EngineService
+    description: |-
+      EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
+      It answers UNIMPLEMENTED for a job that its model does not do, and serves grpc.health.v1,
+      reporting SERVING once the model has answered.
+  - name: HouseService
+    description: HouseService is the only way to see the house and the only way to
+      change it.
+  - name: ResourcesService
+    description: |-
+      ResourcesService holds a household's manifests. The operator serves it from the Kubernetes API,
+      and `nova up` from a directory. The caller's certificate says which household is meant.
+  - name: TurnService
+    description: TurnService takes typed turns. Spoken ones arrive through nova.satellite.v1.
+  - name: HouseholdService
+    description: 'HouseholdService is home''s account of the household itself: its
+      settings, health and past turns.'
+  - name: SatelliteService
+    description: SatelliteService joins a microphone and a loudspeaker to Nova.
+consumes:
+  - application/json
+produces:
+  - application/json
+paths:
+  /api/v1/execute:
+    post:
+      summary: Execute authorises, journals, sends once and verifies by reading state.
+      operationId: HouseService_Execute
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ExecuteResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ExecuteRequest'
+      tags:
+        - HouseService
+  /api/v1/house:
+    get:
+      summary: GetHouse returns every zone and device as they are now.
+      operationId: HouseService_GetHouse
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetHouseResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - HouseService
+  /api/v1/say:
+    post:
+      summary: Say runs one addressed turn and returns when it has ended.
+      operationId: TurnService_Say
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1SayResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1SayRequest'
+      tags:
+        - TurnService
+  /api/v1/status:
+    get:
+      operationId: HouseholdService_GetStatus
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetStatusResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - HouseholdService
+definitions:
+  novaHouseV1Verdict:
+    type: string
+    enum:
+      - VERDICT_UNSPECIFIED
+      - VERDICT_VERIFIED
+      - VERDICT_ALREADY
+      - VERDICT_MOVING
+      - VERDICT_UNREACHABLE
+      - VERDICT_REFUSED
+      - VERDICT_UNVERIFIED
+      - VERDICT_NEEDS_APPROVAL
+    default: VERDICT_UNSPECIFIED
+    description: |2-
+       - VERDICT_VERIFIED: The device was read back with the wanted value.
+       - VERDICT_ALREADY: It had the wanted value, so nothing was sent.
+       - VERDICT_MOVING: It reports being on its way.
+       - VERDICT_REFUSED: Nova or Home Assistant declined.
+       - VERDICT_UNVERIFIED: It may have been sent, and no reading confirmed it.
+       - VERDICT_NEEDS_APPROVAL: It is sensitive and had no tap, so nothing was sent.
+  novaResourcesV1Verdict:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      generation:
+        type: string
+        format: int64
+      ready:
+        type: boolean
+      reason:
+        type: string
+        description: One word in CamelCase, as a condition's reason.
+      message:
+        type: string
+      statusJson:
+        type: string
+        format: byte
+        description: |-
+          Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
+          Never live device state.
+    description: Verdict says whether one generation of an object works.
+  protobufAny:
+    type: object
+    properties:
+      '@type':
+        type: string
+    additionalProperties: true
+  rpcStatus:
+    type: object
+    properties:
+      code:
+        type: integer
+        format: int32
+      message:
+        type: string
+      details:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/protobufAny'
+  v1Action:
+    type: object
+    properties:
+      device:
+        type: string
+      scope:
+        $ref: '#/definitions/v1Scope'
+      capability:
+        type: string
+      value:
+        $ref: '#/definitions/v1Value'
+      broad:
+        type: boolean
+        description: The device was picked in bulk and not by name, so exclusions
+          apply to it and to its members.
+    description: Action sets one capability, of one device or of all that a broad
+      command reaches.
+  v1Assurance:
+    type: string
+    enum:
+      - ASSURANCE_UNSPECIFIED
+      - ASSURANCE_HEARD
+      - ASSURANCE_TAPPED
+    default: ASSURANCE_UNSPECIFIED
+    description: |-
+      Assurance is how sure Nova is that the principal wants exactly this.
+
+       - ASSURANCE_HEARD: Interpreted from words, which a television could have said.
+       - ASSURANCE_TAPPED: A signed-in adult chose this very action.
+  v1Capability:
+    type: object
+    properties:
+      name:
+        type: string
+        description: 'An open name: "power", "brightness", "position".'
+      shape:
+        $ref: '#/definitions/v1Shape'
+      value:
+        $ref: '#/definitions/v1Value'
+        description: |-
+          Absent when unknown. A command's value is a mark that differs each time the command takes
+          effect, and is absent for a command that leaves none.
+      unit:
+        type: string
+      min:
+        type: number
+        format: double
+        description: The bounds of a range, with the owner's limits applied.
+      max:
+        type: number
+        format: double
+      step:
+        type: number
+        format: double
+      tolerance:
+        type: number
+        format: double
+        description: How far a reading may lie from a range's target and still verify.
+      choices:
+        type: array
+        items:
+          type: string
+      takesText:
+        type: boolean
+        description: A command that needs text, such as the item to add to a list.
+      sensitive:
+        type: boolean
+        description: Changing it needs a signed-in adult's tap, except to one of the
+          safe values.
+      safeValues:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Value'
+        description: 'Values that anyone may set although the capability is sensitive:
+          locked, closed, armed.'
+    description: Capability is one thing a device can do or tell.
+  v1Channel:
+    type: string
+    enum:
+      - CHANNEL_UNSPECIFIED
+      - CHANNEL_VOICE
+      - CHANNEL_CHAT
+      - CHANNEL_PANEL
+      - CHANNEL_CLI
+      - CHANNEL_SCHEDULE
+    default: CHANNEL_UNSPECIFIED
+    description: |-
+      Channel is the way a request came in.
+
+       - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
+  v1Color:
+    type: object
+    properties:
+      red:
+        type: integer
+        format: int64
+      green:
+        type: integer
+        format: int64
+      blue:
+        type: integer
+        format: int64
+    description: Color has channels from 0 to 255. Brightness is a capability of its
+      own.
+  v1Device:
+    type: object
+    properties:
+      id:
+        type: string
+        description: A valid object name, such as "light.desk-lamp".
+      name:
+        type: string
+      aliases:
+        type: array
+        items:
+          type: string
+      zone:
+        type: string
+      kind:
+        type: string
+        description: 'An open name used to pick devices in bulk: "light", "cover",
+          "sensor".'
+      class:
+        type: string
+        description: 'Narrows the kind: "garage", "tv", "battery". Often empty.'
+      capabilities:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Capability'
+      available:
+        type: boolean
+        description: False when the device is unreachable. Its capabilities then have
+          no values.
+      moving:
+        type: boolean
+        description: 'The device says it is on its way to a state: opening, unlocking,
+          docking.'
+      shown:
+        type: boolean
+        description: A primary device, drawn on panels.
+      spoken:
+        type: boolean
+        description: Speech may name and control it.
+      excluded:
+        type: boolean
+        description: Broad commands skip it; only its own name reaches it.
+      inEverything:
+        type: boolean
+        description: A switch or plug that the owner lets "everything" reach.
+      members:
+        type: array
+        items:
+          type: string
+        description: The devices that a group or scene acts on.
+      entityId:
+        type: string
+        description: Home Assistant's entity id.
+      product:
+        type: string
+        description: The name of the physical product that this is part of, where
+          it has one.
+      changedAt:
+        type: string
+        format: date-time
+    description: Device is one thing in the house. All it can do or tell is in its
+      capabilities.
+  v1Ending:
+    type: string
+    enum:
+      - ENDING_UNSPECIFIED
+      - ENDING_ANSWERED
+      - ENDING_ASKED
+      - ENDING_NOT_UNDERSTOOD
+      - ENDING_SILENT
+      - ENDING_CANCELLED
+      - ENDING_FAILED
+    default: ENDING_UNSPECIFIED
+    description: |-
+      Ending is a turn's terminal state.
+
+       - ENDING_ANSWERED: Nova acted or answered.
+       - ENDING_ASKED: Nova asked a question back, and changed nothing.
+       - ENDING_SILENT: No speech was heard.
+       - ENDING_FAILED: A part of Nova failed, and the reply says which.
+  v1ExecuteRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: 'Names this request for good: a repeat returns the first result
+          and sends nothing.'
+      actions:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Action'
+      principal:
+        type: string
+        description: |-
+          The gate takes the principal, channel and assurance from the caller's own credential wherever
+          that says more, and never grants a higher assurance than the credential supports.
+      channel:
+        $ref: '#/definitions/v1Channel'
+      assurance:
+        $ref: '#/definitions/v1Assurance'
+      deadline:
+        type: string
+        format: date-time
+        description: Nothing is sent after it. Ten seconds from now when absent.
+      turnId:
+        type: string
+        description: The turn that asked, if one did.
+      zone:
+        type: string
+        description: Where the request was made.
+  v1ExecuteResponse:
+    type: object
+    properties:
+      outcomes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Outcome'
+        description: One for each device acted on, in the order of the actions. Groups
+          appear as their members.
+      repeated:
+        type: boolean
+        description: The request id had been seen before, and this is its first result.
+      authorizedAt:
+        type: string
+        format: date-time
+        description: When the journal held the authorised request, and when Home Assistant
+          had taken its calls.
+      sentAt:
+        type: string
+        format: date-time
+  v1GetHouseResponse:
+    type: object
+    properties:
+      zones:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Zone'
+      devices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Device'
+      link:
+        $ref: '#/definitions/v1Link'
+  v1GetStatusResponse:
+    type: object
+    properties:
+      version:
+        type: string
+      householdName:
+        type: string
+      link:
+        $ref: '#/definitions/v1Link'
+      zones:
+        type: integer
+        format: int64
+      devices:
+        type: integer
+        format: int64
+      verdicts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaResourcesV1Verdict'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Problem'
+      losses:
+        type: array
+        items:
+          type: string
+        description: Parts of Nova that are lost, each said plainly.
+      assistantName:
+        type: string
+      speechReady:
+        type: boolean
+        description: Recognition and synthesis both answer.
+  v1Link:
+    type: object
+    properties:
+      up:
+        type: boolean
+      problem:
+        type: string
+        description: The cause and its remedy, when down.
+    description: Link says whether readings are live. While it is down they are the
+      last known.
+  v1Outcome:
+    type: object
+    properties:
+      action:
+        type: integer
+        format: int64
+        description: The index of the action that this comes from.
+      device:
+        type: string
+      deviceName:
+        type: string
+      capability:
+        type: string
+      verdict:
+        $ref: '#/definitions/novaHouseV1Verdict'
+      reason:
+        type: string
+        description: A speakable clause that gives the cause, such as "it goes no
+          higher than 30 °C".
+      wanted:
+        $ref: '#/definitions/v1Value'
+      before:
+        $ref: '#/definitions/v1Value'
+      after:
+        $ref: '#/definitions/v1Value'
+        description: The last value read.
+    description: Outcome is what became of one capability of one device.
+  v1Problem:
+    type: object
+    properties:
+      file:
+        type: string
+      line:
+        type: integer
+        format: int64
+      kind:
+        type: string
+      name:
+        type: string
+      field:
+        type: string
+      message:
+        type: string
+      remedy:
+        type: string
+  v1SayRequest:
+    type: object
+    properties:
+      text:
+        type: string
+        description: At most 2,000 characters.
+      zone:
+        type: string
+        description: The room it is said in, by id or name. May be empty.
+      speak:
+        type: boolean
+        description: Also return the reply as speech.
+      requestId:
+        type: string
+        description: 'Makes a retry safe: the gate acts once for each id.'
+  v1SayResponse:
+    type: object
+    properties:
+      turn:
+        $ref: '#/definitions/v1Turn'
+      wav:
+        type: string
+        format: byte
+        description: The spoken reply as a WAV file, when asked for.
+  v1Scope:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: Empty for the whole house.
+      kind:
+        type: string
+        description: Empty for everything.
+    description: Scope is the target of a broad command.
+  v1Shape:
+    type: string
+    enum:
+      - SHAPE_UNSPECIFIED
+      - SHAPE_TOGGLE
+      - SHAPE_RANGE
+      - SHAPE_CHOICE
+      - SHAPE_COLOR
+      - SHAPE_READING
+      - SHAPE_COMMAND
+    default: SHAPE_UNSPECIFIED
+    description: |-
+      Shape says what values a capability takes, and so which control draws it.
+
+       - SHAPE_TOGGLE: Takes Value.on.
+       - SHAPE_RANGE: Takes Value.number.
+       - SHAPE_CHOICE: Takes Value.text, one of the choices.
+       - SHAPE_COLOR: Takes Value.color.
+       - SHAPE_READING: Cannot be set; holds any kind of value.
+       - SHAPE_COMMAND: Takes no value, or Value.text.
+  v1Stage:
+    type: object
+    properties:
+      name:
+        type: string
+      startMicros:
+        type: string
+        format: int64
+        description: Since the turn started.
+      micros:
+        type: string
+        format: int64
+      decision:
+        type: string
+        description: What the stage decided, in Nova's own words.
+    description: |-
+      Stage is one of capture, endpoint, contextualize, interpret, authorize, execute, verify, render,
+      speak and commit.
+  v1Trace:
+    type: object
+    properties:
+      id:
+        type: string
+      startedAt:
+        type: string
+        format: date-time
+      channel:
+        $ref: '#/definitions/v1Channel'
+      satellite:
+        type: string
+      zone:
+        type: string
+      principal:
+        type: string
+      ending:
+        $ref: '#/definitions/v1Ending'
+      stages:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Stage'
+        description: The stages reached, in order.
+      inputHash:
+        type: string
+        description: Digests of the words, and of the house and dialogue that they
+          were understood against.
+      contextHash:
+        type: string
+      tier:
+        type: string
+        description: 'What understood it: "parser" or "model". Empty when nothing
+          did.'
+      outcomes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Outcome'
+    description: Trace is the lasting record of a turn. It holds no words that were
+      said, and no audio.
+  v1Turn:
+    type: object
+    properties:
+      heard:
+        type: string
+      reply:
+        type: string
+      trace:
+        $ref: '#/definitions/v1Trace'
+    description: Turn is an ended turn with its words.
+  v1Value:
+    type: object
+    properties:
+      "on":
+        type: boolean
+      number:
+        type: number
+        format: double
+      text:
+        type: string
+      color:
+        $ref: '#/definitions/v1Color'
+    description: Value is what a capability holds or is set to.
+  v1Zone:
+    type: object
+    properties:
+      id:
+        type: string
+        description: A valid object name, such as "living-room" or "floor-upstairs".
+      name:
+        type: string
+      aliases:
+        type: array
+        items:
+          type: string
+      parent:
+        type: string
+        description: Empty for a zone directly under the house.
+      excluded:
+        type: boolean
+        description: Broad commands to the parent, or to the house, skip this zone.
+      sourceId:
+        type: string
+        description: Home Assistant's area or floor id; empty for a zone that only
+          a manifest declares.
+    description: Zone is a room, a floor or any other named part of the house.
