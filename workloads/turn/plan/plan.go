@@ -1,0 +1,189 @@
+// Package plan is what understanding yields, whichever tier did it: what to do, as plain data.
+package plan
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+)
+
+// The tiers that produce a plan.
+const (
+	TierParser = "parser"
+	TierModel  = "model"
+)
+
+// MaxSteps is how many commands one sentence may hold.
+const MaxSteps = 4
+
+// Plan is the meaning of one utterance. With Ask or Problem set it has no steps, so a sentence is
+// never half obeyed. The zero Plan was not understood.
+type Plan struct {
+	Tier  string
+	Steps []Step
+	// Undo restores what the last turn changed, before any step.
+	Undo    bool
+	Ask     *Ask
+	Problem *Problem
+	// Answer yields the model's speakable sentences. It may be ranged over once.
+	Answer iter.Seq[string]
+	// Withheld names the cue for which steps were removed, such as "negation".
+	Withheld string
+}
+
+// Step is one command or question. Exactly one of Actions, Timer, Alarm, Message, Query and Social
+// is set.
+type Step struct {
+	Actions []Action
+	// After puts the actions off. For takes them back that long after they were done.
+	After, For time.Duration
+	// Words is the step as it was said, without its delay. The model's steps may leave it empty.
+	Words string
+	// Subject is what the reply calls several devices, such as "the Kitchen lights".
+	Subject string
+
+	Timer   *Timer
+	Alarm   *Alarm
+	Message *Message
+	Query   *Query
+	Social  Social
+}
+
+// Action sets one capability of one device to an absolute value.
+type Action struct {
+	Device     string
+	Capability string
+	// Value is nil for a command that takes no text.
+	Value *housev1.Value
+	// Broad says that the device was picked in bulk and not by name.
+	Broad bool
+}
+
+// Ask is one short question back. Nothing changes until it is answered.
+type Ask struct {
+	For Missing
+	// Devices or Zones are the ids to choose from, when there is a choice.
+	Devices, Zones []string
+	// Words is the request that the answer completes.
+	Words string
+}
+
+// Missing is the part of a request that an Ask is after.
+type Missing string
+
+// The parts that may be missing.
+const (
+	MissingDevice   Missing = "device"
+	MissingZone     Missing = "zone"
+	MissingValue    Missing = "value"
+	MissingColor    Missing = "color"
+	MissingDuration Missing = "duration"
+	MissingTime     Missing = "time"
+	MissingMessage  Missing = "message"
+	MissingTimer    Missing = "timer"
+)
+
+// Problem is why a request cannot be carried out.
+type Problem struct {
+	Kind Obstacle
+	// Subject is the thing asked for, and Detail the zone, capability or cause, as the kind needs.
+	Subject, Detail string
+}
+
+// Obstacle is a kind of Problem.
+type Obstacle string
+
+// The obstacles.
+const (
+	NoSuchDevice   Obstacle = "no_such_device" // Detail is the zone's name, if one was meant
+	NotSpoken      Obstacle = "not_spoken"
+	Unable         Obstacle = "unable" // Detail is the capability that Subject lacks
+	NothingPlaying Obstacle = "nothing_playing"
+	TooMany        Obstacle = "too_many"
+	Conditional    Obstacle = "conditional"
+	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
+)
+
+// Social is an utterance that needs a word back and nothing done.
+type Social string
+
+// The social utterances.
+const (
+	Greeting Social = "greeting"
+	Thanks   Social = "thanks"
+	Help     Social = "help"
+	Identity Social = "identity"
+	Repeat   Social = "repeat"
+	Dismiss  Social = "dismiss"
+	// Hush is a bare "stop": it silences what rings, or else pauses the step's Actions.
+	Hush Social = "hush"
+)
+
+// Understood reports whether the plan says anything at all.
+func (p Plan) Understood() bool {
+	return len(p.Steps) > 0 || p.Undo || p.Ask != nil || p.Problem != nil || p.Answer != nil || p.Withheld != ""
+}
+
+// Changes reports whether carrying the step out would alter anything.
+func (s Step) Changes() bool {
+	return len(s.Actions) > 0 || s.Message != nil ||
+		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus
+}
+
+// Summary describes the plan for the trace, with none of the speaker's words.
+func (p Plan) Summary() string {
+	var parts []string
+	if p.Undo {
+		parts = append(parts, "undo")
+	}
+	for _, step := range p.Steps {
+		parts = append(parts, step.summary())
+	}
+	if p.Ask != nil {
+		parts = append(parts, "ask which "+string(p.Ask.For))
+	}
+	if p.Problem != nil {
+		parts = append(parts, "cannot: "+string(p.Problem.Kind))
+	}
+	if p.Answer != nil {
+		parts = append(parts, "answer")
+	}
+	if p.Withheld != "" {
+		parts = append(parts, "withheld: "+p.Withheld)
+	}
+	if len(parts) == 0 {
+		return "not understood"
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (s Step) summary() string {
+	switch {
+	case s.Social != "":
+		return string(s.Social)
+	case s.Timer != nil:
+		return "timer " + string(s.Timer.Op)
+	case s.Alarm != nil:
+		return "alarm " + string(s.Alarm.Op)
+	case s.Message != nil:
+		return "message"
+	case s.Query != nil:
+		return "question: " + string(s.Query.Kind)
+	case len(s.Actions) == 0:
+		return "nothing to change"
+	}
+	text := s.Actions[0].Capability + " of " + s.Actions[0].Device
+	if more := len(s.Actions) - 1; more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	if s.After > 0 {
+		text += " after " + s.After.String()
+	}
+	if s.For > 0 {
+		text += " for " + s.For.String()
+	}
+	return text
+}
