@@ -1,8 +1,11 @@
 swagger: "2.0"
 info:
-  title: nova/engine/v1/engine.proto
+  title: nova/announcement/v1/announcement.proto
   version: version not set
 tags:
+  - name: AnnouncementService
+    description: AnnouncementService holds what Nova has to say unasked, until turn
+      has said it.
   - name: EngineService
     description: |-
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
@@ -20,8 +23,20 @@ tags:
   - name: HouseholdService
     description: 'HouseholdService is home''s account of the household itself: its
       settings, health and past turns.'
+  - name: IdentityService
+    description: |-
+      IdentityService knows who is signed in. A token that is unknown, spent, expired or revoked is
+      answered with UNAUTHENTICATED.
+  - name: ListService
+    description: ListService reads to-do and shopping lists. They are changed through
+      the gate, as any device is.
   - name: SatelliteService
     description: SatelliteService joins a microphone and a loudspeaker to Nova.
+  - name: TimerService
+    description: |-
+      TimerService keeps countdowns, wake-up alarms and delayed commands. All survive a restart.
+      A request that cannot be met fails with InvalidArgument or ResourceExhausted, and the status
+      message is a speakable clause.
 consumes:
   - application/json
 produces:
