@@ -1,0 +1,49 @@
+// Package v1 holds the custom resources that describe a household. The same manifests run on one
+// host and in a cluster.
+//
+// +kubebuilder:object:generate=true
+// +groupName=nova.home.arpa
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Group and APIVersion are what manifests and RBAC rules name.
+const (
+	Group      = "nova.home.arpa"
+	APIVersion = Group + "/v1"
+)
+
+// The kinds.
+const (
+	KindHousehold       = "Household"
+	KindZone            = "Zone"
+	KindDevice          = "Device"
+	KindSatellite       = "Satellite"
+	KindVoiceProfile    = "VoiceProfile"
+	KindTTSEngine       = "TTSEngine"
+	KindInferenceEngine = "InferenceEngine"
+	KindAccelerator     = "Accelerator"
+)
+
+// GroupVersion identifies this API.
+var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1"}
+
+// AddToScheme registers every kind and its list.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion,
+		&Household{}, &HouseholdList{},
+		&Zone{}, &ZoneList{},
+		&Device{}, &DeviceList{},
+		&Satellite{}, &SatelliteList{},
+		&VoiceProfile{}, &VoiceProfileList{},
+		&TTSEngine{}, &TTSEngineList{},
+		&InferenceEngine{}, &InferenceEngineList{},
+		&Accelerator{}, &AcceleratorList{},
+	)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

@@ -1,0 +1,250 @@
+package v1
+
+import (
+	"path"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// HouseholdName is the name of a namespace's one Household.
+const HouseholdName = "home"
+
+// Household is the home that Nova serves: where its Home Assistant is, what to take from it, and
+// which voice and models to use. A namespace has one, named "home".
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=nova
+// +kubebuilder:validation:XValidation:rule="self.metadata.name == 'home'",message="set metadata.name to home, since a namespace has one Household; spec.displayName takes the name that people see"
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Zones",type=integer,JSONPath=".status.zones"
+// +kubebuilder:printcolumn:name="Devices",type=integer,JSONPath=".status.devices"
+// +kubebuilder:printcolumn:name="Panel",type=string,JSONPath=".status.url"
+// +kubebuilder:printcolumn:name="Home Assistant",type=string,priority=1,JSONPath=".spec.homeAssistant.url"
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+type Household struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// The household's settings. All have defaults but Home Assistant's address.
+	// +optional
+	// +kubebuilder:default={}
+	Spec HouseholdSpec `json:"spec,omitzero"`
+
+	// Ready means that Nova runs and is connected to Home Assistant.
+	// +optional
+	Status HouseholdStatus `json:"status,omitzero"`
+}
+
+// Common implements Object.
+func (h *Household) Common() *CommonStatus { return &h.Status.CommonStatus }
+
+// HouseholdList is a list of Households.
+// +kubebuilder:object:root=true
+type HouseholdList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+	Items           []Household `json:"items"`
+}
+
+// HouseholdSpec holds the settings of the whole home.
+type HouseholdSpec struct {
+	// What panels call the home. Home Assistant's name for it when empty.
+	// +optional
+	// +kubebuilder:validation:MaxLength=255
+	DisplayName string `json:"displayName,omitempty"`
+
+	// How to reach Home Assistant.
+	// +optional
+	// +kubebuilder:default={}
+	HomeAssistant HomeAssistant `json:"homeAssistant,omitzero"`
+
+	// Which of Home Assistant's entities become devices. All of them when empty.
+	// +optional
+	Import Import `json:"import,omitzero"`
+
+	// An IANA time zone, such as Europe/Lisbon. Home Assistant's when empty.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule="self == '' || self.matches('^[A-Z]') && timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0",message="use an IANA time zone, such as Europe/Lisbon or America/New_York"
+	TimeZone string `json:"timeZone,omitempty"`
+
+	// The units in which Nova speaks and shows readings. Home Assistant's when empty.
+	// +optional
+	Units Units `json:"units,omitzero"`
+
+	// How long Nova keeps its records. Audio is never kept.
+	// +optional
+	// +kubebuilder:default={}
+	Retention Retention `json:"retention,omitzero"`
+
+	// The VoiceProfile in use. When empty, the one named "default", or else the only one.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the VoiceProfile's metadata.name, such as default"
+	VoiceProfile string `json:"voiceProfile,omitempty"`
+
+	// The InferenceEngine in use for each role. Where a role is left empty, the engine named after
+	// the role is used, or else the only one with that role.
+	// +optional
+	Engines ActiveEngines `json:"engines,omitzero"`
+
+	// Where and how the household runs in a cluster. A single host ignores it.
+	// +optional
+	Cluster Cluster `json:"cluster,omitzero"`
+}
+
+// HomeAssistant says how to reach Home Assistant.
+type HomeAssistant struct {
+	// The address that you open in a browser, such as http://homeassistant.local:8123. On one host,
+	// nova up --home-assistant can give it instead.
+	// +optional
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule="isURL(self) && self.matches('^https?://[^/@?#]+(/[^?#]*)?$')",message="use an address such as http://homeassistant.local:8123, with no password or query in it"
+	URL string `json:"url,omitempty"`
+
+	// The Secret that holds a long-lived access token, which you make on the Security tab of your
+	// Home Assistant profile.
+	// +optional
+	// +kubebuilder:default={name: home-assistant, key: token}
+	TokenSecretRef *SecretKeyRef `json:"tokenSecretRef,omitempty"`
+}
+
+// Import picks entities by patterns of entity ids, in which * stands for any run of characters:
+// "light.*", "sensor.*_battery", "switch.freezer".
+type Import struct {
+	// Only entities that match one of these patterns are imported; * stands for any run of
+	// characters, as in "light.*". All entities when empty.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=512
+	// +kubebuilder:validation:items:MaxLength=255
+	// +kubebuilder:validation:items:XValidation:rule="self.matches('^[a-z0-9_*]*[.*][a-z0-9_*]*$')",message="use an entity id or a pattern of them, such as light.desk_lamp or light.*"
+	Include []string `json:"include,omitempty"`
+
+	// Entities that match one of these patterns are left out, even when included.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=512
+	// +kubebuilder:validation:items:MaxLength=255
+	// +kubebuilder:validation:items:XValidation:rule="self.matches('^[a-z0-9_*]*[.*][a-z0-9_*]*$')",message="use an entity id or a pattern of them, such as switch.freezer or sensor.*_battery"
+	Exclude []string `json:"exclude,omitempty"`
+}
+
+// Admits reports whether the entity is imported.
+func (i Import) Admits(entityID string) bool {
+	matches := func(pattern string) bool {
+		matched, _ := path.Match(pattern, entityID) // The schema admits no malformed pattern.
+		return matched
+	}
+	return (len(i.Include) == 0 || slices.ContainsFunc(i.Include, matches)) && !slices.ContainsFunc(i.Exclude, matches)
+}
+
+// TemperatureUnit is a temperature scale.
+// +kubebuilder:validation:Enum=celsius;fahrenheit
+type TemperatureUnit string
+
+// The temperature scales.
+const (
+	Celsius    TemperatureUnit = "celsius"
+	Fahrenheit TemperatureUnit = "fahrenheit"
+)
+
+// Symbol is "°C" or "°F", or empty when no scale was chosen.
+func (u TemperatureUnit) Symbol() string {
+	switch u {
+	case Celsius:
+		return "°C"
+	case Fahrenheit:
+		return "°F"
+	default:
+		return ""
+	}
+}
+
+// Units are the units in which Nova speaks and shows readings.
+type Units struct {
+	// The scale for every temperature, those in a Device's limits too.
+	// +optional
+	Temperature TemperatureUnit `json:"temperature,omitempty"`
+}
+
+// Retention says how long records are kept.
+type Retention struct {
+	// Hours for which the words said to Nova are kept. With 0 they are not kept at all.
+	// +optional
+	// +kubebuilder:default=24
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=8760
+	TranscriptHours *int32 `json:"transcriptHours,omitempty"`
+
+	// Days for which the journal of actions is kept. It holds no words.
+	// +optional
+	// +kubebuilder:default=90
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=3650
+	JournalDays int32 `json:"journalDays,omitempty"`
+}
+
+// ActiveEngines names an InferenceEngine for each role.
+type ActiveEngines struct {
+	// The engine that turns speech into text.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the InferenceEngine's metadata.name, such as recognition"
+	Recognition string `json:"recognition,omitempty"`
+
+	// The language model, which gets what the parser cannot account for. Commands work without one.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the InferenceEngine's metadata.name, such as language"
+	Language string `json:"language,omitempty"`
+
+	// The engine that tells voices apart.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the InferenceEngine's metadata.name, such as speaker"
+	Speaker string `json:"speaker,omitempty"`
+
+	// The engine that compares texts by meaning.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the InferenceEngine's metadata.name, such as embedding"
+	Embedding string `json:"embedding,omitempty"`
+}
+
+// For is the name given for a role, which may be empty; see Choose.
+func (e ActiveEngines) For(role EngineRole) string {
+	switch role {
+	case RoleRecognition:
+		return e.Recognition
+	case RoleLanguage:
+		return e.Language
+	case RoleSpeaker:
+		return e.Speaker
+	case RoleEmbedding:
+		return e.Embedding
+	default:
+		return ""
+	}
+}
+
+// HouseholdStatus is the household at a glance.
+type HouseholdStatus struct {
+	CommonStatus `json:",inline"`
+
+	// How many zones there are, imported and declared.
+	// +optional
+	Zones int32 `json:"zones,omitempty"`
+
+	// How many devices there are, imported and declared.
+	// +optional
+	Devices int32 `json:"devices,omitempty"`
+
+	// The address of the panel, once an ingress serves it.
+	// +optional
+	URL string `json:"url,omitempty"`
+}

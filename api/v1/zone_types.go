@@ -1,0 +1,83 @@
+package v1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Zone is a room, a floor or any other named part of the home. Home Assistant's areas and floors
+// are zones already: a Zone with the name of one (see nova discover) refines it, and any other name
+// makes a new zone.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=nova
+// +kubebuilder:validation:XValidation:rule="!has(self.spec) || !has(self.spec.parent) || self.spec.parent != self.metadata.name",fieldPath=".spec.parent",message="a zone cannot be inside itself; name the zone around it, or remove parent"
+// +kubebuilder:printcolumn:name="Called",type=string,JSONPath=".spec.displayName"
+// +kubebuilder:printcolumn:name="Parent",type=string,JSONPath=".spec.parent"
+// +kubebuilder:printcolumn:name="Devices",type=integer,JSONPath=".status.devices"
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Excluded",type=boolean,priority=1,JSONPath=".spec.excluded"
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+type Zone struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// What the zone is called and where it lies. An imported zone keeps what you leave out.
+	// +optional
+	// +kubebuilder:default={}
+	Spec ZoneSpec `json:"spec,omitzero"`
+
+	// Ready means that the zone answers to its name.
+	// +optional
+	Status ZoneStatus `json:"status,omitzero"`
+}
+
+// Common implements Object.
+func (z *Zone) Common() *CommonStatus { return &z.Status.CommonStatus }
+
+// ZoneList is a list of Zones.
+// +kubebuilder:object:root=true
+type ZoneList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+	Items           []Zone `json:"items"`
+}
+
+// ZoneSpec says what a zone is called and where it lies. Devices and zones name the zone that they
+// are in; a zone does not list its members.
+type ZoneSpec struct {
+	// What people call it, such as "Living room". When empty, Home Assistant's name for it, or else
+	// metadata.name.
+	// +optional
+	// +kubebuilder:validation:MaxLength=255
+	DisplayName string `json:"displayName,omitempty"`
+
+	// Other names that it answers to, beside those set in Home Assistant.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=255
+	Aliases []string `json:"aliases,omitempty"`
+
+	// The metadata.name of the zone around this one. Zones nest up to 16 deep. When empty, an
+	// imported area stays on its floor, and any other zone lies directly in the home.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the parent zone's metadata.name, such as floor-upstairs, not what people call it"
+	Parent string `json:"parent,omitempty"`
+
+	// Leaves the zone out of broad commands to the zones around it: "turn off the lights upstairs"
+	// then skips the nursery. Commands that name the zone still reach it.
+	// +optional
+	Excluded bool `json:"excluded,omitempty"`
+}
+
+// ZoneStatus says whether a zone is live.
+type ZoneStatus struct {
+	CommonStatus `json:",inline"`
+
+	// How many devices are in it.
+	// +optional
+	Devices int32 `json:"devices,omitempty"`
+}
