@@ -1,0 +1,84 @@
+package audio
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/mewkiz/flac"
+)
+
+// MaxDuration is the longest recording that Decode reads.
+const MaxDuration = 10 * time.Minute
+
+var (
+	// ErrFormat means that the input is not sound in a form that Decode reads.
+	ErrFormat = errors.New("not a WAV or FLAC recording; convert it with `ffmpeg -i FILE out.wav`")
+	// ErrEmpty means that the input has no samples.
+	ErrEmpty = errors.New("the recording holds no sound; record it again")
+	// ErrTooLong means that the input lasts longer than MaxDuration.
+	ErrTooLong = fmt.Errorf("the recording is longer than %.0f minutes; cut it shorter", MaxDuration.Minutes())
+)
+
+// recording is mono sound, with levels between -1 and 1.
+type recording struct {
+	rate   int
+	levels []float64
+}
+
+func (r recording) tooLong() bool {
+	return len(r.levels) > min(r.rate, MaxRate)*int(MaxDuration/time.Second)
+}
+
+// Decode reads a WAV or FLAC file of any rate, depth and number of channels, as mono PCM at Rate.
+func Decode(r io.Reader) ([]byte, error) {
+	buffered := bufio.NewReader(r)
+	magic, err := buffered.Peek(4)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("read the recording: %w", err)
+	}
+	var sound recording
+	switch string(magic) {
+	case "":
+		err = ErrEmpty
+	case "RIFF":
+		sound, err = readWAV(buffered)
+	default:
+		sound, err = readFLAC(buffered)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(sound.levels) == 0 {
+		return nil, ErrEmpty
+	}
+	return convert(sound.levels, sound.rate, Rate)
+}
+
+func readFLAC(r io.Reader) (recording, error) {
+	stream, err := flac.New(r)
+	if err != nil {
+		return recording{}, ErrFormat
+	}
+	sound := recording{rate: int(stream.Info.SampleRate)}
+	for !sound.tooLong() {
+		frame, err := stream.ParseNext()
+		if errors.Is(err, io.EOF) {
+			return sound, nil
+		}
+		if err != nil {
+			return recording{}, fmt.Errorf("the FLAC file is damaged or cut short; save it again: %w", err)
+		}
+		scale := float64(len(frame.Subframes)) * float64(int64(1)<<stream.Info.BitsPerSample) / 2
+		mixed := make([]float64, frame.BlockSize)
+		for _, channel := range frame.Subframes {
+			for i, sample := range channel.Samples[:min(len(mixed), len(channel.Samples))] {
+				mixed[i] += float64(sample) / scale
+			}
+		}
+		sound.levels = append(sound.levels, mixed...)
+	}
+	return recording{}, ErrTooLong
+}
