@@ -483,7 +483,8 @@ func (x *Selector) GetTime() *TimeOfDay {
 
 type StartTimerRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A repeat returns the first timer, for as long as that one runs. May be empty.
+	// The same request again within an hour returns the first result, here and in the other
+	// requests. May be empty.
 	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	Name      string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Zone      string `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
@@ -948,10 +949,9 @@ func (x *ListTimersResponse) GetTimers() []*Timer {
 }
 
 type ChangeTimersRequest struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// A repeat changes nothing more. May be empty.
-	RequestId string    `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	Operation Operation `protobuf:"varint,2,opt,name=operation,proto3,enum=nova.timer.v1.Operation" json:"operation,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	RequestId string                 `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	Operation Operation              `protobuf:"varint,2,opt,name=operation,proto3,enum=nova.timer.v1.Operation" json:"operation,omitempty"`
 	// How much to add or subtract. Subtracting all that remains makes the timer due now.
 	Amount   *durationpb.Duration `protobuf:"bytes,3,opt,name=amount,proto3" json:"amount,omitempty"`
 	Selector *Selector            `protobuf:"bytes,4,opt,name=selector,proto3" json:"selector,omitempty"`
