@@ -1,0 +1,65 @@
+package manifest
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	v1 "nova.home.arpa/nova/api/v1"
+)
+
+const apiKeyField = "spec.external.apiKeySecretRef"
+
+// protectedFields decide where secrets are sent, or what runs on which host. All of spec.cluster is
+// here, so that a field added to it is protected from the start.
+var protectedFields = map[string][]string{
+	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster"},
+	v1.KindSatellite:       {"spec.node"},
+	v1.KindTTSEngine:       {apiKeyField},
+	v1.KindInferenceEngine: {apiKeyField},
+}
+
+// Protected lists the changes from current to next that the Resources service may not make: to a
+// Secret reference, Home Assistant's address, storage, ingress or a Satellite's node. Both objects
+// must have their defaults. Current is nil for a new object, which then may set none of these.
+func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
+	entry := Entry{Key: KeyOf(next)}
+	if current == nil && entry.Kind == v1.KindHousehold {
+		current, _ = Admit(&resourcesv1.Object{Kind: entry.Kind, Name: v1.HouseholdName, Json: []byte(`{"metadata":{"name":"` + v1.HouseholdName + `"}}`)})
+	}
+	before, after := contentOf(current), contentOf(next)
+	fields := protectedFields[entry.Kind]
+	// Moving the address would hand the key to another server.
+	if valueAt(after, steps(apiKeyField)) != nil {
+		fields = append(slices.Clone(fields), "spec.external.address")
+	}
+	var problems []*resourcesv1.Problem
+	for _, field := range fields {
+		for _, changed := range differences(field, valueAt(before, steps(field)), valueAt(after, steps(field))) {
+			problems = append(problems, entry.Problem(changed, "cannot be changed through Nova",
+				"keep the value that nova export shows; to change it, edit the file in Nova's configuration directory, or use kubectl apply in a cluster"))
+		}
+	}
+	return problems
+}
+
+// differences names the fields that differ, as closely as both sides have them.
+func differences(field string, before, after any) []string {
+	old, hadFields := before.(map[string]any)
+	fresh, hasFields := after.(map[string]any)
+	// Go's types do not tell an empty spec.cluster from none.
+	if field == "spec.cluster" || field == "spec.cluster.storage" || hadFields && hasFields {
+		names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(fresh))
+		slices.Sort(names)
+		var changed []string
+		for _, name := range slices.Compact(names) {
+			changed = append(changed, differences(field+"."+name, old[name], fresh[name])...)
+		}
+		return changed
+	}
+	if bytes.Equal(encode(before), encode(after)) {
+		return nil
+	}
+	return []string{field}
+}
