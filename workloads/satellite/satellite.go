@@ -1,0 +1,113 @@
+// Package satellite joins one room's microphone and loudspeaker to Nova. The link and the two
+// devices each fail and recover without the others.
+package satellite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/workloads/satellite/capture"
+	"nova.home.arpa/nova/workloads/satellite/playback"
+	"nova.home.arpa/nova/workloads/satellite/sound"
+)
+
+// Satellite streams what its microphone hears and plays what Nova answers.
+type Satellite struct {
+	turn    satellitev1.SatelliteServiceClient
+	devices []*device
+	player  *playback.Player
+	outbox  *outbox
+	// linkProblem is nil while connected.
+	linkProblem atomic.Pointer[string]
+	// reporting keeps an older report of the devices from overtaking a newer one.
+	reporting sync.Mutex
+}
+
+// New opens nothing until Run.
+func New(turn satellitev1.SatelliteServiceClient, microphone, loudspeaker Opener) *Satellite {
+	s := &Satellite{turn: turn, outbox: newOutbox()}
+	s.linkProblem.Store(new("connecting to Nova"))
+	s.player = playback.New(func(id string, state satellitev1.PlaybackState) {
+		s.outbox.put(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Playback{
+			Playback: &satellitev1.Playback{Id: id, State: state},
+		}})
+	})
+	heard := capture.New(time.Now())
+	s.devices = []*device{{
+		kind: sound.Microphone, rate: audio.Rate, open: microphone, progress: time.Now(),
+		opening: heard.Restart,
+		changed: func(string) { s.reportDevices() },
+		exchange: func(pcm []byte) {
+			now := time.Now()
+			for _, frame := range heard.Write(pcm, now, s.player.Sounding(now)) {
+				s.outbox.put(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Frame{Frame: frame}})
+			}
+		},
+	}, {
+		kind: sound.Loudspeaker, rate: playback.Rate, open: loudspeaker, progress: time.Now(),
+		opening: func() {},
+		changed: func(problem string) {
+			s.player.Attach(problem == "")
+			s.reportDevices()
+		},
+		exchange: func(pcm []byte) { s.player.Render(pcm, time.Now()) },
+	}}
+	// An announcement that was waiting for this satellite can arrive before the loudspeaker is open.
+	s.player.Attach(true)
+	return s
+}
+
+// Run returns when ctx has ended and the devices are closed.
+func (s *Satellite) Run(ctx context.Context) {
+	var parts sync.WaitGroup
+	for _, d := range s.devices {
+		parts.Go(func() { d.run(ctx) })
+	}
+	s.stayConnected(ctx)
+	parts.Wait()
+}
+
+// Healthy fails only when a restart would help.
+func (s *Satellite) Healthy() (err error) {
+	for _, d := range s.devices {
+		err = errors.Join(err, d.hung())
+	}
+	return err
+}
+
+// Ready says what keeps the satellite from hearing or answering.
+func (s *Satellite) Ready() (err error) {
+	if problem := s.linkProblem.Load(); problem != nil {
+		err = errors.New(*problem)
+	}
+	for _, d := range s.devices {
+		if problem, known := d.state(); !known {
+			err = errors.Join(err, fmt.Errorf("opening the %s", d.kind))
+		} else if problem != "" {
+			err = errors.Join(err, errors.New(problem))
+		}
+	}
+	return err
+}
+
+func (s *Satellite) reportDevices() {
+	s.reporting.Lock()
+	defer s.reporting.Unlock()
+	var problems []string
+	for _, d := range s.devices {
+		if problem, _ := d.state(); problem != "" {
+			problems = append(problems, problem)
+		}
+	}
+	s.outbox.put(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Devices{
+		Devices: &satellitev1.Devices{Problem: strings.Join(slices.Compact(problems), "; ")},
+	}})
+}
