@@ -33,7 +33,7 @@ type finder struct {
 
 func (f *finder) visit(path string, named bool) {
 	info, err := os.Stat(path)
-	wanted := named || isManifestName(filepath.Base(path))
+	wanted := named || IsManifestName(filepath.Base(path))
 	switch {
 	case err != nil:
 		// A link to a folder that is gone may have led to manifests.
@@ -62,7 +62,7 @@ func (f *finder) search(dir string, info fs.FileInfo) {
 		if strings.ContainsAny(name[:1], ".#~") || name == "__MACOSX" || name == "lost+found" {
 			continue
 		}
-		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 || isManifestName(name) {
+		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 || IsManifestName(name) {
 			f.visit(filepath.Join(dir, name), false)
 		}
 	}
@@ -80,7 +80,8 @@ func (f *finder) isNew(path string) bool {
 	return isNew
 }
 
-func isManifestName(name string) bool {
+// IsManifestName reports whether a file of that name is read when its folder is.
+func IsManifestName(name string) bool {
 	name = strings.ToLower(name)
 	extension := filepath.Ext(name)
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, extension) && strings.TrimSuffix(name, extension) != "kustomization"
