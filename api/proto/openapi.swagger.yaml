@@ -342,6 +342,10 @@ definitions:
       changedAt:
         type: string
         format: date-time
+      assumed:
+        type: boolean
+        description: 'The device never reports back, as with a one-way radio blind:
+          its values are only what was last asked of it.'
     description: Device is one thing in the house. All it can do or tell is in its
       capabilities.
   v1Ending:

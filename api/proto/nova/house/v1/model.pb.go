@@ -209,8 +209,10 @@ type Device struct {
 	// Home Assistant's entity id.
 	EntityId string `protobuf:"bytes,15,opt,name=entity_id,json=entityId,proto3" json:"entity_id,omitempty"`
 	// The name of the physical product that this is part of, where it has one.
-	Product       string                 `protobuf:"bytes,16,opt,name=product,proto3" json:"product,omitempty"`
-	ChangedAt     *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=changed_at,json=changedAt,proto3" json:"changed_at,omitempty"`
+	Product   string                 `protobuf:"bytes,16,opt,name=product,proto3" json:"product,omitempty"`
+	ChangedAt *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=changed_at,json=changedAt,proto3" json:"changed_at,omitempty"`
+	// The device never reports back, as with a one-way radio blind: its values are only what was last asked of it.
+	Assumed       bool `protobuf:"varint,18,opt,name=assumed,proto3" json:"assumed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -362,6 +364,13 @@ func (x *Device) GetChangedAt() *timestamppb.Timestamp {
 		return x.ChangedAt
 	}
 	return nil
+}
+
+func (x *Device) GetAssumed() bool {
+	if x != nil {
+		return x.Assumed
+	}
+	return false
 }
 
 // Capability is one thing a device can do or tell.
@@ -692,7 +701,7 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	"\aaliases\x18\x03 \x03(\tR\aaliases\x12\x16\n" +
 	"\x06parent\x18\x04 \x01(\tR\x06parent\x12\x1a\n" +
 	"\bexcluded\x18\x05 \x01(\bR\bexcluded\x12\x1b\n" +
-	"\tsource_id\x18\x06 \x01(\tR\bsourceId\"\xf4\x03\n" +
+	"\tsource_id\x18\x06 \x01(\tR\bsourceId\"\x8e\x04\n" +
 	"\x06Device\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -712,7 +721,8 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	"\tentity_id\x18\x0f \x01(\tR\bentityId\x12\x18\n" +
 	"\aproduct\x18\x10 \x01(\tR\aproduct\x129\n" +
 	"\n" +
-	"changed_at\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\tchangedAt\"\xf0\x02\n" +
+	"changed_at\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\tchangedAt\x12\x18\n" +
+	"\aassumed\x18\x12 \x01(\bR\aassumed\"\xf0\x02\n" +
 	"\n" +
 	"Capability\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12*\n" +
