@@ -1,0 +1,82 @@
+// Package dashboard is Nova's only web ingress: login, the REST routes, the event stream, the
+// browser's voice and the page itself.
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/klauspost/compress/gzhttp"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+)
+
+// Options are the connections to the workloads behind the dashboard, made with its own identity.
+type Options struct {
+	Home, Turn grpc.ClientConnInterface
+}
+
+type server struct {
+	identity  identityv1.IdentityServiceClient
+	house     housev1.HouseServiceClient
+	satellite satellitev1.SatelliteServiceClient
+}
+
+// New returns the handler for every route. Its streams last until their requests' contexts end, so
+// the http.Server needs a BaseContext that ends at shutdown, and no write timeout.
+func New(options Options) (http.Handler, error) {
+	home := workload{options.Home, errHomeAway}
+	turn := workload{options.Turn, errTurnAway}
+	s := &server{
+		identity:  identityv1.NewIdentityServiceClient(home),
+		house:     housev1.NewHouseServiceClient(home),
+		satellite: satellitev1.NewSatelliteServiceClient(turn),
+	}
+	rest, restErr := newGateway(home, turn)
+	shell, shellErr := newShell()
+	if err := errors.Join(restErr, shellErr); err != nil {
+		return nil, fmt.Errorf("set up the dashboard: %w", err)
+	}
+
+	// A route added here, or to routes.yaml, needs a session without having to ask for one.
+	private := http.NewServeMux()
+	private.HandleFunc("GET /api/v1/session", s.session)
+	private.HandleFunc("POST /api/v1/logout", s.logout)
+	private.HandleFunc("GET /api/v1/events", s.events)
+	private.HandleFunc("GET /api/v1/talk", s.talk)
+	private.Handle("/", gzhttp.GzipHandler(rest))
+
+	public := http.NewServeMux()
+	public.Handle("GET /{$}", gzhttp.GzipHandler(shell))
+	public.Handle("GET /assets/{file}", gzhttp.GzipHandler(shell))
+	public.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	public.HandleFunc("GET /readyz", s.ready)
+	public.Handle("POST /api/v1/login", limitBody(http.HandlerFunc(s.login)))
+	public.Handle("/", s.requireSession(limitBody(private)))
+
+	return protect(public), nil
+}
+
+// LoginURL puts a link's token in the fragment, which reaches no server, log or link preview.
+func LoginURL(pageURL, token string) string {
+	return strings.TrimSuffix(pageURL, "/") + "/#login=" + token
+}
+
+// ready needs home alone: without turn the controls still work.
+func (s *server) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), sessionTimeout)
+	defer cancel()
+	if _, err := s.identity.GetSession(ctx, &identityv1.GetSessionRequest{}); status.Code(err) != codes.Unauthenticated {
+		writeError(w, errHomeAway)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}

@@ -1,0 +1,61 @@
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+)
+
+// newGateway serves the routes of api/proto/routes.yaml.
+func newGateway(home, turn workload) (http.Handler, error) {
+	noHeader := func(string) (string, bool) { return "", false }
+	mux := runtime.NewServeMux(
+		// Unlike the default, this refuses an unknown field: a misspelt zone would mean the whole house.
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{}),
+		runtime.WithIncomingHeaderMatcher(noHeader),
+		runtime.WithOutgoingHeaderMatcher(noHeader),
+		runtime.WithDisablePathLengthFallback(),
+		runtime.WithErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, _ *http.Request, err error) {
+			writeError(w, err)
+		}),
+		runtime.WithRoutingErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, r *http.Request, code int) {
+			writeStatus(w, code, status.Newf(codes.NotFound, "there is no route %s %s; docs/api.md lists them", r.Method, r.URL.Path))
+		}),
+	)
+	ctx := context.Background() // the generated functions do not use it
+	return mux, errors.Join(
+		housev1.RegisterHouseServiceHandlerClient(ctx, mux, housev1.NewHouseServiceClient(home)),
+		householdv1.RegisterHouseholdServiceHandlerClient(ctx, mux, householdv1.NewHouseholdServiceClient(home)),
+		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),
+	)
+}
+
+// writeError answers with a gRPC status as JSON, under the HTTP status that matches its code.
+func writeError(w http.ResponseWriter, err error) {
+	writeStatus(w, runtime.HTTPStatusFromCode(status.Code(err)), status.Convert(err))
+}
+
+func writeStatus(w http.ResponseWriter, code int, problem *status.Status) {
+	writeJSON(w, code, problem.Proto())
+}
+
+func writeJSON(w http.ResponseWriter, code int, message proto.Message) {
+	body, err := protojson.Marshal(message)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(code)
+	_, _ = w.Write(body)
+}

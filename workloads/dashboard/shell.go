@@ -1,0 +1,28 @@
+package dashboard
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+)
+
+// built is written by `make generate-web`, and committed so that building Nova needs no Node.js.
+//
+//go:embed web/dist
+var built embed.FS
+
+// newShell serves the page's files. They hold nothing about the household, so they need no session.
+func newShell() (http.Handler, error) {
+	files, err := fs.Sub(built, "web/dist")
+	if err != nil {
+		return nil, err
+	}
+	serve := http.FileServerFS(files)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/" {
+			// An asset's name holds its hash.
+			w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+		}
+		serve.ServeHTTP(w, r)
+	}), nil
+}

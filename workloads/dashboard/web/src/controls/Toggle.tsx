@@ -1,0 +1,30 @@
+import { formatValue } from "../house/words";
+import { type ControlProps, toValue } from "./props";
+
+export function Toggle({ capability, value, name, disabled, onSet }: ControlProps) {
+  const set = (on: boolean) => onSet(toValue({ case: "on", value: on }));
+  if (value === undefined && !disabled) {
+    // A switch would have to guess, and could then be moved only one way.
+    return (
+      <fieldset class="segments" aria-label={name}>
+        {[true, false].map((on) => (
+          <button key={String(on)} type="button" onClick={() => set(on)}>
+            {formatValue(capability, toValue({ case: "on", value: on }))}
+          </button>
+        ))}
+      </fieldset>
+    );
+  }
+  const on = value?.kind.value === true;
+  return (
+    <button
+      type="button"
+      class="switch"
+      role="switch"
+      aria-checked={on}
+      aria-label={name}
+      disabled={disabled}
+      onClick={() => set(!on)}
+    />
+  );
+}

@@ -1,0 +1,35 @@
+import { CloudOff, Info, type LucideIcon, Volume2 } from "lucide-preact";
+import { sentence } from "../api/http";
+import { loaded, outage, staleness, status } from "../house/store";
+import { player, voiceProblem } from "../voice/voice";
+import { Prose } from "./parts";
+
+/** Says plainly what is lost, for as long as it is. */
+export function Notices() {
+  const stale = staleness.value;
+  // While Nova is out of reach, what it last said about its parts is stale too.
+  const losses = outage.value ? [] : [...(status.value?.losses ?? []), voiceProblem.value];
+  const linkProblem = status.value?.link?.problem;
+  const others = losses.filter((loss) => loss && !(linkProblem && loss.includes(linkProblem)));
+  return (
+    <div class="notices" role="status">
+      {stale && <Notice Icon={CloudOff} lead={loaded.value ? "These readings are stale." : ""} text={stale} />}
+      {[...new Set(others)].map((loss) => (
+        <Notice key={loss} Icon={Info} text={loss} />
+      ))}
+      {player.blocked.value && <Notice Icon={Volume2} text="Nova has something to say. Tap anywhere to hear it." />}
+    </div>
+  );
+}
+
+function Notice({ Icon, lead, text }: { Icon: LucideIcon; lead?: string; text: string }) {
+  return (
+    <p class="notice" data-urgent={lead !== undefined}>
+      <Icon />
+      <span>
+        {lead && <strong>{lead} </strong>}
+        <Prose text={sentence(text)} />
+      </span>
+    </p>
+  );
+}
