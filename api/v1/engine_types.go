@@ -12,11 +12,12 @@ type EngineSource struct {
 }
 
 // Runtime is a program that runs models.
-// +kubebuilder:validation:Enum=faster-whisper;moonshine;nemotron;piper;llama-server
+// +kubebuilder:validation:Enum=whisper;faster-whisper;moonshine;nemotron;piper;llama-server
 type Runtime string
 
 // The runtimes.
 const (
+	RuntimeWhisper       Runtime = "whisper"
 	RuntimeFasterWhisper Runtime = "faster-whisper"
 	RuntimeMoonshine     Runtime = "moonshine"
 	RuntimeNemotron      Runtime = "nemotron"
@@ -28,12 +29,13 @@ const (
 // +kubebuilder:validation:XValidation:rule="!has(self.cpuFallback) || has(self.accelerator)",fieldPath=".cpuFallback",message="set accelerator too, or remove cpuFallback: an engine without a card runs on the CPU already"
 // +kubebuilder:validation:XValidation:rule="!has(self.contextSize) || self.runtime == 'llama-server'",fieldPath=".contextSize",message="remove contextSize, which only llama-server takes"
 type HostedEngine struct {
-	// The program that runs the model: faster-whisper, moonshine or nemotron for recognition, piper
-	// for synthesis, llama-server for language.
+	// The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
+	// piper for synthesis, llama-server for language. Only faster-whisper and llama-server use a GPU.
 	// +required
 	Runtime Runtime `json:"runtime"`
 
-	// The model, by the name that its runtime knows it by, such as en_US-ljspeech-medium. It is
+	// The model, by the name that its runtime knows it by, such as openai/whisper-base.en or
+	// en_US-ljspeech-medium, or the full path of its folder. It is
 	// downloaded once and kept on each host that runs it.
 	// +required
 	// +kubebuilder:validation:MaxLength=255

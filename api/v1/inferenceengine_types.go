@@ -59,10 +59,10 @@ const (
 
 // InferenceEngineSpec says what a model is for.
 // +kubebuilder:validation:XValidation:rule="has(self.hosted) != has(self.external)",message="set exactly one of hosted, for a model that Nova runs, and external, for a server that you run"
-// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.role != 'recognition' || self.hosted.runtime in ['faster-whisper', 'moonshine', 'nemotron']",fieldPath=".hosted.runtime",message="use the runtime faster-whisper, moonshine or nemotron for recognition"
+// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.role != 'recognition' || self.hosted.runtime in ['whisper', 'faster-whisper', 'moonshine', 'nemotron']",fieldPath=".hosted.runtime",message="use the runtime whisper, faster-whisper, moonshine or nemotron for recognition"
 // +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.role != 'language' || self.hosted.runtime == 'llama-server'",fieldPath=".hosted.runtime",message="use the runtime llama-server for language"
 // +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.role in ['recognition', 'language']",fieldPath=".hosted",message="no hosted runtime serves this role; use external"
-// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime) || self.hosted.cpuFallback.runtime in (self.role == 'language' ? ['llama-server'] : ['faster-whisper', 'moonshine', 'nemotron'])",fieldPath=".hosted.cpuFallback.runtime",message="use a runtime for this role: faster-whisper, moonshine or nemotron for recognition, llama-server for language"
+// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime) || self.hosted.cpuFallback.runtime in (self.role == 'language' ? ['llama-server'] : ['whisper', 'faster-whisper', 'moonshine', 'nemotron'])",fieldPath=".hosted.cpuFallback.runtime",message="use a runtime for this role: whisper, faster-whisper, moonshine or nemotron for recognition, llama-server for language"
 // +kubebuilder:validation:XValidation:rule="!has(self.external) || self.role != 'recognition' || self.external.protocol == 'nova'",fieldPath=".external.protocol",message="use the protocol nova for recognition"
 // +kubebuilder:validation:XValidation:rule="!has(self.external) || self.role != 'language' || self.external.protocol == 'openai'",fieldPath=".external.protocol",message="use the protocol openai for language"
 type InferenceEngineSpec struct {

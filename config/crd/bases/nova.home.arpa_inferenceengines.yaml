@@ -215,6 +215,7 @@ spec:
                         description: The stand-by's runtime. The engine's own when
                           empty.
                         enum:
+                        - whisper
                         - faster-whisper
                         - moonshine
                         - nemotron
@@ -235,7 +236,8 @@ spec:
                     type: integer
                   model:
                     description: |-
-                      The model, by the name that its runtime knows it by, such as en_US-ljspeech-medium. It is
+                      The model, by the name that its runtime knows it by, such as openai/whisper-base.en or
+                      en_US-ljspeech-medium, or the full path of its folder. It is
                       downloaded once and kept on each host that runs it.
                     maxLength: 255
                     type: string
@@ -254,9 +256,10 @@ spec:
                       rule: self.matches('^[A-Za-z0-9_]*$')
                   runtime:
                     description: |-
-                      The program that runs the model: faster-whisper, moonshine or nemotron for recognition, piper
-                      for synthesis, llama-server for language.
+                      The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
+                      piper for synthesis, llama-server for language. Only faster-whisper and llama-server use a GPU.
                     enum:
+                    - whisper
                     - faster-whisper
                     - moonshine
                     - nemotron
@@ -293,9 +296,10 @@ spec:
                 external, for a server that you run
               rule: has(self.hosted) != has(self.external)
             - fieldPath: .hosted.runtime
-              message: use the runtime faster-whisper, moonshine or nemotron for recognition
+              message: use the runtime whisper, faster-whisper, moonshine or nemotron
+                for recognition
               rule: '!has(self.hosted) || self.role != ''recognition'' || self.hosted.runtime
-                in [''faster-whisper'', ''moonshine'', ''nemotron'']'
+                in [''whisper'', ''faster-whisper'', ''moonshine'', ''nemotron'']'
             - fieldPath: .hosted.runtime
               message: use the runtime llama-server for language
               rule: '!has(self.hosted) || self.role != ''language'' || self.hosted.runtime
@@ -304,11 +308,12 @@ spec:
               message: no hosted runtime serves this role; use external
               rule: '!has(self.hosted) || self.role in [''recognition'', ''language'']'
             - fieldPath: .hosted.cpuFallback.runtime
-              message: 'use a runtime for this role: faster-whisper, moonshine or
-                nemotron for recognition, llama-server for language'
+              message: 'use a runtime for this role: whisper, faster-whisper, moonshine
+                or nemotron for recognition, llama-server for language'
               rule: '!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime)
                 || self.hosted.cpuFallback.runtime in (self.role == ''language'' ?
-                [''llama-server''] : [''faster-whisper'', ''moonshine'', ''nemotron''])'
+                [''llama-server''] : [''whisper'', ''faster-whisper'', ''moonshine'',
+                ''nemotron''])'
             - fieldPath: .external.protocol
               message: use the protocol nova for recognition
               rule: '!has(self.external) || self.role != ''recognition'' || self.external.protocol

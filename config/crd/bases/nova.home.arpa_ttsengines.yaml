@@ -212,6 +212,7 @@ spec:
                         description: The stand-by's runtime. The engine's own when
                           empty.
                         enum:
+                        - whisper
                         - faster-whisper
                         - moonshine
                         - nemotron
@@ -232,7 +233,8 @@ spec:
                     type: integer
                   model:
                     description: |-
-                      The model, by the name that its runtime knows it by, such as en_US-ljspeech-medium. It is
+                      The model, by the name that its runtime knows it by, such as openai/whisper-base.en or
+                      en_US-ljspeech-medium, or the full path of its folder. It is
                       downloaded once and kept on each host that runs it.
                     maxLength: 255
                     type: string
@@ -251,9 +253,10 @@ spec:
                       rule: self.matches('^[A-Za-z0-9_]*$')
                   runtime:
                     description: |-
-                      The program that runs the model: faster-whisper, moonshine or nemotron for recognition, piper
-                      for synthesis, llama-server for language.
+                      The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
+                      piper for synthesis, llama-server for language. Only faster-whisper and llama-server use a GPU.
                     enum:
+                    - whisper
                     - faster-whisper
                     - moonshine
                     - nemotron
