@@ -110,11 +110,11 @@ func blocksRules(err *field.Error) bool {
 // addFinding leaves out what merely follows from another finding: a misspelt field also makes the
 // right one missing, and a value of the wrong type is not among the choices either.
 func addFinding(findings []finding, found finding, err *field.Error, unknown []string) []finding {
-	around := found.field
+	around := steps(found.field)
 	if err.Type == field.ErrorTypeRequired {
-		around = around[:max(strings.LastIndex(around, "."), 0)]
+		around = parentOf(found.field)
 	}
-	if slices.ContainsFunc(unknown, func(path string) bool { return path[:max(strings.LastIndex(path, "."), 0)] == around }) ||
+	if slices.ContainsFunc(unknown, func(path string) bool { return slices.Equal(parentOf(path), around) }) ||
 		slices.ContainsFunc(findings, func(other finding) bool { return other.field == found.field }) {
 		return findings
 	}

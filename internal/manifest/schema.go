@@ -99,3 +99,9 @@ func (r *rules) at(path []string) *schema.Structural {
 func steps(field string) []string {
 	return strings.FieldsFunc(field, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
 }
+
+// parentOf gives the steps to the object that holds a field.
+func parentOf(field string) []string {
+	all := steps(field)
+	return all[:max(len(all)-1, 0)]
+}

@@ -22,7 +22,7 @@ func nearest(word string, candidates []string) string {
 		switch {
 		case max(len(word)-len(folded), len(folded)-len(word)) <= 2:
 			distance = levenshtein.ComputeDistance(word, folded)
-		case min(len(word), len(folded)) >= 4 && (strings.Contains(folded, word) || strings.HasPrefix(word, folded)):
+		case len(word) >= 4 && (strings.Contains(folded, word) || strings.HasPrefix(word, folded)):
 			distance = 2
 		}
 		if distance < bestDistance {

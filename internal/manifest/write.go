@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -37,35 +38,41 @@ func newDocument(declared []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	node, err := toNode(content)
-	if err != nil {
-		return nil, err
-	}
-	text, err := toYAML(node)
+	text, err := toYAML(toNode(content))
 	return append([]byte(marker), text...), err
 }
 
 // leadingFields say what a thing is, and so come before the others.
 var leadingFields = []string{"apiVersion", "kind", "name", "displayName", "assistantName", "entity", "role", "runtime", "protocol", "model", "url", "zone", "parent", "min"}
 
-func toNode(value any) (*yamlv3.Node, error) {
-	node := &yamlv3.Node{}
-	if err := node.Encode(value); err != nil {
-		return nil, err
-	}
-	arrange(node)
-	return node, nil
-}
+// needsQuotes matches the text that the encoder would not quote by itself and should: what YAML 1.1
+// takes for true or false, and text with line breaks or tabs, which not every block style can hold.
+var needsQuotes = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|<<)$|[\pC\p{Zl}\p{Zp}]`)
 
-func arrange(node *yamlv3.Node) {
-	for _, child := range node.Content {
-		arrange(child)
+func toNode(value any) *yamlv3.Node {
+	node := &yamlv3.Node{}
+	switch value := value.(type) {
+	case map[string]any:
+		node.Kind = yamlv3.MappingNode
+		rank := func(name string) uint { return uint(slices.Index(leadingFields, name)) } // -1 sorts last.
+		order := func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) }
+		for _, name := range slices.SortedFunc(maps.Keys(value), order) {
+			node.Content = append(node.Content, toNode(name), toNode(value[name]))
+		}
+	case []any:
+		node.Kind = yamlv3.SequenceNode
+		for _, item := range value {
+			node.Content = append(node.Content, toNode(item))
+		}
+	case string:
+		node.Kind, node.Tag, node.Value = yamlv3.ScalarNode, "!!str", value
+		if needsQuotes.MatchString(value) {
+			node.Style = yamlv3.DoubleQuotedStyle
+		}
+	default:
+		node.Kind, node.Value = yamlv3.ScalarNode, string(encode(value))
 	}
-	if node.Kind == yamlv3.MappingNode {
-		rank := func(pair []*yamlv3.Node) uint { return uint(slices.Index(leadingFields, pair[0].Value)) } // -1 sorts last.
-		pairs := slices.SortedStableFunc(slices.Chunk(node.Content, 2), func(a, b []*yamlv3.Node) int { return cmp.Compare(rank(a), rank(b)) })
-		node.Content = slices.Concat(pairs...)
-	}
+	return node
 }
 
 func toYAML(node *yamlv3.Node) ([]byte, error) {
@@ -175,11 +182,7 @@ func (d *document) edited(pending map[Key]Entry) ([]byte, error) {
 				return nil, errEntangled
 			}
 		}
-		wanted, err := toNode(valueAt(value, at.within))
-		if err != nil {
-			return nil, err
-		}
-		merge(node, wanted)
+		merge(node, toNode(valueAt(value, at.within)))
 	}
 	text, err := toYAML(root)
 	if bytes.HasPrefix(d.text, []byte("---")) {

@@ -1,0 +1,51 @@
+package manifest_test
+
+import (
+	"strings"
+	"testing"
+
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	"nova.home.arpa/nova/internal/manifest"
+)
+
+func TestProtectedFieldsCannotBeSetChangedOrRemoved(t *testing.T) {
+	const (
+		isNew = "new"
+		ha    = "homeAssistant: {url: 'http://ha:8123'}"
+		chat  = "role: language, external: {protocol: openai, "
+		key   = ", apiKeySecretRef: {name: chat, key: key}"
+	)
+	for _, c := range []struct{ kind, before, after, want string }{
+		{"Household", ha, ha + ", timeZone: Asia/Tokyo", ""},
+		{"Household", isNew, "displayName: Ours, cluster: {storage: {}}", ""},
+		{"Household", isNew, ha, "spec.homeAssistant.url"},
+		{"Household", ha, "", "spec.homeAssistant.url"},
+		{"Household", ha, "homeAssistant: {url: 'http://other:8123'}", "spec.homeAssistant.url"},
+		{"Household", "", "homeAssistant: {tokenSecretRef: {name: other, key: token}}", "spec.homeAssistant.tokenSecretRef.name"},
+		{"Household", "", "cluster: {storage: {size: 9Gi}, homeNode: a}", "spec.cluster.homeNode spec.cluster.storage.size"},
+		{"Household", "cluster: {ingress: {tailscale: {}}}", "", "spec.cluster.ingress"},
+		{"Satellite", isNew, "zone: a, paired: {}", ""},
+		{"Satellite", isNew, "zone: a, node: {name: attic}", "spec.node"},
+		{"Satellite", "zone: a, node: {name: attic}", "zone: b, node: {name: attic}", ""},
+		{"Satellite", "zone: a, node: {name: attic}", "zone: a, node: {name: cellar}", "spec.node.name"},
+		{"Satellite", "zone: a, node: {name: attic}", "zone: a, node: {name: attic, pulse: {socket: /run/a}}", "spec.node.pulse"},
+		{"InferenceEngine", chat + "address: 'http://a'}", chat + "address: 'http://b'}", ""},
+		{"InferenceEngine", chat + "address: 'http://a'}", chat + "address: 'http://a'" + key + "}", "spec.external.apiKeySecretRef"},
+		{"InferenceEngine", chat + "address: 'http://a'" + key + "}", chat + "address: 'http://b'" + key + "}", "spec.external.address"},
+		{"InferenceEngine", chat + "address: 'http://a'" + key + "}", chat + "address: 'http://a', model: m" + key + "}", ""},
+	} {
+		admitted := func(spec string) *resourcesv1.Object {
+			if spec == isNew {
+				return nil
+			}
+			return mustRead(t, object(c.kind, "home", "{"+spec+"}")).Entries[0].Object
+		}
+		var fields []string
+		for _, problem := range manifest.Protected(admitted(c.before), admitted(c.after)) {
+			fields = append(fields, problem.GetField())
+		}
+		if got := strings.Join(fields, " "); got != c.want {
+			t.Errorf("%s from {%s} to {%s}: got %q, want %q", c.kind, c.before, c.after, got, c.want)
+		}
+	}
+}
