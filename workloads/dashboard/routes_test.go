@@ -77,7 +77,6 @@ func TestSessionEnds(t *testing.T) {
 	for name, call := range map[string][2]string{
 		"by signing out":            {"POST /api/v1/logout", ""},
 		"by signing out everywhere": {"POST /api/v1/logout", `{"everywhere":true}`},
-		"by being replaced":         {"POST /api/v1/login", `{"token":"` + linkToken + `"}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := start(t)

@@ -78,10 +78,6 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) {
 		writeError(w, err)
 		return
 	}
-	if replaced, err := r.Cookie(cookieName); err == nil {
-		// The link is spent, so the new session must be handed over even if the old one stays.
-		_, _ = s.identity.Logout(r.Context(), &identityv1.LogoutRequest{SessionToken: replaced.Value})
-	}
 	setCookie(w, r, started.GetSessionToken(), cookieSeconds)
 	writeJSON(w, http.StatusOK, started.GetSession())
 }

@@ -47,6 +47,12 @@ export function fail(id: number, reply: string): void {
   amend(id, () => ({ reply, failed: true }));
 }
 
+/** Something that Nova says unasked. A ring that repeats is shown once. */
+export function announce(reply: string): void {
+  const last = exchanges.value.at(-1);
+  amend(last?.reply === reply && !last.heard ? last.id : begin(""), () => ({ reply }));
+}
+
 export function conclude(id: number, { heard, reply, trace }: Turn): void {
   const offers = (trace?.outcomes ?? [])
     .filter((outcome) => outcome.verdict === Verdict.NEEDS_APPROVAL)

@@ -40,13 +40,15 @@ export function Control({ device, capability: live }: { device: Device; capabili
 
   const capability = held ?? live;
   const pending = pendingOn(device.id, capability.name);
+  // What a one-way device was last told may be wrong, so both directions stay on offer.
+  const assumed = device.assumed && capability.shape === Shape.TOGGLE;
   const Shaped = CONTROLS[capability.shape];
   if (!Shaped) return null;
   return (
     <div class="control" data-pending={pending !== undefined} onPointerDownCapture={() => setHeld({ ...live })}>
       <Shaped
         capability={capability}
-        value={pending ? pending.value : capability.value}
+        value={assumed ? undefined : (pending ?? capability).value}
         name={`${device.name}: ${label(capability.name)}`}
         disabled={!device.available || staleness.value !== ""}
         onSet={(value) => {

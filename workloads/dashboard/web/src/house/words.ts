@@ -77,12 +77,26 @@ export function formatValue(capability: Capability, value: Value | undefined, de
   }
 }
 
+/** The toggle that stands for the whole device, which a speaker's mute does not. */
+export function mainToggle(device: Device): Capability | undefined {
+  const first = device.capabilities.find((it) => it.shape !== Shape.READING);
+  return first?.shape === Shape.TOGGLE ? first : undefined;
+}
+
+/** On the kitchen's screen, "Kitchen Ceiling Light" is "Ceiling Light". */
+export function shortName(name: string, zoneName: string | undefined): string {
+  const prefix = `${zoneName} `;
+  if (!zoneName || !name.toLowerCase().startsWith(prefix.toLowerCase())) return name;
+  const rest = name.slice(prefix.length);
+  return /^\p{L}/u.test(rest) ? rest.charAt(0).toUpperCase() + rest.slice(1) : name;
+}
+
 /** A device's state in a few words. */
 export function describeState(device: Device): string {
   if (!device.available) return "Offline";
   if (device.moving) return "Moving…";
   const known = device.capabilities.filter((it) => it.value);
-  const state = known.find((it) => it.shape === Shape.TOGGLE) ?? known.find((it) => it.shape === Shape.CHOICE);
+  const state = known.find((it) => it === mainToggle(device)) ?? known.find((it) => it.shape === Shape.CHOICE);
   const readings = known.filter((it) => it.shape === Shape.READING);
   const words = [...(state ? [state] : []), ...readings.slice(0, 2)].map((it) =>
     it.name === "items" ? `${it.value?.kind.value} on the list` : formatValue(it, it.value, device.class),

@@ -7,6 +7,7 @@ import { byName, formatValue } from "./words";
 export const HOUSE = "";
 
 const MAX_DEPTH = 16;
+const WAYS_IN = ["door", "garage", "garage_door", "gate", "window"];
 
 const chosen = signal(localStorage.getItem("zone") ?? HOUSE);
 
@@ -81,9 +82,12 @@ export function summarise(id: string): Summary {
   const lit = count(lights, "power", true);
   const playing = within.some((device) => device.capabilities.some((it) => it.value?.kind.value === "playing"));
   const unlocked = count(within, "locked", false);
+  const ways = within.filter((device) => WAYS_IN.includes(device.class));
+  const open = count(ways, "open", true) + count(ways, "reading", true);
   const parts = [
     temperatureOf(id),
     lights.length > 0 && (lit === 0 ? "Lights off" : `${lit} ${lit === 1 ? "light" : "lights"} on`),
+    open > 0 && `${open} open`,
     unlocked > 0 && `${unlocked} unlocked`,
     playing && "Playing",
   ].filter(Boolean);

@@ -3,16 +3,17 @@ import { ChevronRight } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Control, isSettable } from "../controls/Control";
 import { type Capability, type Device, Shape } from "../gen/nova/house/v1/model_pb";
+import { zones } from "../house/store";
 import { touchOn } from "../house/touches";
-import { describeState, formatValue, hex, label } from "../house/words";
+import { describeState, formatValue, hex, label, mainToggle, shortName } from "../house/words";
 import { deviceIcon } from "./icons";
 import { Report, Sheet } from "./parts";
 
-/** A card holds a device's first toggle and one more control. The rest are a tap away. */
+/** A card holds a device's main toggle and one more control. The rest are a tap away. */
 function arrange(device: Device): { toggle?: Capability; lead?: Capability; more: boolean } {
   const settable = device.capabilities.filter(isSettable);
   const first = (shape: Shape) => settable.find((capability) => capability.shape === shape);
-  const toggle = first(Shape.TOGGLE);
+  const toggle = mainToggle(device);
   const lead = first(Shape.RANGE) ?? first(Shape.CHOICE) ?? (toggle ? undefined : first(Shape.COMMAND));
   return { toggle, lead, more: device.capabilities.some((it) => it !== toggle && it !== lead) };
 }
@@ -20,6 +21,10 @@ function arrange(device: Device): { toggle?: Capability; lead?: Capability; more
 /** How many rows of the grid a card takes. */
 export function rowsOf(device: Device): number {
   return arrange(device).lead ? 2 : 1;
+}
+
+function nameIn(device: Device): string {
+  return shortName(device.name, zones.value.get(device.zone)?.name);
 }
 
 export function DeviceCard({ device }: { device: Device }) {
@@ -36,7 +41,7 @@ export function DeviceCard({ device }: { device: Device }) {
       </span>
       <span class="titles">
         <span class="name">
-          <span>{device.name}</span>
+          {nameIn(device)}
           {more && <ChevronRight />}
         </span>
         {report}
@@ -100,7 +105,7 @@ export function ReadingTile({ device }: { device: Device }) {
       <Icon />
       <span class="titles">
         <strong>{describeState(device) || "Unknown"}</strong>
-        <span>{device.name}</span>
+        <span>{nameIn(device)}</span>
       </span>
     </article>
   );

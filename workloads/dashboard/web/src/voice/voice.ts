@@ -1,6 +1,6 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { UNREACHABLE } from "../api/http";
-import { begin, fail } from "../chat/exchanges";
+import { announce, begin, fail } from "../chat/exchanges";
 import { loaded, outage } from "../house/store";
 import { selectedZone } from "../house/zones";
 import { Bridge } from "./bridge";
@@ -15,6 +15,7 @@ const context = new AudioContext();
 
 const bridge: Bridge = new Bridge({
   onMessage(message) {
+    if (message.case === "play" && message.value.announcement) announce(message.value.announcement);
     if (message.case === "welcome") voiceProblem.value = "";
     else if (message.case === "play") player.play(message.value);
     else if (message.case === "stop") player.stop(message.value.id);
