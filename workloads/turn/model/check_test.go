@@ -54,11 +54,10 @@ func TestProposalsAreCheckedAgainstTheHouse(t *testing.T) {
 		{"", `{"device":"light.desk","set":"power","to":"toggle"},{"device":"light.desk","set":"effect","to":"disco"},{"device":"light.desk","set":"color","to":"#fff"}`, ""},
 		{"", `{"device":"light.desk","set":"power","to":"on","after":-1},{"device":"timer","set":"start","to":""},{"device":"timer","set":"cancel","to":"","after":5}`, ""},
 		{"", `{"device":"sensor.air","set":"reading","to":"1"},{"device":"scene.calm","set":"activate","to":"off"}`, ""},
-		{"", ``, ""},
 	} {
 		// The stream never ends, so the plan can only come from reading no further than the actions.
 		synctest.Test(t, func(t *testing.T) {
-			got := streaming(`{"kind":"act","actions":[`+c.actions+`]`, hang).interpret(t, c.said)
+			got := streaming(`{"act":[`+c.actions+`]`, hang).interpret(t, c.said)
 			if steps(got) != c.want || (c.want == "") != (spoken(got) == sayNoTarget) {
 				t.Errorf("%s: got %q and %q, want %q", c.actions, steps(got), spoken(got), c.want)
 			}
@@ -67,7 +66,7 @@ func TestProposalsAreCheckedAgainstTheHouse(t *testing.T) {
 }
 
 func TestChatterChangesNothingAndGetsNoAnswer(t *testing.T) {
-	got := streaming(`{"kind":"ignore","actions":[{"device":"light.desk","set":"power","to":"off"}],"say":"Hm."}`).interpret(t, "so I told him")
+	got := streaming(`{"ignore":true,"act":[{"device":"light.desk","set":"power","to":"off"}],"say":"Hm."}`).interpret(t, "so I told him")
 	if len(got.Steps) > 0 || got.Answer != nil || got.Withheld == "" {
 		t.Errorf("got %+v, want it withheld", got)
 	}

@@ -65,7 +65,7 @@ func (s *script) interpret(t *testing.T, text string) plan.Plan {
 	return s.client().Interpret(t.Context(), inStudy(text))
 }
 
-const answerOpening = `{"kind":"answer","actions":[],"say":"`
+const answerOpening = `{"say":"`
 
 // answering streams an answer one character at a time, which splits it at every possible place.
 func answering(text string) *script {

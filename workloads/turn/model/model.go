@@ -71,7 +71,8 @@ type Client struct {
 func New(secretsDir string) *Client {
 	return &Client{Deadline: DefaultDeadline, secretsDir: secretsDir, HTTP: &http.Client{
 		// What is said at home goes to the named server alone: through no proxy, after no redirect.
-		Transport:     &http.Transport{DialContext: (&net.Dialer{Timeout: dialTimeout}).DialContext, IdleConnTimeout: time.Minute},
+		// Connections are not kept, because llama-server closes one after a stream without saying so.
+		Transport:     &http.Transport{DialContext: (&net.Dialer{Timeout: dialTimeout}).DialContext, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }
@@ -116,10 +117,10 @@ func (c *Client) interpret(call *call, engine *householdv1.Engine, request Reque
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	switch reply.kind {
-	case kindAct:
+	switch {
+	case reply.actions != nil:
 		return checked(reply.actions, request), nil
-	case kindIgnore:
+	case reply.say == nil:
 		return plan.Plan{Withheld: "not addressed"}, nil
 	default:
 		text := &sentences{runes: reply.say}

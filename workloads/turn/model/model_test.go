@@ -40,10 +40,10 @@ func TestAnswersAreCutIntoSpeakableSentences(t *testing.T) {
 	}
 }
 
-func TestRepliesAreReadInAnyOrderAndSpelling(t *testing.T) {
+func TestRepliesAreReadInAnySpelling(t *testing.T) {
 	for _, reply := range []string{
-		`{"say":"Caf\u00e9 \ud83d\ude00","actions":[],"kind":"answer"}`,
-		"{\n  \"kind\" : \"answer\",\n  \"say\" :\n \"Caf\\u00e9 \\ud83d\\ude00\"}",
+		`{"say":"Caf\u00e9 \ud83d\ude00"}`,
+		"{\n  \"say\" :\n \"Caf\\u00e9 \\ud83d\\ude00\"}",
 	} {
 		if got := spoken(streaming(strings.Split(reply, "")...).interpret(t, "tell me")); got != "Café" {
 			t.Errorf("%q: got %q, want Café", reply, got)
@@ -60,7 +60,7 @@ func TestModelCannotDeclareSuccess(t *testing.T) {
 			t.Errorf("%q: got %q", claim, got)
 		}
 	}
-	acted := streaming(`{"kind":"act","say":"All off!","actions":[{"device":"light.desk","set":"power","to":"off"}]}`).interpret(t, "do it")
+	acted := streaming(`{"act":[{"device":"light.desk","set":"power","to":"off"}],"say":"All off!"}`).interpret(t, "do it")
 	if len(acted.Steps) != 1 || acted.Answer != nil {
 		t.Errorf("got %s, want the action without the model's words", acted.Summary())
 	}
@@ -73,9 +73,10 @@ func TestBabbleIsCutShort(t *testing.T) {
 		want   string
 	}{
 		"not JSON":          {streaming("Certainly! Here is", hang), sayGarbled},
-		"unknown kind":      {streaming(`{"kind":"dance","actions":[],"say":"Hi."}`), sayGarbled},
-		"cut in an action":  {streaming(`{"kind":"act","actions":[` + action + `,{"dev`), sayGarbled},
-		"five actions":      {streaming(`{"kind":"act","actions":[` + strings.Repeat(action+",", 4) + action + `]}`), sayGarbled},
+		"unknown kind":      {streaming(`{"dance":"Hi."}`), sayGarbled},
+		"no actions":        {streaming(`{"act":[]}`), sayGarbled},
+		"cut in an action":  {streaming(`{"act":[` + action + `,{"dev`), sayGarbled},
+		"five actions":      {streaming(`{"act":[` + strings.Repeat(action+",", 4) + action + `]}`), sayGarbled},
 		"nothing to say":    {answering("🙂"), sayGarbled},
 		"endless sentence":  {streaming(answerOpening+strings.Repeat("and so ", 200), hang), sayGarbled},
 		"cut in a sentence": {streaming(answerOpening + "One. Two is"), "One.|" + sayBrokeOff},
@@ -166,7 +167,7 @@ func TestServersAreTriedInOrderWithTheKey(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		case r.URL.Path == "/v1/chat/completions" && json.NewDecoder(r.Body).Decode(&body) == nil:
 			writeChunk(w, answerOpening+body.Model+`"}`)
-		case r.URL.Path != "/v1/models":
+		default:
 			w.WriteHeader(http.StatusNotFound)
 		}
 	}))
@@ -193,12 +194,8 @@ func TestServersAreTriedInOrderWithTheKey(t *testing.T) {
 		for _, path := range c.paths {
 			engine.Addresses = append(engine.Addresses, server.URL+path)
 		}
-		client := New(secrets)
-		if got := client.Interpret(t.Context(), request); spoken(got) != c.want || got.Tier != plan.TierModel {
+		if got := New(secrets).Interpret(t.Context(), request); spoken(got) != c.want || got.Tier != plan.TierModel {
 			t.Errorf("%+v: got %+v", c, got)
-		}
-		if address, err := client.Probe(t.Context(), engine); (err == nil) != (c.want == "qwen") || err == nil && address != engine.Addresses[1] {
-			t.Errorf("%+v: probe gave %q, %v", c, address, err)
 		}
 	}
 }

@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	"nova.home.arpa/nova/internal/secrets"
 )
 
 const (
@@ -21,17 +21,6 @@ const (
 	// maxStreamBytes allows for each token's envelope, and stops a server that ignores max_tokens.
 	maxStreamBytes = 1 << 20
 )
-
-// Probe returns the first of an engine's addresses at which a model is being served.
-func (c *Client) Probe(ctx context.Context, engine *householdv1.Engine) (address string, err error) {
-	response, address, err := c.send(ctx, engine, http.MethodGet, "/models", nil)
-	if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	_, err = io.Copy(io.Discard, io.LimitReader(response.Body, maxStreamBytes))
-	return address, err
-}
 
 // complete starts a chat completion, and returns its text as it is generated. Ending ctx closes it.
 func (c *Client) complete(ctx context.Context, engine *householdv1.Engine, system, user string) (io.Reader, error) {
@@ -50,7 +39,7 @@ func (c *Client) complete(ctx context.Context, engine *householdv1.Engine, syste
 	if err != nil {
 		return nil, err
 	}
-	response, _, err := c.send(ctx, engine, http.MethodPost, "/chat/completions", body) //nolint:bodyclose // It is closed when ctx ends.
+	response, err := c.post(ctx, engine, body) //nolint:bodyclose // It is closed when ctx ends.
 	if err != nil {
 		return nil, err
 	}
@@ -58,21 +47,21 @@ func (c *Client) complete(ctx context.Context, engine *householdv1.Engine, syste
 	return &completion{lines: bufio.NewScanner(io.LimitReader(response.Body, maxStreamBytes))}, nil
 }
 
-// send tries each address in turn, moving on from one that is down or still loading.
-func (c *Client) send(ctx context.Context, engine *householdv1.Engine, method, path string, body []byte) (*http.Response, string, error) {
+// post tries each address in turn, moving on from one that is down or still loading.
+func (c *Client) post(ctx context.Context, engine *householdv1.Engine, body []byte) (*http.Response, error) {
 	header := http.Header{"Content-Type": {"application/json"}}
 	if engine.GetSecret() != "" {
-		key, err := os.ReadFile(filepath.Join(c.secretsDir, engine.GetSecret()))
+		key, err := secrets.Read(filepath.Join(c.secretsDir, engine.GetSecret()))
 		if err != nil {
-			return nil, "", fmt.Errorf("%w: read its API key: %w", errUnreachable, err)
+			return nil, fmt.Errorf("%w: read its API key: %w", errUnreachable, err)
 		}
-		header.Set("Authorization", "Bearer "+strings.TrimSpace(strings.TrimPrefix(string(key), "\uFEFF")))
+		header.Set("Authorization", "Bearer "+key)
 	}
 	failure := fmt.Errorf("%w: it is not running", errUnreachable)
 	for _, address := range engine.GetAddresses() {
-		request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(address, "/")+path, bytes.NewReader(body))
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(address, "/")+"/chat/completions", bytes.NewReader(body))
 		if err != nil {
-			return nil, "", fmt.Errorf("%w: %w", errUnreachable, err)
+			return nil, fmt.Errorf("%w: %w", errUnreachable, err)
 		}
 		request.Header = header
 		response, err := c.HTTP.Do(request)
@@ -81,16 +70,16 @@ func (c *Client) send(ctx context.Context, engine *householdv1.Engine, method, p
 			continue
 		}
 		if response.StatusCode == http.StatusOK {
-			return response, address, nil
+			return response, nil
 		}
 		// An error's body may quote the prompt, which has no place in a log.
 		response.Body.Close()
 		if response.StatusCode != http.StatusServiceUnavailable {
-			return nil, "", fmt.Errorf("%w: %s answered %s; check the engine's address, model and API key", errRefused, address, response.Status)
+			return nil, fmt.Errorf("%w: %s answered %s; check the engine's address, model and API key", errRefused, address, response.Status)
 		}
 		failure = fmt.Errorf("%w: %s is loading or busy", errUnreachable, address)
 	}
-	return nil, "", failure
+	return nil, failure
 }
 
 // completion reads the text out of a stream of server-sent events.

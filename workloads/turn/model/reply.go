@@ -10,20 +10,12 @@ import (
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
-const (
-	kindAct    = "act"
-	kindAnswer = "answer"
-	kindIgnore = "ignore"
-)
-
-// replySchema is written out because servers generate properties in the order given, and the kind
-// must come first for an answer to be spoken as it streams. Targets are free text: held to a list,
-// a model that wants a device which does not exist would have to pick one that does.
-var replySchema = json.RawMessage(`{
-	"type": "object", "additionalProperties": false, "required": ["kind", "actions", "say"],
-	"properties": {
-		"kind": {"type": "string", "enum": ["act", "answer", "ignore"]},
-		"actions": {"type": "array", "maxItems": 4, "items": {
+// replySchema allows one of three objects, each with a single key. The key tells at once what is to
+// follow, and an answer spends no tokens on actions. Targets are free text: held to a list, a model
+// that wants a device which does not exist would have to pick one that does.
+var replySchema = json.RawMessage(`{"type": "object", "anyOf": [
+	{"type": "object", "additionalProperties": false, "required": ["act"], "properties": {
+		"act": {"type": "array", "minItems": 1, "maxItems": 4, "items": {
 			"type": "object", "additionalProperties": false, "required": ["device", "set", "to"],
 			"properties": {
 				"device": {"type": "string", "maxLength": 100},
@@ -32,10 +24,11 @@ var replySchema = json.RawMessage(`{
 				"in": {"type": "string", "maxLength": 100},
 				"after": {"type": "integer"}
 			}
-		}},
-		"say": {"type": "string"}
-	}
-}`)
+		}}
+	}},
+	{"type": "object", "additionalProperties": false, "required": ["say"], "properties": {"say": {"type": "string"}}},
+	{"type": "object", "additionalProperties": false, "required": ["ignore"], "properties": {"ignore": {"enum": [true]}}}
+]}`)
 
 // proposal is one action as the model wrote it.
 type proposal struct {
@@ -43,8 +36,8 @@ type proposal struct {
 	After               int64
 }
 
+// reply is empty when the model takes the words to be meant for someone else.
 type reply struct {
-	kind    string
 	actions []proposal
 	// say is the text of an answer. It ends with io.EOF only when it is whole.
 	say io.RuneReader
@@ -52,38 +45,23 @@ type reply struct {
 
 // readReply reads no further than it must: to the end of the actions, or to the start of an answer.
 // Its errors quote nothing, because they are logged.
-func readReply(content io.Reader) (reply, error) {
-	var r reply
+func readReply(content io.Reader) (r reply, err error) {
 	decoder := json.NewDecoder(content)
 	if opening, _ := decoder.Token(); opening != json.Delim('{') {
 		return r, errGarbled
 	}
-	for !r.enough() {
-		key, err := decoder.Token()
-		switch {
-		case err != nil:
-		case key == "kind":
-			err = decoder.Decode(&r.kind)
-		case key == "actions":
-			err = decoder.Decode(&r.actions)
-		case key == "say" && r.kind == kindAnswer:
-			r.say, err = openString(bufio.NewReader(io.MultiReader(decoder.Buffered(), content)))
-		case key == "say":
-			var whole string
-			err = decoder.Decode(&whole)
-			r.say = strings.NewReader(whole)
-		default:
-			err = errGarbled
-		}
-		if err != nil || len(r.actions) > plan.MaxSteps {
+	switch key, _ := decoder.Token(); key {
+	case "act":
+		if decoder.Decode(&r.actions) != nil || len(r.actions) == 0 || len(r.actions) > plan.MaxSteps {
 			return r, errGarbled
 		}
+	case "say":
+		r.say, err = openString(bufio.NewReader(io.MultiReader(decoder.Buffered(), content)))
+	case "ignore":
+	default:
+		err = errGarbled
 	}
-	return r, nil
-}
-
-func (r reply) enough() bool {
-	return r.kind == kindIgnore || r.kind == kindAct && r.actions != nil || r.kind == kindAnswer && r.say != nil
+	return r, err
 }
 
 // jsonString decodes a JSON string while it is still arriving.
