@@ -64,12 +64,8 @@ func run(ctx context.Context, o options) error {
 	}
 	defer conn.Close()
 	opener := func(kind sound.Kind, name string) satellite.Opener {
-		return func(rate int, exchange func([]byte)) (string, func(), error) {
-			stream, err := o.backend.Open(kind, name, rate, exchange)
-			if err != nil {
-				return "", nil, err
-			}
-			return stream.Name, stream.Close, nil
+		return func(rate int, exchange func([]byte)) (satellite.Stream, error) {
+			return o.backend.Open(kind, name, rate, exchange)
 		}
 	}
 	room := satellite.New(satellitev1.NewSatelliteServiceClient(conn), opener(sound.Microphone, o.input), opener(sound.Loudspeaker, o.output))

@@ -16,12 +16,23 @@ const (
 	// firstLimit is longer, for a device that must first wake, such as one on Bluetooth.
 	firstLimit = 10 * time.Second
 	retryDelay = time.Second
+	// reviewInterval is how soon a better device takes over.
+	reviewInterval = 3 * time.Second
 	// hangLimit in one call to the sound system is beyond any of its own time-outs.
 	hangLimit = time.Minute
 )
 
 // Opener starts a device that calls exchange with each period's samples, until it is closed or lost.
-type Opener func(rate int, exchange func(pcm []byte)) (name string, closeDevice func(), err error)
+type Opener func(rate int, exchange func(pcm []byte)) (Stream, error)
+
+// Stream is an open device.
+type Stream interface {
+	Name() string
+	// Outranked reports whether opening afresh might give a better device.
+	Outranked() bool
+	// Close returns after the last exchange.
+	Close()
+}
 
 // device keeps one microphone or loudspeaker open.
 type device struct {
@@ -47,11 +58,11 @@ func (d *device) run(ctx context.Context) {
 	}
 }
 
-// serve opens the device and returns when it is lost.
+// serve opens the device and returns when it is lost or outranked.
 func (d *device) serve(ctx context.Context) {
 	d.opening()
 	beats := make(chan struct{}, 1)
-	name, closeDevice, err := d.open(d.rate, func(pcm []byte) {
+	stream, err := d.open(d.rate, func(pcm []byte) {
 		d.exchange(pcm)
 		nudge(beats)
 	})
@@ -59,7 +70,9 @@ func (d *device) serve(ctx context.Context) {
 		d.report(err.Error())
 		return
 	}
-	defer closeDevice()
+	defer stream.Close()
+	name, review := stream.Name(), time.Tick(reviewInterval)
+	announce := sync.OnceFunc(func() { slog.Info("sound device is open", "kind", d.kind, "name", name) })
 	stalled := time.NewTimer(firstLimit)
 	defer stalled.Stop()
 	for {
@@ -69,18 +82,25 @@ func (d *device) serve(ctx context.Context) {
 		case <-beats:
 			stalled.Reset(stallLimit)
 			d.moved()
-			if d.report("") {
-				slog.Info("sound device is open", "kind", d.kind, "name", name)
+			announce()
+			d.report("")
+		case <-review:
+			if stream.Outranked() {
+				d.report(fmt.Sprintf("%s %q is giving way to another", d.kind, name))
+				return
 			}
 		case <-stalled.C:
+			if len(beats) > 0 {
+				// It was this loop that was held up.
+				continue
+			}
 			d.report(fmt.Sprintf("%s %q stopped: check its cable and the sound server", d.kind, name))
 			return
 		}
 	}
 }
 
-// report returns whether the problem is news.
-func (d *device) report(problem string) bool {
+func (d *device) report(problem string) {
 	d.mu.Lock()
 	news := d.problem == nil || *d.problem != problem
 	d.problem = &problem
@@ -91,7 +111,6 @@ func (d *device) report(problem string) bool {
 		}
 		d.changed(problem)
 	}
-	return news
 }
 
 // state returns the problem, if any. It is not known until the first attempt has ended.

@@ -33,12 +33,12 @@ type hardware struct {
 	sounded atomic.Int32
 }
 
-func (h *hardware) open(rate int, exchange func([]byte)) (string, func(), error) {
+func (h *hardware) open(rate int, exchange func([]byte)) (satellite.Stream, error) {
 	if h.stuck != nil {
 		<-h.stuck
 	}
 	if h.unplugged.Load() {
-		return "", nil, errors.New("plug it in")
+		return nil, errors.New("plug it in")
 	}
 	var closed atomic.Bool
 	var thread sync.WaitGroup
@@ -59,8 +59,14 @@ func (h *hardware) open(rate int, exchange func([]byte)) (string, func(), error)
 			}
 		}
 	})
-	return "usb", func() { closed.Store(true); thread.Wait() }, nil
+	return stream(func() { closed.Store(true); thread.Wait() }), nil
 }
+
+type stream func()
+
+func (stream) Name() string    { return "usb" }
+func (stream) Outranked() bool { return false }
+func (s stream) Close()        { s() }
 
 // cable loses everything while it is cut, and closes nothing.
 type cable struct {

@@ -23,17 +23,19 @@ const (
 	floorFrames = int(5 * time.Second / audio.FrameDuration)
 	floorRank   = floorFrames / 8
 
-	// highPass is the pole of a filter at about 200 Hz, which keeps hum, rumble and a cheap
-	// microphone's offset out of the level. The audio itself is not filtered.
+	// The level is taken between about 200 Hz and 2 kHz, where a voice is strong, so that hum, hiss
+	// and a cheap microphone's offset count for little. These are the two filters' poles. The audio
+	// itself is not filtered.
 	highPass = 0.925
+	lowPass  = 0.46
 )
 
 // gate passes the frames around activity and withholds the rest. Its zero value takes the room for
 // silent, so that it errs towards sending until it has learnt the floor.
 type gate struct {
-	lastIn, lastOut float64
-	powers          [floorFrames]float64
-	next            int
+	in, high, band float64
+	powers         [floorFrames]float64
+	next           int
 
 	loudRun  int
 	tailLeft int
@@ -61,14 +63,15 @@ func (g *gate) pass(frame *satellitev1.Frame) []*satellitev1.Frame {
 	return frames
 }
 
-// power is the frame's mean square after the high-pass filter, where full scale is 1.
+// power is the frame's mean square in the voice's band, where full scale is 1.
 func (g *gate) power(pcm []byte) float64 {
 	samples := audio.Samples(pcm)
 	var sum float64
 	for _, sample := range samples {
 		in := float64(sample) / math.MaxInt16
-		g.lastIn, g.lastOut = in, highPass*(g.lastOut+in-g.lastIn)
-		sum += g.lastOut * g.lastOut
+		g.in, g.high = in, highPass*(g.high+in-g.in)
+		g.band = lowPass*g.band + (1-lowPass)*g.high
+		sum += g.band * g.band
 	}
 	return sum / float64(len(samples))
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gen2brain/malgo"
 )
@@ -89,10 +90,26 @@ func (b Backend) Devices() ([]Device, error) {
 
 // Stream is an open device.
 type Stream struct {
-	// Name is the device that was chosen.
-	Name   string
 	system *malgo.AllocatedContext
 	device *malgo.Device
+	// tried are the candidates up to the one that opened, and choose lists them from the devices.
+	tried  []string
+	choose func([]Device) []string
+}
+
+// Name is the device that was chosen.
+func (s *Stream) Name() string { return s.tried[len(s.tried)-1] }
+
+// Outranked reports whether Open might now choose a better device, such as one that is back after
+// this one stood in for it.
+func (s *Stream) Outranked() bool {
+	devices, err := list(s.system)
+	if err != nil {
+		return false
+	}
+	now := s.choose(devices)
+	place := slices.Index(now, s.Name())
+	return place > 0 && !slices.Equal(now[:place+1], s.tried)
 }
 
 // Open starts the named device, or without a name the likeliest one. It then calls exchange, on the
@@ -109,10 +126,12 @@ func (b Backend) Open(kind Kind, name string, rate int, exchange func(pcm []byte
 		return nil, err
 	}
 	var failure error
-	for _, candidate := range b.candidates(kind, name, devices) {
+	choose := func(devices []Device) []string { return b.candidates(kind, name, devices) }
+	candidates := choose(devices)
+	for i, candidate := range candidates {
 		device, err := start(system, kind, candidate, rate, exchange)
 		if err == nil {
-			return &Stream{Name: candidate, system: system, device: device}, nil
+			return &Stream{system: system, device: device, tried: candidates[:i+1], choose: choose}, nil
 		}
 		if !errors.Is(err, malgo.ErrDoesNotExist) && !errors.Is(err, malgo.ErrNoDevice) {
 			failure = refused(kind, candidate, err)
@@ -139,6 +158,7 @@ func (b Backend) connect() (*malgo.AllocatedContext, error) {
 		backend, remedy = malgo.BackendPulseaudio, "no sound server answers: start PulseAudio or pipewire-pulse as this user, "+
 			"check PULSE_SERVER and that libpulse0 is installed, or use the alsa backend"
 	}
+	resetLibraries()
 	config := malgo.ContextConfig{Alsa: malgo.AlsaContextConfig{UseVerboseDeviceEnumeration: 1}}
 	system, err := malgo.InitContext([]malgo.Backend{backend}, config, nil)
 	if err != nil {
