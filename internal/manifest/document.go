@@ -154,31 +154,6 @@ func decodeJSON(text []byte) (any, error) {
 	return value, errors.Join(append(repeated, err)...)
 }
 
-// The YAML libraries give a syntax error's line only in its text.
-var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
-// explain gives the file's line for an error from decode, and words for it.
-func (d *document) explain(err error) (line int, found finding) {
-	if repeated, ok := errors.AsType[*repeatedKeyError](err); ok {
-		return d.linesBefore + repeated.line, finding{"", err.Error(), `remove one, or put a line with "---" between two objects`}
-	}
-	if d.isJSON {
-		return d.linesBefore + 1, finding{"", err.Error(), "give each field once"}
-	}
-	line, cause := 1, err.Error()
-	if match := syntaxError.FindStringSubmatch(cause); match != nil {
-		number, _ := strconv.Atoi(match[1])
-		line, cause = max(number, 1), cause[len(match[0]):]
-	}
-	remedy := `check the indentation and brackets near this line, and put quotes around text that holds ": " or starts with * or @`
-	if lines := strings.Split(string(d.text), "\n"); slices.ContainsFunc(lines[min(line-1, len(lines)):min(line+1, len(lines))], tabIndented) {
-		remedy = "indent with spaces, not tabs"
-	}
-	return d.linesBefore + line, finding{"", "not valid YAML or JSON: " + cause, remedy}
-}
-
-func tabIndented(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), "\t") }
-
 // place is where an object lies in a file. The zero place is in no file.
 type place struct {
 	document *document

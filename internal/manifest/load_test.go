@@ -149,7 +149,7 @@ func TestOversizeInputIsRefusedWithItsLimit(t *testing.T) {
 	wantOne(t, problems, "1 MiB")
 
 	bomb, previous := "a: &a [x, x, x, x, x, x, x, x, x]\n", "a"
-	for _, name := range strings.Split("bcdefghij", "") {
+	for name := range strings.SplitSeq("bcdefghij", "") {
 		bomb += name + ": &" + name + " [" + strings.Repeat("*"+previous+", ", 9) + "]\n"
 		previous = name
 	}
