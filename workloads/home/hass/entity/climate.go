@@ -1,7 +1,6 @@
 package entity
 
 import (
-	"math"
 	"slices"
 
 	"nova.home.arpa/nova/internal/house"
@@ -75,7 +74,7 @@ func targetHumidity(d *description) {
 	step := max(d.numberOr("target_humidity_step", 1), 1)
 	s := span{"%", d.numberOr("min_humidity", 0), d.numberOr("max_humidity", 100), step, step / 2}
 	d.ranged(house.TargetHumidity, d.number("humidity"), s, func(humidity float64) Call {
-		return callWith("set_humidity", "humidity", min(max(math.Round(humidity/step)*step, s.min), s.max))
+		return callWith("set_humidity", "humidity", snap(humidity, step, s.min, s.max))
 	})
 }
 

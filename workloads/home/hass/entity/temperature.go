@@ -77,12 +77,23 @@ func (d *description) setpoint(name, attribute, partner string) {
 	d.ranged(name, converted(d.number(attribute), own, shown), s, func(degrees float64) Call {
 		degrees = convert(degrees, shown, own)
 		if declaredStep > 0 || shown != own {
-			degrees = min(max(roundTo(math.Round(degrees/step)*step, 2), low), high)
+			degrees = snap(degrees, step, low, high)
 		}
 		c := callWith("set_temperature", attribute, convert(degrees, own, d.units.System))
 		if other := d.number(partner); other != nil {
 			c.Defaults = map[string]any{partner: convert(other.GetNumber(), own, d.units.System)}
+		} else if partner != "" {
+			c.refusal = "it keeps no range of temperatures in this mode"
 		}
 		return c
 	})
+}
+
+// snap moves a value to the device's nearest step. Rounding alone never takes it out of bounds, and
+// one that was out of bounds stays so, for Home Assistant to refuse.
+func snap(value, step, low, high float64) float64 {
+	if value < low-step/2 || value > high+step/2 {
+		return value
+	}
+	return min(max(roundTo(math.Round(value/step)*step, 2), low), high)
 }

@@ -1,0 +1,44 @@
+"""Runs Home Assistant for tests, on one address and with nothing that reaches outside.
+
+Usage: python serve.py DIR HOST PORT
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from homeassistant import __main__ as hass
+from homeassistant import bootstrap
+from homeassistant.components.http import config as http
+
+
+def prepare(directory: Path) -> None:
+    """Lay out a configuration directory, keeping the registries and users of an earlier run."""
+    storage = directory / ".storage"
+    storage.mkdir(parents=True, exist_ok=True)
+    shutil.copy(Path(__file__).with_name("configuration.yaml"), directory)
+    # An address stored by an earlier run would win over the one asked for now.
+    (storage / "http").unlink(missing_ok=True)
+    # The steps after the first user set up weather and radio services on the internet.
+    if not (onboarding := storage / "onboarding").exists():
+        done = {"done": ["core_config", "analytics", "integration"]}
+        onboarding.write_text(json.dumps({"version": 4, "key": "onboarding", "data": done}))
+
+
+def main(directory: str, host: str, port: str) -> int:
+    """Serve until stopped."""
+    prepare(Path(directory))
+    # The defaults include analytics, a marketplace and, in recovery mode, the cloud.
+    bootstrap.DEFAULT_INTEGRATIONS.clear()
+    bootstrap.DEFAULT_INTEGRATIONS_RECOVERY_MODE.clear()
+    # An address in YAML is only on trial, and each fallback from it listens on every interface.
+    http._DEFAULT_CONFIG["server_host"] = [host]
+    http._DEFAULT_CONFIG["server_port"] = int(port)
+    sys.argv = ["hass", "--config", directory, "--skip-pip"]
+    status: int = hass.main()
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
