@@ -3,7 +3,6 @@ package directory
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,7 +15,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
-	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/manifest"
 )
 
@@ -116,32 +114,6 @@ func (p *plan) add(entry manifest.Entry) {
 		entry.File = filepath.Join(p.service.options.Dir, manifest.Plural(entry.Kind)+".yaml")
 	}
 	p.changes = append(p.changes, entry)
-}
-
-// ownHousehold is the live Household without the override.
-func (s *Service) ownHousehold() *resourcesv1.Object {
-	if last, declared := s.state.Accepted[householdKey.String()]; declared {
-		return last.entry().Object
-	}
-	return s.defaults[slices.IndexFunc(s.defaults, func(entry manifest.Entry) bool { return entry.Key == householdKey })].Object
-}
-
-// withoutOverride lets an exported Household be applied again, without writing into its file the
-// Home Assistant that only the command line named.
-func withoutOverride(entry manifest.Entry, own, served *resourcesv1.Object) manifest.Entry {
-	var original v1.Household
-	if len(manifest.Protected(own, entry.Object)) == 0 || len(manifest.Protected(served, entry.Object)) > 0 ||
-		json.Unmarshal(own.GetJson(), &original) != nil {
-		return entry
-	}
-	restored, err := editHousehold(entry.Declared, func(household *v1.Household) { household.Spec.HomeAssistant = original.Spec.HomeAssistant })
-	if err != nil {
-		return entry
-	}
-	if set, problems := manifest.AdmitAll([]*resourcesv1.Object{restored}); len(problems) == 0 {
-		return set.Entries[0]
-	}
-	return entry
 }
 
 // checkConflicts judges the household as it would be after the changes.

@@ -107,14 +107,14 @@ func TestAFailedWriteChangesNoFile(t *testing.T) {
 	}
 }
 
-func TestAnExportAppliesAgainWithoutTheCommandLinesAddress(t *testing.T) {
+func TestAnExportAppliesAgainWithoutTheCommandLinesSettings(t *testing.T) {
 	h := newHousehold(t, nil)
 	h.options.Override = useAddress("http://flag")
 	exported := h.start().last.GetObjects()
 	if got := h.apply(exported, false); got != "home unchanged" {
 		t.Fatalf("got %q", got)
 	}
-	edited := declared(t, object("Household", "home", "displayName: Ours, homeAssistant: {url: 'http://flag'}"))
+	edited := declared(t, object("Household", "home", "displayName: Ours, homeAssistant: {url: 'http://flag'}, engines: {language: from-flag}"))
 	if got := h.apply(edited, false); got != "home changed" || strings.Contains(h.read("household.yaml"), "flag") {
 		t.Fatalf("got %q and\n%s", got, h.contents())
 	}

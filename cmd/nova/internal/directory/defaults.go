@@ -1,7 +1,6 @@
 package directory
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -80,29 +79,4 @@ func jobOf(entry manifest.Entry) string {
 	default:
 		return ""
 	}
-}
-
-// overridden returns the Household unchanged, with the reason, when the override makes it invalid.
-func (s *Service) overridden(household *resourcesv1.Object) (*resourcesv1.Object, []*resourcesv1.Problem) {
-	if s.options.Override == nil {
-		return household, nil
-	}
-	changed, err := editHousehold(household.GetJson(), s.options.Override)
-	if err != nil {
-		return household, []*resourcesv1.Problem{{Kind: householdKey.Kind, Name: householdKey.Name, Message: err.Error()}}
-	}
-	admitted, problems := manifest.Admit(changed)
-	if len(problems) > 0 {
-		return household, problems
-	}
-	return admitted, nil
-}
-
-func editHousehold(encoded []byte, edit func(*v1.Household)) (*resourcesv1.Object, error) {
-	var household v1.Household
-	if err := json.Unmarshal(encoded, &household); err != nil {
-		return nil, err
-	}
-	edit(&household)
-	return manifest.Object(&household)
 }

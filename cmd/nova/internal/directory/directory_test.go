@@ -177,7 +177,9 @@ func TestDefaultsStandInUntilAFileTakesTheirNameOrJob(t *testing.T) {
 }
 
 func useAddress(url string) func(*v1.Household) {
-	return func(household *v1.Household) { household.Spec.HomeAssistant.URL = url }
+	return func(household *v1.Household) {
+		household.Spec.HomeAssistant.URL, household.Spec.Engines.Language = url, "from-flag"
+	}
 }
 
 func TestTheOverrideWinsOverTheFileAndMustBeValid(t *testing.T) {
