@@ -14,6 +14,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Used MiB",type=integer,JSONPath=".status.usedMiB"
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Usable",type=string,JSONPath=`.status.conditions[?(@.type=="Usable")].status`
+// +kubebuilder:printcolumn:name="Placement",type=string,JSONPath=`.status.conditions[?(@.type=="Usable")].message`
 // +kubebuilder:printcolumn:name="Budget MiB",type=integer,priority=1,JSONPath=".spec.budgetMiB"
 // +kubebuilder:printcolumn:name="Compute",type=string,priority=1,JSONPath=".status.computeCapability"
 // +kubebuilder:printcolumn:name="UUID",type=string,priority=1,JSONPath=".spec.uuid"
@@ -27,7 +29,8 @@ type Accelerator struct {
 	// +required
 	Spec AcceleratorSpec `json:"spec"`
 
-	// What the card is and how full. Ready means that its driver answers.
+	// What the card is and how full. Ready means that its driver answered when its node last
+	// reported, and Usable that engines may run on it now.
 	// +optional
 	Status AcceleratorStatus `json:"status,omitzero"`
 }

@@ -8,6 +8,24 @@ import (
 // ConditionReady is true when the thing works, not merely when its manifest was accepted.
 const ConditionReady = "Ready"
 
+// The conditions that the operator adds.
+const (
+	// ConditionRunning is true when all of an object's pods run as its spec asks.
+	ConditionRunning = "Running"
+	// ConditionStored is true when a Household's volume is as its spec asks.
+	ConditionStored = "Stored"
+	// ConditionDefaultSpeech is true when the engines that a Household has by default answer.
+	ConditionDefaultSpeech = "DefaultSpeech"
+	// ConditionPlaced is true when an engine that asks for a GPU has one.
+	ConditionPlaced = "Placed"
+	// ConditionWithinBudget is false when an engine uses more of its card than it declares.
+	ConditionWithinBudget = "WithinBudget"
+	// ConditionStalled is present when only a change to the spec can help.
+	ConditionStalled = "Stalled"
+	// ConditionUsable is true when engines may run on an Accelerator.
+	ConditionUsable = "Usable"
+)
+
 // Object is any of Nova's kinds.
 // +kubebuilder:object:generate=false
 type Object interface {

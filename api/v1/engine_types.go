@@ -159,6 +159,10 @@ type EngineStatus struct {
 	// +optional
 	Placement *Placement `json:"placement,omitempty"`
 
+	// The UUID of the card that it returns to after that card was lost or full.
+	// +optional
+	HomeCard string `json:"homeCard,omitempty"`
+
 	// The GPU memory set aside for it, in MiB.
 	// +optional
 	DeclaredMiB int32 `json:"declaredMiB,omitempty"`

@@ -89,12 +89,6 @@ type ALSA struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=255
 	Output string `json:"output,omitempty"`
-
-	// The number of the group that owns /dev/snd on the node, as getent group audio prints it. 29,
-	// which Debian and Ubuntu use, when unset.
-	// +optional
-	// +kubebuilder:validation:Minimum=1
-	AudioGroupID int32 `json:"audioGroupID,omitempty"`
 }
 
 // Pulse names a PulseAudio or PipeWire server on a node.

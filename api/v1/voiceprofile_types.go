@@ -59,6 +59,14 @@ type VoiceProfileSpec struct {
 	// +kubebuilder:validation:items:XValidation:rule="self.matches('\\\\pL')",message="spell the wake word in letters, as it is said"
 	WakeWords []string `json:"wakeWords,omitempty"`
 
+	// Seconds after a reply in which a further request, in any room, needs no wake word. Only what
+	// Nova fully understands counts as one. With 0, only the answer to its own question is taken.
+	// +kubebuilder:default=10
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=300
+	// +optional
+	FollowUpSeconds *int32 `json:"followUpSeconds,omitempty"`
+
 	// How the assistant is spoken of, such as "she/her" or "it/its". The language model is told.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64

@@ -1212,6 +1212,11 @@ func (in *VoiceProfileSpec) DeepCopyInto(out *VoiceProfileSpec) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.FollowUpSeconds != nil {
+		in, out := &in.FollowUpSeconds, &out.FollowUpSeconds
+		*out = new(int32)
+		**out = **in
+	}
 	if in.Settings != nil {
 		in, out := &in.Settings, &out.Settings
 		*out = make(map[string]string, len(*in))

@@ -45,7 +45,6 @@ func (p *plan) refusal(engine Engine) string {
 	var reasons []string
 	for _, card := range p.cards {
 		switch {
-		case !allowed(engine, card):
 		case card.Trouble != "":
 			reasons = append(reasons, fmt.Sprintf("%s %s", card, card.Trouble))
 		case card.Capability < oldest:
@@ -56,11 +55,8 @@ func (p *plan) refusal(engine Engine) string {
 			reasons = append(reasons, fmt.Sprintf("%s has %s free", card, p.free(card)))
 		}
 	}
-	switch {
-	case len(p.cards) == 0:
+	if len(reasons) == 0 {
 		reasons = []string{"no node reports a GPU"}
-	case len(reasons) == 0:
-		reasons = []string{"no GPU is among those that it asks for"}
 	}
 	return fmt.Sprintf("needs %s MiB; %s", engine.Needs, strings.Join(reasons, "; "))
 }

@@ -41,6 +41,9 @@ type Card struct {
 	Limit *MiB
 	// Foreign is what programs other than Nova's engines use.
 	Foreign MiB
+	// Passing is the part of Foreign that may be gone in a moment. It keeps engines from starting,
+	// but throws none off.
+	Passing MiB
 	// Trouble says why the card cannot be used, in words that follow its name: "is not healthy".
 	Trouble string
 }
@@ -60,7 +63,7 @@ func (c Card) Room() MiB { return max(0, c.Budget()-c.Foreign) }
 
 // Brim bounds engines that already run. It lets another program eat into the headroom, so that a
 // passing video transcode does not throw a model off the card.
-func (c Card) Brim() MiB { return max(0, min(c.Budget(), c.Memory-c.Foreign)) }
+func (c Card) Brim() MiB { return max(0, min(c.Budget(), c.Memory-c.Foreign+c.Passing)) }
 
 // Build is one way to run an engine on a GPU.
 type Build struct {
@@ -80,8 +83,6 @@ type Engine struct {
 	Rank int
 	// Spare marks an engine that its household does not use. It gives way to one in use.
 	Spare bool
-	// Only restricts the engine to these cards, by UUID, when it is not nil.
-	Only []string
 	// Card and Home come from the engine's last Decision.
 	Card, Home string
 }

@@ -82,13 +82,9 @@ func (p *plan) fits(engine Engine, card Card) bool {
 	return suits(engine, card) && engine.Needs <= p.free(card)
 }
 
-func allowed(engine Engine, card Card) bool {
-	return engine.Only == nil || slices.Contains(engine.Only, card.UUID)
-}
-
 func suits(engine Engine, card Card) bool {
 	_, runs := engine.buildFor(card)
-	return runs && card.Trouble == "" && allowed(engine, card)
+	return runs && card.Trouble == ""
 }
 
 // keep leaves engines where they are: first those that run, then those yet to start or to grow.

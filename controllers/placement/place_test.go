@@ -69,15 +69,14 @@ func TestRefusalsGiveNumbers(t *testing.T) {
 	busy.Foreign, lost.Trouble = 2048, "is on a node that is not ready"
 	first := engine("first", 3268)
 	first.Rank = -1
-	ampere, pinned, cpu := engine("x", 100), engine("x", 100), engine("x", 100)
-	ampere.Builds, pinned.Only, cpu.Builds = []Build{{Oldest: 86}, {Oldest: 80}}, []string{"c"}, nil
+	ampere, cpu := engine("x", 100), engine("x", 100)
+	ampere.Builds, cpu.Builds = []Build{{Oldest: 86}, {Oldest: 80}}, nil
 	for want, s := range map[string]Snapshot{
 		"needs 5,700 MiB; gpu-0 on attic has 3,900 free": {Cards: []Card{attic}, Engines: []Engine{first, engine("x", 5700)}},
 		"needs 5,700 MiB; gpu-0 on attic has 5,120 free (other programs use 2,048); gpu-0 on cellar is on a node that is not ready": {
 			Cards: []Card{lost, busy}, Engines: []Engine{engine("x", 5700)},
 		},
 		"needs 100 MiB; gpu-0 on attic has compute capability 6.1, below the 8.0 needed": {Cards: []Card{attic}, Engines: []Engine{ampere}},
-		"needs 100 MiB; no GPU is among those that it asks for":                          {Cards: []Card{attic}, Engines: []Engine{pinned}},
 		"needs 100 MiB; no node reports a GPU":                                           {Engines: []Engine{engine("x", 100)}},
 		"has no build that runs on a GPU":                                                {Cards: []Card{attic}, Engines: []Engine{cpu}},
 	} {
@@ -159,4 +158,11 @@ func TestAnotherProgramEvictsOnlyWhenTheCardWouldOverflow(t *testing.T) {
 		s = settle(s)
 		wantCards(t, s, map[string]string{"language": step.want, "recognition": "a"})
 	}
+}
+
+func TestPassingUseAdmitsNothingAndEvictsNothing(t *testing.T) {
+	s := settle(Snapshot{Cards: []Card{gtx1070("a", "attic")}, Engines: []Engine{engine("old", 6000)}})
+	s.Cards[0].Foreign, s.Cards[0].Passing = 3500, 3500
+	s.Engines = append(s.Engines, engine("new", 500))
+	wantCards(t, settle(s), map[string]string{"old": "a", "new": ""})
 }

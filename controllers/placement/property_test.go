@@ -34,7 +34,6 @@ func drawEngine(t *rapid.T, name string) Engine {
 		Builds: []Build{{Oldest: rapid.SampledFrom([]Capability{50, 50, 61, 80}).Draw(t, "oldest")}},
 		Rank:   rapid.IntRange(0, 2).Draw(t, "rank"),
 		Spare:  rapid.Bool().Draw(t, "spare"),
-		Only:   rapid.SampledFrom([][]string{nil, nil, nil, {"card-0"}, {"card-1", "card-2"}}).Draw(t, "only"),
 	}
 }
 
@@ -89,7 +88,7 @@ func assigned(s Snapshot, decisions map[string]Decision, card Card) (sum MiB) {
 }
 
 func usable(e Engine, card Card) bool {
-	return card.Trouble == "" && card.Capability >= e.Builds[0].Oldest && (e.Only == nil || slices.Contains(e.Only, card.UUID))
+	return card.Trouble == "" && card.Capability >= e.Builds[0].Oldest
 }
 
 func TestNoCardIsEverOverfilled(t *testing.T) {

@@ -37,6 +37,12 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].reason
       name: Reason
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Usable")].status
+      name: Usable
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Usable")].message
+      name: Placement
+      type: string
     - jsonPath: .spec.budgetMiB
       name: Budget MiB
       priority: 1
@@ -113,8 +119,9 @@ spec:
             - uuid
             type: object
           status:
-            description: What the card is and how full. Ready means that its driver
-              answers.
+            description: |-
+              What the card is and how full. Ready means that its driver answered when its node last
+              reported, and Usable that engines may run on it now.
             properties:
               computeCapability:
                 description: Its CUDA compute capability, such as 6.1.

@@ -70,13 +70,6 @@ spec:
                       Uses the sound devices directly, which suits a node with no desktop. With neither alsa nor
                       pulse, ALSA's default devices are used.
                     properties:
-                      audioGroupID:
-                        description: |-
-                          The number of the group that owns /dev/snd on the node, as getent group audio prints it. 29,
-                          which Debian and Ubuntu use, when unset.
-                        format: int32
-                        minimum: 1
-                        type: integer
                       input:
                         description: The microphone, as arecord -L lists it, such
                           as plughw:CARD=Speakerphone. The default when empty.

@@ -361,6 +361,10 @@ spec:
                 description: The GPU memory set aside for it, in MiB.
                 format: int32
                 type: integer
+              homeCard:
+                description: The UUID of the card that it returns to after that card
+                  was lost or full.
+                type: string
               measuredMiB:
                 description: The GPU memory that it was last seen to use, in MiB,
                   rounded.

@@ -77,6 +77,15 @@ spec:
                 maxLength: 64
                 minLength: 1
                 type: string
+              followUpSeconds:
+                default: 10
+                description: |-
+                  Seconds after a reply in which a further request, in any room, needs no wake word. Only what
+                  Nova fully understands counts as one. With 0, only the answer to its own question is taken.
+                format: int32
+                maximum: 300
+                minimum: 0
+                type: integer
               pronouns:
                 description: How the assistant is spoken of, such as "she/her" or
                   "it/its". The language model is told.

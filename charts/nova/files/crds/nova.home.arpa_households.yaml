@@ -1,0 +1,416 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: households.nova.home.arpa
+spec:
+  group: nova.home.arpa
+  names:
+    categories:
+    - nova
+    kind: Household
+    listKind: HouseholdList
+    plural: households
+    singular: household
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.zones
+      name: Zones
+      type: integer
+    - jsonPath: .status.devices
+      name: Devices
+      type: integer
+    - jsonPath: .status.url
+      name: Panel
+      type: string
+    - jsonPath: .spec.homeAssistant.url
+      name: Home Assistant
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Household is the home that Nova serves: where its Home Assistant is, what to take from it, and
+          which voice and models to use. A namespace has one, named "home".
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            default: {}
+            description: The household's settings. All have defaults but Home Assistant's
+              address.
+            properties:
+              cluster:
+                description: Where and how the household runs in a cluster. A single
+                  host ignores it.
+                properties:
+                  homeNode:
+                    description: |-
+                      The node that runs home and holds its database. Choose the host that is always on. Any node
+                      when empty.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use a node's name as kubectl get nodes prints it
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                  ingress:
+                    description: How browsers and phones reach the panel. Without
+                      it, only kubectl port-forward does.
+                    properties:
+                      tailscale:
+                        description: Serves the panel on your tailnet. It needs Tailscale's
+                          Kubernetes operator.
+                        properties:
+                          hostname:
+                            default: nova
+                            description: The panel's machine name, as in https://nova.your-tailnet.ts.net.
+                            maxLength: 63
+                            type: string
+                            x-kubernetes-validations:
+                            - message: give only the machine's name, such as nova;
+                                Tailscale adds the tailnet's domain
+                              rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                        type: object
+                      traefik:
+                        description: Serves the panel on your own network through
+                          Traefik, which k3s includes.
+                        properties:
+                          host:
+                            description: A name that resolves to your nodes, such
+                              as nova.home.arpa.
+                            maxLength: 253
+                            type: string
+                            x-kubernetes-validations:
+                            - message: use a host name such as nova.home.arpa, not
+                                an IP address, and with no scheme or port
+                              rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                                && !self.matches('^[0-9.]+$')
+                          tlsSecretName:
+                            description: |-
+                              A TLS Secret with a certificate for the host. When empty, Traefik uses its default
+                              certificate, which browsers warn about unless you have replaced it.
+                            maxLength: 253
+                            type: string
+                            x-kubernetes-validations:
+                            - message: give the name of a TLS Secret in this namespace
+                              rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                        required:
+                        - host
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set exactly one of tailscale and traefik
+                      rule: has(self.tailscale) != has(self.traefik)
+                  storage:
+                    description: The volume for the household's database. It outlives
+                      the Household.
+                    properties:
+                      className:
+                        description: |-
+                          The StorageClass to claim it from; the cluster's default when empty. A claim keeps the class
+                          that it was made with.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: use a name that kubectl get storageclass prints
+                          rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: How much to claim, such as 5Gi. 2Gi when empty.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    type: object
+                type: object
+              displayName:
+                description: What panels call the home. Home Assistant's name for
+                  it when empty.
+                maxLength: 255
+                type: string
+              engines:
+                description: |-
+                  The InferenceEngine in use for each role. Where a role is left empty, the engine named after
+                  the role is used, or else the only one with that role.
+                properties:
+                  embedding:
+                    description: The engine that compares texts by meaning.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use the InferenceEngine's metadata.name, such as embedding
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                  language:
+                    description: The language model, which gets what the parser cannot
+                      account for. Commands work without one.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use the InferenceEngine's metadata.name, such as language
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                  recognition:
+                    description: The engine that turns speech into text.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use the InferenceEngine's metadata.name, such as recognition
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                  speaker:
+                    description: The engine that tells voices apart.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use the InferenceEngine's metadata.name, such as speaker
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                type: object
+              homeAssistant:
+                default: {}
+                description: How to reach Home Assistant.
+                properties:
+                  tokenSecretRef:
+                    default:
+                      key: token
+                      name: home-assistant
+                    description: |-
+                      The Secret that holds a long-lived access token, which you make on the Security tab of your
+                      Home Assistant profile.
+                    properties:
+                      key:
+                        description: The key within the Secret.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give a key of the Secret, such as token, in letters,
+                            digits, '-', '_' and '.'
+                          rule: self.matches('^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$')
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give the name of a Secret, such as home-assistant,
+                            and keep the secret itself out of manifests
+                          rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                    required:
+                    - key
+                    - name
+                    type: object
+                  url:
+                    description: |-
+                      The address that you open in a browser, such as http://homeassistant.local:8123. On one host,
+                      nova up --home-assistant can give it instead.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use an address such as http://homeassistant.local:8123,
+                        with no password or query in it
+                      rule: isURL(self) && self.matches('^https?://[^/@?#]+(/[^?#]*)?$')
+                type: object
+              import:
+                description: Which of Home Assistant's entities become devices. All
+                  of them when empty.
+                properties:
+                  exclude:
+                    description: Entities that match one of these patterns are left
+                      out, even when included.
+                    items:
+                      maxLength: 255
+                      type: string
+                      x-kubernetes-validations:
+                      - message: use an entity id or a pattern of them, such as switch.freezer
+                          or sensor.*_battery
+                        rule: self.matches('^[a-z0-9_*]*[.*][a-z0-9_*]*$')
+                    maxItems: 512
+                    type: array
+                    x-kubernetes-list-type: set
+                  include:
+                    description: |-
+                      Only entities that match one of these patterns are imported; * stands for any run of
+                      characters, as in "light.*". All entities when empty.
+                    items:
+                      maxLength: 255
+                      type: string
+                      x-kubernetes-validations:
+                      - message: use an entity id or a pattern of them, such as light.desk_lamp
+                          or light.*
+                        rule: self.matches('^[a-z0-9_*]*[.*][a-z0-9_*]*$')
+                    maxItems: 512
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
+              retention:
+                default: {}
+                description: How long Nova keeps its records. Audio is never kept.
+                properties:
+                  journalDays:
+                    default: 90
+                    description: Days for which the journal of actions is kept. It
+                      holds no words.
+                    format: int32
+                    maximum: 3650
+                    minimum: 1
+                    type: integer
+                  transcriptHours:
+                    default: 24
+                    description: Hours for which the words said to Nova are kept.
+                      With 0 they are not kept at all.
+                    format: int32
+                    maximum: 8760
+                    minimum: 0
+                    type: integer
+                type: object
+              timeZone:
+                description: An IANA time zone, such as Europe/Lisbon. Home Assistant's
+                  when empty.
+                maxLength: 64
+                type: string
+                x-kubernetes-validations:
+                - message: use an IANA time zone, such as Europe/Lisbon or America/New_York
+                  rule: self == '' || self.matches('^[A-Z]') && timestamp('2000-01-01T00:00:00Z').getHours(self)
+                    >= 0
+              units:
+                description: The units in which Nova speaks and shows readings. Home
+                  Assistant's when empty.
+                properties:
+                  temperature:
+                    description: The scale for every temperature, those in a Device's
+                      limits too.
+                    enum:
+                    - celsius
+                    - fahrenheit
+                    type: string
+                type: object
+              voiceProfile:
+                description: The VoiceProfile in use. When empty, the one named "default",
+                  or else the only one.
+                maxLength: 253
+                type: string
+                x-kubernetes-validations:
+                - message: use the VoiceProfile's metadata.name, such as default
+                  rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+            type: object
+          status:
+            description: Ready means that Nova runs and is connected to Home Assistant.
+            properties:
+              conditions:
+                description: |-
+                  Ready is True when it works, False with the cause and remedy when it does not, and Unknown
+                  when Nova has not reported lately.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              devices:
+                description: How many devices there are, imported and declared.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: |-
+                  The metadata.generation that this status describes. While it is behind, your last change has
+                  not been judged yet.
+                format: int64
+                type: integer
+              url:
+                description: The address of the panel, once an ingress serves it.
+                type: string
+              zones:
+                description: How many zones there are, imported and declared.
+                format: int32
+                type: integer
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: set metadata.name to home, since a namespace has one Household;
+            spec.displayName takes the name that people see
+          rule: self.metadata.name == 'home'
+    served: true
+    storage: true
+    subresources:
+      status: {}

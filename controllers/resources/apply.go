@@ -1,0 +1,228 @@
+package resources
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/manifest"
+)
+
+// writeTime bounds the writing, which a caller that hangs up must not cut in half.
+const writeTime = 5 * time.Minute
+
+var decoder = func() runtime.Decoder {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(v1.AddToScheme(scheme))
+	return serializer.NewCodecFactory(scheme).UniversalDeserializer()
+}()
+
+// change takes one object from before, which is nil for a new one, to after.
+type change struct {
+	entry         manifest.Entry
+	before, after *resourcesv1.Object
+}
+
+// Apply implements ResourcesService. Kubernetes has no transactions, so every write is tried as a
+// dry run first, and those made are undone if a later one fails all the same.
+func (s *Service) Apply(ctx context.Context, request *resourcesv1.ApplyRequest) (*resourcesv1.ApplyResponse, error) {
+	namespace, err := namespaceOf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	wanted, problems := manifest.AdmitAll(request.GetObjects())
+	if len(problems) > 0 {
+		return &resourcesv1.ApplyResponse{Problems: problems}, nil
+	}
+	// One at a time: two sets that are each free of cycles can make one together.
+	select {
+	case s.applying <- struct{}{}:
+		defer func() { <-s.applying }()
+	case <-ctx.Done():
+		return nil, status.FromContextError(ctx.Err()).Err()
+	}
+	stored, err := s.stored(ctx, namespace)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	changes, applied, problems := plan(stored, wanted.Entries)
+	if len(problems) == 0 {
+		if problems, err = s.rehearse(ctx, namespace, changes); err != nil {
+			return nil, unavailable(err)
+		}
+	}
+	if len(problems) > 0 {
+		return &resourcesv1.ApplyResponse{Problems: problems}, nil
+	}
+	if !request.GetDryRun() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTime)
+		defer cancel()
+		if err := s.commit(ctx, namespace, changes); err != nil {
+			return nil, status.Error(codes.Aborted, err.Error())
+		}
+	}
+	return &resourcesv1.ApplyResponse{Applied: applied}, nil
+}
+
+func unavailable(err error) error {
+	return status.Errorf(codes.Unavailable, "%v; nothing was written, so apply again when the Kubernetes API answers", err)
+}
+
+func (s *Service) stored(ctx context.Context, namespace string) (map[manifest.Key]*resourcesv1.Object, error) {
+	objects, err := s.list(ctx, s.Live, kinds, client.InNamespace(namespace))
+	if err != nil {
+		return nil, err
+	}
+	stored := make(map[manifest.Key]*resourcesv1.Object, len(objects))
+	for _, object := range objects {
+		wire, err := manifest.Object(object)
+		if err != nil {
+			return nil, err
+		}
+		stored[manifest.KeyOf(wire)] = wire
+	}
+	return stored, nil
+}
+
+func plan(stored map[manifest.Key]*resourcesv1.Object, wanted []manifest.Entry) (changes []change, applied []*resourcesv1.Applied, problems []*resourcesv1.Problem) {
+	untouched := maps.Clone(stored)
+	var touched []*resourcesv1.Object
+	for _, entry := range wanted {
+		if !slices.Contains(kinds, entry.Kind) {
+			problems = append(problems, entry.Problem("kind", "does not belong to a household", "change it with kubectl"))
+			continue
+		}
+		before, effect := stored[entry.Key], "changed"
+		switch {
+		case before == nil:
+			effect = "created"
+		case holds(before, entry.Object):
+			effect = "unchanged"
+		}
+		applied = append(applied, &resourcesv1.Applied{Kind: entry.Kind, Name: entry.Name, Effect: effect})
+		if effect != "unchanged" {
+			problems = append(problems, manifest.Protected(before, entry.Object)...)
+			changes = append(changes, change{entry: entry, before: before, after: entry.Object})
+			delete(untouched, entry.Key)
+			touched = append(touched, entry.Object)
+		}
+	}
+	// A conflict that kubectl let in is blamed on a stored object, and must not block other changes.
+	for _, problem := range manifest.CheckSet(append(slices.Collect(maps.Values(untouched)), touched...)) {
+		if untouched[manifest.KeyOf(problem)] == nil {
+			problems = append(problems, problem)
+		}
+	}
+	return changes, applied, problems
+}
+
+// holds reports whether writing wanted over stored would change nothing.
+func holds(stored, wanted *resourcesv1.Object) bool {
+	before, after := content(stored), content(wanted)
+	return sameSpec(stored, wanted) &&
+		maps.Equal(before.GetLabels(), labels.Merge(before.GetLabels(), after.GetLabels())) &&
+		maps.Equal(before.GetAnnotations(), labels.Merge(before.GetAnnotations(), after.GetAnnotations()))
+}
+
+// sameSpec compares through the Go types, to which "excluded: false" and nothing are the same.
+func sameSpec(a, b *resourcesv1.Object) bool { return bytes.Equal(typedSpec(a), typedSpec(b)) }
+
+func typedSpec(object *resourcesv1.Object) []byte {
+	if typed, _, err := decoder.Decode(object.GetJson(), nil, nil); err == nil {
+		if again, err := manifest.Object(typed.(v1.Object)); err == nil {
+			object = again
+		}
+	}
+	return manifest.Spec(object)
+}
+
+func content(object *resourcesv1.Object) *unstructured.Unstructured {
+	decoded := &unstructured.Unstructured{}
+	_ = decoded.UnmarshalJSON(object.GetJson()) // Only admitted and stored objects come here.
+	return decoded
+}
+
+// rehearse finds what the cluster's own policies and quotas refuse.
+func (s *Service) rehearse(ctx context.Context, namespace string, changes []change) (problems []*resourcesv1.Problem, err error) {
+	for _, c := range changes {
+		err := s.write(ctx, client.NewDryRunClient(s.Writer), namespace, c)
+		if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) {
+			problems = append(problems, c.entry.Problem("", "the cluster refuses it: "+err.Error(), "change the manifest, or the policy that refuses it"))
+		} else if err != nil {
+			return nil, fmt.Errorf("try %s: %w", c.entry.Key, err)
+		}
+	}
+	return problems, nil
+}
+
+func (s *Service) commit(ctx context.Context, namespace string, changes []change) error {
+	for i, c := range changes {
+		err := s.write(ctx, s.Writer, namespace, c)
+		if err == nil {
+			continue
+		}
+		var kept []error
+		for _, done := range slices.Backward(changes[:i]) {
+			if err := s.write(ctx, s.Writer, namespace, change{before: done.after, after: done.before}); err != nil {
+				kept = append(kept, fmt.Errorf("%s: %w", done.entry.Key, err))
+			}
+		}
+		if len(kept) > 0 {
+			return fmt.Errorf("write %s: %w; apply again, since these earlier changes could not be undone: %w", c.entry.Key, err, errors.Join(kept...))
+		}
+		return fmt.Errorf("write %s: %w; the earlier changes were undone", c.entry.Key, err)
+	}
+	return nil
+}
+
+// write replaces the spec, as a file would, and adds to labels and annotations, which other tools share.
+func (s *Service) write(ctx context.Context, writer client.Client, namespace string, c change) error {
+	writer = client.WithFieldOwner(writer, "nova-apply")
+	placed := func(object *resourcesv1.Object) *unstructured.Unstructured {
+		decoded := content(object)
+		decoded.SetNamespace(namespace)
+		return decoded
+	}
+	switch {
+	case c.before == nil:
+		return writer.Create(ctx, placed(c.after))
+	case c.after == nil:
+		return writer.Delete(ctx, placed(c.before))
+	}
+	wanted := placed(c.after)
+	// A conflict is most often the operator's own write of the status.
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		current := placed(c.before)
+		if err := s.Live.Get(ctx, client.ObjectKeyFromObject(current), current); err != nil {
+			return err
+		}
+		encoded, err := current.MarshalJSON()
+		if err != nil {
+			return err
+		}
+		if !sameSpec(&resourcesv1.Object{Json: encoded}, c.before) {
+			return errors.New("someone else changed it meanwhile")
+		}
+		current.Object["spec"] = wanted.Object["spec"]
+		current.SetLabels(labels.Merge(current.GetLabels(), wanted.GetLabels()))
+		current.SetAnnotations(labels.Merge(current.GetAnnotations(), wanted.GetAnnotations()))
+		return writer.Update(ctx, current)
+	})
+}

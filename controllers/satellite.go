@@ -1,0 +1,120 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/controllers/children"
+	"nova.home.arpa/nova/controllers/workload"
+	"nova.home.arpa/nova/internal/pki"
+)
+
+const satelliteSetPrefix = "satellite."
+
+// satelliteReconciler gives each satellite a certificate, and one of type node a DaemonSet.
+type satelliteReconciler struct{ *operator }
+
+func (r satelliteReconciler) register() error {
+	owner := enqueue(func(child client.Object) []ctrl.Request {
+		if name, ours := strings.CutPrefix(child.GetLabels()[children.LabelSet], satelliteSetPrefix); ours {
+			return request(child.GetNamespace(), name)
+		}
+		if name := child.GetLabels()[workload.LabelSatellite]; name != "" {
+			return request(child.GetNamespace(), name)
+		}
+		return nil
+	})
+	// A Node has no namespace, which lists them all.
+	neighbours := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) (requests []ctrl.Request) {
+		var satellites v1.SatelliteList
+		_ = r.List(ctx, &satellites, client.InNamespace(changed.GetNamespace())) // The cache fails only at shutdown.
+		for _, satellite := range satellites.Items {
+			requests = append(requests, request(satellite.Namespace, satellite.Name)...)
+		}
+		return requests
+	})
+	return r.controller("satellite", 1).For(&v1.Satellite{}).
+		Watches(&appsv1.DaemonSet{}, owner).Watches(&corev1.Secret{}, owner).Watches(&corev1.Pod{}, owner).
+		Watches(&v1.Household{}, neighbours).Watches(&corev1.Node{}, neighbours, builder.WithPredicates(nodeHealthChanged)).
+		WatchesRawSource(r.verdicts(ofKind(v1.KindSatellite))).
+		Complete(r)
+}
+
+func (r satelliteReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	satellite, setName := &v1.Satellite{}, satelliteSetPrefix+request.Name
+	if err := r.Get(ctx, request.NamespacedName, satellite); client.IgnoreNotFound(err) != nil {
+		return ctrl.Result{}, err
+	} else if err != nil || satellite.DeletionTimestamp != nil {
+		_, err := r.keeper.Keep(ctx, request.Namespace, setName, nil)
+		return ctrl.Result{}, err
+	}
+	before := satellite.DeepCopy()
+
+	household, _, err := r.rosters.Read(ctx, request.Namespace)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	certificate, err := r.certificates.secret(ctx, workload.SatelliteName(satellite),
+		pki.Identity{Household: satellite.Namespace, Role: pki.Satellite, Name: satellite.Name})
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	wanted := children.Of(satellite, certificate)
+	if satellite.Spec.Node != nil && household != nil {
+		wanted = append(wanted, children.Of(satellite, r.options.Workloads.Satellite(satellite))...)
+	}
+	applied, applyErr := r.keeper.Keep(ctx, request.Namespace, setName, wanted)
+
+	running, observeErr := noHousehold, error(nil)
+	if household != nil {
+		running, observeErr = r.running(ctx, satellite, applied)
+	}
+	running = worst(applyTrouble(applyErr), running)
+	verdict, wait := r.statuses.verdict(satellite, v1.KindSatellite, &satellite.Status)
+	set(satellite, v1.ConditionReady, readiness(running, verdict))
+	set(satellite, v1.ConditionRunning, running)
+	if satellite.Spec.Node == nil {
+		unset(satellite, v1.ConditionRunning)
+	}
+	return result(sooner(wait, renewalCheck), errors.Join(applyErr, observeErr, r.statuses.write(ctx, before, satellite)))
+}
+
+var noHousehold = no("NoHousehold", "nothing runs until this namespace has a Household named "+v1.HouseholdName)
+
+func (r satelliteReconciler) running(ctx context.Context, satellite *v1.Satellite, applied children.Generations) (state, error) {
+	if satellite.Spec.Node == nil {
+		return state{}, nil
+	}
+	var (
+		node      corev1.Node
+		daemonSet appsv1.DaemonSet
+		name      = workload.SatelliteName(satellite)
+	)
+	switch err := r.Get(ctx, client.ObjectKey{Name: satellite.Spec.Node.Name}, &node); {
+	case apierrors.IsNotFound(err):
+		return no("NodeMissing", fmt.Sprintf("there is no node %q: set spec.node.name to one that kubectl get nodes prints", satellite.Spec.Node.Name)), nil
+	case err != nil:
+		return starting(name), err
+	case !nodeReady(&node):
+		return no("NodeNotReady", fmt.Sprintf("node %s is not ready: check its power and network", node.Name)), nil
+	}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: satellite.Namespace, Name: name}, &daemonSet); err != nil {
+		return starting(name), client.IgnoreNotFound(err)
+	}
+	status := daemonSet.Status
+	done := status.ObservedGeneration >= max(daemonSet.Generation, applied.Of("DaemonSet", name)) &&
+		status.NumberAvailable > 0 && status.UpdatedNumberScheduled == status.DesiredNumberScheduled
+	rollout, err := r.podRollout(ctx, satellite.Namespace, name, workload.SatelliteLabels(satellite), done)
+	return rollout.state, err
+}

@@ -1,0 +1,83 @@
+package workload
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	metaac "k8s.io/client-go/applyconfigurations/meta/v1"
+	netac "k8s.io/client-go/applyconfigurations/networking/v1"
+
+	"nova.home.arpa/nova/internal/pki"
+)
+
+// policies admit each workload's callers only. Home may call out, to find Home Assistant, and
+// engines, to fetch their models. Turn holds raw audio, and may only when an engine is external.
+func policies(h Household) []runtime.ApplyConfiguration {
+	home := policy(h, pki.Home)
+	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard), grpcPort))
+
+	turn := policy(h, pki.Turn)
+	if h.Paired {
+		turn.Spec.WithIngress(from(nil, grpcPort))
+	} else {
+		turn.Spec.WithIngress(from(peers(pki.Satellite, pki.Dashboard), grpcPort))
+	}
+	if len(h.External) == 0 {
+		confine(turn, pki.Home, pki.Engine)
+	}
+
+	dashboard := policy(h, pki.Dashboard)
+	confine(dashboard, pki.Home, pki.Turn)
+	if ingress := h.Spec.Cluster.Ingress; ingress != nil {
+		proxy := map[string]string{LabelName: "traefik"}
+		if ingress.Tailscale != nil {
+			proxy = map[string]string{"tailscale.com/parent-resource": Name(pki.Dashboard), "tailscale.com/parent-resource-ns": h.Namespace}
+		}
+		dashboard.Spec.WithIngress(from(nil, httpPort).WithFrom(netac.NetworkPolicyPeer().
+			WithNamespaceSelector(metaac.LabelSelector()).WithPodSelector(metaac.LabelSelector().WithMatchLabels(proxy))))
+	}
+
+	engines := policy(h, pki.Engine)
+	engines.Spec.WithIngress(from(peers(pki.Turn), grpcPort, httpPort))
+
+	satellites := policy(h, pki.Satellite)
+	confine(satellites, pki.Turn)
+
+	return []runtime.ApplyConfiguration{home, turn, dashboard, engines, satellites}
+}
+
+// policy starts by admitting nobody.
+func policy(h Household, role pki.Role) *netac.NetworkPolicyApplyConfiguration {
+	return netac.NetworkPolicy(Name(role), h.Namespace).WithLabels(Labels(role)).WithSpec(netac.NetworkPolicySpec().
+		WithPodSelector(metaac.LabelSelector().WithMatchLabels(Labels(role))).
+		WithPolicyTypes(networkingv1.PolicyTypeIngress))
+}
+
+// confine lets the pods reach those roles and DNS, and nothing else.
+func confine(policy *netac.NetworkPolicyApplyConfiguration, roles ...pki.Role) {
+	const dnsPort = 53
+	policy.Spec.WithPolicyTypes(networkingv1.PolicyTypeEgress).WithEgress(
+		netac.NetworkPolicyEgressRule().WithTo(peers(roles...)...),
+		netac.NetworkPolicyEgressRule().WithPorts(port(corev1.ProtocolUDP, dnsPort), port(corev1.ProtocolTCP, dnsPort)))
+}
+
+// from admits anyone when there are no callers.
+func from(callers []*netac.NetworkPolicyPeerApplyConfiguration, ports ...int32) *netac.NetworkPolicyIngressRuleApplyConfiguration {
+	rule := netac.NetworkPolicyIngressRule().WithFrom(callers...)
+	for _, number := range ports {
+		rule.WithPorts(port(corev1.ProtocolTCP, number))
+	}
+	return rule
+}
+
+func peers(roles ...pki.Role) (peers []*netac.NetworkPolicyPeerApplyConfiguration) {
+	for _, role := range roles {
+		peers = append(peers, netac.NetworkPolicyPeer().WithPodSelector(metaac.LabelSelector().WithMatchLabels(Labels(role))))
+	}
+	return peers
+}
+
+func port(protocol corev1.Protocol, number int32) *netac.NetworkPolicyPortApplyConfiguration {
+	return netac.NetworkPolicyPort().WithProtocol(protocol).WithPort(intstr.FromInt32(number))
+}
