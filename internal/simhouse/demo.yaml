@@ -56,7 +56,7 @@ entities:
     name: Kitchen Speaker
     area: kitchen
     state: "paused"
-    attributes: {device_class: speaker, supported_features: 4215357, volume_level: 0.3, is_volume_muted: false,
+    attributes: {device_class: speaker, supported_features: 4215741, volume_level: 0.3, is_volume_muted: false,
       media_title: Goldberg Variations, media_artist: Bach, media_track: 3}
   - entity_id: binary_sensor.kitchen_leak
     name: Kitchen Leak Sensor

@@ -67,7 +67,7 @@ func (h *House) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	socket.SetReadLimit(maxRequest)
 	if !h.authenticate(ctx, socket, c) {
 		return

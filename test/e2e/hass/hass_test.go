@@ -55,7 +55,7 @@ var _ = Describe("A real Home Assistant", Ordered, ContinueOnFailure, func() {
 		home = &hasstest.House{
 			URL: instance.URL, AdminToken: instance.Token, UserToken: userToken,
 			Lamp: "light.kitchen_lights", Plug: "switch.porch_plug", Group: "light.night_lights", Garage: "cover.garage_door",
-			Scene: "scene.reading", List: "todo.shopping_list", Thermostat: "climate.hvac",
+			Scene: "scene.reading", List: "todo.shopping_list", Thermostat: "climate.hvac", Player: "media_player.walkman",
 			Unswept: []string{
 				"lock.poorly_installed_door",                                           // always jams
 				"input_boolean.porch_plug_reachable", "input_boolean.porch_plug_relay", // work the plug

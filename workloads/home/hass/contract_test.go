@@ -22,7 +22,7 @@ func TestSimulatedHouseMeetsTheContract(t *testing.T) {
 			clause.Check(t, &hasstest.House{
 				URL: server.URL, AdminToken: sim.Token(), UserToken: sim.UserToken(),
 				Lamp: "light.kitchen_ceiling", Plug: "switch.coffee_maker", Group: "light.sofa_lamps", Garage: "cover.garage_door",
-				Scene: "scene.movie_night", List: "todo.shopping_list", Thermostat: "climate.thermostat",
+				Scene: "scene.movie_night", List: "todo.shopping_list", Thermostat: "climate.thermostat", Player: "media_player.kitchen_speaker",
 				SetPlugReachable: func(reachable bool) { sim.SetReachable("switch.coffee_maker", reachable) },
 				Stop:             sim.Stop, Start: sim.Start,
 			})

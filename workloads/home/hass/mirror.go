@@ -22,7 +22,7 @@ type stateEvent struct {
 		Plus  compressedState `json:"+"`
 		Minus struct {
 			Attributes []string `json:"a"`
-		} `json:"-"`
+		} `json:"-,"` // without the comma, "-" means to skip the field
 	} `json:"c"`
 	Removed []string `json:"r"`
 }

@@ -67,9 +67,9 @@ func (d *description) setpoint(name, attribute, partner string) {
 
 	s := span{shown, convert(low, own, shown), convert(high, own, shown), step, min(step/2, 0.5)}
 	// After conversion the device's steps fall between the household's, and both sides round to a tenth.
-	switch {
-	case shown == own:
-	case shown == fahrenheit:
+	switch shown {
+	case own:
+	case fahrenheit:
 		s.step, s.tolerance = max(1, math.Round(step*1.8)), s.tolerance*1.8+0.05
 	default:
 		s.step, s.tolerance = max(0.5, math.Round(step/0.9)/2), s.tolerance/1.8+0.05

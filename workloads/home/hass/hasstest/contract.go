@@ -25,6 +25,8 @@ type House struct {
 	Plug string
 	// Group is a group of lights, and Garage a garage door.
 	Group, Garage, Scene, List, Thermostat string
+	// Player is a media player with a track loaded, which can be switched off.
+	Player string
 	// Unswept names entities, or "ENTITY CAPABILITY", that cannot be set and read back.
 	Unswept []string
 	// Lacks names the "DOMAIN CAPABILITY" that no entity here offers.
@@ -51,6 +53,7 @@ var Contract = []Clause{
 	{"follows floors, areas and moves", followsMoves},
 	{"follows exposure and hiding, with either kind of token", followsExposure},
 	{"shows that a call to an unreachable device did nothing", unreachable},
+	{"forgets a reading whose attribute has gone", forgets},
 	{"passes on a refusal", refuses},
 	{"explains a wrong token and takes a new one", wrongToken},
 	{"reconnects after a restart and loses no device", restarts},
@@ -269,6 +272,15 @@ func unreachable(t testing.TB, h *House) {
 	}
 	h.SetPlugReachable(true)
 	w.AwaitDevice(t, h.Plug, "to come back, still off", holding(house.Power, house.On(false)))
+}
+
+func forgets(t testing.TB, h *House) {
+	w := h.connect(t)
+	titled := func(d *housev1.Device) bool { return house.Capability(d, house.MediaTitle).GetValue() != nil }
+	w.AwaitDevice(t, h.Player, "to have a title", titled)
+	must(t, w.Do(h.Player, house.Power, house.On(false)))
+	w.AwaitDevice(t, h.Player, "to lose its title", func(d *housev1.Device) bool { return !titled(d) })
+	must(t, w.setAndReadBack(h.Player, house.Power, house.On(true)))
 }
 
 func refuses(t testing.TB, h *House) {
