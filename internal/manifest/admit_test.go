@@ -36,7 +36,7 @@ func TestMistakesNameLineFieldAndRemedy(t *testing.T) {
 		"repeated item":      {object("Zone", "study", "\n  aliases:\n    - den\n    - den"), `:8: Zone study: spec.aliases[1]: "den" is listed twice`, "remove one"},
 		"wrong choice":       {object("Device", "gate", "\n  risk: Sensitive"), ":6: Device gate: spec.risk", `did you mean "sensitive"?`},
 		"out of range":       {object("Household", "home", "\n  retention: {journalDays: 0}"), "spec.retention.journalDays: 0 is out of range", "from 1 to 3650"},
-		"past 32 bits":       {object("Satellite", "hall", "{zone: hall, node: {name: a, alsa: {audioGroupID: 99999999999}}}"), "spec.node.alsa.audioGroupID", "2147483647"},
+		"past 32 bits":       {object("Satellite", "hall", "{zone: hall, node: {name: a, pulse: {socket: /run/p, userID: 99999999999}}}"), "spec.node.pulse.userID", "2147483647"},
 		"not an amount":      {object("Household", "home", "{cluster: {storage: {size: 5 GB}}}"), "spec.cluster.storage.size", "5Gi"},
 		"too long":           {object("Zone", "study", "{displayName: "+strings.Repeat("x", 256)+"}"), "spec.displayName: too long", "255"},
 		"missing field":      {object("Satellite", "hall", "\n  paired: {}"), ":5: Satellite hall: spec.zone: missing", "zone that it is in"},
