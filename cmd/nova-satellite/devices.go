@@ -25,6 +25,9 @@ func newDevicesCommand(backend *sound.Backend) *cobra.Command {
 			if asJSON {
 				return json.NewEncoder(command.OutOrStdout()).Encode(devices)
 			}
+			if len(devices) == 0 {
+				return fmt.Errorf("%s has no sound devices: plug one in, and check that this user is in the audio group", *backend)
+			}
 			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "KIND\tNAME\tDESCRIPTION")
 			for _, device := range devices {

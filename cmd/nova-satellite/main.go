@@ -64,9 +64,8 @@ func run(ctx context.Context, o options) error {
 	}
 	defer conn.Close()
 	opener := func(kind sound.Kind, name string) satellite.Opener {
-		return func(rate int, exchange func([]byte)) (satellite.Stream, error) {
-			return o.backend.Open(kind, name, rate, exchange)
-		}
+		port := o.backend.Port(kind, name)
+		return func(rate int, exchange func([]byte)) (satellite.Stream, error) { return port.Open(rate, exchange) }
 	}
 	room := satellite.New(satellitev1.NewSatelliteServiceClient(conn), opener(sound.Microphone, o.input), opener(sound.Loudspeaker, o.output))
 	probes, ctx := errgroup.WithContext(ctx)

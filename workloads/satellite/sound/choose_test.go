@@ -8,8 +8,8 @@ import (
 func TestCandidates(t *testing.T) {
 	const jack, usb = "plughw:CARD=Headphones,DEV=0", "plughw:CARD=USB,DEV=0"
 	board := []Device{
-		{Kind: Microphone, Name: "null"}, {Kind: Microphone, Name: usb},
-		{Kind: Loudspeaker, Name: "null"}, {Kind: Loudspeaker, Name: jack}, {Kind: Loudspeaker, Name: usb},
+		{Kind: Microphone, Name: "hw:CARD=USB,DEV=0"}, {Kind: Microphone, Name: usb},
+		{Kind: Loudspeaker, Name: "jack"}, {Kind: Loudspeaker, Name: jack}, {Kind: Loudspeaker, Name: usb},
 	}
 	desktop := []Device{
 		{Kind: Microphone, Name: "out.monitor"}, {Kind: Microphone, Name: "camera", Description: "Web Camera"},

@@ -23,11 +23,14 @@ import (
 	"sync"
 )
 
-// resetLibraries comes before each connection. It makes ALSA forget the cards that it has seen, and
-// keeps both libraries from printing their own lines at every retry.
-func resetLibraries() {
+// resetLibrary comes before each attempt. It makes ALSA forget the cards that it has seen, and keeps
+// either library from printing its own lines at every retry.
+func (b Backend) resetLibrary() {
+	// ALSA too may lead to a sound server.
 	quietenPulse()
-	C.reset_alsa()
+	if b == ALSA {
+		C.reset_alsa()
+	}
 }
 
 // quietenPulse gives libpulse a blank cookie where it could not save one of its own. A server admits
