@@ -50,11 +50,11 @@ func TestTooManyOfAKindAreRefused(t *testing.T) {
 }
 
 func TestAMissingParentFailsUnlessItIsKnown(t *testing.T) {
-	set := mustRead(t, documents(object("Zone", "upstairs", "{}"), zoneIn("study", "upstaris")))
+	set := mustRead(t, documents(object("Zone", "upstairs", "{}"), zoneIn("study", "upstair")))
 	problems, _ := set.Unresolved(nil)
-	wantOne(t, problems, `house.yaml:12: Zone study: spec.parent: the parent "upstaris" is missing`, `did you mean "upstairs"?`, "nova discover")
+	wantOne(t, problems, `house.yaml:12: Zone study: spec.parent: the parent "upstair" is missing`, `did you mean "upstairs"?`, "nova discover")
 
-	if problems, _ := set.Unresolved([]manifest.Key{{Kind: "Zone", Name: "upstaris"}}); len(problems) > 0 {
+	if problems, _ := set.Unresolved([]manifest.Key{{Kind: "Zone", Name: "upstair"}}); len(problems) > 0 {
 		t.Errorf("got %s for an imported parent", describe(problems))
 	}
 }
