@@ -4,13 +4,22 @@ package program
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc/status"
 )
+
+// UsageError is a wrong call that only shows once a command runs.
+type UsageError struct{ error }
+
+// Usagef makes a UsageError.
+func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
 // Run executes root until it ends or a signal asks it to, and returns the exit status. Any error
 // before a command's RunE, such as one from Args or PreRunE, is a wrong call.
@@ -21,23 +30,41 @@ func Run(root *cobra.Command) int {
 	context.AfterFunc(ctx, stop)
 
 	ran := false
-	for _, command := range append(root.Commands(), root) {
-		run := command.RunE
+	noteRun(root, &ran)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintf(os.Stderr, "%s: %s\n", root.Name(), plain(err))
+	if _, wrongCall := errors.AsType[UsageError](err); wrongCall || !ran {
+		fmt.Fprintf(os.Stderr, "See %s --help.\n", command.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+func noteRun(command *cobra.Command, ran *bool) {
+	if run := command.RunE; run != nil {
 		command.RunE = func(command *cobra.Command, args []string) error {
-			ran = true
+			*ran = true
 			return run(command, args)
 		}
 	}
-	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
-	command, err := root.ExecuteContextC(ctx)
-	switch {
-	case err == nil:
-		return 0
-	case ran:
-		fmt.Fprintf(os.Stderr, "%s: %v\n", root.Name(), err)
-		return 1
-	default:
-		fmt.Fprintf(os.Stderr, "%s: %v\nSee %s --help.\n", root.Name(), err, command.CommandPath())
-		return 2
+	for _, child := range command.Commands() {
+		noteRun(child, ran)
 	}
+}
+
+type remoteError interface {
+	error
+	GRPCStatus() *status.Status
+}
+
+// plain leaves out gRPC's own wording around a server's message.
+func plain(err error) string {
+	if remote, ok := errors.AsType[remoteError](err); ok {
+		return strings.Replace(err.Error(), remote.Error(), remote.GRPCStatus().Message(), 1)
+	}
+	return err.Error()
 }

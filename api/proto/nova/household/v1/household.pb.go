@@ -220,7 +220,9 @@ type Profile struct {
 	Voice         string                 `protobuf:"bytes,5,opt,name=voice,proto3" json:"voice,omitempty"`
 	VoiceSettings map[string]string      `protobuf:"bytes,6,rep,name=voice_settings,json=voiceSettings,proto3" json:"voice_settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Words for the recogniser to favour, beyond the names in the house.
-	Vocabulary    []string `protobuf:"bytes,7,rep,name=vocabulary,proto3" json:"vocabulary,omitempty"`
+	Vocabulary []string `protobuf:"bytes,7,rep,name=vocabulary,proto3" json:"vocabulary,omitempty"`
+	// How long after a reply a request needs no wake word.
+	FollowUp      *durationpb.Duration `protobuf:"bytes,8,opt,name=follow_up,json=followUp,proto3" json:"follow_up,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -300,6 +302,13 @@ func (x *Profile) GetVoiceSettings() map[string]string {
 func (x *Profile) GetVocabulary() []string {
 	if x != nil {
 		return x.Vocabulary
+	}
+	return nil
+}
+
+func (x *Profile) GetFollowUp() *durationpb.Duration {
+	if x != nil {
+		return x.FollowUp
 	}
 	return nil
 }
@@ -1181,7 +1190,7 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"satellites\x123\n" +
 	"\aengines\x18\x06 \x03(\v2\x19.nova.household.v1.EngineR\aengines\x12L\n" +
 	"\x14transcript_retention\x18\a \x01(\v2\x19.google.protobuf.DurationR\x13transcriptRetention\x12F\n" +
-	"\x11journal_retention\x18\b \x01(\v2\x19.google.protobuf.DurationR\x10journalRetention\"\xcf\x02\n" +
+	"\x11journal_retention\x18\b \x01(\v2\x19.google.protobuf.DurationR\x10journalRetention\"\x87\x03\n" +
 	"\aProfile\x12%\n" +
 	"\x0eassistant_name\x18\x01 \x01(\tR\rassistantName\x12\x1d\n" +
 	"\n" +
@@ -1192,7 +1201,8 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\x0evoice_settings\x18\x06 \x03(\v2-.nova.household.v1.Profile.VoiceSettingsEntryR\rvoiceSettings\x12\x1e\n" +
 	"\n" +
 	"vocabulary\x18\a \x03(\tR\n" +
-	"vocabulary\x1a@\n" +
+	"vocabulary\x126\n" +
+	"\tfollow_up\x18\b \x01(\v2\x19.google.protobuf.DurationR\bfollowUp\x1a@\n" +
 	"\x12VoiceSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"3\n" +
@@ -1311,33 +1321,34 @@ var file_nova_household_v1_household_proto_depIdxs = []int32{
 	20, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
 	20, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
 	19, // 6: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
-	8,  // 7: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
-	9,  // 8: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
-	21, // 9: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
-	22, // 10: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
-	23, // 11: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
-	24, // 12: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
-	25, // 13: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
-	14, // 14: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
-	26, // 15: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
-	26, // 16: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
-	0,  // 17: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
-	6,  // 18: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
-	10, // 19: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
-	12, // 20: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
-	15, // 21: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
-	17, // 22: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
-	1,  // 23: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
-	7,  // 24: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
-	11, // 25: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
-	13, // 26: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
-	16, // 27: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
-	18, // 28: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
-	23, // [23:29] is the sub-list for method output_type
-	17, // [17:23] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	20, // 7: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
+	8,  // 8: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
+	9,  // 9: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
+	21, // 10: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
+	22, // 11: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
+	23, // 12: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
+	24, // 13: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
+	25, // 14: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
+	14, // 15: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
+	26, // 16: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
+	26, // 17: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
+	0,  // 18: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
+	6,  // 19: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
+	10, // 20: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
+	12, // 21: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
+	15, // 22: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
+	17, // 23: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
+	1,  // 24: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
+	7,  // 25: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
+	11, // 26: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
+	13, // 27: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
+	16, // 28: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
+	18, // 29: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
+	24, // [24:30] is the sub-list for method output_type
+	18, // [18:24] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_nova_household_v1_household_proto_init() }

@@ -941,7 +941,9 @@ type Play struct {
 	Pcm        []byte                 `protobuf:"bytes,2,opt,name=pcm,proto3" json:"pcm,omitempty"`
 	SampleRate uint32                 `protobuf:"varint,3,opt,name=sample_rate,json=sampleRate,proto3" json:"sample_rate,omitempty"`
 	// No more follows under this id. Such a piece may be empty.
-	Last          bool `protobuf:"varint,4,opt,name=last,proto3" json:"last,omitempty"`
+	Last bool `protobuf:"varint,4,opt,name=last,proto3" json:"last,omitempty"`
+	// The words of an announcement, on its first piece, for a satellite with a screen.
+	Announcement  string `protobuf:"bytes,5,opt,name=announcement,proto3" json:"announcement,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1002,6 +1004,13 @@ func (x *Play) GetLast() bool {
 		return x.Last
 	}
 	return false
+}
+
+func (x *Play) GetAnnouncement() string {
+	if x != nil {
+		return x.Announcement
+	}
+	return ""
 }
 
 // Stop drops what is left of a sound.
@@ -1093,13 +1102,14 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x05state\x18\x01 \x01(\x0e2 .nova.satellite.v1.PresenceStateR\x05state\"1\n" +
 	"\x05Heard\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
-	"\x05final\x18\x02 \x01(\bR\x05final\"]\n" +
+	"\x05final\x18\x02 \x01(\bR\x05final\"\x81\x01\n" +
 	"\x04Play\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x10\n" +
 	"\x03pcm\x18\x02 \x01(\fR\x03pcm\x12\x1f\n" +
 	"\vsample_rate\x18\x03 \x01(\rR\n" +
 	"sampleRate\x12\x12\n" +
-	"\x04last\x18\x04 \x01(\bR\x04last\"\x16\n" +
+	"\x04last\x18\x04 \x01(\bR\x04last\x12\"\n" +
+	"\fannouncement\x18\x05 \x01(\tR\fannouncement\"\x16\n" +
 	"\x04Stop\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id*m\n" +
 	"\tTalkState\x12\x1a\n" +

@@ -1,0 +1,284 @@
+// Package gate is the one way to change the house: authorise, journal, send once, verify.
+package gate
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/workloads/home/hass"
+	"nova.home.arpa/nova/workloads/home/journal"
+)
+
+const (
+	maxRequestBytes = 1 << 20
+	maxIDLength     = 200
+	maxInFlight     = 256
+	// maxUnjournalled results are remembered while the disk is full; the oldest are dropped.
+	maxUnjournalled = 1024
+	defaultDeadline = 10 * time.Second
+)
+
+// Sender delivers commands to the house, and never retries one.
+type Sender interface {
+	Send(context.Context, []hass.Command) []error
+}
+
+// Journal keeps entries across restarts.
+type Journal interface {
+	Write(context.Context, journal.Entry) error
+	Find(ctx context.Context, requestID string) (*journal.Entry, error)
+	Unsettled(context.Context) ([]journal.Entry, error)
+}
+
+// Gate executes requests.
+type Gate struct {
+	house        *latest.Value[*house.House]
+	sender       Sender
+	journal      Journal
+	unjournalled *lru.Cache[string, *housev1.ExecuteResponse]
+	journalError latest.Value[error]
+	sending      sync.WaitGroup
+
+	mu sync.Mutex
+	// running holds, for each request under way, a channel that closes when it ends.
+	running map[string]chan struct{}
+	inFlux  map[setting]int
+}
+
+// New makes a gate. The house must already hold a value.
+func New(view *latest.Value[*house.House], sender Sender, entries Journal) *Gate {
+	unjournalled, _ := lru.New[string, *housev1.ExecuteResponse](maxUnjournalled) // Only a size below one fails.
+	return &Gate{
+		house: view, sender: sender, journal: entries,
+		unjournalled: unjournalled,
+		running:      map[string]chan struct{}{}, inFlux: map[setting]int{},
+	}
+}
+
+// Execute carries out a request whose principal, channel and assurance are already established.
+// Once it has journalled the request it finishes, whatever becomes of ctx.
+func (g *Gate) Execute(ctx context.Context, request *housev1.ExecuteRequest) (*housev1.ExecuteResponse, error) {
+	if err := validate(request); err != nil {
+		return nil, err
+	}
+	release, err := g.claim(ctx, request.GetRequestId())
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if first, err := g.recall(ctx, request.GetRequestId()); first != nil || err != nil {
+		return first, err
+	}
+	deadline := time.Now().Add(defaultDeadline)
+	if request.GetDeadline() != nil {
+		deadline = request.GetDeadline().AsTime()
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, status.FromContextError(err).Err()
+	}
+	return g.run(context.WithoutCancel(ctx), request, deadline), nil
+}
+
+func validate(request *housev1.ExecuteRequest) error {
+	switch {
+	case request.GetRequestId() == "" || len(request.GetRequestId()) > maxIDLength:
+		return status.Errorf(codes.InvalidArgument, "give the request a unique request id of 1 to %d bytes", maxIDLength)
+	case len(request.GetActions()) == 0:
+		return status.Error(codes.InvalidArgument, "give the request at least one action")
+	case proto.Size(request) > maxRequestBytes:
+		return status.Error(codes.InvalidArgument, "the request is over the limit of 1 MiB; split it")
+	}
+	for i, action := range request.GetActions() {
+		if action.GetCapability() == "" || action.GetDevice() == "" && action.GetScope() == nil {
+			return status.Errorf(codes.InvalidArgument, "action %d needs a capability, and a device or a scope", i)
+		}
+	}
+	return nil
+}
+
+// claim waits until no other call is working on the request id.
+func (g *Gate) claim(ctx context.Context, id string) (release func(), err error) {
+	for {
+		g.mu.Lock()
+		other, taken := g.running[id]
+		full := len(g.running) >= maxInFlight
+		done := make(chan struct{})
+		if !taken && !full {
+			g.running[id] = done
+		}
+		g.mu.Unlock()
+		switch {
+		case !taken && full:
+			return nil, status.Errorf(codes.ResourceExhausted, "%d requests are under way; try again in a moment", maxInFlight)
+		case !taken:
+			return func() {
+				g.mu.Lock()
+				defer g.mu.Unlock()
+				delete(g.running, id)
+				close(done)
+			}, nil
+		}
+		select {
+		case <-other:
+		case <-ctx.Done():
+			return nil, status.FromContextError(ctx.Err()).Err()
+		}
+	}
+}
+
+// recall returns the first result for a request id, or nil for a new one.
+func (g *Gate) recall(ctx context.Context, id string) (*housev1.ExecuteResponse, error) {
+	first, known := g.unjournalled.Get(id)
+	if !known {
+		entry, err := g.journal.Find(ctx, id)
+		if err != nil {
+			return nil, status.Errorf(codes.Unavailable, "nothing was sent, as it may have been sent before: %v", err)
+		}
+		if entry == nil {
+			return nil, nil
+		}
+		if first = entry.Response; !entry.Settled {
+			g.settleByReading(ctx, *entry)
+		}
+	}
+	first = proto.CloneOf(first)
+	first.Repeated = true
+	return first, nil
+}
+
+// settleByReading finishes an entry that a crash cut short. Its calls may have left, so they never leave again.
+func (g *Gate) settleByReading(ctx context.Context, entry journal.Entry) {
+	view := g.house.Now()
+	for _, outcome := range entry.Response.GetOutcomes() {
+		if outcome.GetVerdict() == pending {
+			outcome.Verdict, outcome.Reason = read(view, outcome)
+		}
+	}
+	// Without live readings the entry stays open, for Run to settle when there are some.
+	if view.Link().GetUp() {
+		g.settle(ctx, entry)
+	}
+}
+
+func (g *Gate) settle(ctx context.Context, entry journal.Entry) {
+	entry.Settled = true
+	if g.write(ctx, entry) != nil {
+		g.unjournalled.Add(entry.Request.GetRequestId(), proto.CloneOf(entry.Response))
+	}
+}
+
+func (g *Gate) write(ctx context.Context, entry journal.Entry) error {
+	err := g.journal.Write(ctx, entry)
+	if err != nil {
+		slog.Error("the journal cannot be written", "error", err)
+	}
+	g.journalError.Set(err)
+	return err
+}
+
+// JournalError is why the last write to the journal failed, or nil.
+func (g *Gate) JournalError() error { return g.journalError.Now() }
+
+func (g *Gate) run(ctx context.Context, request *housev1.ExecuteRequest, deadline time.Time) *housev1.ExecuteResponse {
+	g.mu.Lock()
+	view := g.house.Now()
+	outcomes := authorize(view, request, func(s setting) bool { return g.inFlux[s] > 0 })
+	toSend := pendingOf(outcomes)
+	g.markInFlux(toSend, +1)
+	g.mu.Unlock()
+	defer func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.markInFlux(toSend, -1)
+	}()
+
+	response := &housev1.ExecuteResponse{Outcomes: outcomes, AuthorizedAt: timestamppb.Now()}
+	entry := journal.Entry{Request: request, Response: response}
+	if len(toSend) > 0 {
+		journalled := g.write(ctx, entry) == nil
+		response.AuthorizedAt = timestamppb.Now()
+		for _, outcome := range toSend {
+			capability := house.Capability(view.Device(outcome.GetDevice()), outcome.GetCapability())
+			if time.Now().After(deadline) {
+				outcome.Verdict, outcome.Reason = housev1.Verdict_VERDICT_REFUSED, "the request came too late"
+			} else if !journalled && needsTap(capability, outcome.GetWanted()) {
+				outcome.Verdict, outcome.Reason = housev1.Verdict_VERDICT_REFUSED, "the journal cannot be written; the disk may be full"
+			}
+		}
+		if delivered := g.send(ctx, view, pendingOf(toSend)); !delivered.IsZero() {
+			response.SentAt = timestamppb.New(delivered)
+		}
+	}
+	g.settle(ctx, entry)
+	return response
+}
+
+func pendingOf(outcomes []*housev1.Outcome) []*housev1.Outcome {
+	return slices.DeleteFunc(slices.Clone(outcomes), func(outcome *housev1.Outcome) bool { return outcome.GetVerdict() != pending })
+}
+
+func (g *Gate) markInFlux(outcomes []*housev1.Outcome, delta int) {
+	for _, outcome := range outcomes {
+		key := settingOf(outcome)
+		if g.inFlux[key] += delta; g.inFlux[key] == 0 {
+			delete(g.inFlux, key)
+		}
+	}
+}
+
+// send gives each outcome its verdict, and returns when its call was known to have arrived.
+func (g *Gate) send(ctx context.Context, view *house.House, outcomes []*housev1.Outcome) time.Time {
+	if len(outcomes) == 0 {
+		return time.Time{}
+	}
+	deadline := time.Now().Add(verifyWindow)
+	commands := make([]hass.Command, len(outcomes))
+	checks := make([]*check, len(outcomes))
+	for i, outcome := range outcomes {
+		device := view.Device(outcome.GetDevice())
+		commands[i] = hass.Command{EntityID: device.GetEntityId(), Capability: outcome.GetCapability(), Value: outcome.GetWanted()}
+		checks[i] = &check{outcome: outcome, seen: device, deadline: deadline}
+	}
+	answers := make(chan []error, 1)
+	g.sending.Go(func() {
+		ctx, cancel := context.WithDeadline(ctx, deadline)
+		defer cancel()
+		answers <- g.sender.Send(ctx, commands)
+	})
+	return g.verify(checks, answers)
+}
+
+// Run settles what a crash left open as soon as the house can be read, and at the end waits for
+// calls that are still out.
+func (g *Gate) Run(ctx context.Context) error {
+	defer g.sending.Wait()
+	for view := range g.house.All(ctx) {
+		if view.Link().GetUp() {
+			break
+		}
+	}
+	entries, err := g.journal.Unsettled(ctx)
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	for _, entry := range entries {
+		if release, err := g.claim(ctx, entry.Request.GetRequestId()); err == nil {
+			_, _ = g.recall(ctx, entry.Request.GetRequestId())
+			release()
+		}
+	}
+	<-ctx.Done()
+	return nil
+}

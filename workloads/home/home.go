@@ -1,0 +1,170 @@
+// Package home wires the workload that holds the live house, the gate and the database.
+package home
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"maps"
+	"net"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"google.golang.org/grpc"
+
+	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/home/announcement"
+	"nova.home.arpa/nova/workloads/home/config"
+	"nova.home.arpa/nova/workloads/home/gate"
+	"nova.home.arpa/nova/workloads/home/household"
+	"nova.home.arpa/nova/workloads/home/identity"
+	"nova.home.arpa/nova/workloads/home/journal"
+	"nova.home.arpa/nova/workloads/home/list"
+	"nova.home.arpa/nova/workloads/home/state"
+	"nova.home.arpa/nova/workloads/home/store"
+	"nova.home.arpa/nova/workloads/home/timer"
+)
+
+// Options says where home keeps its data and finds its manifests.
+type Options struct {
+	DataDir    string
+	SecretsDir string
+	// TokenFile, when set, takes the place of the Secret that holds Home Assistant's token.
+	TokenFile     string
+	Credentials   *pki.Credentials
+	Resources     grpc.ClientConnInterface
+	ServerOptions []grpc.ServerOption
+}
+
+// Home is the workload.
+type Home struct {
+	db     *sql.DB
+	state  *state.State
+	link   *state.Link
+	server *grpc.Server
+	loops  []func(context.Context) error
+}
+
+// Open locks and migrates the database. Close releases it.
+func Open(ctx context.Context, options Options) (*Home, error) {
+	db, err := store.Open(ctx, filepath.Join(options.DataDir, "nova.db"))
+	if err != nil {
+		return nil, err
+	}
+	callers := rpc.Callers{}
+	for _, more := range []rpc.Callers{gate.Callers, household.Callers, identity.Callers, announcement.Callers, timer.Callers, list.Callers} {
+		maps.Copy(callers, more)
+	}
+	h := &Home{db: db, server: rpc.NewServer(options.Credentials, callers, options.ServerOptions...)}
+	if err := h.wire(ctx, options); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	return h, nil
+}
+
+func (h *Home) wire(ctx context.Context, options Options) error {
+	configStore, err := config.OpenStore(ctx, h.db)
+	if err != nil {
+		return err
+	}
+	stored, learned, err := configStore.Load(ctx)
+	if err != nil {
+		return err
+	}
+	entries, err := journal.Open(ctx, h.db)
+	if err != nil {
+		return err
+	}
+	people, err := identity.New(ctx, h.db)
+	if err != nil {
+		return err
+	}
+	h.state = state.New(learned)
+	link := &state.Link{State: h.state, SecretsDir: options.SecretsDir, TokenFile: options.TokenFile}
+	h.link = link
+	theGate := gate.New(&h.state.House, link, entries)
+	account := &household.Service{State: h.state, Journal: entries, JournalError: theGate.JournalError}
+	resources := resourcesv1.NewResourcesServiceClient(options.Resources)
+
+	(&gate.Service{Gate: theGate, Journal: entries}).Register(h.server)
+	account.Register(h.server)
+	people.Register(h.server)
+	h.loops = append(h.loops, link.Run, theGate.Run, account.Expire,
+		func(ctx context.Context) error { return account.FollowResources(ctx, resources, stored) },
+		func(ctx context.Context) error { return account.Report(ctx, resources) },
+		func(ctx context.Context) error { return account.Persist(ctx, configStore) },
+	)
+	return h.wireFeatures(ctx, theGate)
+}
+
+func (h *Home) wireFeatures(ctx context.Context, theGate *gate.Gate) error {
+	announcements, err := announcement.New(ctx, h.db)
+	if err != nil {
+		return err
+	}
+	timers, err := timer.New(ctx, h.db, timer.Deps{Announcer: announcements, Execute: theGate.Execute, House: &h.state.House, Location: h.location})
+	if err != nil {
+		return err
+	}
+	lists := list.New(&h.state.House, func(ctx context.Context, entityID string) ([]*listv1.Item, error) {
+		items, err := h.link.Items(ctx, entityID)
+		var listed []*listv1.Item
+		for _, item := range items {
+			listed = append(listed, &listv1.Item{Summary: item.Summary, Done: item.Done})
+		}
+		return listed, err
+	})
+	announcements.Register(h.server)
+	timers.Register(h.server)
+	lists.Register(h.server)
+	h.loops = append(h.loops, func(ctx context.Context) error {
+		// Alarms need the household's time zone.
+		for range h.state.Compiled.All(ctx) {
+			return timers.Run(ctx)
+		}
+		return nil
+	})
+	return nil
+}
+
+func (h *Home) location() *time.Location {
+	if compiled := h.state.Compiled.Now(); compiled != nil {
+		return compiled.Location
+	}
+	return time.UTC
+}
+
+// Run serves until ctx ends.
+func (h *Home) Run(ctx context.Context, listener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return rpc.Serve(ctx, h.server, listener) })
+	for _, loop := range h.loops {
+		group.Go(func() error { return loop(ctx) })
+	}
+	return group.Wait()
+}
+
+// Ready reports whether home has a configuration to serve. It does not depend on Home Assistant,
+// whose absence home must be reachable to explain.
+func (h *Home) Ready() bool { return h.state.Compiled.Now() != nil }
+
+// House is the live house.
+func (h *Home) House() *latest.Value[*house.House] { return &h.state.House }
+
+// Sync returns once the house holds all that Home Assistant did before the call, with the settings then.
+func (h *Home) Sync(ctx context.Context) (*householdv1.Settings, error) {
+	if err := h.link.Sync(ctx); err != nil {
+		return nil, err
+	}
+	return h.state.Compiled.Now().Settings, nil
+}
+
+// Close releases the database, once Run has returned.
+func (h *Home) Close() error { return h.db.Close() }

@@ -1,0 +1,190 @@
+package household
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/version"
+	"nova.home.arpa/nova/workloads/home/config"
+)
+
+// voiceStaleAfter is three of turn's reports.
+const voiceStaleAfter = 15 * time.Second
+
+const turnSilent = "turn is not reporting"
+
+type voiceReport struct {
+	*householdv1.ReportVoiceRequest
+	at time.Time
+}
+
+// health is everything that a verdict depends on, at one moment.
+type health struct {
+	compiled *config.Compiled
+	house    *house.House
+	// voice is nil while turn is silent.
+	voice *householdv1.ReportVoiceRequest
+}
+
+func (s *Service) health(compiled *config.Compiled) health {
+	h := health{compiled: compiled, house: s.State.House.Now()}
+	if report := s.voice.Now(); time.Since(report.at) < voiceStaleAfter {
+		h.voice = report.ReportVoiceRequest
+	}
+	return h
+}
+
+// verdicts adds what is live to what was compiled.
+func (h health) verdicts() []*resourcesv1.Verdict {
+	verdicts := make([]*resourcesv1.Verdict, len(h.compiled.Verdicts))
+	link := h.house.Link()
+	for i, compiled := range h.compiled.Verdicts {
+		verdict := proto.CloneOf(compiled)
+		verdicts[i] = verdict
+		switch kind := verdict.GetKind(); {
+		case !link.GetUp() && (kind == v1.KindHousehold || kind == v1.KindDevice):
+			verdict.Ready, verdict.Reason, verdict.Message = false, "HomeAssistantAway", link.GetProblem()
+		case kind == v1.KindDevice && !h.house.Device(verdict.GetName()).GetAvailable():
+			config.Fail(verdict, "Unreachable", "Home Assistant cannot reach it; check its power and its integration")
+		case kind == v1.KindSatellite:
+			h.judgeSatellite(verdict)
+		case kind == v1.KindTTSEngine, kind == v1.KindInferenceEngine:
+			h.judgeEngine(verdict)
+		case kind == v1.KindVoiceProfile:
+			h.judgeProfile(verdict)
+		}
+	}
+	return verdicts
+}
+
+func (h health) judgeSatellite(verdict *resourcesv1.Verdict) {
+	connected := h.voice.GetSatellites()
+	i := slices.IndexFunc(connected, func(s *householdv1.SatelliteHealth) bool { return s.GetName() == verdict.GetName() })
+	switch {
+	case h.voice == nil:
+		config.Fail(verdict, "Disconnected", turnSilent)
+	case i < 0:
+		config.Fail(verdict, "Disconnected", "it is not connected; check that nova-satellite runs and can reach Nova")
+	case connected[i].GetProblem() != "":
+		config.Fail(verdict, "SoundDeviceLost", "%s", connected[i].GetProblem())
+	}
+}
+
+// engine returns nil when turn has said nothing of it.
+func (h health) engine(kind, name string) *householdv1.EngineHealth {
+	for _, engine := range h.voice.GetEngines() {
+		if engine.GetKind() == kind && engine.GetName() == name {
+			return engine
+		}
+	}
+	return nil
+}
+
+func (h health) engineProblem(engine *householdv1.EngineHealth) string {
+	if h.voice == nil {
+		return turnSilent
+	}
+	return cmp.Or(engine.GetProblem(), "it is starting")
+}
+
+func (h health) judgeEngine(verdict *resourcesv1.Verdict) {
+	engine := h.engine(verdict.GetKind(), verdict.GetName())
+	if !engine.GetAnswering() {
+		config.Fail(verdict, "NotAnswering", "%s", h.engineProblem(engine))
+		return
+	}
+	verdict.Message = engine.GetProblem()
+	var status v1.TTSEngineStatus
+	for _, setting := range engine.GetDescription().GetSettings() {
+		status.Settings = append(status.Settings, v1.EngineSetting{
+			Name: setting.GetName(), Description: setting.GetDescription(), Default: setting.GetDefaultValue(),
+			Min: setting.GetMin(), Max: setting.GetMax(), Choices: setting.GetChoices(),
+		})
+	}
+	for _, voice := range engine.GetDescription().GetVoices() {
+		status.Voices = append(status.Voices, v1.Voice{Name: voice.GetName(), Language: voice.GetLanguage()})
+	}
+	verdict.StatusJson, _ = json.Marshal(status) // It holds only strings and numbers.
+}
+
+// judgeProfile checks a profile's voice and settings against what its engine offers.
+func (h health) judgeProfile(verdict *resourcesv1.Verdict) {
+	spec := h.compiled.Spec
+	var engines []string
+	for _, engine := range spec.TTSEngines {
+		engines = append(engines, engine.Name)
+	}
+	for _, profile := range spec.VoiceProfiles {
+		name := v1.Choose(profile.Spec.TTSEngine, v1.DefaultTTSEngine, engines)
+		offered := h.engine(v1.KindTTSEngine, name).GetDescription()
+		if profile.Name != verdict.GetName() || offered == nil {
+			continue
+		}
+		if voice := profile.Spec.Voice; voice != "" && !slices.ContainsFunc(offered.GetVoices(), func(v *enginev1.Voice) bool { return v.GetName() == voice }) {
+			config.Fail(verdict, "VoiceMissing", "the TTSEngine %q has no voice %q; see its status.voices", name, voice)
+		}
+		for setting := range profile.Spec.Settings {
+			if !slices.ContainsFunc(offered.GetSettings(), func(s *enginev1.Setting) bool { return s.GetName() == setting }) {
+				config.Fail(verdict, "SettingUnknown", "spec.settings has one that the TTSEngine %q does not honour; see its status.settings", name)
+			}
+		}
+	}
+}
+
+// engineLosses says what the household has lost with each active engine that is not answering.
+func (h health) engineLosses() (losses []string, speechReady bool) {
+	cost := map[string]string{
+		string(v1.RoleRecognition): "Nova cannot hear; typing and the controls work",
+		config.RoleSynthesis:       "Nova cannot speak; commands work",
+		string(v1.RoleLanguage):    "The language model is away; commands work",
+	}
+	answering := map[string]bool{}
+	for _, engine := range h.compiled.Settings.GetEngines() {
+		if !engine.GetActive() {
+			continue
+		}
+		reported := h.engine(engine.GetKind(), engine.GetName())
+		answering[engine.GetRole()] = reported.GetAnswering()
+		if !reported.GetAnswering() && cost[engine.GetRole()] != "" {
+			losses = append(losses, fmt.Sprintf("%s (%s: %s).", cost[engine.GetRole()], engine.GetName(), h.engineProblem(reported)))
+		}
+	}
+	return losses, answering[string(v1.RoleRecognition)] && answering[config.RoleSynthesis]
+}
+
+// GetStatus implements HouseholdService.
+func (s *Service) GetStatus(context.Context, *householdv1.GetStatusRequest) (*householdv1.GetStatusResponse, error) {
+	compiled, err := s.compiled()
+	if err != nil {
+		return nil, err
+	}
+	h := s.health(compiled)
+	response := &householdv1.GetStatusResponse{
+		Version: version.Version, HouseholdName: compiled.Settings.GetHouseholdName(),
+		AssistantName: compiled.Settings.GetProfile().GetAssistantName(),
+		Link:          h.house.Link(), Zones: uint32(len(h.house.Zones())), Devices: uint32(len(h.house.Devices())),
+		Verdicts: h.verdicts(), Problems: compiled.Spec.Source.GetProblems(),
+	}
+	response.Losses, response.SpeechReady = h.engineLosses()
+	if h.voice == nil {
+		response.Losses = []string{"Nova cannot take spoken or typed requests, as " + turnSilent + "; the controls work."}
+	}
+	if s.resourcesError.Now() != nil {
+		response.Losses = append(response.Losses, "Manifests cannot be read just now; the last good configuration stays live.")
+	}
+	if err := s.JournalError(); err != nil {
+		response.Losses = append(response.Losses, fmt.Sprintf("The journal cannot be written, so sensitive actions are refused; free some disk space (%v).", err))
+	}
+	return response, nil
+}

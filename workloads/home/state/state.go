@@ -1,0 +1,104 @@
+// Package state keeps the live house: Home Assistant's readings, as the manifests refine them.
+package state
+
+import (
+	"sync"
+
+	"google.golang.org/protobuf/proto"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/workloads/home/config"
+	"nova.home.arpa/nova/workloads/home/hass"
+)
+
+// State observes Home Assistant and publishes the house.
+type State struct {
+	// House always holds a value.
+	House latest.Value[*house.House]
+	// Compiled is unset until the first Configure.
+	Compiled latest.Value[*config.Compiled]
+
+	mu        sync.Mutex
+	spec      *config.Spec
+	learned   config.Learned
+	link      *housev1.Link
+	inventory *hass.Inventory
+	// position finds an import in the inventory, whose readings are kept current for the next compilation.
+	position map[string]int
+}
+
+// New starts from what earlier runs learned, with an empty house.
+func New(learned config.Learned) *State {
+	s := &State{learned: learned, link: &housev1.Link{Problem: "waiting for the household's manifests"}}
+	s.House.Set(house.New(nil, nil, s.link))
+	return s
+}
+
+// Configure makes a new set of manifests live.
+func (s *State) Configure(resources *resourcesv1.WatchResponse) {
+	spec := config.Read(resources)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spec = spec
+	s.compile()
+}
+
+// Imported implements hass.Observer. It must not come before the first Configure.
+func (s *State) Imported(inventory hass.Inventory) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	inventory.Devices = append([]hass.Imported(nil), inventory.Devices...)
+	s.inventory, s.link = &inventory, &housev1.Link{Up: true}
+	s.position = make(map[string]int, len(inventory.Devices))
+	for i, imported := range inventory.Devices {
+		s.position[imported.Device.GetId()] = i
+	}
+	s.compile()
+}
+
+// Changed implements hass.Observer.
+func (s *State) Changed(imports []*housev1.Device) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	compiled := s.Compiled.Now()
+	var changed []*housev1.Device
+	for _, imported := range imports {
+		if i, known := s.position[imported.GetId()]; known {
+			s.inventory.Devices[i].Device = imported
+		}
+		if device := compiled.Refine(imported); device != nil {
+			changed = append(changed, device)
+		}
+	}
+	if len(changed) > 0 {
+		s.House.Set(s.House.Now().Updated(changed, s.link))
+	}
+}
+
+// Lost implements hass.Observer. The last readings stay, with the link marked down.
+func (s *State) Lost(cause error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if link := (&housev1.Link{Problem: cause.Error()}); !proto.Equal(link, s.link) {
+		s.link = link
+		s.House.Set(s.House.Now().Updated(nil, link))
+	}
+}
+
+func (s *State) compile() {
+	compiled := config.Compile(s.spec, s.inventory, s.learned)
+	s.learned = compiled.Learned
+	var devices []*housev1.Device
+	if s.inventory != nil {
+		for _, imported := range s.inventory.Devices {
+			if device := compiled.Refine(imported.Device); device != nil {
+				devices = append(devices, device)
+			}
+		}
+	}
+	s.House.Set(house.New(compiled.Zones, devices, s.link))
+	s.Compiled.Set(compiled)
+}
