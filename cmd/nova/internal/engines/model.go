@@ -1,0 +1,81 @@
+package engines
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"nova.home.arpa/nova/internal/runtimes"
+	"nova.home.arpa/nova/workloads/speech"
+)
+
+// converters has the source that turns a checkpoint into what a runtime loads.
+var converters = map[string]string{
+	runtimes.Whisper:       "nova_speech/runtimes/whisper_convert.py",
+	runtimes.FasterWhisper: "nova_speech/runtimes/faster_whisper_convert.py",
+}
+
+// fetchModel returns the folder that has the model as it was published.
+func fetchModel(ctx context.Context, root string, spec Spec, report func(string)) (string, error) {
+	if filepath.IsAbs(spec.Model) {
+		return spec.Model, checkFolder(spec)
+	}
+	model, err := locate(spec)
+	if err != nil {
+		return "", err
+	}
+	name := strings.ReplaceAll(spec.Model, "/", "--")
+	dir := filepath.Join(root, "models", name+"-"+fingerprint(fmt.Sprint(model)))
+	return dir, ensure(ctx, dir, report, func() error {
+		report("downloading " + spec.Model)
+		return download(ctx, model, dir, report)
+	})
+}
+
+// checkFolder names what an owner's own model lacks, which a runtime would report obscurely.
+func checkFolder(spec Spec) error {
+	if _, err := os.ReadDir(spec.Model); err != nil {
+		return fmt.Errorf("%w; name the folder that holds the model's files", err)
+	}
+	files := modelFiles[spec.Runtime]
+	if spec.Runtime == runtimes.FasterWhisper && exists(spec.Model, checkpoint) {
+		files = checkpointFiles
+	}
+	for _, file := range files {
+		if !file.optional && !exists(spec.Model, file.path) {
+			return fmt.Errorf("%s lacks %s, which the runtime %s needs; copy it there", spec.Model, file.path, spec.Runtime)
+		}
+	}
+	return nil
+}
+
+// convertModel returns the folder that the runtime loads. Conversion has a process of its own,
+// because it takes more memory than the worker should keep.
+func convertModel(ctx context.Context, root string, spec Spec, in installation, report func(string)) (string, error) {
+	weights, err := os.Stat(filepath.Join(in.model, checkpoint))
+	if err != nil || converters[spec.Runtime] == "" {
+		return in.model, nil //nolint:nilerr // Without a checkpoint there is nothing to convert.
+	}
+	converter, err := speech.Source.ReadFile(converters[spec.Runtime])
+	if err != nil {
+		return "", err
+	}
+	// A downloaded model's folder is named for its content; the owner's may change in place.
+	version := filepath.Base(in.model)
+	if filepath.IsAbs(spec.Model) {
+		version = fmt.Sprint(spec.Model, weights.Size(), weights.ModTime().UnixNano())
+	}
+	dir := filepath.Join(root, "models", spec.Runtime+"-"+fingerprint(converter, version))
+	return dir, ensure(ctx, dir, report, func() error {
+		report("converting " + spec.Model)
+		if err := empty(dir); err != nil {
+			return err
+		}
+		if err := in.run(ctx, spec, nil, "convert", dir); err != nil {
+			return fmt.Errorf("convert %s for the runtime %s: %w", spec.Model, spec.Runtime, err)
+		}
+		return nil
+	})
+}

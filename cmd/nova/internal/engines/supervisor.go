@@ -1,0 +1,147 @@
+package engines
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	"nova.home.arpa/nova/internal/latest"
+)
+
+const (
+	firstRestartDelay   = 250 * time.Millisecond
+	longestRestartDelay = time.Minute
+	// A worker that has served this long starts the delays afresh.
+	steadyTime = time.Minute
+)
+
+// Options configure a Supervisor.
+type Options struct {
+	// TLSDir holds credentials with the engine role.
+	TLSDir string
+	// Listen is where workers listen. When empty, each takes a free port on loopback.
+	Listen string
+	// Progress gets a line for each step of a first start. It may be nil.
+	Progress io.Writer
+}
+
+// Supervisor keeps one worker running for each wanted engine.
+type Supervisor struct {
+	options Options
+	serve   func(ctx context.Context, options Options, spec Spec, report, ready func(string)) error
+	wanted  latest.Value[[]Spec]
+	routes  latest.Value[[]*resourcesv1.EngineRoute]
+
+	mu      sync.Mutex
+	engines []*engine
+}
+
+// engine is a wanted Spec, and how its worker does.
+type engine struct {
+	spec             Spec
+	stop             context.CancelFunc
+	address, problem string
+}
+
+// NewSupervisor returns a Supervisor that wants nothing yet.
+func NewSupervisor(options Options) *Supervisor {
+	options.Listen = cmp.Or(options.Listen, "127.0.0.1:0")
+	if options.Progress == nil {
+		options.Progress = io.Discard
+	}
+	return &Supervisor{options: options, serve: serve}
+}
+
+// Want replaces the wanted engines. Those that did not change keep running. It does not wait.
+func (s *Supervisor) Want(specs []Spec) { s.wanted.Set(slices.Clone(specs)) }
+
+// Routes has one route for each wanted engine, in their order. A route has an address only while its
+// worker answers, and otherwise a problem.
+func (s *Supervisor) Routes() *latest.Value[[]*resourcesv1.EngineRoute] { return &s.routes }
+
+// Run supervises until ctx ends, and returns after every worker has.
+func (s *Supervisor) Run(ctx context.Context) error {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	for specs := range s.wanted.All(ctx) {
+		s.update(func() {
+			unwanted := s.engines
+			s.engines = nil
+			for _, spec := range specs {
+				if i := slices.IndexFunc(unwanted, func(e *engine) bool { return e.spec == spec }); i >= 0 {
+					s.engines = append(s.engines, unwanted[i])
+					unwanted = slices.Delete(unwanted, i, i+1)
+					continue
+				}
+				ctx, stop := context.WithCancel(ctx)
+				e := &engine{spec: spec, stop: stop, problem: "starting"}
+				s.engines = append(s.engines, e)
+				workers.Go(func() { s.keep(ctx, e) })
+			}
+			for _, e := range unwanted {
+				e.stop()
+			}
+		})
+	}
+	return nil
+}
+
+// keep starts an engine's worker again whenever it ends.
+func (s *Supervisor) keep(ctx context.Context, e *engine) {
+	delays := &backoff.ExponentialBackOff{InitialInterval: firstRestartDelay, Multiplier: 2, MaxInterval: longestRestartDelay}
+	var failure string
+	for {
+		var readyAt time.Time
+		err := s.serve(ctx, s.options, e.spec, func(step string) {
+			s.update(func() {
+				fmt.Fprintf(s.options.Progress, "%s: %s\n", e.spec.Name, step)
+				e.problem = step + failure
+			})
+		}, func(address string) {
+			readyAt = time.Now()
+			s.update(func() { e.address, e.problem = address, "" })
+		})
+		if ctx.Err() != nil {
+			return
+		}
+		if !readyAt.IsZero() {
+			err = fmt.Errorf("the worker stopped: %w", cmp.Or(err, errors.New("it gave no reason")))
+			if time.Since(readyAt) >= steadyTime {
+				delays.Reset()
+			}
+		}
+		delay := delays.NextBackOff()
+		failure = fmt.Sprintf(", after a failure: %v", err)
+		slog.Warn("speech engine failed", "engine", e.spec.Name, "error", err, "retry", delay)
+		s.update(func() { e.address, e.problem = "", fmt.Sprintf("%v; trying again in %v", err, delay) })
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(delay):
+		}
+	}
+}
+
+// update changes the engines, and publishes their routes.
+func (s *Supervisor) update(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	routes := make([]*resourcesv1.EngineRoute, len(s.engines))
+	for i, e := range s.engines {
+		routes[i] = &resourcesv1.EngineRoute{Kind: e.spec.Kind, Name: e.spec.Name, Problem: e.problem}
+		if e.address != "" {
+			routes[i].Addresses = []string{e.address}
+		}
+	}
+	s.routes.Set(routes)
+}

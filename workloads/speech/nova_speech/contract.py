@@ -1,0 +1,104 @@
+"""What a runtime gives the services."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE = 16000
+
+Floats = NDArray[np.float32]
+
+
+class UnusableError(Exception):
+    """The engine cannot do as it was asked. The message names the cause and the remedy."""
+
+
+class AbandonedError(Exception):
+    """Work stopped because nobody wants its result any more."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to load a model."""
+
+    model: Path
+    device: str
+    precision: str
+    threads: int
+
+
+class Stop:
+    """Tells work on another thread to give up."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._hooks: list[Callable[[], None]] = []
+        self.requested = False
+
+    def request(self) -> None:
+        with self._lock:
+            self.requested = True
+        for hook in self._hooks:
+            hook()
+
+    def on_request(self, hook: Callable[[], None]) -> None:
+        """Arrange to interrupt a long call into a library."""
+        with self._lock:
+            self.check()
+            self._hooks.append(hook)
+
+    def check(self) -> None:
+        if self.requested:
+            raise AbandonedError
+
+
+@dataclass(frozen=True)
+class Heard:
+    """Recognised text, with a confidence from 0 to 1 where the model gives one."""
+
+    text: str
+    confidence: float | None = None
+
+
+@runtime_checkable
+class Recogniser(Protocol):
+    """Turns up to 30 seconds of speech into text. It is called by one thread at a time."""
+
+    def transcribe(self, speech: Floats, phrases: tuple[str, ...], stop: Stop) -> Heard: ...
+
+
+@dataclass(frozen=True)
+class Voice:
+    """A voice, with its language as a BCP 47 tag and its samples a second."""
+
+    name: str
+    language: str
+    rate: int
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A number that changes how a voice speaks."""
+
+    name: str
+    description: str
+    default: float
+    least: float
+    most: float
+
+
+class Synthesiser(Protocol):
+    """Turns text into speech. One thread at a time advances the iterators that it returns."""
+
+    voices: Sequence[Voice]
+    settings: Sequence[Setting]
+
+    def speak(
+        self, text: str, voice: Voice, settings: Mapping[str, float], stop: Stop
+    ) -> Iterator[bytes]:
+        """Yield PCM in pieces that begin and end in silence. Every setting is given."""
