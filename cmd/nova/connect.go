@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/connectivity"
+
+	"nova.home.arpa/nova/cmd/nova/internal/host"
+	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/rpc"
+)
+
+const connectTimeout = 10 * time.Second
+
+// connection reaches a running Nova as its owner, for as long as the command runs.
+type connection struct {
+	home, turn, resources *grpc.ClientConn
+	pageURL               string
+}
+
+// connect finds the Nova that runs from the data directory. Without one, its error is host.ErrNotRunning.
+func (g *globals) connect(ctx context.Context) (*connection, error) {
+	notRunning := fmt.Errorf("%w from %s; start one with nova up, or name its data directory with --data", host.ErrNotRunning, g.dataDir())
+	addresses, err := host.Find(g.dataDir())
+	if errors.Is(err, host.ErrNotRunning) {
+		return nil, notRunning
+	}
+	if err != nil {
+		return nil, err
+	}
+	credentials, err := pki.Open(host.TLSDir(g.dataDir(), pki.CLI))
+	if err != nil {
+		return nil, err
+	}
+	connected, err := dialAll(addresses, credentials)
+	if err == nil && !answers(ctx, connected.home) {
+		return nil, notRunning
+	}
+	return connected, err
+}
+
+func dialAll(addresses host.Addresses, credentials *pki.Credentials) (*connection, error) {
+	home, homeErr := rpc.Dial(addresses.Home, credentials, pki.Home)
+	turn, turnErr := rpc.Dial(addresses.Turn, credentials, pki.Turn)
+	resources, resourcesErr := rpc.Dial(addresses.Resources, credentials, pki.Operator)
+	return &connection{home: home, turn: turn, resources: resources, pageURL: addresses.Page}, errors.Join(homeErr, turnErr, resourcesErr)
+}
+
+func answers(ctx context.Context, conn *grpc.ClientConn) bool {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	conn.Connect()
+	for {
+		state := conn.GetState()
+		if state == connectivity.Ready || state == connectivity.TransientFailure || !conn.WaitForStateChange(ctx, state) {
+			return state == connectivity.Ready
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/cmd/nova/internal/directory"
+	"nova.home.arpa/nova/cmd/nova/internal/engines"
+	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/manifest"
+	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/workloads/home/config"
+)
+
+const (
+	// FlagEngine is the engine that Options.LanguageModelURL stands for.
+	FlagEngine = "language-from-flag"
+	// noEngine names none, which leaves its role without one.
+	noEngine = "switched-off"
+)
+
+// override applies the options to the Household that is served.
+func (o Options) override(household *v1.Household) {
+	household.Spec.HomeAssistant.URL = cmp.Or(o.HomeAssistantURL, household.Spec.HomeAssistant.URL)
+	if o.LanguageModelURL != "" {
+		household.Spec.Engines.Language = FlagEngine
+	} else if o.NoLanguageModel {
+		household.Spec.Engines.Language = noEngine
+	}
+}
+
+// defaultObjects give a household speech with no manifest.
+func (o Options) defaultObjects() ([]*resourcesv1.Object, error) {
+	var typed []v1.Object
+	for _, spec := range engines.Defaults() {
+		source := v1.EngineSource{Hosted: &v1.HostedEngine{Runtime: v1.Runtime(spec.Runtime), Model: spec.Model}}
+		var engine v1.Object = &v1.InferenceEngine{Spec: v1.InferenceEngineSpec{Role: v1.RoleRecognition, EngineSource: source}}
+		if spec.Kind == v1.KindTTSEngine {
+			engine = &v1.TTSEngine{Spec: v1.TTSEngineSpec{EngineSource: source}}
+		}
+		if engine.SetName(spec.Name); !o.NoSpeech {
+			typed = append(typed, engine)
+		}
+	}
+	if o.LanguageModelURL != "" {
+		external := &v1.ExternalEngine{Protocol: v1.ProtocolOpenAI, Address: o.LanguageModelURL, Model: o.LanguageModelName}
+		engine := &v1.InferenceEngine{Spec: v1.InferenceEngineSpec{Role: v1.RoleLanguage, EngineSource: v1.EngineSource{External: external}}}
+		engine.SetName(FlagEngine)
+		typed = append(typed, engine)
+	}
+	var objects []*resourcesv1.Object
+	for _, engine := range typed {
+		object, err := manifest.Object(engine)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, object)
+	}
+	return objects, nil
+}
+
+// hostEngines runs the hosted engines that the manifests declare, and publishes their routes.
+func (h *Host) hostEngines(manifests *directory.Service, routes *latest.Value[[]*resourcesv1.EngineRoute]) {
+	supervisor := engines.NewSupervisor(engines.Options{TLSDir: TLSDir(h.options.DataDir, pki.Engine), Progress: h.options.Progress})
+	var withheld latest.Value[[]*resourcesv1.EngineRoute]
+	h.spawn(supervisor.Run)
+	h.spawn(func(ctx context.Context) error {
+		for objects := range manifests.Objects().All(ctx) {
+			wanted, off := h.options.hostedEngines(config.Read(&resourcesv1.WatchResponse{Objects: objects}))
+			withheld.Set(off)
+			supervisor.Want(wanted)
+		}
+		return nil
+	})
+	h.spawn(func(ctx context.Context) error {
+		for running := range supervisor.Routes().All(ctx) {
+			routes.Set(append(running[:len(running):len(running)], withheld.Now()...))
+		}
+		return nil
+	})
+}
+
+// hostedEngines parts the engines to run from those that an option switches off. On one host an
+// engine that asks for a card gets one if the NVIDIA driver is loaded, and otherwise its stand-by.
+func (o Options) hostedEngines(spec *config.Spec) (wanted []engines.Spec, off []*resourcesv1.EngineRoute) {
+	add := func(kind, name string, hosted *v1.HostedEngine) {
+		if hosted == nil {
+			return
+		}
+		engine := engines.Spec{Kind: kind, Name: name, Runtime: string(hosted.Runtime), Model: hosted.Model, Precision: hosted.Precision}
+		language := hosted.Runtime == v1.RuntimeLlamaServer
+		switch standBy := hosted.CPUFallback; {
+		case language && o.NoLanguageModel:
+		case !language && o.NoSpeech:
+			off = append(off, &resourcesv1.EngineRoute{Kind: kind, Name: name, Problem: "speech is switched off by --no-speech"})
+		case hosted.Accelerator == nil:
+			wanted = append(wanted, engine)
+		case hasCard():
+			engine.Device = engines.CUDA
+			wanted = append(wanted, engine)
+		case standBy != nil:
+			engine.Runtime, engine.Model, engine.Precision = cmp.Or(string(standBy.Runtime), engine.Runtime), cmp.Or(standBy.Model, engine.Model), standBy.Precision
+			wanted = append(wanted, engine)
+		default:
+			off = append(off, &resourcesv1.EngineRoute{Kind: kind, Name: name, Problem: "it asks for a GPU, and this host has no NVIDIA driver; add cpuFallback, or remove accelerator"})
+		}
+	}
+	for _, engine := range spec.InferenceEngines {
+		add(v1.KindInferenceEngine, engine.Name, engine.Spec.Hosted)
+	}
+	for _, engine := range spec.TTSEngines {
+		add(v1.KindTTSEngine, engine.Name, engine.Spec.Hosted)
+	}
+	return wanted, off
+}
+
+func hasCard() bool {
+	_, err := os.Stat("/dev/nvidiactl")
+	return err == nil
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"nova.home.arpa/nova/internal/health"
+	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/dashboard"
+	"nova.home.arpa/nova/workloads/home"
+	"nova.home.arpa/nova/workloads/turn"
+)
+
+func newServeCommand(g *globals) *cobra.Command {
+	command := &cobra.Command{Use: "serve", Short: "Run one workload, as a pod does", Args: cobra.NoArgs}
+	command.AddCommand(newServeHomeCommand(g), newServeTurnCommand(g), newServeDashboardCommand(), newServeEngineCommand(g))
+	return command
+}
+
+// pod is what every workload is given.
+type pod struct {
+	credentials *pki.Credentials
+	listener    net.Listener
+	probes      string
+}
+
+// serve runs a workload beside its health probes.
+func (p pod) serve(ctx context.Context, ready func() bool, run func(context.Context, net.Listener) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return run(ctx, p.listener) })
+	group.Go(func() error {
+		return health.Serve(ctx, p.probes, nil, func() error {
+			if !ready() {
+				return errors.New("waiting for the household's configuration")
+			}
+			return nil
+		})
+	})
+	return group.Wait()
+}
+
+func newWorkloadCommand(name, short, defaultListen string, run func(context.Context, pod) error) *cobra.Command {
+	var p pod
+	var listen, tlsDir string
+	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) (err error) {
+		if p.credentials, err = pki.Open(tlsDir); err != nil {
+			return err
+		}
+		if p.listener, err = rpc.Listen(listen, "--listen"); err != nil {
+			return err
+		}
+		return run(command.Context(), p)
+	}}
+	command.Flags().StringVar(&listen, "listen", defaultListen, "the address to serve on")
+	command.Flags().StringVar(&p.probes, "health-listen", "", "the address for /healthz and /readyz")
+	requiredFlag(command, &tlsDir, "tls-dir", "the folder with tls.crt, tls.key and ca.crt")
+	return command
+}
+
+func requiredFlag(command *cobra.Command, value *string, name, usage string) {
+	command.Flags().StringVar(value, name, "", usage)
+	_ = command.MarkFlagRequired(name) // It fails only for an unknown flag.
+}
+
+func secretsFlag(g *globals, command *cobra.Command) func() string {
+	dir := command.Flags().String("secrets", "", "the folder that holds each Secret as NAME/KEY (default DATA/secrets)")
+	return func() string {
+		if *dir == "" {
+			return filepath.Join(g.dataDir(), "secrets")
+		}
+		return *dir
+	}
+}
+
+func newServeHomeCommand(g *globals) *cobra.Command {
+	var resourcesAddress string
+	var secretsDir func() string
+	command := newWorkloadCommand("home", "Hold the live house, the gate and the database", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
+		resources, err := rpc.Dial(resourcesAddress, p.credentials, pki.Operator)
+		if err != nil {
+			return err
+		}
+		workload, err := home.Open(ctx, home.Options{DataDir: g.dataDir(), SecretsDir: secretsDir(), Credentials: p.credentials, Resources: resources})
+		if err != nil {
+			return err
+		}
+		return errors.Join(p.serve(ctx, workload.Ready, workload.Run), workload.Close())
+	})
+	requiredFlag(command, &resourcesAddress, "resources", "the operator's address")
+	secretsDir = secretsFlag(g, command)
+	return command
+}
+
+func newServeTurnCommand(g *globals) *cobra.Command {
+	var homeAddress string
+	var secretsDir func() string
+	command := newWorkloadCommand("turn", "Listen, understand and reply", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
+		homeConn, err := rpc.Dial(homeAddress, p.credentials, pki.Home)
+		if err != nil {
+			return err
+		}
+		workload := turn.New(turn.Options{Credentials: p.credentials, Home: homeConn, SecretsDir: secretsDir()})
+		return p.serve(ctx, workload.Ready, workload.Run)
+	})
+	requiredFlag(command, &homeAddress, "home", "home's address")
+	secretsDir = secretsFlag(g, command)
+	return command
+}
+
+func newServeDashboardCommand() *cobra.Command {
+	var homeAddress, turnAddress string
+	command := newWorkloadCommand("dashboard", "Serve the page and the REST routes", "127.0.0.1:8080", func(ctx context.Context, p pod) error {
+		homeConn, homeErr := rpc.Dial(homeAddress, p.credentials, pki.Home)
+		turnConn, turnErr := rpc.Dial(turnAddress, p.credentials, pki.Turn)
+		if err := errors.Join(homeErr, turnErr); err != nil {
+			return err
+		}
+		// It is ready without the others, so that the page can say which of them is away.
+		return p.serve(ctx, func() bool { return true }, func(ctx context.Context, listener net.Listener) error {
+			return dashboard.Serve(ctx, dashboard.Options{Home: homeConn, Turn: turnConn}, listener)
+		})
+	})
+	requiredFlag(command, &homeAddress, "home", "home's address")
+	requiredFlag(command, &turnAddress, "turn", "turn's address")
+	return command
+}

@@ -1,0 +1,129 @@
+// Package election gives an utterance that several satellites heard to the one that heard it best.
+package election
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"nova.home.arpa/nova/workloads/turn/envelope"
+	"nova.home.arpa/nova/workloads/turn/words"
+)
+
+const (
+	// Two copies are one utterance when their envelopes correlate this well within maxSkew,
+	sameSound = 0.62
+	maxSkew   = 200 * time.Millisecond
+	// or when they overlap in time and share this much of their words.
+	sameWords = 0.8
+	// margin is the silence compared on either side, where onsets and ends show.
+	margin = 200 * time.Millisecond
+	// memory is how long a claim is kept for a copy that is held up on its way.
+	memory = 10 * time.Second
+)
+
+// Result is where a copy stands.
+type Result int
+
+const (
+	// Won means that no clearer copy is known.
+	Won Result = iota
+	// Waiting means that a clearer copy is still being listened to, and may yet be given up.
+	Waiting
+	// Lost means that another satellite has the turn.
+	Lost
+)
+
+// Board knows what every satellite is hearing. The zero value is ready for use.
+type Board struct {
+	mu     sync.Mutex
+	copies []*Copy
+}
+
+// Copy is one satellite's hearing of one utterance.
+type Copy struct {
+	board    *Board
+	track    *envelope.Track
+	from, to time.Time
+	words    []string
+	// insists is set for a talk button, which says who is meant whatever others heard.
+	insists bool
+	claimed bool
+}
+
+// Open enters a copy, which must later be claimed or withdrawn.
+func (b *Board) Open(track *envelope.Track, from time.Time, insists bool) *Copy {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.copies = slices.DeleteFunc(b.copies, func(c *Copy) bool { return c.claimed && from.Sub(c.to) > memory })
+	opened := &Copy{board: b, track: track, from: from, to: from, insists: insists}
+	b.copies = append(b.copies, opened)
+	return opened
+}
+
+// Span sets when the copy's speech began and ended, so far.
+func (c *Copy) Span(from, to time.Time) {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	c.from, c.to = from, to
+}
+
+// Withdraw gives the copy up, so that a fainter one can have its turn.
+func (c *Copy) Withdraw() {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	c.board.copies = slices.DeleteFunc(c.board.copies, func(other *Copy) bool { return other == c })
+}
+
+// Standing says how a claim would go now. A copy that is not winning need not be recognised.
+func (c *Copy) Standing() Result {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	return c.standing(false)
+}
+
+// Claim takes the turn if the copy has won. An impatient claim does not wait for a clearer copy.
+func (c *Copy) Claim(text string, impatient bool) Result {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	c.words = words.Texts(text)
+	result := c.standing(impatient)
+	c.claimed = result == Won
+	return result
+}
+
+func (c *Copy) standing(impatient bool) Result {
+	result := Won
+	for _, other := range c.board.copies {
+		if c.insists || other.track == c.track || !c.sameAs(other) {
+			continue
+		}
+		if other.claimed {
+			return Lost
+		}
+		if !impatient && (other.insists || other.track.Clarity(c.from, c.to) > c.track.Clarity(c.from, c.to)) {
+			result = Waiting
+		}
+	}
+	return result
+}
+
+func (c *Copy) sameAs(other *Copy) bool {
+	if c.from.After(other.to.Add(maxSkew)) || other.from.After(c.to.Add(maxSkew)) {
+		return false
+	}
+	if longer := max(len(c.words), len(other.words)); longer > 0 && float64(words.Shared(c.words, other.words)) >= sameWords*float64(longer) {
+		return true
+	}
+	// Only what both hold is compared: one may have caught a television first, or stopped sooner.
+	from, to := c.from, c.to
+	if other.from.After(from) {
+		from = other.from
+	}
+	if other.claimed && other.to.Before(to) {
+		to = other.to
+	}
+	ours := c.track.Between(from.Add(-margin), to.Add(margin))
+	theirs := other.track.Between(from.Add(-margin-maxSkew), to.Add(margin+maxSkew))
+	return envelope.Likeness(ours, theirs, -maxSkew, maxSkew) >= sameSound
+}

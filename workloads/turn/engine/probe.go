@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/status"
+
+	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/internal/secrets"
+)
+
+// An engine whose host dies is given up within probeEvery + probeTimeout.
+const (
+	probeEvery   = time.Second
+	probeTimeout = 3 * time.Second
+	retryEvery   = 200 * time.Millisecond
+)
+
+// connection is an address for as long as it keeps answering.
+type connection struct {
+	address string
+	// client is nil for a server that speaks OpenAI's protocol.
+	client      enginev1.EngineServiceClient
+	description *enginev1.DescribeResponse
+	alive       context.Context // It ends calls to a host that went silent.
+}
+
+// bound returns a context that also ends when the engine stops answering.
+func (c *connection) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	release := context.AfterFunc(c.alive, cancel)
+	return ctx, func() {
+		release()
+		cancel()
+	}
+}
+
+type probeState struct {
+	connection *connection
+	problem    string
+}
+
+type probe struct {
+	target
+	pool  *Pool
+	stop  context.CancelFunc
+	state latest.Value[probeState]
+}
+
+func (p *probe) run(ctx context.Context) {
+	for ctx.Err() == nil {
+		err := p.follow(ctx)
+		p.publish(probeState{problem: fmt.Sprintf("%s: %s", p.address, status.Convert(err).Message())})
+		select {
+		case <-ctx.Done():
+		case <-time.After(retryEvery):
+		}
+	}
+}
+
+func (p *probe) publish(state probeState) {
+	if state != p.state.Now() {
+		p.state.Set(state)
+		p.pool.Changed.Set(struct{}{})
+	}
+}
+
+// follow publishes one connection, and returns why it stopped answering. The next attempt dials
+// afresh, since a dead host's connection can look open for a long time.
+func (p *probe) follow(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	connected := &connection{address: p.address, alive: ctx}
+	check := p.checkOpenAI
+	if p.protocol != "openai" {
+		conn, err := rpc.Dial(p.address, p.pool.Credentials, pki.Engine)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		connected.client = enginev1.NewEngineServiceClient(conn)
+		check = func(ctx context.Context) error {
+			health, err := grpc_health_v1.NewHealthClient(conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{})
+			if err == nil && health.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {
+				err = errors.New("its model is loading")
+			}
+			if err == nil && connected.description == nil {
+				connected.description, err = connected.client.Describe(ctx, &enginev1.DescribeRequest{})
+			}
+			return err
+		}
+	}
+	for {
+		attempt, done := context.WithTimeout(ctx, probeTimeout)
+		err := check(attempt)
+		done()
+		if err != nil {
+			return err
+		}
+		p.publish(probeState{connection: connected})
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(probeEvery):
+		}
+	}
+}
+
+func (p *probe) checkOpenAI(ctx context.Context) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(p.address, "/")+"/models", nil)
+	if err != nil {
+		return err
+	}
+	if p.secret != "" {
+		key, err := secrets.Read(filepath.Join(p.pool.SecretsDir, p.secret))
+		if err != nil {
+			return fmt.Errorf("read its API key: %w", err)
+		}
+		request.Header.Set("Authorization", "Bearer "+key)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("it answers %s; check its address and API key, or wait for its model to load", response.Status)
+	}
+	return nil
+}

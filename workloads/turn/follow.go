@@ -1,0 +1,96 @@
+package turn
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc"
+
+	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	"nova.home.arpa/nova/internal/rpc"
+)
+
+const (
+	reportEvery = 5 * time.Second
+	reportRetry = 250 * time.Millisecond
+)
+
+func (t *Turn) followHouse(ctx context.Context) {
+	away := &housev1.Link{Problem: "Nova's home workload is not answering"}
+	rpc.Follow(ctx,
+		func(ctx context.Context) (grpc.ServerStreamingClient[housev1.WatchResponse], error) {
+			return housev1.NewHouseServiceClient(t.options.Home).Watch(ctx, &housev1.WatchRequest{})
+		},
+		func(message *housev1.WatchResponse) { t.House.Set(t.House.Now().After(message)) },
+		func(err error) {
+			if last := t.House.Now(); last != nil && last.Link() != away {
+				slog.Warn("home is not answering", "error", err)
+				t.House.Set(last.Updated(nil, away))
+			}
+		})
+}
+
+func (t *Turn) followSettings(ctx context.Context) {
+	rpc.Follow(ctx,
+		func(ctx context.Context) (grpc.ServerStreamingClient[householdv1.WatchSettingsResponse], error) {
+			return householdv1.NewHouseholdServiceClient(t.options.Home).WatchSettings(ctx, &householdv1.WatchSettingsRequest{})
+		},
+		func(message *householdv1.WatchSettingsResponse) { t.Settings.Set(message.GetSettings()) },
+		func(error) {})
+}
+
+// followAnnouncements plays each announcement once, although home repeats it to every new stream
+// until it is acknowledged.
+func (t *Turn) followAnnouncements(ctx context.Context) {
+	client := announcementv1.NewAnnouncementServiceClient(t.options.Home)
+	var taken sync.Map
+	var playing sync.WaitGroup
+	defer playing.Wait()
+	rpc.Follow(ctx,
+		func(ctx context.Context) (grpc.ServerStreamingClient[announcementv1.WatchResponse], error) {
+			return client.Watch(ctx, &announcementv1.WatchRequest{})
+		},
+		func(message *announcementv1.WatchResponse) {
+			id := message.GetAnnouncement().GetId()
+			if _, again := taken.LoadOrStore(id, true); again {
+				return
+			}
+			playing.Go(func() {
+				if !t.hub.Announce(ctx, message.GetAnnouncement()) {
+					return
+				}
+				if _, err := client.Acknowledge(ctx, &announcementv1.AcknowledgeRequest{Id: id}, grpc.WaitForReady(true)); err == nil {
+					// A stream that opened just before the acknowledgement may still deliver it.
+					time.AfterFunc(time.Minute, func() { taken.Delete(id) })
+				}
+			})
+		},
+		func(error) {})
+}
+
+// report tells home about satellites and engines.
+func (t *Turn) report(ctx context.Context) {
+	client := householdv1.NewHouseholdServiceClient(t.options.Home)
+	for {
+		_, satellitesChanged := t.hub.Changed.Get()
+		_, enginesChanged := t.engines.Changed.Get()
+		attempt, cancel := context.WithTimeout(ctx, reportEvery)
+		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: t.hub.Health(), Engines: t.engines.Health()})
+		cancel()
+		next := reportEvery
+		if err != nil {
+			next = reportRetry
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-satellitesChanged:
+		case <-enginesChanged:
+		case <-time.After(next):
+		}
+	}
+}

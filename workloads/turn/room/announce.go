@@ -1,0 +1,151 @@
+package room
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
+	"nova.home.arpa/nova/internal/audio"
+)
+
+const (
+	// A ring repeats every ringGap, which leaves a quiet moment in which to say "stop", for maxRinging.
+	ringGap    = 3 * time.Second
+	maxRinging = 5 * time.Minute
+	// A ring says its words again every ringsPerSaying times.
+	ringsPerSaying = 4
+	retryAnnounce  = time.Second
+)
+
+// ring is an announcement that sounds until it is dismissed.
+type ring struct {
+	zone    string
+	dismiss context.CancelFunc
+}
+
+// Announce plays an announcement in its zone, waiting for a loudspeaker if there is none. It
+// reports whether that is done with: heard, dismissed or out of date.
+func (h *Hub) Announce(ctx context.Context, announcement *announcementv1.Announcement) bool {
+	playing, dismiss := context.WithCancel(ctx)
+	defer dismiss()
+	if announcement.GetRings() {
+		defer h.startRinging(&ring{zone: announcement.GetZone(), dismiss: dismiss})()
+	}
+	var first time.Time
+	for played := 0; ; {
+		pause := retryAnnounce
+		if h.playOnce(playing, announcement, played%ringsPerSaying == 0) {
+			if played, pause = played+1, ringGap; first.IsZero() {
+				first = time.Now()
+			}
+		}
+		expired := announcement.GetExpiresAt() != nil && time.Now().After(announcement.GetExpiresAt().AsTime())
+		if played == 0 && expired || played > 0 && (!announcement.GetRings() || time.Since(first) >= maxRinging) {
+			return true
+		}
+		select {
+		case <-playing.Done():
+			return ctx.Err() == nil
+		case <-time.After(pause):
+		}
+	}
+}
+
+// playOnce reports whether any satellite played it.
+func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announcement, withWords bool) bool {
+	var heard atomic.Bool
+	var playing sync.WaitGroup
+	for _, s := range h.audience(announcement.GetZone()) {
+		playing.Go(func() {
+			sound := s.speaker.newSound(s.ctx)
+			defer context.AfterFunc(ctx, sound.cancel)()
+			sound.announcement = announcement.GetText()
+			err := sound.play("", chime, audio.Rate)
+			sound.close()
+			finished := sound.wait()
+			if err == nil && finished && withWords {
+				// A sound has one sample rate, and the voice's is not the chime's. Without a voice, the chime must do.
+				sound = s.speaker.newSound(s.ctx)
+				defer context.AfterFunc(ctx, sound.cancel)()
+				_ = sound.say(announcement.GetText())
+				sound.close()
+				sound.wait()
+			}
+			if finished {
+				heard.Store(true)
+			}
+		})
+	}
+	playing.Wait()
+	return heard.Load()
+}
+
+// audience is the satellites in a zone. When it has none, it is all of them: a timer must be heard somewhere.
+func (h *Hub) audience(zone string) []*session {
+	all := slices.DeleteFunc(h.connected(), func(s *session) bool { return s.peer.Passing })
+	view := h.House.Now()
+	within := slices.DeleteFunc(slices.Clone(all), func(s *session) bool { return view == nil || !view.Within(s.zone(), zone) })
+	if len(within) == 0 {
+		return all
+	}
+	return within
+}
+
+func (h *Hub) startRinging(r *ring) (stop func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.ringing == nil {
+		h.ringing = map[*ring]bool{}
+	}
+	h.ringing[r] = true
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		delete(h.ringing, r)
+	}
+}
+
+// ringsFor lists the rings that a satellite sounds, or with nil all of them.
+func (h *Hub) ringsFor(s *session) []*ring {
+	h.mu.Lock()
+	var all []*ring
+	for r := range h.ringing {
+		all = append(all, r)
+	}
+	h.mu.Unlock()
+	return slices.DeleteFunc(all, func(r *ring) bool { return s != nil && !slices.Contains(h.audience(r.zone), s) })
+}
+
+func (h *Hub) rings(s *session) bool { return len(h.ringsFor(s)) > 0 }
+
+func (h *Hub) dismiss(s *session) bool {
+	rings := h.ringsFor(s)
+	for _, r := range rings {
+		r.dismiss()
+	}
+	return len(rings) > 0
+}
+
+// DismissAll ends every ring, and reports whether there was one.
+func (h *Hub) DismissAll() bool { return h.dismiss(nil) }
+
+// chime is two struck notes, a fifth apart.
+var chime = func() []byte {
+	const length, second, decay, peak = 0.7, 0.18, 7, 9000
+	note := func(t, hertz float64) float64 {
+		if t < 0 {
+			return 0
+		}
+		return math.Sin(2*math.Pi*hertz*t) * math.Exp(-decay*t) * min(1, t*200)
+	}
+	samples := make([]int16, int(length*audio.Rate))
+	for i := range samples {
+		t := float64(i) / audio.Rate
+		samples[i] = int16(peak * (note(t, 660) + note(t-second, 990)))
+	}
+	return audio.PCM(samples)
+}()

@@ -1,0 +1,313 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/workloads/turn/election"
+	"nova.home.arpa/nova/workloads/turn/endpoint"
+	"nova.home.arpa/nova/workloads/turn/interrupt"
+	"nova.home.arpa/nova/workloads/turn/wake"
+	"nova.home.arpa/nova/workloads/turn/words"
+)
+
+const (
+	maxUtterance = 30 * time.Second
+	// Less speech than minSpeech is a noise, whatever a recogniser makes of it.
+	minSpeech = 120 * time.Millisecond
+	// preRoll is the audio kept from before speech is detected.
+	preRoll = 400 * time.Millisecond
+	// firstSilence is the pause at which recognition starts, well before the sentence can be called over.
+	firstSilence = 90 * time.Millisecond
+	// speechTimeout is how long Nova listens for a first word after a button or a lone wake word.
+	speechTimeout = 6 * time.Second
+	decodeTimeout = 15 * time.Second
+	// rivalPatience is how long a fainter copy waits for a clearer one to take the turn.
+	rivalPatience = 5 * time.Second
+
+	// Talk that never pauses is read every scanEvery, keeping the last scanWindow of it. Once it
+	// may hold a request or a stop, it is read every closeScanEvery.
+	scanEvery      = 1500 * time.Millisecond
+	closeScanEvery = 500 * time.Millisecond
+	scanWindow     = 3 * time.Second
+	// firstScan lets most requests end before they are read at all.
+	firstScan = 3 * time.Second
+	// chatterPause ends speech that is not for Nova; within chatterMemory of it, a room is crowded.
+	chatterPause  = 400 * time.Millisecond
+	chatterMemory = 2 * time.Second
+)
+
+func (s *session) talk(state satellitev1.TalkState, now time.Time) {
+	if state == satellitev1.TalkState_TALK_STATE_RELEASED {
+		if s.utterance != nil && s.utterance.pressed {
+			s.utterance.released = true
+		}
+		return
+	}
+	if s.utterance == nil || !s.utterance.pressed {
+		s.drop()
+		s.silence()
+		s.closeEar()
+		s.openEar(now)
+		s.utterance = &utterance{opened: now, pressed: true}
+	}
+	s.utterance.held = state == satellitev1.TalkState_TALK_STATE_HELD
+	if s.ear == nil {
+		s.abort(turnv1.Ending_ENDING_FAILED, words.CannotHear, now)
+	}
+}
+
+func (s *session) recognized(response *enginev1.RecognizeResponse, open bool, now time.Time) {
+	u := s.utterance
+	switch transcript := response.GetTranscript(); {
+	case !open:
+		s.deafened(now)
+	case response.GetActivity() != nil:
+		if start, end := s.ear.judge(response.GetActivity()); s.ear.voiced {
+			s.voiced(start, end, now)
+		}
+	case u != nil && u.decode != nil && transcript.GetFinalizeId() == u.decode.id:
+		done := *u.decode
+		s.endDecode()
+		s.readText(done, transcript, now)
+	case u != nil && u.pressed && transcript.GetFinalizeId() == 0:
+		s.showHeard(transcript.GetText(), false)
+	}
+}
+
+func (s *session) deafened(now time.Time) {
+	s.abort(turnv1.Ending_ENDING_FAILED, words.CannotHear, now)
+	s.closeEar()
+	s.earFailed = now
+}
+
+// voiced takes a window of speech.
+func (s *session) voiced(start, end time.Duration, now time.Time) {
+	if s.utterance == nil {
+		s.utterance = &utterance{opened: now, crowded: now.Sub(s.lastChatter) < chatterMemory}
+	}
+	u := s.utterance
+	if u.speech == 0 {
+		u.start, u.lastDecode = start, start
+	}
+	if u.copy == nil {
+		u.copy = s.hub.election.Open(&s.track, s.ear.timeOf(start), u.pressed)
+	}
+	u.speech += end - start
+	u.copy.Span(s.ear.timeOf(u.start), s.ear.timeOf(end))
+	s.mergeIntoLastTurn()
+}
+
+// advance does whatever the time and the state call for.
+func (s *session) advance(now time.Time) {
+	e, u := s.ear, s.utterance
+	switch {
+	case e == nil:
+	case e.err != nil, u != nil && u.decode != nil && now.Sub(u.decode.at) > decodeTimeout:
+		s.deafened(now)
+	case u == nil:
+		s.rest(now)
+	case u.called() && (e.voicedUntil-u.start > maxUtterance || now.Sub(u.opened) > 2*maxUtterance):
+		s.abort(turnv1.Ending_ENDING_FAILED, words.TooLong, now)
+	case u.decode != nil:
+	case u.released:
+		s.advanceReleased(now)
+	case u.held:
+	case u.speech < minSpeech:
+		if !u.called() && e.silence(now) >= chatterPause {
+			s.drop()
+		} else if now.Sub(u.opened) >= speechTimeout && !e.voiced {
+			s.abort(turnv1.Ending_ENDING_SILENT, words.NoSpeech, now)
+		}
+	default:
+		s.advanceSpeech(now)
+	}
+}
+
+// rest keeps the engine from holding more than a pre-roll, and lets it go when frames stop.
+func (s *session) rest(now time.Time) {
+	switch e := s.ear; {
+	case s.lastTurn.retractable():
+	case now.Sub(e.lastArrival) > earIdle:
+		s.closeEar()
+	case e.judged-e.held > preRoll+preRoll/2:
+		e.discard(e.judged - preRoll)
+	}
+}
+
+// advanceReleased needs one decode of everything. Its answer comes after all voice activity.
+func (s *session) advanceReleased(now time.Time) {
+	switch u := s.utterance; {
+	case u.reading == nil || u.lastDecode != s.ear.sent:
+		s.startDecode(addressed, true, now)
+	case u.speech < minSpeech:
+		s.abort(turnv1.Ending_ENDING_SILENT, words.NoSpeech, now)
+	default:
+		s.conclude("the talk button was released", now)
+	}
+}
+
+func (s *session) advanceSpeech(now time.Time) {
+	e, u := s.ear, s.utterance
+	silence := e.silence(now)
+	if r := u.reading; r != nil && r.whole && r.covers == e.voicedUntil {
+		if silence >= r.wait {
+			s.conclude(r.kind+" sentence, after "+silence.Round(tick).String()+" of silence", now)
+		}
+		return
+	}
+	urgency, every := s.urgency()
+	unread := e.sent - u.lastDecode
+	paused := silence >= firstSilence && (urgency != scanning || silence >= chatterPause || unread >= every)
+	if !paused && unread < every {
+		return
+	}
+	if standing := u.copy.Standing(); standing == election.Lost {
+		s.drop()
+	} else if (standing == election.Won || silence >= rivalPatience) && s.startDecode(urgency, silence >= firstSilence, now) {
+		return
+	} else if !u.called() && e.sent-e.held > 3*scanWindow {
+		if standing == election.Won {
+			s.hub.slots.skipped(now)
+		}
+		s.slide()
+	}
+}
+
+// urgency says how the speech ranks, and how often it is read while it does not pause.
+func (s *session) urgency() (urgency, time.Duration) {
+	u := s.utterance
+	woken := u.called() || u.reading != nil && u.reading.wake.Address == wake.Mention
+	switch {
+	case woken && u.crowded:
+		return addressed, closeScanEvery
+	case u.called():
+		return addressed, firstScan
+	case s.speaker.playing() != nil || s.hub.rings(s):
+		return fresh, closeScanEvery
+	case u.crowded:
+		return scanning, scanEvery
+	default:
+		return fresh, firstScan
+	}
+}
+
+func (s *session) startDecode(rank urgency, whole bool, now time.Time) bool {
+	if !s.hub.slots.take(rank) {
+		return false
+	}
+	s.asked++
+	s.utterance.decode = &decode{id: s.asked, at: now, urgency: rank, covers: s.ear.voicedUntil, whole: whole}
+	s.utterance.lastDecode = s.ear.sent
+	s.ear.finalize(s.asked)
+	return true
+}
+
+func (s *session) endDecode() {
+	if u := s.utterance; u != nil && u.decode != nil {
+		s.hub.slots.release(u.decode.urgency)
+		u.decode = nil
+	}
+}
+
+// slide forgets all but the last window of talk that holds nothing for Nova.
+func (s *session) slide() {
+	u := s.utterance
+	if from := s.ear.sent - scanWindow; from > u.start {
+		s.ear.discard(from)
+		u.start, u.crowded, u.opened = from, true, time.Now().Add(-scanWindow)
+	}
+}
+
+// readText works out what a decode means for the utterance.
+func (s *session) readText(done decode, transcript *enginev1.Transcript, now time.Time) {
+	u, previous := s.utterance, s.utterance.reading
+	r := &reading{decode: done, text: transcript.GetText(), confidence: transcript.Confidence}
+	r.wake = wake.Find(r.text, s.hub.Settings.Now().GetProfile().GetWakeWords())
+	if r.request = r.wake.Request; (u.pressed || u.summoned) && r.wake.Amid && r.wake.Address != wake.Call {
+		r.request = r.text
+	}
+	u.reading, u.crowded = r, u.crowded || r.wake.Amid && !u.pressed
+	if u.speech >= minSpeech && s.stopped(now) {
+		return
+	}
+	woken := u.called() || r.wake.Address == wake.Mention
+	completeness, understood := s.hub.Reader.Read(r.request, s.zone())
+	r.understood = understood
+	if woken && u.crowded && !understood {
+		if leading, found := leadingRequest(s.hub.Reader, r.request, s.zone()); found {
+			r.request, r.understood, r.trimmed = leading, true, true
+		}
+	}
+	falling := s.track.Between(s.ear.timeOf(u.start), s.ear.timeOf(done.covers)).Falling()
+	r.wait, r.kind = endpoint.Wait(endpoint.Sentence{Text: r.request, Completeness: completeness, Understood: r.understood, Falling: falling})
+	if u.called() {
+		s.showHeard(r.request, false)
+	}
+
+	switch {
+	case r.trimmed && previous != nil && slices.Equal(words.Texts(previous.request), words.Texts(r.request)):
+		s.conclude("a whole request stayed the same while other talk went on", now)
+	case r.wake.Address == wake.Call && r.request == "" && r.whole && !u.released && !s.echoes():
+		// What follows is heard by itself: it is shorter to decode, and cannot lose its wake word.
+		s.ear.discard(done.covers)
+		u.summoned, u.reading, u.opened = true, nil, now
+		u.start, u.speech = done.covers, max(0, s.ear.voicedUntil-done.covers)
+	case woken && u.crowded && !u.pressed && !r.understood && len(words.Texts(r.request)) > maxRequestWords:
+		s.dropChatter(now)
+	case woken:
+	case s.expected() && !u.crowded && len(words.Texts(r.text)) <= maxRequestWords:
+	default:
+		r.wait = chatterPause
+		s.slide()
+	}
+}
+
+// stopped ends a reply or a ring that the speech asks to stop. Anything else that is addressed to
+// Nova ends them too, and goes on to be a turn.
+func (s *session) stopped(now time.Time) bool {
+	u, ringing := s.utterance, s.hub.rings(s)
+	if !ringing && s.speaker.playing() == nil {
+		return false
+	}
+	stops := interrupt.Stops(u.reading.request, ringing) && (u.reading.whole || u.crowded)
+	class := interrupt.Classify(interrupt.Speech{Text: u.reading.request, Length: u.speech, Addressed: u.called(), Ringing: ringing, Echo: s.echoes()})
+	if class != interrupt.BargeIn || !stops && !u.called() {
+		return false
+	}
+	s.silence()
+	if stops {
+		s.hub.followUp.set(now)
+		u.copy.Claim(u.reading.text, true)
+		s.release()
+	}
+	return stops
+}
+
+func (s *session) showHeard(text string, final bool) {
+	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Heard{Heard: &satellitev1.Heard{Text: text, Final: final}}})
+}
+
+// drop forgets the utterance without a trace.
+func (s *session) drop() {
+	if s.utterance != nil && s.utterance.copy != nil {
+		s.utterance.copy.Withdraw()
+	}
+	s.release()
+}
+
+func (s *session) dropChatter(now time.Time) {
+	s.lastChatter = now
+	s.drop()
+}
+
+// release lets go of the utterance and its audio, and leaves any claim standing.
+func (s *session) release() {
+	s.endDecode()
+	if s.utterance = nil; s.ear != nil && !s.lastTurn.retractable() {
+		s.ear.discard(s.ear.voicedUntil)
+	}
+}

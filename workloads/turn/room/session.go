@@ -1,0 +1,192 @@
+package room
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/workloads/turn/envelope"
+)
+
+const (
+	// tick is the resolution of every wait. It runs only while there is something to hear.
+	tick = 10 * time.Millisecond
+	// An idle recognition stream is closed, so that quiet rooms cost nothing.
+	earIdle = 2 * time.Second
+	// earRetry spaces out attempts to open one for speech that nobody has addressed.
+	earRetry = 250 * time.Millisecond
+)
+
+// session is one connected satellite. Its listening state belongs to the goroutine in run, and
+// changes only on an event or a tick.
+type session struct {
+	hub  *Hub
+	peer Peer
+	ctx  context.Context // It ends with the link.
+	end  context.CancelCauseFunc
+
+	in            chan *satellitev1.ConnectRequest
+	out           *outbox
+	speaker       *speaker
+	deviceProblem latest.Value[string]
+	// nudge makes run look again at what other goroutines changed.
+	nudge    chan struct{}
+	turns    sync.WaitGroup
+	thinking atomic.Int32
+	// answerBy is when Nova stops expecting an answer to its question, in Unix nanoseconds.
+	answerBy atomic.Int64
+
+	track        envelope.Track
+	nextSequence uint64
+	lastPlaying  time.Time
+	ear          *ear
+	earFailed    time.Time
+	utterance    *utterance
+	lastTurn     *turn
+	// lastChatter is when unaddressed speech last ended here.
+	lastChatter time.Time
+	asked       uint64
+	presence    satellitev1.PresenceState
+}
+
+func newSession(ctx context.Context, hub *Hub, peer Peer, end context.CancelCauseFunc) *session {
+	s := &session{hub: hub, peer: peer, ctx: ctx, end: end, in: make(chan *satellitev1.ConnectRequest), out: newOutbox(end), nudge: make(chan struct{}, 1)}
+	s.speaker = &speaker{out: s.out, hub: hub, notify: s.wake, floor: make(chan struct{}, 1)}
+	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Welcome{Welcome: &satellitev1.Welcome{Satellite: peer.Name, Zone: s.zone()}}})
+	return s
+}
+
+func (s *session) zone() string {
+	zone, _ := s.hub.zoneOf(s.peer)
+	return zone
+}
+
+func (s *session) wake() {
+	select {
+	case s.nudge <- struct{}{}:
+	default:
+	}
+}
+
+func (s *session) read(link Link) {
+	for {
+		message, err := link.Recv()
+		if err != nil {
+			s.end(err)
+			return
+		}
+		select {
+		case s.in <- message:
+		case <-s.ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *session) run() {
+	defer s.turns.Wait()
+	defer s.closeEar()
+	defer s.drop()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		s.showPresence()
+		var ticks <-chan time.Time
+		var responses <-chan *enginev1.RecognizeResponse
+		if s.ear != nil {
+			ticks, responses = ticker.C, s.ear.responses
+		}
+		_, settingsChanged := s.hub.Settings.Get()
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-settingsChanged:
+			if _, known := s.hub.zoneOf(s.peer); !known {
+				s.end(ErrRemoved)
+			}
+		case message := <-s.in:
+			s.receive(message, time.Now())
+		case response, open := <-responses:
+			s.recognized(response, open, time.Now())
+		case <-ticks:
+		case <-s.nudge:
+		}
+		s.advance(time.Now())
+	}
+}
+
+func (s *session) receive(message *satellitev1.ConnectRequest, now time.Time) {
+	switch kind := message.GetKind().(type) {
+	case *satellitev1.ConnectRequest_Frame:
+		s.frame(kind.Frame, now)
+	case *satellitev1.ConnectRequest_Talk:
+		s.talk(kind.Talk.GetState(), now)
+	case *satellitev1.ConnectRequest_Playback:
+		s.speaker.acknowledge(kind.Playback)
+	case *satellitev1.ConnectRequest_Cancel:
+		s.cancel(now)
+	case *satellitev1.ConnectRequest_Devices:
+		s.deviceProblem.Set(kind.Devices.GetProblem())
+		s.hub.Changed.Set(struct{}{})
+	}
+}
+
+func (s *session) frame(frame *satellitev1.Frame, now time.Time) {
+	if len(frame.GetPcm()) != audio.FrameBytes {
+		s.end(ErrFrame)
+		return
+	}
+	if frame.GetSequence() < s.nextSequence {
+		return
+	}
+	s.nextSequence = frame.GetSequence() + 1
+	// The tail of a file must start nothing.
+	if s.peer.Passing && s.utterance == nil {
+		return
+	}
+	captured := s.track.Add(frame.GetPcm(), time.Duration(frame.GetCapturedMicros())*time.Microsecond, now)
+	if frame.GetPlaying() {
+		s.lastPlaying = captured
+	}
+	if s.ear == nil && now.Sub(s.earFailed) >= earRetry {
+		s.openEar(now)
+	}
+	if s.ear != nil {
+		s.ear.hear(frame.GetPcm(), captured, now)
+	}
+}
+
+func (s *session) openEar(now time.Time) {
+	var err error
+	if s.ear, err = openEar(s.ctx, s.hub.Speech, s.hub.Reader.Vocabulary()); err != nil {
+		s.earFailed = now
+	}
+}
+
+func (s *session) closeEar() {
+	if s.ear != nil {
+		s.ear.close()
+		s.ear = nil
+	}
+}
+
+func (s *session) showPresence() {
+	state := satellitev1.PresenceState_PRESENCE_STATE_IDLE
+	switch {
+	case s.utterance != nil && s.utterance.called() && !s.utterance.released:
+		state = satellitev1.PresenceState_PRESENCE_STATE_LISTENING
+	case s.speaker.playing() != nil:
+		state = satellitev1.PresenceState_PRESENCE_STATE_SPEAKING
+	case s.thinking.Load() > 0 || s.utterance != nil && s.utterance.released:
+		state = satellitev1.PresenceState_PRESENCE_STATE_THINKING
+	}
+	if state != s.presence {
+		s.presence = state
+		s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: &satellitev1.Presence{State: state}}})
+	}
+}

@@ -1,0 +1,191 @@
+package room
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/workloads/turn/dialogue"
+	"nova.home.arpa/nova/workloads/turn/echo"
+	"nova.home.arpa/nova/workloads/turn/election"
+	"nova.home.arpa/nova/workloads/turn/machine"
+	"nova.home.arpa/nova/workloads/turn/wake"
+	"nova.home.arpa/nova/workloads/turn/words"
+)
+
+const (
+	// answerWindow is how long after Nova's question its answer needs no wake word.
+	answerWindow = 10 * time.Second
+	// lateWindow covers words that were on their way when the sentence was taken to be over.
+	lateWindow = 4 * time.Second
+	// mergeSpeech is how much new speech restarts a turn that has had no side effect yet.
+	mergeSpeech = 260 * time.Millisecond
+	// maxTurns may be under way for one satellite.
+	maxTurns = 4
+)
+
+// turn is an utterance that the machine has.
+type turn struct {
+	utterance *utterance
+	ear       *ear
+	// end is where its speech ended, on that ear's clock.
+	end    time.Duration
+	cancel context.CancelFunc
+	// decided is set by whichever comes first: a side effect, or being taken back.
+	decided atomic.Bool
+}
+
+func (t *turn) retractable() bool { return t != nil && !t.decided.Load() }
+
+// mergeIntoLastTurn takes back a turn that has done nothing yet, when the person goes on speaking.
+// Once it has acted, its audio goes, and the new speech is a follow-up.
+func (s *session) mergeIntoLastTurn() {
+	last, u := s.lastTurn, s.utterance
+	switch {
+	case last == nil || last.ear != s.ear:
+	case last.retractable() && u.speech < mergeSpeech:
+	case last.decided.CompareAndSwap(false, true):
+		last.cancel()
+		earlier := last.utterance
+		earlier.copy.Withdraw()
+		u.start, u.speech, u.opened = earlier.start, u.speech+earlier.speech, earlier.opened
+		u.pressed, u.summoned, u.merged, last.ear = earlier.pressed, true, true, nil
+	default:
+		s.ear.discard(last.end)
+		last.ear = nil
+	}
+}
+
+// expected reports whether a request needs no wake word just now.
+func (s *session) expected() bool {
+	began := s.ear.timeOf(s.utterance.start)
+	return s.hub.followUp.open(began) || began.UnixNano() < s.answerBy.Load()
+}
+
+// echoes reports whether the utterance is Nova's own voice.
+func (s *session) echoes() bool {
+	u := s.utterance
+	from, to := s.ear.timeOf(u.start), s.ear.timeOf(u.reading.covers)
+	saidByNova := func(word string) bool { return s.hub.echo.Says(word, from) }
+	if u.pressed || u.reading.wake.Address != wake.None && !slices.ContainsFunc(s.hub.Settings.Now().GetProfile().GetWakeWords(), saidByNova) {
+		return false
+	}
+	playing := s.lastPlaying.After(from.Add(to.Sub(from) / 2))
+	return s.hub.echo.Echoes(echo.Heard{Text: u.reading.text, Envelope: s.track.Between(from, to), Playing: playing})
+}
+
+// conclude makes the utterance a turn, unless it is not for Nova, is Nova, or is another room's.
+func (s *session) conclude(why string, now time.Time) {
+	u, r := s.utterance, s.utterance.reading
+	invited := r.understood && (r.wake.Address == wake.Mention || s.expected() && !u.crowded)
+	switch {
+	case s.echoes():
+		s.drop()
+		return
+	case !u.called() && !invited:
+		s.dropChatter(now)
+		return
+	case len(words.Texts(r.request)) == 0:
+		s.abort(turnv1.Ending_ENDING_SILENT, words.NoSpeech, now)
+		return
+	}
+	switch u.copy.Claim(r.text, r.trimmed || s.ear.silence(now) >= rivalPatience) {
+	case election.Waiting:
+	case election.Lost:
+		s.drop()
+	case election.Won:
+		s.showHeard(r.request, true)
+		request := s.request(now)
+		request.Text, request.Confidence, request.Endpoint = r.request, r.confidence, why
+		s.start(request, !u.merged && !u.crowded && !u.released)
+	}
+}
+
+// abort ends the utterance. Someone who was waiting on it is told why.
+func (s *session) abort(ending turnv1.Ending, notice string, now time.Time) {
+	u := s.utterance
+	if u == nil || !u.called() || u.copy != nil && u.copy.Claim("", true) == election.Lost {
+		s.drop()
+		return
+	}
+	request := s.request(now)
+	request.Abort, request.Notice, request.Endpoint = ending, notice, "no request"
+	s.start(request, false)
+}
+
+func (s *session) request(now time.Time) machine.Request {
+	u := s.utterance
+	request := machine.Request{
+		Utterance: dialogue.Utterance{Zone: s.zone(), Principal: s.peer.Principal, Channel: housev1.Channel_CHANNEL_VOICE, Speech: u.speech},
+		Satellite: s.peer.Name, Began: u.opened, Ended: now,
+	}
+	if u.speech > 0 {
+		request.Began, request.Ended = s.ear.timeOf(u.start), s.ear.timeOf(s.ear.voicedUntil)
+	}
+	return request
+}
+
+// start hands the utterance to the machine, and listens on.
+func (s *session) start(request machine.Request, mergeable bool) {
+	if s.thinking.Load() >= maxTurns {
+		request.Abort, request.Notice = turnv1.Ending_ENDING_CANCELLED, words.Busy
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	t := &turn{utterance: s.utterance, ear: s.ear, cancel: cancel}
+	if t.decided.Store(!mergeable); mergeable {
+		t.end = s.ear.voicedUntil
+		request.Proceed = func() bool { return t.decided.CompareAndSwap(false, true) }
+	}
+	s.lastTurn = t
+	s.release()
+	s.answerBy.Store(time.Now().Add(lateWindow).UnixNano())
+
+	reply := s.speaker.newSound(ctx)
+	request.Speak = func(_ context.Context, sentence string) error { return reply.say(sentence) }
+	s.thinking.Add(1)
+	s.turns.Go(func() {
+		defer cancel()
+		// Stopping the reply also stops a model that is still writing it.
+		ended := s.hub.RunTurn(reply.ctx, request)
+		t.decided.Store(true)
+		reply.close()
+		_ = s.out.enqueue(s.ctx, &satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Turn{Turn: ended}})
+		s.thinking.Add(-1)
+		s.wake()
+		if reply.wait() {
+			s.invite(ended.GetTrace().GetEnding())
+		}
+	})
+}
+
+// invite opens the windows that follow a reply.
+func (s *session) invite(ending turnv1.Ending) {
+	now := time.Now()
+	if ending == turnv1.Ending_ENDING_ASKED {
+		s.answerBy.Store(now.Add(answerWindow).UnixNano())
+	}
+	if ending == turnv1.Ending_ENDING_ASKED || ending == turnv1.Ending_ENDING_ANSWERED {
+		s.hub.followUp.set(now.Add(s.hub.Settings.Now().GetProfile().GetFollowUp().AsDuration()))
+	}
+}
+
+// silence stops whatever this satellite is playing or ringing for.
+func (s *session) silence() {
+	s.answerBy.Store(0)
+	s.hub.dismiss(s)
+	s.speaker.stop()
+}
+
+// cancel is the satellite's own request to end everything.
+func (s *session) cancel(now time.Time) {
+	s.silence()
+	s.hub.followUp.set(now)
+	if s.lastTurn != nil {
+		s.lastTurn.cancel()
+	}
+	s.abort(turnv1.Ending_ENDING_CANCELLED, "", now)
+}

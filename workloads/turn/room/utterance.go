@@ -1,0 +1,86 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"nova.home.arpa/nova/workloads/turn/dialogue"
+	"nova.home.arpa/nova/workloads/turn/election"
+	"nova.home.arpa/nova/workloads/turn/wake"
+	"nova.home.arpa/nova/workloads/turn/words"
+)
+
+// utterance is one stretch of speech at one satellite, from its first sound until it becomes a turn
+// or is dropped. Points on the ear's clock are durations.
+type utterance struct {
+	opened time.Time
+	// start is where its speech began, and speech is how much there has been.
+	start, speech time.Duration
+	copy          *election.Copy
+
+	// pressed, held and released follow the talk button.
+	pressed, held, released bool
+	// summoned says that the wake word came alone, and its audio has been discarded.
+	summoned bool
+	// crowded says that other talk was going on, so silence may never come.
+	crowded bool
+	// merged says that it has already restarted one turn.
+	merged bool
+
+	// decode is the one under way, or nil.
+	decode *decode
+	// lastDecode is where the audio had got to at the latest decode.
+	lastDecode time.Duration
+	reading    *reading
+}
+
+// decode is a request for text.
+type decode struct {
+	id      uint64
+	at      time.Time
+	urgency urgency
+	// covers is where the speech had ended at the time; whole says that nothing was cut in mid-word.
+	covers time.Duration
+	whole  bool
+}
+
+// reading is what was made of a decode.
+type reading struct {
+	decode
+	text       string
+	confidence *float32
+	wake       wake.Match
+	// request is the part of the text that is for Nova, if any is.
+	request    string
+	understood bool
+	// trimmed says that other talk followed the request.
+	trimmed bool
+	// wait is the silence that ends the utterance, and kind says why.
+	wait time.Duration
+	kind string
+}
+
+// called reports whether the speech is meant for Nova, whatever it turns out to say.
+func (u *utterance) called() bool {
+	return u.pressed || u.summoned || u.reading != nil && u.reading.wake.Address == wake.Call
+}
+
+// maxRequestWords bounds the search for a request at the head of other talk.
+const maxRequestWords = 20
+
+// leadingRequest is the longest beginning of a text that is a whole, understood request. Where the
+// recogniser marked sentences, only they are tried.
+func leadingRequest(reader Reader, text, zone string) (string, bool) {
+	all := words.Split(text)
+	all = all[:min(len(all), maxRequestWords+1)]
+	punctuated := len(all) > 1 && slices.ContainsFunc(all[1:], func(word words.Word) bool { return word.Opens })
+	for i := len(all) - 1; i > 0; i-- {
+		if punctuated && !all[i].Opens {
+			continue
+		}
+		if completeness, understood := reader.Read(text[:all[i-1].End], zone); understood && completeness != dialogue.Unfinished {
+			return text[:all[i-1].End], true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,101 @@
+// Package turn wires the workload that listens, understands and replies. It keeps nothing durable.
+package turn
+
+import (
+	"context"
+	"net"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"google.golang.org/grpc"
+
+	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/turn/dialogue"
+	"nova.home.arpa/nova/workloads/turn/engine"
+	"nova.home.arpa/nova/workloads/turn/machine"
+	"nova.home.arpa/nova/workloads/turn/room"
+)
+
+var callers = rpc.Callers{
+	turnv1.TurnService_Say_FullMethodName:               {pki.Dashboard, pki.CLI},
+	satellitev1.SatelliteService_Connect_FullMethodName: {pki.Satellite, pki.Dashboard, pki.CLI},
+}
+
+// Options says how turn reaches home and its engines.
+type Options struct {
+	Credentials *pki.Credentials
+	Home        grpc.ClientConnInterface
+	SecretsDir  string
+}
+
+// Turn is the workload.
+type Turn struct {
+	// House is turn's own view, which is nil until home has answered.
+	House    latest.Value[*house.House]
+	Settings latest.Value[*householdv1.Settings]
+	Dialogue *dialogue.Dialogue
+
+	options Options
+	engines *engine.Pool
+	speech  *engine.Speech
+	machine *machine.Machine
+	hub     *room.Hub
+}
+
+// New wires the workload.
+func New(options Options) *Turn {
+	t := &Turn{options: options, Dialogue: dialogue.New(dialogue.Deps{Home: options.Home, SecretsDir: options.SecretsDir})}
+	t.engines = &engine.Pool{Credentials: options.Credentials, SecretsDir: options.SecretsDir, Settings: &t.Settings}
+	t.speech = engine.NewSpeech(t.engines)
+	t.machine = &machine.Machine{Dialogue: t.Dialogue, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
+	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, House: &t.House, Settings: &t.Settings}
+	return t
+}
+
+// Run serves until ctx ends.
+func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
+	server := rpc.NewServer(t.options.Credentials, callers)
+	turnv1.RegisterTurnServiceServer(server, &typedService{turn: t})
+	satellitev1.RegisterSatelliteServiceServer(server, &satelliteService{turn: t})
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
+	group.Go(func() error { return t.engines.Run(ctx) })
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report} {
+		group.Go(func() error {
+			follow(ctx)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// Ready reports whether turn has learned the house. It stays ready when home goes away, to say so.
+func (t *Turn) Ready() bool { return t.House.Now() != nil && t.Settings.Now() != nil }
+
+// reader gives the rooms the parser's view of unfinished words.
+type reader struct{ turn *Turn }
+
+func (r reader) Read(text, zone string) (dialogue.Completeness, bool) {
+	t := r.turn
+	if !t.Ready() {
+		return dialogue.Open, false
+	}
+	situation := t.Dialogue.Contextualize(dialogue.Utterance{Text: text, Zone: zone, Now: time.Now()}, t.House.Now(), t.Settings.Now())
+	return t.Dialogue.Completeness(situation), t.Dialogue.Understands(situation)
+}
+
+func (r reader) Vocabulary() []string {
+	t := r.turn
+	if !t.Ready() {
+		return nil
+	}
+	profile := t.Settings.Now().GetProfile()
+	return slices.Concat(profile.GetWakeWords(), profile.GetVocabulary(), t.Dialogue.Vocabulary(t.House.Now()))
+}
