@@ -22,7 +22,7 @@ type stateEvent struct {
 		Plus  compressedState `json:"+"`
 		Minus struct {
 			Attributes []string `json:"a"`
-		} `json:"-,"` // without the comma, "-" means to skip the field
+		} `json:"-,"` //nolint:staticcheck // The key is "-", and encoding/json does not know the quoted form.
 	} `json:"c"`
 	Removed []string `json:"r"`
 }
