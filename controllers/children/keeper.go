@@ -77,7 +77,7 @@ func receiptFor(wanted [sha256.Size]byte, object client.Object) receipt {
 	version := object.GetResourceVersion()
 	if object.GetGeneration() > 0 {
 		// Unlike the resource version, these stay put when a controller writes the status.
-		version = fmt.Sprint(object.GetGeneration(), object.GetLabels(), object.GetOwnerReferences())
+		version = fmt.Sprint(object.GetGeneration(), object.GetLabels(), metav1.GetControllerOf(object).String())
 	}
 	return receipt{wanted: wanted, uid: object.GetUID(), version: version}
 }

@@ -105,10 +105,6 @@ func plan(stored map[manifest.Key]*resourcesv1.Object, wanted []manifest.Entry) 
 	untouched := maps.Clone(stored)
 	var touched []*resourcesv1.Object
 	for _, entry := range wanted {
-		if !slices.Contains(kinds, entry.Kind) {
-			problems = append(problems, entry.Problem("kind", "does not belong to a household", "change it with kubectl"))
-			continue
-		}
 		before, effect := stored[entry.Key], "changed"
 		switch {
 		case before == nil:

@@ -1,0 +1,23 @@
+# Manifests that are accepted. The name is "home" unless given.
+- {kinds: [Household, Zone, Device, VoiceProfile], spec: {}}
+- kinds: [Household]
+  spec:
+    displayName: Café "Zur Mühle"
+    homeAssistant: {url: "https://[fd00::2]:8123/ha/", tokenSecretRef: {name: ha.v2, key: Token_1}}
+    import: {include: [light.*, "*"], exclude: [sensor.*_battery]}
+    timeZone: America/Argentina/Ushuaia
+    retention: {transcriptHours: 0}
+    voiceProfile: evening
+    engines: {recognition: a, language: b, speaker: c, embedding: d}
+    cluster: {homeNode: attic.lan, storage: {className: longhorn, size: 5Gi}, ingress: {tailscale: {}}}
+- {kinds: [Household], spec: {timeZone: null, cluster: {ingress: {traefik: {host: nova.home.arpa, tlsSecretName: panel}}}}}
+- {kinds: [Zone], name: floor-1.east, spec: {parent: floor-1, aliases: [east wing], excluded: false}}
+- {kinds: [Device], name: light.desk-lamp, spec: {entity: light.desk_lamp, zone: study, risk: sensitive, limits: {brightness: {min: 5, max: 5}, volume: {max: 60.5}}}}
+- {kinds: [Satellite], spec: {zone: hall, paired: {}}}
+- {kinds: [Satellite], spec: {zone: hall, node: {name: attic, pulse: {socket: /run/user/1000/pulse/native}}}}
+- {kinds: [VoiceProfile], spec: {wakeWords: [Nóva, 小娜], ttsEngine: voice, settings: {speed: "1.1"}}}
+- {kinds: [TTSEngine], spec: {hosted: {runtime: piper, model: /cache/own-voice}}}
+- {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: nova, address: "attic:7443"}}}
+- {kinds: [InferenceEngine], spec: {hosted: {runtime: faster-whisper, model: a/b@main, precision: int8, accelerator: {memoryMiB: 1, minComputeCapability: "12.0"}, cpuFallback: {}}}}
+- {kinds: [InferenceEngine], spec: {role: language, hosted: {runtime: llama-server, model: "a/b:Q4_K_M", contextSize: 512}}}
+- {kinds: [InferenceEngine], spec: {role: language, external: {protocol: openai, address: "http://attic:11434/v1", apiKeySecretRef: {name: chat, key: key}}}}

@@ -1,0 +1,72 @@
+# Manifests that are refused. The name is "home" unless given.
+
+# By the schema.
+- {kinds: [Household, Zone, Device, VoiceProfile], spec: {wallpaper: green}}
+- {kinds: [Zone, Device], name: Living_Room, spec: {}}
+- {kinds: [Zone, Device], spec: {aliases: [den, den]}}
+- {kinds: [Zone, Device], spec: {aliases: den}}
+- {kinds: [Device], spec: {risk: high}}
+- {kinds: [Household], spec: {retention: {journalDays: 0}}}
+- {kinds: [Household], spec: {cluster: {storage: {size: lots}}}}
+- {kinds: [Satellite], spec: {paired: {}}}
+
+# By CEL.
+- {kinds: [Accelerator], spec: {uuid: GPU-1, node: Attic}}
+- {kinds: [Accelerator], spec: {uuid: all, node: attic}}
+- {kinds: [Device], spec: {entity: lamp}}
+- {kinds: [Device], spec: {zone: Living Room}}
+- {kinds: [Device], spec: {limits: {Volume: {max: 1}}}}
+- {kinds: [Device], spec: {limits: {volume: {}}}}
+- {kinds: [Device], spec: {limits: {volume: {min: 2, max: 1.5}}}}
+- {kinds: [Household], name: ours, spec: {}}
+- {kinds: [Household], spec: {cluster: {homeNode: Attic}}}
+- {kinds: [Household], spec: {cluster: {ingress: {tailscale: {}, traefik: {host: nova}}}}}
+- {kinds: [Household], spec: {cluster: {ingress: {tailscale: {hostname: nova.ts.net}}}}}
+- {kinds: [Household], spec: {cluster: {ingress: {traefik: {host: 10.0.0.2}}}}}
+- {kinds: [Household], spec: {cluster: {ingress: {traefik: {host: nova, tlsSecretName: other/panel}}}}}
+- {kinds: [Household], spec: {cluster: {storage: {className: Local Path}}}}
+- {kinds: [Household], spec: {engines: {embedding: Big}}}
+- {kinds: [Household], spec: {engines: {language: Big}}}
+- {kinds: [Household], spec: {engines: {recognition: Big}}}
+- {kinds: [Household], spec: {engines: {speaker: Big}}}
+- {kinds: [Household], spec: {homeAssistant: {tokenSecretRef: {name: a, key: ../b}}}}
+- {kinds: [Household], spec: {homeAssistant: {tokenSecretRef: {name: ../a, key: b}}}}
+- {kinds: [Household], spec: {homeAssistant: {url: "ha:8123"}}}
+- {kinds: [Household], spec: {import: {exclude: [light]}}}
+- {kinds: [Household], spec: {import: {include: [light]}}}
+- {kinds: [Household], spec: {timeZone: lisbon}}
+- {kinds: [Household], spec: {timeZone: Europe/Atlantis}}
+- {kinds: [Household], spec: {voiceProfile: Evening}}
+- {kinds: [Satellite], name: hall.left, spec: {zone: hall, paired: {}}}
+- {kinds: [Satellite], spec: {zone: hall}}
+- {kinds: [Satellite], spec: {zone: Hall, paired: {}}}
+- {kinds: [Satellite], spec: {zone: hall, node: {name: Attic}}}
+- {kinds: [Satellite], spec: {zone: hall, node: {name: attic, alsa: {}, pulse: {socket: /run/pulse}}}}
+- {kinds: [Satellite], spec: {zone: hall, node: {name: attic, pulse: {socket: /run/../pulse}}}}
+- {kinds: [VoiceProfile], spec: {ttsEngine: Piper}}
+- {kinds: [VoiceProfile], spec: {wakeWords: ["42"]}}
+- {kinds: [Zone], spec: {parent: home}}
+- {kinds: [Zone], spec: {parent: Upstairs}}
+- {kinds: &engines [TTSEngine, InferenceEngine], name: 1st, spec: {external: {protocol: nova, address: "attic:7443"}}}
+- {kinds: *engines, spec: {}}
+- {kinds: *engines, spec: {hosted: {runtime: llama-server, model: a}}}
+- {kinds: *engines, spec: {external: {protocol: openai, address: "http://attic/v1"}}}
+- {kinds: *engines, spec: {external: {protocol: nova, address: attic}}}
+- {kinds: *engines, spec: {external: {protocol: nova, address: "attic:7443", apiKeySecretRef: {name: a, key: b}}}}
+- {kinds: [InferenceEngine], spec: {role: language, hosted: {runtime: piper, model: a}}}
+- {kinds: [InferenceEngine], spec: {role: speaker, hosted: {runtime: whisper, model: a}}}
+- {kinds: [InferenceEngine], spec: {role: language, external: {protocol: nova, address: "attic:7443"}}}
+
+# The engines share these rules, so one manifest serves both, though its runtime or protocol suits only one.
+- {kinds: *engines, spec: {external: {protocol: openai, address: attic}}}
+- {kinds: *engines, spec: {external: {protocol: openai, address: "http://attic", apiKeySecretRef: {name: a, key: ../b}}}}
+- {kinds: *engines, spec: {external: {protocol: openai, address: "http://attic", apiKeySecretRef: {name: ../a, key: b}}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: two words}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, precision: 8 bits}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, contextSize: 4096}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, cpuFallback: {}}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1, minComputeCapability: "61"}}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1}, cpuFallback: {runtime: piper}}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1}, cpuFallback: {runtime: llama-server, model: a}}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1}, cpuFallback: {model: two words}}}}
+- {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1}, cpuFallback: {precision: 8 bits}}}}
