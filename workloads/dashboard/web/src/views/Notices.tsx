@@ -7,14 +7,13 @@ import { Prose } from "./parts";
 /** Says plainly what is lost, for as long as it is. */
 export function Notices() {
   const stale = staleness.value;
-  // While Nova is out of reach, what it last said about its parts is stale too.
-  const losses = outage.value ? [] : [...(status.value?.losses ?? []), voiceProblem.value];
-  const linkProblem = status.value?.link?.problem;
-  const others = losses.filter((loss) => loss && !(linkProblem && loss.includes(linkProblem)));
+  // Home knows the cause better than the bridge does. Out of reach, what it last said is stale too.
+  const reported = status.value?.losses ?? [];
+  const losses = outage.value ? [] : reported.length > 0 ? reported : [voiceProblem.value].filter(Boolean);
   return (
     <div class="notices" role="status">
       {stale && <Notice Icon={CloudOff} lead={loaded.value ? "These readings are stale." : ""} text={stale} />}
-      {[...new Set(others)].map((loss) => (
+      {losses.map((loss) => (
         <Notice key={loss} Icon={Info} text={loss} />
       ))}
       {player.blocked.value && <Notice Icon={Volume2} text="Nova has something to say. Tap anywhere to hear it." />}

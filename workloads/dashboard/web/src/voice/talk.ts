@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { amend, begin, conclude, fail } from "../chat/exchanges";
 import { type ConnectResponse, PresenceState, TalkState } from "../gen/nova/satellite/v1/satellite_pb";
+import { Ending } from "../gen/nova/turn/v1/turn_pb";
 import type { Outgoing } from "./bridge";
 import type { Frame } from "./framer";
 import type { Capture } from "./microphone";
@@ -99,6 +100,8 @@ export class Talk {
     } else if (message.case === "heard" && this.exchange !== undefined) {
       amend(this.exchange, () => ({ heard: message.value.text }));
     } else if (message.case === "turn") {
+      // The end of a press that was cancelled must not end the one after it.
+      if (message.value.trace?.ending === Ending.CANCELLED && this.phase.value === "listening") return;
       conclude(this.exchange ?? begin(""), message.value);
       this.exchange = undefined;
       if (this.phase.value !== "opening") this.enter("idle");
