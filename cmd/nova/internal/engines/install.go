@@ -95,7 +95,7 @@ func installEnvironment(ctx context.Context, name string, report func(string)) (
 		}
 		pip := exec.CommandContext(ctx, python, "-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--progress-bar", "off",
 			"--require-hashes", "--no-deps", "--only-binary", ":all:", "--requirement", requirements)
-		err := runCommand(pip, func(line string) {
+		err := RunCommand(pip, func(line string) {
 			if wheel, found := strings.CutPrefix(line, "Collecting "); found {
 				report("installing the " + name + " runtime: " + strings.Fields(wheel)[0])
 			}
@@ -117,10 +117,10 @@ func linksWork(dir string) bool {
 
 func makeEnvironment(ctx context.Context, dir string) error {
 	const newEnough = `import sys; sys.exit(0 if sys.version_info >= (3, 10) else "this one is " + sys.version.split()[0])`
-	if err := runCommand(exec.CommandContext(ctx, "python3", "-I", "-c", newEnough), nil); err != nil {
+	if err := RunCommand(exec.CommandContext(ctx, "python3", "-I", "-c", newEnough), nil); err != nil {
 		return fmt.Errorf("speech needs python3, version 3.10 or later, on the PATH: %w", err)
 	}
-	if err := runCommand(exec.CommandContext(ctx, "python3", "-I", "-m", "venv", dir), nil); err != nil {
+	if err := RunCommand(exec.CommandContext(ctx, "python3", "-I", "-m", "venv", dir), nil); err != nil {
 		return fmt.Errorf("make a Python environment (on Debian and Ubuntu, install python3-venv): %w", err)
 	}
 	return nil

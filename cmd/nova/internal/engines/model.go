@@ -1,12 +1,14 @@
 package engines
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"nova.home.arpa/nova/internal/cache"
 	"nova.home.arpa/nova/internal/runtimes"
 	"nova.home.arpa/nova/workloads/speech"
 )
@@ -26,10 +28,28 @@ func fetchModel(ctx context.Context, root string, spec Spec, report func(string)
 	if err != nil {
 		return "", err
 	}
-	name := strings.ReplaceAll(spec.Model, "/", "--")
-	dir := filepath.Join(root, "models", name+"-"+fingerprint(fmt.Sprint(model)))
+	return fetch(ctx, root, spec.Model, model, report)
+}
+
+// FetchFile returns the path of one file of a repository on the hub, and downloads it unless the
+// cache has it. An empty revision is the main branch.
+func FetchFile(ctx context.Context, repository, revision, file string, report func(string)) (string, error) {
+	if !repositoryName.MatchString(repository) || !revisionName.MatchString(revision) || !filepath.IsLocal(file) {
+		return "", fmt.Errorf("%q at %q in %q names no file on Hugging Face; give OWNER/REPOSITORY and a path inside it", file, revision, repository)
+	}
+	root, err := cache.Dir()
+	if err != nil {
+		return "", err
+	}
+	model := hubModel{repository: repository, revision: cmp.Or(revision, "main"), files: []hubFile{{path: file}}}
+	dir, err := fetch(ctx, root, repository, model, report)
+	return filepath.Join(dir, file), err
+}
+
+func fetch(ctx context.Context, root, name string, model hubModel, report func(string)) (string, error) {
+	dir := filepath.Join(root, "models", strings.ReplaceAll(name, "/", "--")+"-"+fingerprint(fmt.Sprint(model)))
 	return dir, ensure(ctx, dir, report, func() error {
-		report("downloading " + spec.Model)
+		report("downloading " + name)
 		return download(ctx, model, dir, report)
 	})
 }

@@ -25,8 +25,8 @@ const (
 	exitTime = 2 * time.Second
 )
 
-// serve installs the engine and runs its worker, until that fails or ctx ends.
-func serve(ctx context.Context, options Options, spec Spec, report, ready func(string)) error {
+// serveSpeech is the Runner that installs a speech engine and runs its worker.
+func (options Options) serveSpeech(ctx context.Context, spec Spec, report, ready func(string)) error {
 	credentials, err := pki.Open(options.TLSDir)
 	if err != nil {
 		return err
@@ -65,16 +65,16 @@ func (in installation) run(ctx context.Context, spec Spec, printed func(string),
 	}
 	// In a group of its own, the worker does not take a terminal's Ctrl-C for a crash.
 	worker.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	return runCommand(worker, printed)
+	return RunCommand(worker, printed)
 }
 
-// runCommand passes each line of output to printed, which may be nil. A failure carries the last
+// RunCommand passes each line of output to printed, which may be nil. A failure carries the last
 // line of the command's error output.
-func runCommand(command *exec.Cmd, printed func(string)) error {
+func RunCommand(command *exec.Cmd, printed func(string)) error {
 	var complaint string
 	stdout, closeStdout := lines(printed)
 	stderr, closeStderr := lines(func(line string) {
-		slog.Debug("speech output", "line", line)
+		slog.Debug("engine output", "line", line)
 		complaint = line
 	})
 	command.Stdout, command.Stderr, command.WaitDelay = stdout, stderr, exitTime

@@ -26,6 +26,8 @@ type Spec struct {
 	Model string
 	// Device is CPU when empty, and Precision is the runtime's choice.
 	Device, Precision string
+	// ContextSize is in tokens, for a language model.
+	ContextSize int
 }
 
 // Defaults are the engines of a household that names none.

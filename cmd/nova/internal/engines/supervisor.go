@@ -32,12 +32,17 @@ type Options struct {
 	Listen string
 	// Progress gets a line for each step of a first start. It may be nil.
 	Progress io.Writer
+	// Runners run the runtimes that are not speech workers, by name.
+	Runners map[string]Runner
 }
+
+// Runner runs an engine until it fails or ctx ends. It passes each step of its start to report, and
+// its address to ready once it answers. It calls neither after it has returned.
+type Runner func(ctx context.Context, spec Spec, report, ready func(string)) error
 
 // Supervisor keeps one worker running for each wanted engine.
 type Supervisor struct {
 	options Options
-	serve   func(ctx context.Context, options Options, spec Spec, report, ready func(string)) error
 	wanted  latest.Value[[]Spec]
 	routes  latest.Value[[]*resourcesv1.EngineRoute]
 
@@ -58,7 +63,7 @@ func NewSupervisor(options Options) *Supervisor {
 	if options.Progress == nil {
 		options.Progress = io.Discard
 	}
-	return &Supervisor{options: options, serve: serve}
+	return &Supervisor{options: options}
 }
 
 // Want replaces the wanted engines. Those that did not change keep running. It does not wait.
@@ -98,10 +103,14 @@ func (s *Supervisor) Run(ctx context.Context) error {
 // keep starts an engine's worker again whenever it ends.
 func (s *Supervisor) keep(ctx context.Context, e *engine) {
 	delays := &backoff.ExponentialBackOff{InitialInterval: firstRestartDelay, Multiplier: 2, MaxInterval: longestRestartDelay}
+	run := s.options.Runners[e.spec.Runtime]
+	if run == nil {
+		run = s.options.serveSpeech
+	}
 	var failure string
 	for {
 		var readyAt time.Time
-		err := s.serve(ctx, s.options, e.spec, func(step string) {
+		err := run(ctx, e.spec, func(step string) {
 			s.update(func() {
 				fmt.Fprintf(s.options.Progress, "%s: %s\n", e.spec.Name, step)
 				e.problem = step + failure
@@ -121,7 +130,7 @@ func (s *Supervisor) keep(ctx context.Context, e *engine) {
 		}
 		delay := delays.NextBackOff()
 		failure = fmt.Sprintf(", after a failure: %v", err)
-		slog.Warn("speech engine failed", "engine", e.spec.Name, "error", err, "retry", delay)
+		slog.Warn("engine failed", "engine", e.spec.Name, "error", err, "retry", delay)
 		s.update(func() { e.address, e.problem = "", fmt.Sprintf("%v; trying again in %v", err, delay) })
 		select {
 		case <-ctx.Done():
