@@ -4,6 +4,7 @@ package plan
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,9 @@ const (
 
 // MaxSteps is how many commands one sentence may hold.
 const MaxSteps = 4
+
+// MaxChoices is how many choices a question may name.
+const MaxChoices = 4
 
 // Plan is the meaning of one utterance. With Ask or Problem set it has no steps, so a sentence is
 // never half obeyed. The zero Plan was not understood.
@@ -40,10 +44,14 @@ type Step struct {
 	Actions []Action
 	// After puts the actions off. For takes them back that long after they were done.
 	After, For time.Duration
+	// AtClock says that After was said as a time of day.
+	AtClock bool
 	// Words is the step as it was said, without its delay. The model's steps may leave it empty.
 	Words string
 	// Subject is what the reply calls several devices, such as "the Kitchen lights".
 	Subject string
+	// Zone is the id of the zone that was named, if one was.
+	Zone string
 
 	Timer   *Timer
 	Alarm   *Alarm
@@ -67,8 +75,12 @@ type Ask struct {
 	For Missing
 	// Devices or Zones are the ids to choose from, when there is a choice.
 	Devices, Zones []string
-	// Words is the request that the answer completes.
-	Words string
+	// Timers holds the request as it would be for each timer to choose from.
+	Timers []Timer
+	// The answer completes the request by standing between Before and After.
+	Before, After string
+	// Offer is what a "yes" will do.
+	Offer []Step
 }
 
 // Missing is the part of a request that an Ask is after.
@@ -84,6 +96,7 @@ const (
 	MissingTime     Missing = "time"
 	MissingMessage  Missing = "message"
 	MissingTimer    Missing = "timer"
+	MissingConsent  Missing = "consent"
 )
 
 // Problem is why a request cannot be carried out.
@@ -99,9 +112,10 @@ type Obstacle string
 // The obstacles.
 const (
 	NoSuchDevice   Obstacle = "no_such_device" // Detail is the zone's name, if one was meant
-	NotSpoken      Obstacle = "not_spoken"
-	Unable         Obstacle = "unable" // Detail is the capability that Subject lacks
+	Unable         Obstacle = "unable"         // Detail is the capability that Subject lacks
 	NothingPlaying Obstacle = "nothing_playing"
+	NoneOfSort     Obstacle = "none" // Subject is a plural, and Detail as above
+	NoWeather      Obstacle = "no_weather"
 	TooMany        Obstacle = "too_many"
 	Conditional    Obstacle = "conditional"
 	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
@@ -118,7 +132,7 @@ const (
 	Identity Social = "identity"
 	Repeat   Social = "repeat"
 	Dismiss  Social = "dismiss"
-	// Hush is a bare "stop": it silences what rings, or else pauses the step's Actions.
+	// Hush is a bare "stop", which gets no answer.
 	Hush Social = "hush"
 )
 
@@ -133,6 +147,20 @@ func (s Step) Changes() bool {
 		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus
 }
 
+// Devices lists the ids of the devices that the step changes or asks about.
+func (s Step) Devices() []string {
+	var ids []string
+	for _, action := range s.Actions {
+		ids = append(ids, action.Device)
+	}
+	if s.Query != nil {
+		for _, reading := range s.Query.Readings {
+			ids = append(ids, reading.Device)
+		}
+	}
+	return slices.Compact(ids)
+}
+
 // Summary describes the plan for the trace, with none of the speaker's words.
 func (p Plan) Summary() string {
 	var parts []string
@@ -143,7 +171,7 @@ func (p Plan) Summary() string {
 		parts = append(parts, step.summary())
 	}
 	if p.Ask != nil {
-		parts = append(parts, "ask which "+string(p.Ask.For))
+		parts = append(parts, "ask for "+string(p.Ask.For))
 	}
 	if p.Problem != nil {
 		parts = append(parts, "cannot: "+string(p.Problem.Kind))

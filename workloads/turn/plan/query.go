@@ -1,6 +1,11 @@
 package plan
 
-import housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+import (
+	"slices"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	"nova.home.arpa/nova/internal/house"
+)
 
 // Query is a question that Nova answers from what it knows.
 type Query struct {
@@ -11,6 +16,8 @@ type Query struct {
 	Noun, Zone string
 	// State is the word for what Readings are tested for, such as "open".
 	State string
+	// Unmet says that this is the condition of a command, which did not hold.
+	Unmet bool
 	// Days is how far from today the date or the weather is asked for.
 	Days int
 }
@@ -46,4 +53,33 @@ type Test struct {
 	Is           []*housev1.Value
 	Above, Below *float64
 	Not          bool
+}
+
+// Passes tests the reading against the house. Known is false when the device gives no value.
+func (r Reading) Passes(h *house.House) (passes, known bool) {
+	capability := house.Capability(h.Device(r.Device), r.Capability)
+	// A cover that is part open has a position, and no value for being open or closed.
+	if position := house.Capability(h.Device(r.Device), house.Position); r.Capability == house.Open && capability.GetValue() == nil && position.GetValue() != nil {
+		capability = &housev1.Capability{Value: house.On(position.GetValue().GetNumber() > 0)}
+	}
+	if capability.GetValue().GetKind() == nil || r.Test == nil {
+		return false, false
+	}
+	passes = slices.ContainsFunc(r.Test.Is, func(v *housev1.Value) bool { return house.Holds(capability, v) })
+	if number, ok := capability.GetValue().GetKind().(*housev1.Value_Number); ok {
+		passes = passes || r.Test.Above != nil && number.Number > *r.Test.Above ||
+			r.Test.Below != nil && number.Number < *r.Test.Below
+	}
+	return passes != r.Test.Not, true
+}
+
+// Holds answers an AskAll or AskAny question. A reading that is unknown does not pass.
+func (q *Query) Holds(h *house.House) bool {
+	passing := 0
+	for _, reading := range q.Readings {
+		if passes, _ := reading.Passes(h); passes {
+			passing++
+		}
+	}
+	return passing == len(q.Readings) || q.Kind == AskAny && passing > 0
 }

@@ -26,12 +26,16 @@ type Timer struct {
 	// Name names a new timer.
 	Name  string
 	Which Which
+	// All acts on every timer that Which picks.
+	All bool
 	// Delayed picks among delayed commands instead of timers.
 	Delayed bool
 }
 
 // Which is how the speaker picked out a timer. For a new timer, Zone is where it is to ring.
 type Which struct {
+	// ID is set when the conversation has settled on one.
+	ID     string
 	Name   string
 	Zone   string
 	Length time.Duration
@@ -39,7 +43,8 @@ type Which struct {
 
 // Alarm sets a wake-up alarm, or acts on those that are set.
 type Alarm struct {
-	Op Op
+	Op   Op
+	Name string
 	// At is the first ringing. For another operation it picks the alarm by its time of day, unless zero.
 	At time.Time
 	// Days repeats the alarm.

@@ -1,0 +1,207 @@
+package dialogue
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
+	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/workloads/turn/model"
+	"nova.home.arpa/nova/workloads/turn/parse"
+	"nova.home.arpa/nova/workloads/turn/plan"
+	"nova.home.arpa/nova/workloads/turn/reply"
+)
+
+// maxExplained is how many devices one "why" is answered for.
+const maxExplained = 2
+
+// errand is one plan being carried out.
+type errand struct {
+	*Dialogue
+	Context
+	Result
+	write reply.Writer
+	// next is the conversation after this turn, and undo what takes this turn back.
+	next conversation
+	undo reversal
+	// calls counts the requests to home, so that each has an id of its own.
+	calls int
+}
+
+// Carry does what the plan says, with at most one call to the gate, and remembers the turn.
+func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
+	e := &errand{
+		Dialogue: d, Context: c, Result: Result{Ending: turnv1.Ending_ENDING_ANSWERED, answer: p.Answer},
+		write: reply.Writer{Lang: d.lang, House: c.view, Now: c.utterance.Now}, next: c.conversation,
+	}
+	e.next.Ask = nil
+	switch {
+	case !p.Understood():
+		e.Ending = turnv1.Ending_ENDING_NOT_UNDERSTOOD
+		e.tell(e.write.Say(map[bool]string{true: "not_understood", false: "not_understood.no_model"}[model.Available(c.settings)]))
+	case p.Ask != nil:
+		e.asks(p.Ask, e.write.Ask(p.Ask))
+	case p.Problem != nil:
+		e.refuses(p.Problem)
+	default:
+		e.perform(ctx, p)
+	}
+	if !e.undo.empty() || p.Undo && e.Ending != turnv1.Ending_ENDING_FAILED {
+		e.next.undo = e.undo
+	}
+	d.conversations.remember(c.utterance, e.next)
+	return e.Result
+}
+
+func (e *errand) tell(sentences ...string) { e.sentences = append(e.sentences, sentences...) }
+
+func (e *errand) asks(ask *plan.Ask, question string) {
+	e.Ending, e.next.Ask = turnv1.Ending_ENDING_ASKED, ask
+	e.tell(question)
+}
+
+func (e *errand) refuses(problem *plan.Problem) {
+	switch {
+	case problem.Kind == plan.ModelFailed:
+		e.Ending = turnv1.Ending_ENDING_FAILED
+	case !e.view.Link().GetUp() && len(e.view.Devices()) == 0:
+		// No device is known yet, so "no such device" would mislead.
+		e.fails("link.down")
+		return
+	}
+	e.tell(e.write.Problem(problem))
+}
+
+func (e *errand) fails(key string) {
+	e.Ending = turnv1.Ending_ENDING_FAILED
+	e.tell(e.write.Say(key))
+}
+
+// failed reports whether a call to home failed, and if so says how.
+func (e *errand) failed(err error) bool {
+	switch code := status.Code(err); code {
+	case codes.OK:
+		return false
+	case codes.InvalidArgument, codes.ResourceExhausted, codes.FailedPrecondition, codes.NotFound:
+		e.tell(e.write.Say("refused", status.Convert(err).Message()))
+	default:
+		slog.Warn("home did not answer", "turn", e.utterance.TurnID, "code", code)
+		e.fails("home.down")
+	}
+	return true
+}
+
+// requestID names the next request to home, alike each time that the turn is tried.
+func (e *errand) requestID() string {
+	e.calls++
+	if e.utterance.RequestID == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s/%d", e.utterance.RequestID, e.calls)
+}
+
+func (e *errand) perform(ctx context.Context, p plan.Plan) {
+	outcomes := e.execute(ctx, p)
+	for i, step := range p.Steps {
+		switch {
+		case len(step.Actions) > 0 && step.After > 0:
+			e.postpone(ctx, step)
+		case len(step.Actions) > 0:
+			e.report(ctx, step, outcomes[i])
+		case step.Timer != nil:
+			e.timer(ctx, step)
+		case step.Alarm != nil:
+			e.alarm(ctx, step)
+		case step.Message != nil:
+			e.announce(ctx, step.Message)
+		case step.Query != nil:
+			e.query(ctx, step.Query)
+		default:
+			e.social(step.Social)
+		}
+		if devices := step.Devices(); len(devices) > 0 {
+			e.next.Memory = parse.Memory{Words: step.Words, Devices: e.meant(step), Zone: cmp.Or(step.Zone, e.view.Device(devices[0]).GetZone())}
+		}
+	}
+	if p.Withheld != "" && (len(p.Steps) == 0 || !e.write.Expected(p.Withheld)) {
+		e.tell(e.write.Withheld(p.Withheld))
+	}
+	e.sentences = slices.Compact(e.sentences)
+}
+
+// meant lists the devices that "them" means after a step: after "which lights are on", those that are.
+func (e *errand) meant(step plan.Step) []string {
+	if q := step.Query; q != nil && (q.Kind == plan.AskWhich || q.Kind == plan.AskCount || q.Kind == plan.AskAny) {
+		step.Query = &plan.Query{Readings: slices.DeleteFunc(slices.Clone(q.Readings), func(r plan.Reading) bool {
+			passes, known := r.Passes(e.view)
+			return known && !passes
+		})}
+	}
+	return step.Devices()
+}
+
+func (e *errand) social(social plan.Social) {
+	history := e.conversation.history
+	if social == plan.Repeat && len(history) > 0 && history[len(history)-1].Reply != "" {
+		e.tell(history[len(history)-1].Reply)
+		if e.next.Ask = e.conversation.Ask; e.next.Ask != nil {
+			e.Ending = turnv1.Ending_ENDING_ASKED
+		}
+		return
+	}
+	if social == plan.Hush {
+		e.Ending = turnv1.Ending_ENDING_CANCELLED
+	}
+	e.tell(e.write.Say("social."+string(social), cmp.Or(e.settings.GetProfile().GetAssistantName(), "Nova")))
+}
+
+func (e *errand) announce(ctx context.Context, message *plan.Message) {
+	zones := message.Zones
+	if len(zones) == 0 {
+		zones = []string{""}
+	}
+	for _, zone := range zones {
+		_, err := e.announcements.Announce(ctx, &announcementv1.AnnounceRequest{RequestId: e.requestID(), Zone: zone, Text: message.Text})
+		if e.failed(err) {
+			return
+		}
+	}
+	e.tell(e.write.Sent(message.Zones))
+}
+
+func (e *errand) query(ctx context.Context, q *plan.Query) {
+	switch {
+	case q.Kind != plan.AskItems && q.Kind != plan.AskWhy:
+		e.tell(e.write.Answer(q)...)
+	case !e.view.Link().GetUp():
+		e.fails("link.silent")
+	case q.Kind == plan.AskItems:
+		response, err := e.lists.ListItems(ctx, &listv1.ListItemsRequest{Device: q.Readings[0].Device})
+		if e.failed(err) {
+			return
+		}
+		var open []string
+		for _, item := range response.GetItems() {
+			if !item.GetDone() {
+				open = append(open, item.GetSummary())
+			}
+		}
+		e.tell(e.write.Items(q, open))
+	default:
+		for _, reading := range q.Readings[:min(len(q.Readings), maxExplained)] {
+			response, err := e.gate.ListChanges(ctx, &housev1.ListChangesRequest{Device: reading.Device})
+			if e.failed(err) {
+				return
+			}
+			e.tell(e.write.Why(reading, response.GetChanges())...)
+		}
+	}
+}

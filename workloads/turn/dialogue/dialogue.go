@@ -1,0 +1,230 @@
+// Package dialogue understands an utterance, carries it out, words the reply and remembers the
+// conversation. Only Carry has side effects.
+package dialogue
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"iter"
+	"strings"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc"
+
+	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
+	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
+	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/turn/cue"
+	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/workloads/turn/model"
+	"nova.home.arpa/nova/workloads/turn/parse"
+	"nova.home.arpa/nova/workloads/turn/plan"
+)
+
+// Completeness says how likely it is that the speaker has finished.
+type Completeness = parse.Completeness
+
+// The degrees of completeness.
+const (
+	Open       = parse.Open
+	Closed     = parse.Closed
+	Unfinished = parse.Unfinished
+)
+
+// Deps is what a Dialogue needs.
+type Deps struct {
+	Home grpc.ClientConnInterface
+	// SecretsDir holds the language model's key, if it has one.
+	SecretsDir string
+}
+
+// Dialogue is safe for concurrent use.
+type Dialogue struct {
+	lang          *language.Language
+	parser        *parse.Parser
+	model         *model.Client
+	gate          housev1.HouseServiceClient
+	timers        timerv1.TimerServiceClient
+	lists         listv1.ListServiceClient
+	announcements announcementv1.AnnouncementServiceClient
+
+	conversations conversations
+	// locations holds a *time.Location for each name, since loading one reads a file.
+	locations sync.Map
+}
+
+// New returns a Dialogue in English.
+func New(deps Deps) *Dialogue {
+	lang := language.English()
+	return &Dialogue{
+		lang: lang, parser: parse.New(lang), model: model.New(deps.SecretsDir),
+		gate: housev1.NewHouseServiceClient(deps.Home), timers: timerv1.NewTimerServiceClient(deps.Home),
+		lists: listv1.NewListServiceClient(deps.Home), announcements: announcementv1.NewAnnouncementServiceClient(deps.Home),
+	}
+}
+
+// Utterance is what was said, without the wake word.
+type Utterance struct {
+	TurnID, RequestID string
+	Text              string
+	// Zone is the id of the room spoken in, if known.
+	Zone      string
+	Principal string
+	Channel   housev1.Channel
+	// Confidence and Speech are the recogniser's confidence and the length of the speech, for spoken words.
+	Confidence *float32
+	Speech     time.Duration
+	Now        time.Time
+}
+
+// typed reports whether the words are known not to come from a recogniser.
+func (u Utterance) typed() bool {
+	return u.Channel != housev1.Channel_CHANNEL_VOICE && u.Channel != housev1.Channel_CHANNEL_UNSPECIFIED && u.Speech == 0
+}
+
+// Context is an utterance with all that it is understood against. It is immutable.
+type Context struct {
+	utterance    Utterance
+	view         *house.House
+	settings     *householdv1.Settings
+	conversation conversation
+	// parsed runs the parser at most once.
+	parsed func() parse.Result
+}
+
+// Contextualize takes the conversation as it is now.
+func (d *Dialogue) Contextualize(u Utterance, h *house.House, settings *householdv1.Settings) Context {
+	u.Now = u.Now.In(d.location(settings.GetTimeZone()))
+	c := Context{utterance: u, view: h, settings: settings, conversation: d.conversations.recall(u)}
+	c.parsed = sync.OnceValue(func() parse.Result {
+		result := d.parser.Parse(parse.Input{Text: u.Text, House: h, Zone: u.Zone, Now: u.Now, Heard: !u.typed(), Memory: c.conversation.Memory})
+		result.Plan = cue.Repair(d.lang, u.Text, h, result.Plan)
+		return result
+	})
+	return c
+}
+
+func (d *Dialogue) location(name string) *time.Location {
+	if known, ok := d.locations.Load(name); ok {
+		return known.(*time.Location)
+	}
+	location, err := time.LoadLocation(name)
+	if err != nil || name == "" {
+		location = time.Local
+	}
+	d.locations.Store(name, location)
+	return location
+}
+
+// Hash digests the room, the devices' states and the conversation, without any words.
+func (c Context) Hash() string {
+	var changes int64
+	for _, device := range c.view.Devices() {
+		changes += device.GetChangedAt().GetSeconds()*1e9 + int64(device.GetChangedAt().GetNanos())
+	}
+	memory := c.conversation.Memory
+	sum := sha256.Sum256(fmt.Appendln(nil, c.utterance.Zone, len(c.view.Zones()), len(c.view.Devices()), changes, c.view.Link().GetUp(),
+		c.conversation.turnID, memory.Devices, memory.Ask != nil))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Completeness asks the parser alone.
+func (d *Dialogue) Completeness(c Context) Completeness { return c.parsed().Completeness }
+
+// Understands reports whether the parser accounts for every word as a request that can be met, or
+// as the answer to Nova's question. Pleasantries and talk do not count.
+func (d *Dialogue) Understands(c Context) bool {
+	result := c.parsed()
+	p := result.Plan
+	switch {
+	case !result.Accounted || p.Problem != nil:
+		return false
+	case p.Ask != nil:
+		return len(p.Ask.Devices)+len(p.Ask.Zones) > 0
+	case len(p.Steps) == 1 && p.Steps[0].Social != "":
+		return p.Steps[0].Social == plan.Repeat || p.Steps[0].Social == plan.Dismiss && c.conversation.Ask != nil
+	}
+	return len(p.Steps) > 0 || p.Undo
+}
+
+// Interpret asks the parser, and then the language model for what the parser cannot account for.
+// An answer streams for as long as ctx lives.
+func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
+	result, u := c.parsed(), c.utterance
+	if result.Accounted && !c.answersModel(result.Plan) {
+		return result.Plan
+	}
+	if !model.Available(c.settings) {
+		if reason := cue.Noticed(d.lang, u.Text); !result.Plan.Understood() && reason != "" && reason != cue.Question {
+			return plan.Plan{Tier: plan.TierParser, Withheld: reason}
+		}
+		return result.Plan
+	}
+	request := model.Request{
+		Text: u.Text, Zone: u.Zone, Confidence: u.Confidence, Speech: u.Speech, Now: u.Now,
+		History: c.conversation.history, Recent: c.conversation.Devices, House: c.view, Settings: c.settings,
+	}
+	if ask := c.conversation.Ask; ask != nil {
+		request.Goal = strings.TrimSpace(ask.Before + ask.After)
+	}
+	proposed := d.model.Interpret(ctx, request)
+	if proposed.Problem != nil && result.Plan.Problem != nil {
+		// The parser's guess says more than that the model failed, or found nothing either.
+		return result.Plan
+	}
+	return cue.Repair(d.lang, u.Text, c.view, proposed)
+}
+
+// answersModel reports whether a bare "no" replies to a question that the model asked.
+func (c Context) answersModel(p plan.Plan) bool {
+	history := c.conversation.history
+	return len(p.Steps) == 1 && p.Steps[0].Social == plan.Dismiss && c.conversation.Ask == nil && model.Available(c.settings) &&
+		len(history) > 0 && strings.HasSuffix(history[len(history)-1].Reply, "?")
+}
+
+// Result is what came of a plan.
+type Result struct {
+	// Executed is the gate's answer, when it was asked.
+	Executed *housev1.ExecuteResponse
+	Ending   turnv1.Ending
+
+	sentences []string
+	answer    iter.Seq[string]
+}
+
+// Render yields the reply's sentences, the model's as they come.
+func (d *Dialogue) Render(_ context.Context, c Context, result Result) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var said []string
+		defer func() { d.conversations.replied(c.utterance, strings.Join(said, " ")) }()
+		for _, sentence := range result.sentences {
+			if sentence == "" {
+				continue
+			}
+			if said = append(said, sentence); !yield(sentence) {
+				return
+			}
+		}
+		if result.answer == nil {
+			return
+		}
+		for sentence := range result.answer {
+			if said = append(said, sentence); !yield(sentence) {
+				return
+			}
+		}
+	}
+}
+
+// Vocabulary lists the words that a recogniser should favour, most important first.
+func (d *Dialogue) Vocabulary(h *house.House) []string { return d.parser.Vocabulary(h) }
+
+// Forget drops every conversation.
+func (d *Dialogue) Forget() { d.conversations.forget() }

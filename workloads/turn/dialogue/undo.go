@@ -1,0 +1,122 @@
+package dialogue
+
+import (
+	"context"
+	"slices"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/turn/plan"
+)
+
+// reversal is what takes a turn back.
+type reversal struct {
+	actions []plan.Action
+	// timers holds the ids of the timers, alarms and delayed commands that the turn set.
+	timers []string
+	// lasting says that the turn did something that cannot be taken back.
+	lasting bool
+	held    map[[2]string]bool
+}
+
+func (r *reversal) empty() bool { return len(r.actions)+len(r.timers) == 0 && !r.lasting }
+
+// opposites pairs the commands that undo each other.
+var opposites = map[string]string{
+	house.Next: house.Previous, house.Previous: house.Next, house.AddItem: house.RemoveItem, house.RemoveItem: house.AddItem,
+}
+
+// standIns hold a device's state while the capability itself has no value.
+var standIns = map[string]string{house.Open: house.Position, house.Color: house.ColorTemperature, house.ColorTemperature: house.Color}
+
+// sceneCapabilities are those that a scene is likely to have changed in its members.
+var sceneCapabilities = []string{house.Power, house.Brightness, house.Color, house.Open, house.Locked, house.Speed, house.TargetTemperature}
+
+// add notes how to take back a change to a device, from the house as it was before.
+func (r *reversal) add(before *house.House, id, name string, wanted *housev1.Value) {
+	device := before.Device(id)
+	capability := house.Capability(device, name)
+	if capability.GetShape() != housev1.Shape_SHAPE_COMMAND {
+		r.restore(device, name)
+		return
+	}
+	members, _ := before.Members(device)
+	switch opposite := opposites[name]; {
+	case house.Capability(device, opposite) != nil:
+		r.actions = append(r.actions, plan.Action{Device: id, Capability: opposite, Value: wanted})
+	case name == house.Activate && len(members) > 0:
+		for _, member := range members {
+			for _, name := range sceneCapabilities {
+				if house.Capability(member, name) != nil {
+					r.restore(member, name)
+				}
+			}
+		}
+	default:
+		r.lasting = true
+	}
+}
+
+func (r *reversal) restore(device *housev1.Device, name string) {
+	wasOff := house.Holds(house.Capability(device, house.Power), house.On(false))
+	switch kind := device.GetKind(); {
+	case wasOff && (kind == house.KindLight || kind == house.KindFan):
+		name = house.Power
+	case house.Capability(device, name).GetValue() == nil && standIns[name] != "":
+		name = standIns[name]
+	}
+	key, value := [2]string{device.GetId(), name}, house.Capability(device, name).GetValue()
+	switch {
+	case value == nil:
+		r.lasting = true
+	case !r.held[key]:
+		if r.held == nil {
+			r.held = map[[2]string]bool{}
+		}
+		r.held[key] = true
+		r.actions = append(r.actions, plan.Action{Device: device.GetId(), Capability: name, Value: value})
+	}
+}
+
+// ending returns the step that ends one that lasts a while. What was turned on is turned off then,
+// even if it was on already.
+func ending(before *house.House, step plan.Step) plan.Step {
+	var end reversal
+	for _, a := range step.Actions {
+		if on, toggle := a.Value.GetKind().(*housev1.Value_On); toggle {
+			end.actions = append(end.actions, plan.Action{Device: a.Device, Capability: a.Capability, Value: house.On(!on.On)})
+		} else if a.Capability == house.PlayMedia || a.Capability == house.Playback && a.Value.GetText() == "playing" {
+			end.actions = append(end.actions, plan.Action{Device: a.Device, Capability: house.Playback, Value: house.Text("paused")})
+		} else {
+			end.add(before, a.Device, a.Capability, a.Value)
+		}
+	}
+	return plan.Step{Actions: end.actions, Subject: step.Subject}
+}
+
+// cancelTimers takes back the timers that the last turn set. If undoing is all that was asked for,
+// it says so, or says that there is nothing to take back.
+func (e *errand) cancelTimers(ctx context.Context, alone bool) {
+	last := e.conversation.undo
+	var cancelled []*timerv1.Timer
+	for _, id := range last.timers {
+		response, err := e.timers.ChangeTimers(ctx, &timerv1.ChangeTimersRequest{
+			RequestId: e.requestID(), Operation: timerv1.Operation_OPERATION_CANCEL, Selector: &timerv1.Selector{Id: id},
+		})
+		if e.failed(err) {
+			return
+		}
+		cancelled = slices.Concat(cancelled, response.GetChanged())
+	}
+	switch {
+	case !alone:
+	case len(cancelled) > 0:
+		e.tell(e.write.Changed(plan.OpCancel, cancelled))
+	case len(last.actions) > 0:
+	case last.lasting:
+		e.tell(e.write.Say("undo.lasting"))
+	default:
+		e.tell(e.write.Say("undo.nothing"))
+	}
+}

@@ -1,0 +1,405 @@
+package parse
+
+import (
+	"slices"
+	"strconv"
+
+	"nova.home.arpa/nova/workloads/turn/language"
+)
+
+// clauses sorts one reading's terms into frames.
+type clauses struct {
+	*reader
+	words  []language.Word
+	terms  []*term
+	frames []*frame
+	*frame
+	// excepting says that descriptions go to the exceptions, and located that a preposition came last.
+	excepting, located bool
+}
+
+var nothing = &term{Mark: language.Mark{Role: language.Cue}}
+
+// frames returns nil when the terms make no sense in this order.
+func (r *reader) frames(words []language.Word, terms []*term) []*frame {
+	c := clauses{reader: r, words: words, terms: terms}
+	c.begin(0)
+	for i := range terms {
+		if !c.take(i) {
+			return nil
+		}
+	}
+	for _, f := range c.frames {
+		f.finish()
+	}
+	return c.frames
+}
+
+// begin starts a new clause at a term.
+func (c *clauses) begin(i int) {
+	from := 0
+	if c.frame != nil {
+		from = slices.IndexFunc(c.words, func(w language.Word) bool { return w.Start >= c.terms[i].words[0].Start })
+		c.frame.words = c.frame.words[:len(c.frame.words)-len(c.words[from:])]
+	}
+	c.frame = &frame{words: c.words[from:], targets: make([]target, 1, 2)}
+	c.frames = append(c.frames, c.frame)
+	c.excepting, c.located = false, false
+}
+
+// near returns the closest term in a direction that is no filler.
+func (c *clauses) near(i, step int) *term {
+	for i += step; i >= 0 && i < len(c.terms); i += step {
+		if c.terms[i].Role != language.Filler {
+			return c.terms[i]
+		}
+	}
+	return nothing
+}
+
+func (c *clauses) target() *target {
+	if c.excepting {
+		return &c.except[len(c.except)-1]
+	}
+	return &c.targets[len(c.targets)-1]
+}
+
+func (c *clauses) nextTarget() {
+	switch {
+	case c.target().empty():
+	case c.excepting:
+		c.except = append(c.except, target{})
+	default:
+		c.targets = append(c.targets, target{})
+	}
+}
+
+func describes(t *term) bool { return t.Role.Describes() || t.Role == language.Unknown }
+
+func (c *clauses) take(i int) bool {
+	t := c.terms[i]
+	switch t.Role {
+	case language.Verb, language.Act, language.Lean, language.Not:
+		if c.runsOn(i) {
+			c.begin(i)
+		}
+	}
+	switch t.Role {
+	case language.Noun, language.Place, language.Name, language.Unknown:
+		c.describe(i, *t)
+		return true
+	case language.Scope, language.All, language.Everything, language.Pronoun, language.Article, language.Except:
+		return c.takeReach(i)
+	case language.Number:
+		return c.takeNumber(i)
+	case language.Ask, language.Be, language.Asking, language.Compare, language.Sky, language.Day, language.Or:
+		return c.takeQuestion(i)
+	case language.In, language.To, language.By, language.And, language.If, language.When:
+		return c.takeJoint(i)
+	case language.Verb, language.Please, language.Want, language.Ensure, language.Filler, language.Loose, language.Chatter,
+		language.Not, language.Also, language.Correction, language.Modal:
+		return c.takeMood(i)
+	}
+	return c.takeAction(i)
+}
+
+// runsOn reports whether a verb starts a new clause with no "and" before it.
+func (c *clauses) runsOn(i int) bool {
+	if !c.says() && !c.weakOn || !c.hasTarget() || i > 0 && &c.terms[i-1].words[0] == &c.terms[i].words[0] {
+		return false
+	}
+	return c.condition || c.ask == "" && c.near(i, -1).Role != language.To && c.saysAhead(i, true) &&
+		slices.ContainsFunc(c.terms[i:], func(t *term) bool { return describes(t) || t.Role == language.Pronoun })
+}
+
+func (c *clauses) describe(i int, t term) {
+	t.located = c.located
+	// A list may be said with commas, or with nothing, between all but its last two members.
+	if before := c.near(i, -1); before.Role.Describes() && slices.ContainsFunc(c.terms[i:], func(t *term) bool { return t.Role == language.And }) {
+		rivals := t.named && before.named && !c.House.Within(t.zones[0], before.zones[0]) && !c.House.Within(before.zones[0], t.zones[0])
+		if rivals || before.words[len(before.words)-1].Pause {
+			c.nextTarget()
+		}
+	}
+	target := c.target()
+	c.valueFirst = c.valueFirst || target.empty() && c.hasValue()
+	target.terms, target.end = append(target.terms, t), t.words[len(t.words)-1].End
+}
+
+func (c *clauses) takeReach(i int) bool {
+	t, before := c.terms[i], c.near(i, -1)
+	if t.Role == language.Article && before.Role.Describes() && before.words[len(before.words)-1].Pause && c.Memory.Ask == nil {
+		c.nextTarget()
+	}
+	if t.Role == language.Except {
+		c.excepting, c.except = true, append(c.except, target{})
+		return c.near(i, 1) != nothing
+	}
+	target := c.target()
+	switch t.Role {
+	case language.Article:
+		target.article = true
+		target.indefinite = target.indefinite || t.Value == "any"
+		next := c.near(i, 1)
+		return t.Value != "pointing" || describes(next) || next.Role == language.Property
+	case language.All:
+		target.all, target.house = true, target.house || t.Value == "house"
+	case language.Everything:
+		target.everything = true
+	case language.Pronoun:
+		target.pronoun = true
+	default:
+		target.here = target.here || t.Value == "here"
+		target.there = target.there || t.Value == "there"
+		target.house = target.house || t.Value == "house"
+	}
+	target.end = t.words[len(t.words)-1].End
+	return true
+}
+
+func (c *clauses) takeNumber(i int) bool {
+	t, before := c.terms[i], c.near(i, -1)
+	label := term{Mark: language.Mark{Role: language.Name}, words: t.words, zones: c.index.zonesByWord[t.words[0].Stem]}
+	if c.near(i, 1).Role != language.Unit && !t.words[0].Fraction {
+		if stem := c.numbered(i); stem != nil && (before.Role == language.And || before.words[len(before.words)-1].Pause) {
+			c.nextTarget()
+			c.describe(i, term{Mark: language.Mark{Role: language.Name}, words: stem, zones: c.index.zonesByWord[stem[0].Stem]})
+			c.describe(i, label)
+			return true
+		}
+		if describes(before) {
+			c.describe(i, label)
+			return true
+		}
+	}
+	if c.amount.set || before.Role == language.In {
+		return false
+	}
+	c.amount = amountOf(t.words[0])
+	c.amount.to, c.amount.by = before.Role == language.To, before.Role == language.By
+	return true
+}
+
+// numbered returns "plug" for the 2 of "plugs 1 and 2".
+func (c *clauses) numbered(i int) []language.Word {
+	at := slices.IndexFunc(c.words, func(w language.Word) bool { return w.Start == c.terms[i].words[0].Start })
+	numbers := 0
+	for at--; at >= 0; at-- {
+		if _, and := c.lang.Devices.Take(language.And, c.words[at:at+1]); c.words[at].IsNumber {
+			numbers++
+		} else if and == 0 {
+			break
+		}
+	}
+	if numbers == 0 || at < 0 || c.amount.set || c.index.byStem[c.words[at].Stem] == nil && c.index.zonesByWord[c.words[at].Stem] == nil {
+		return nil
+	}
+	return c.words[at : at+1]
+}
+
+func (c *clauses) takeJoint(i int) bool {
+	next := c.near(i, 1)
+	switch c.terms[i].Role {
+	case language.In:
+		c.located = true
+		return next != nothing && next.Role != language.And
+	case language.To:
+		c.to = true
+	case language.By:
+		return next.Role == language.Number || next.Role == language.Degree
+	case language.When:
+		return false
+	case language.If:
+		if c.says() || c.hasTarget() {
+			c.begin(i)
+		}
+		c.condition = true
+	case language.And:
+		switch {
+		case !c.says() && !c.weakOn && !c.hasTarget():
+			c.also = i == 0
+		case next == nothing:
+			return false
+		case (c.says() || c.weakOn) && c.saysAhead(i+1, false), c.complaint != "" && !c.says():
+			c.begin(i + 1)
+		default:
+			c.nextTarget()
+		}
+	}
+	return true
+}
+
+// saysAhead reports whether the terms up to the next "and" say what to do. Verbs count too, unless
+// strict.
+func (c *clauses) saysAhead(from int, strict bool) bool {
+	for i := from; i < len(c.terms); i++ {
+		switch t := c.terms[i]; t.Role {
+		case language.And:
+			return false
+		case language.Act, language.Way, language.Level, language.Color, language.White, language.Choice, language.Unit, language.To:
+			return true
+		case language.Verb, language.Ask, language.Not, language.Complaint:
+			if !strict {
+				return true
+			}
+		case language.Lean:
+			if t.Value != leanMade {
+				return true
+			}
+		case language.State:
+			if !c.mayBePreposition(i) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayBePreposition tells the "on" of "the lights on the landing" from that of "turn on the lights".
+func (c *clauses) mayBePreposition(i int) bool {
+	t, next, before := c.terms[i], c.near(i, 1), c.near(i, -1)
+	if !c.lang.Listed("prepositions", t.words[0].Text) || before.Role == language.Verb || before == nothing {
+		return false
+	}
+	return next.Role == language.Article || next.Role == language.Level || next.Role == language.All ||
+		describes(next) && (!c.lang.Listed("adverbs", next.words[0].Text) || describes(c.near(i+1, 1)))
+}
+
+func (c *clauses) takeMood(i int) bool {
+	switch c.terms[i].Role {
+	case language.Verb:
+		// In "the kitchen switch", and in "turn on switch two", it is a noun.
+		if before := c.near(i, -1); before.Role == language.Article || c.verb && before.Role != language.To && c.isNoun(c.terms[i]) {
+			return false
+		}
+		c.verb = true
+	case language.Please:
+		c.polite = true
+	case language.Want:
+		c.wish = true
+	case language.Ensure:
+		c.ensure = true
+	case language.Loose, language.Chatter:
+		c.chatter = c.chatter || c.terms[i].Role == language.Chatter
+		before, next := c.near(i, -1), c.near(i, 1)
+		inName := before.Role == language.Article || c.terms[i].Role == language.Loose && describes(next) && !c.terms[i].words[0].Pause
+		return !inName
+	case language.Modal:
+		return !c.hasTarget() && slices.ContainsFunc(c.terms[i:], func(t *term) bool { return t.Role == language.Ensure })
+	case language.Not:
+		c.negated = true
+	case language.Also:
+		c.also = true
+	case language.Correction:
+		c.corrects = true
+		return !c.says() && !c.hasTarget() && !c.verb && len(c.frames) == 1
+	}
+	return true
+}
+
+func (c *clauses) isNoun(t *term) bool {
+	_, length := c.lang.Devices.Take(language.Noun, t.words)
+	return length == len(t.words)
+}
+
+func (c *clauses) takeQuestion(i int) bool {
+	t := c.terms[i]
+	opens := !c.says() && !c.hasTarget() && !c.verb && !c.wish && !c.ensure && c.property == "" && !c.target().article
+	switch t.Role {
+	case language.Ask:
+		if c.ask == "" || c.ask == askValue {
+			c.ask = t.Value
+		}
+		return opens || t.Value == askValue && c.ask != askValue
+	case language.Be:
+		c.copula = true
+		if opens && c.ask == "" {
+			c.ask = askYes
+		}
+	case language.Asking:
+		c.asking = true
+	case language.Compare:
+		return agree(&c.compare, t.Value)
+	case language.Sky:
+		c.either = c.either || c.sky != ""
+		c.sky = t.Value
+	case language.Day:
+		c.days, _ = strconv.Atoi(t.Value)
+		c.asking = true
+	case language.Or:
+		c.either, c.asking = true, true
+	}
+	return true
+}
+
+// agree sets a part of a frame, unless it says something else already.
+func agree[T comparable](part *T, value T) bool {
+	var unset T
+	if *part != unset && *part != value {
+		return false
+	}
+	*part = value
+	return true
+}
+
+func (c *clauses) takeAction(i int) bool {
+	t := c.terms[i]
+	number, _ := strconv.ParseFloat(t.Value, 64)
+	switch t.Role {
+	case language.Act:
+		// In "the front door lock" it is a noun.
+		return (c.near(i, -1).Role != language.Article || t.Value == actNext || t.Value == actPrevious) && (c.act == "" || !c.isNoun(t)) && agree(&c.act, t.Value)
+	case language.Lean:
+		if c.lean == "" || c.lean == leanMade || t.Value == actNext || t.Value == actPrevious {
+			c.lean = t.Value
+		}
+		return c.near(i, -1).Role != language.Article || t.Value == leanMade
+	case language.State:
+		if c.mayBePreposition(i) {
+			c.weakOn, c.located = true, true
+		} else {
+			c.states = appendNew(c.states, t.Value)
+		}
+	case language.Way:
+		return agree(&c.way, ways[t.Value])
+	case language.Degree:
+		c.degree = t.Value
+	case language.Property:
+		if vague[c.property] {
+			c.property = ""
+		}
+		return vague[t.Value] && c.property != "" || agree(&c.property, t.Value)
+	case language.Hint:
+		c.hint = t.Value
+	case language.Implied:
+		return agree(&c.implied, t.Value)
+	case language.Level:
+		level := amount{set: true, level: t.Value, unit: unitPercent, to: true}
+		if number > 0 {
+			level.level, level.value = "", number
+		}
+		return agree(&c.amount, level)
+	case language.Unit:
+		c.amount.unit = t.Value
+		return c.amount.set || c.ask != ""
+	case language.Color:
+		return agree(&c.color, t.Value)
+	case language.White:
+		return agree(&c.kelvin, number)
+	case language.Choice:
+		return agree(&c.choice, t.Value)
+	case language.Complaint:
+		c.complaint = t.Value
+	case language.Delay:
+		c.atClock = t.Value == atClock
+		return t.length > 0 && agree(&c.after, t.length)
+	case language.Span:
+		return t.length > 0 && agree(&c.span, t.length)
+	default:
+		return false
+	}
+	return true
+}
+
+// vague holds the properties that any other narrows: "the brightness level".
+var vague = map[string]bool{propertyLevel: true, propertyMode: true}

@@ -1,0 +1,141 @@
+package parse
+
+import (
+	"slices"
+
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/workloads/turn/plan"
+)
+
+// maxItems is how many things one sentence may put on a list.
+const maxItems = 12
+
+// list reads a change to a list, or a question about one.
+func (r *reader) list(words, core []language.Word) (out outcome) {
+	if len(r.index.byKind[house.KindTodo]) == 0 {
+		return out
+	}
+	_, wished := r.lang.Devices.Take(language.Want, words)
+	for _, form := range []struct{ key, capability string }{
+		{"list.read", ""}, {"list.complete", house.CompleteItem}, {"list.remove", house.RemoveItem}, {"list.add", house.AddItem}, {"list.wish", house.AddItem},
+	} {
+		if form.key == "list.wish" && wished == 0 {
+			break
+		}
+		if r.lang.Match(form.key, core, func(slots language.Slots) bool { return out.improve(r.onList(form.capability, slots, core)) }) {
+			break
+		}
+	}
+	return out
+}
+
+func (r *reader) onList(capability string, slots language.Slots, words []language.Word) outcome {
+	item := slots["item"]
+	if len(item) > 1 && r.lang.Listed("item.article", item[0].Text) {
+		item = item[1:]
+	}
+	lists, found := r.lists(slots["list"])
+	if !found || r.lang.Listed("item.vague", language.Join(item)) {
+		return outcome{}
+	}
+	switch {
+	case len(lists) == 0:
+		return cannot(plan.NoSuchDevice, r.said(slots["list"][len(slots["list"])-min(2, len(slots["list"])):]), "")
+	case len(lists) > 1:
+		t := target{terms: []term{{Mark: language.Mark{Role: language.Name}}}, end: words[len(words)-1].End}
+		out := r.which(lists, &t)
+		if named := slots["list"]; named != nil {
+			out.Ask.Before, out.Ask.After = r.Text[:named[len(named)-1].End], r.Text[named[len(named)-1].End:]
+		} else {
+			out.Ask.Before += " " + r.lang.Say("word.on")
+		}
+		return out
+	}
+	list := lists[0]
+	if capability == "" {
+		query := &plan.Query{Kind: plan.AskItems, Noun: r.said(item), Readings: []plan.Reading{{Device: list.device.GetId(), Capability: house.Items}}}
+		return closed(done(plan.Step{Query: query}))
+	}
+	step := plan.Step{Words: r.said(words)}
+	items := [][]language.Word{item}
+	if !r.isFor(list, "list.tasks") && capability == house.AddItem {
+		items = r.splitItems(item)
+	}
+	for _, item := range items {
+		step.Actions = append(step.Actions, plan.Action{Device: list.device.GetId(), Capability: capability, Value: house.Text(r.said(item))})
+	}
+	return done(step)
+}
+
+func (r *reader) isFor(list match, purpose string) bool {
+	return slices.ContainsFunc(list.stems, func(stem string) bool { return r.lang.Listed(purpose, stem) })
+}
+
+// lists returns the lists that the words could mean. Found is false when they do not speak of a list.
+func (r *reader) lists(words []language.Word) (lists []match, found bool) {
+	for _, at := range r.index.byKind[house.KindTodo] {
+		e := &r.index.entries[at]
+		lists = append(lists, match{entry: e, device: r.House.Devices()[e.position]})
+	}
+	var calledList, named bool
+	var purposes []string
+	for i, word := range words {
+		inName := func(m match) bool { return slices.Contains(m.stems, word.Stem) }
+		switch {
+		case r.lang.Listed("list.word", word.Stem):
+			calledList = true
+		case r.lang.Listed("list.padding", word.Stem):
+			if i > 0 && r.lang.Listed("list.tasks", word.Stem) {
+				purposes = append(purposes, "list.tasks")
+			}
+		case prefer(&lists, inName):
+			named = true
+		case r.lang.Listed("list.shopping", word.Stem):
+			purposes = append(purposes, "list.shopping")
+		case r.lang.Listed("list.tasks", word.Stem):
+			purposes = append(purposes, "list.tasks")
+		default:
+			// "My wish list" is a list that is not here.
+			last := len(words) - 1
+			return nil, i == last-1 && r.lang.Listed("list.word", words[last].Stem)
+		}
+	}
+	if len(purposes) > 0 && !named {
+		purpose, other := purposes[0], map[string]string{"list.tasks": "list.shopping", "list.shopping": "list.tasks"}[purposes[0]]
+		// The list that is not for chores must be the one for shopping.
+		if !prefer(&lists, func(m match) bool { return r.isFor(m, purpose) }) {
+			lists = slices.DeleteFunc(lists, func(m match) bool { return r.isFor(m, other) })
+		}
+	}
+	if len(lists) > 1 && (named || len(purposes) > 0) {
+		t := target{terms: []term{{words: words}}}
+		r.markExact(lists, &t)
+		keepLeast(&lists, func(m match) int { return -m.exact })
+	} else if len(lists) > 1 {
+		prefer(&lists, func(m match) bool { return slices.Contains(r.Memory.Devices, m.device.GetId()) })
+	}
+	return lists, len(words) == 0 || calledList || named || len(purposes) > 0
+}
+
+// splitItems parts "eggs, milk and bread", but not "mac and cheese".
+func (r *reader) splitItems(words []language.Word) [][]language.Word {
+	var items [][]language.Word
+	start := 0
+	for i := 1; i < len(words); i++ {
+		_, and := r.lang.Timers.Take(language.And, words[i:])
+		switch {
+		case and > 0 && i+1 < len(words) && !r.lang.Listed("item.pair", language.Join(words[i-1:i+2])):
+			if i > start {
+				items = append(items, words[start:i])
+			}
+			start = i + 1
+		case words[i-1].Pause && i > start:
+			items, start = append(items, words[start:i]), i
+		}
+	}
+	if items = append(items, words[start:]); len(items) > maxItems {
+		return [][]language.Word{words}
+	}
+	return items
+}

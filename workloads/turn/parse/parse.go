@@ -1,0 +1,267 @@
+// Package parse is the deterministic tier of understanding. It gives each word of a sentence its
+// possible senses, from the language and from the house's names, and tries the readings in order of
+// likelihood until one accounts for every word. A word left over means that nothing is done.
+package parse
+
+import (
+	"sync"
+	"time"
+
+	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/workloads/turn/plan"
+)
+
+const (
+	// maxWords and maxReadings bound the work that one utterance can cause.
+	maxWords    = 80
+	maxReadings = 300
+)
+
+// Parser is safe for concurrent use.
+type Parser struct {
+	lang *language.Language
+
+	mu    sync.Mutex
+	index *index
+}
+
+// New returns a parser for a language.
+func New(lang *language.Language) *Parser { return &Parser{lang: lang} }
+
+// Input is an utterance and all that it is understood against.
+type Input struct {
+	Text  string
+	House *house.House
+	// Zone is the id of the room spoken in, if known.
+	Zone string
+	// Now is in the household's time zone.
+	Now time.Time
+	// Heard says that a recogniser wrote the text, and may have mistaken one word for another.
+	Heard  bool
+	Memory Memory
+}
+
+// Memory is what the conversation so far lets the speaker leave out.
+type Memory struct {
+	// Words is the last request, and Devices and Zone what it was about.
+	Words   string
+	Devices []string
+	Zone    string
+	// Timer is the timer that it was about.
+	Timer *plan.Which
+	// Ask is the question that Nova has open.
+	Ask *plan.Ask
+	// Elsewhere says that it was made in another room, so that only "it" refers to it.
+	Elsewhere bool
+	// Age is the time since the last request.
+	Age time.Duration
+}
+
+// Completeness says how likely it is that the speaker has finished.
+type Completeness int
+
+// The degrees of completeness.
+const (
+	// Open is a sentence that could be over, and could go on: "turn off the lights".
+	Open Completeness = iota
+	// Closed is a question, or a command with its target named.
+	Closed
+	// Unfinished breaks off: "set the lamp to".
+	Unfinished
+)
+
+// Result is the parser's account of an utterance.
+type Result struct {
+	Plan plan.Plan
+	// Accounted says that every word was. Otherwise Plan is empty or a guess at what is wrong.
+	Accounted    bool
+	Completeness Completeness
+}
+
+// Parse has no side effects.
+func (p *Parser) Parse(in Input) Result {
+	budget := maxReadings
+	r := reader{Input: in, lang: p.lang, index: p.indexOf(in.House), budget: &budget}
+	words := p.lang.Words(in.Text)
+	out := r.utterance(words)
+	out.Tier = plan.TierParser
+	if len(out.Steps) > plan.MaxSteps {
+		out.Plan = plan.Plan{Tier: plan.TierParser, Problem: &plan.Problem{Kind: plan.TooMany}}
+	}
+	if out.grade == unread {
+		out.Plan = plan.Plan{}
+	}
+	return Result{Plan: out.Plan, Accounted: out.grade > guessed, Completeness: r.completeness(words, out)}
+}
+
+func (p *Parser) indexOf(h *house.House) *index {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.index == nil || p.index.layout != h.Layout {
+		p.index = newIndex(p.lang, h)
+	}
+	return p.index
+}
+
+// grade orders the outcomes of rival readings.
+type grade int
+
+const (
+	unread grade = iota
+	// guessed has words that mean nothing here, where a device's name should be.
+	guessed
+	// stuck is understood, but cannot be done or lacks a value. Another reading may do better.
+	stuck
+	settled
+)
+
+type outcome struct {
+	plan.Plan
+	grade grade
+	// closed says that more words would hardly change the meaning.
+	closed bool
+	// explicit says that the sentence names both what to do and to what.
+	explicit bool
+}
+
+func done(step plan.Step) outcome {
+	return outcome{Plan: plan.Plan{Steps: []plan.Step{step}}, grade: settled, explicit: true}
+}
+
+func cannot(kind plan.Obstacle, subject, detail string) outcome {
+	return outcome{Plan: plan.Plan{Problem: &plan.Problem{Kind: kind, Subject: subject, Detail: detail}}, grade: stuck}
+}
+
+// improve keeps the better of two outcomes, or the earlier of equals, and reports whether it is settled.
+func (o *outcome) improve(other outcome) bool {
+	if other.grade > o.grade {
+		*o = other
+	}
+	return o.grade == settled
+}
+
+// doable reports whether the outcome is something to carry out, as opposed to a question back.
+func (o *outcome) doable() bool { return o.grade == settled && o.Ask == nil }
+
+// reader reads one text.
+type reader struct {
+	Input
+	lang   *language.Language
+	index  *index
+	budget *int
+}
+
+// reading returns a reader of another text in the same conversation, and that text's words.
+func (r *reader) reading(text string) (*reader, []language.Word) {
+	other := *r
+	other.Text = text
+	return &other, r.lang.Words(text)
+}
+
+func (r *reader) said(words []language.Word) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return r.Text[words[0].Start:words[len(words)-1].End]
+}
+
+// ask makes a question whose answer belongs at a byte of the text.
+func (r *reader) askFor(missing plan.Missing, at int) outcome {
+	return outcome{Plan: plan.Plan{Ask: &plan.Ask{For: missing, Before: r.Text[:at], After: r.Text[at:]}}, grade: settled}
+}
+
+func (r *reader) utterance(words []language.Word) (best outcome) {
+	if len(words) == 0 {
+		return best
+	}
+	if len(words) > maxWords {
+		return r.message(r.trim(words))
+	}
+	if r.Memory.Ask != nil {
+		if answered := r.answer(words); answered.grade > unread {
+			return answered
+		}
+	}
+	_ = best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.selfCorrected(words)) ||
+		best.improve(r.misheard(words, best.grade))
+	return best
+}
+
+func (r *reader) sentence(words []language.Word) (best outcome) {
+	_ = best.improve(r.message(r.trim(words))) || best.improve(r.simple(words)) || best.improve(r.compound(words)) ||
+		best.improve(r.music(r.trim(words)))
+	return best
+}
+
+// simple reads a sentence that one grammar covers. Devices come before set phrases, so that a
+// script called "Good night" is run.
+func (r *reader) simple(words []language.Word) (best outcome) {
+	core := r.trim(words)
+	_ = best.improve(r.undo(words, core)) || best.improve(r.timer(core)) || best.improve(r.list(words, core)) ||
+		best.improve(r.enquiry(core)) || best.improve(r.devices(words)) || best.improve(r.social(words, core))
+	return best
+}
+
+// compound reads requests of different grammars that are joined: "set a timer and dim the lamp".
+func (r *reader) compound(words []language.Word) outcome {
+	for i := 2; i < len(words)-1 && *r.budget > 0; i++ {
+		_, length := r.lang.Devices.Take(language.And, words[i:])
+		if length == 0 && !words[i-1].Pause || i+length == len(words) {
+			continue
+		}
+		*r.budget--
+		first := r.simple(words[:i])
+		if first.grade < settled && length > 0 {
+			first = r.music(r.trim(words[:i]))
+		}
+		if !first.doable() || !first.explicit {
+			continue
+		}
+		if rest := r.sentence(words[i+length:]); rest.doable() && rest.explicit && !rest.Undo {
+			rest.Steps, rest.Undo = append(first.Steps, rest.Steps...), first.Undo
+			return rest
+		}
+	}
+	return outcome{}
+}
+
+// trim drops courtesies from both ends.
+func (r *reader) trim(words []language.Word) []language.Word {
+	for len(words) > 0 {
+		mark, length := r.lang.Devices.First(words)
+		switch mark.Role {
+		case language.Please, language.Want, language.Ensure, language.Filler, language.Chatter, language.And:
+			if length < len(words) {
+				words = words[length:]
+				continue
+			}
+		}
+		break
+	}
+	for start := max(1, len(words)-5); start < len(words); start++ {
+		mark, length := r.lang.Devices.First(words[start:])
+		if start+length == len(words) && (mark.Role == language.Please || mark.Role == language.Also) {
+			return r.trim(words[:start])
+		}
+	}
+	return words
+}
+
+func (r *reader) completeness(words []language.Word, out outcome) Completeness {
+	if len(words) == 0 {
+		return Unfinished
+	}
+	last := words[len(words)-1]
+	switch {
+	case out.doable() && out.closed && !last.IsNumber && !r.lang.Listed("dangling", last.Text):
+		return Closed
+	case out.doable() && len(out.Steps) > 0 && (out.Steps[0].Query != nil || out.Steps[0].Social != ""):
+		return Open
+	case r.lang.Listed("dangling", last.Text):
+		return Unfinished
+	case out.Ask != nil && len(out.Ask.Devices)+len(out.Ask.Zones)+len(out.Ask.Offer) == 0:
+		return Unfinished
+	}
+	return Open
+}

@@ -1,0 +1,154 @@
+package parse
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agnivade/levenshtein"
+
+	"nova.home.arpa/nova/workloads/turn/language"
+)
+
+// maxRepairWords keeps long talk from being bent into a command.
+const maxRepairWords = 16
+
+// sound is a word that a recogniser may have missed, and how it sounds.
+type sound struct{ word, key string }
+
+func (x *index) addSounds() {
+	words := slices.Concat(slices.Collect(maps.Keys(x.byStem)), slices.Collect(maps.Keys(x.zonesByWord)), x.lang.List("sounded"))
+	for word, role := range x.lang.Devices.SingleWords() {
+		if role == language.Noun || role == language.Place || role == language.Act || role == language.Property {
+			words = append(words, word)
+		}
+	}
+	slices.Sort(words)
+	for _, word := range slices.Compact(words) {
+		if len(word) >= 3 && word[0] > '9' {
+			x.sounds = append(x.sounds, sound{word, x.lang.Sound(word)})
+		}
+	}
+}
+
+// soundsLike returns the one word that the text sounds like, or nothing when none or several do.
+func (x *index) soundsLike(text string, exactly bool) string {
+	key := x.lang.Sound(text)
+	// Short words differ from their neighbours by one sound, so they must match in all.
+	allowed := min((len(key)-1)/4, 2)
+	if exactly {
+		allowed = 0
+	}
+	best, least, tied := "", allowed+1, false
+	for _, s := range x.sounds {
+		if gap := len(s.key) - len(key); gap > allowed || -gap > allowed || allowed == 0 && s.key != key {
+			continue
+		}
+		switch distance := levenshtein.ComputeDistance(s.key, key); {
+		case distance < least:
+			best, least, tied = s.word, distance, false
+		case distance == least:
+			tied = true
+		}
+	}
+	if tied {
+		return ""
+	}
+	return best
+}
+
+// repair is a replacement for some words.
+type repair struct {
+	from, to int
+	text     string
+}
+
+// misheard tries the sentence again with one word put right. The result must be a full request,
+// since a word was changed to get it.
+func (r *reader) misheard(words []language.Word, sofar grade) outcome {
+	if len(words) > maxRepairWords {
+		return outcome{}
+	}
+	var found outcome
+	for _, fix := range r.repairs(words, sofar) {
+		*r.budget--
+		other, fixed := r.reading(r.Text[:words[fix.from].Start] + fix.text + r.Text[words[fix.to-1].End:])
+		if out := other.simple(fixed); out.doable() && out.explicit && len(out.Steps) > 0 {
+			if found.grade == settled && found.Summary() != out.Summary() {
+				return outcome{}
+			}
+			found = out
+		}
+	}
+	return found
+}
+
+func (r *reader) repairs(words []language.Word, sofar grade) []repair {
+	unknown := r.unknownWords(words)
+	if len(unknown) > 2 || len(unknown) == 2 && unknown[1] != unknown[0]+1 {
+		return nil
+	}
+	// A repair that leaves an unknown word in place is of no use.
+	covers := func(from, to int) bool {
+		return len(unknown) == 0 || from <= unknown[0] && unknown[len(unknown)-1] < to
+	}
+	var repairs []repair
+	for i, word := range words {
+		if i+1 < len(words) && covers(i, i+2) && !word.IsNumber && !words[i+1].IsNumber && words[i+1].Start > word.Start {
+			if joined := r.index.soundsLike(word.Text+words[i+1].Stem, len(unknown) < 2); joined != "" && joined != word.Stem && joined != words[i+1].Stem {
+				repairs = append(repairs, repair{i, i + 2, joined})
+			}
+		}
+		if len(unknown) == 1 && unknown[0] == i {
+			if text := r.respell(word); text != "" {
+				repairs = append(repairs, repair{i, i + 1, text})
+			}
+		}
+		if !r.Heard || sofar == settled {
+			continue
+		}
+		for _, sense := range r.lang.Devices.Senses(words[i:]) {
+			if mark := sense.Marks[0]; mark.Role == language.Misheard && covers(i, i+sense.Length) && !r.qualifies(words[i+sense.Length:], mark.Value) {
+				repairs = append(repairs, repair{i, i + sense.Length, mark.Value})
+			}
+		}
+	}
+	return repairs
+}
+
+// qualifies reports whether a word that sounds like a noun stands before one, as in "night lamp".
+func (r *reader) qualifies(following []language.Word, replacement string) bool {
+	_, isNoun := r.lang.Devices.Take(language.Noun, r.lang.Words(replacement))
+	_, beforeNoun := r.lang.Devices.Take(language.Noun, following)
+	return isNoun > 0 && beforeNoun > 0
+}
+
+// respell returns the two known words that an unknown one is made of, or else one that sounds like it.
+func (r *reader) respell(word language.Word) string {
+	const shortest = 3
+	for cut := shortest; cut <= len(word.Text)-shortest; cut++ {
+		parts := word.Text[:cut] + " " + word.Text[cut:]
+		if halves := r.lang.Words(parts); len(halves) == 2 && r.index.byStem[halves[0].Stem] != nil && len(r.unknownWords(halves)) == 0 {
+			return parts
+		}
+	}
+	if like := r.index.soundsLike(word.Stem, false); like != "" {
+		return like + word.Text[min(len(word.Stem), len(word.Text)):]
+	}
+	return r.index.soundsLike(word.Text, false)
+}
+
+// unknownWords lists the positions of words that mean nothing, in the language or in this house.
+func (r *reader) unknownWords(words []language.Word) []int {
+	var unknown []int
+	for at := 0; at < len(words); {
+		o := r.options(words, at)[0][0]
+		length := len(o.words)
+		if _, n := r.lang.Timers.First(words[at:]); o.Role == language.Unknown && n > 0 {
+			length = n
+		} else if o.Role == language.Unknown && !r.lang.Listed("sounded", words[at].Text) {
+			unknown = append(unknown, at)
+		}
+		at += length
+	}
+	return unknown
+}

@@ -1,0 +1,337 @@
+package parse
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/workloads/turn/plan"
+)
+
+// The values of anchor marks.
+const (
+	anchorTimer   = "timer"
+	anchorAlarm   = "alarm"
+	anchorCommand = "command"
+)
+
+// maxNameWords keeps a sentence that merely has "timer" in it from passing as a timer's name.
+const maxNameWords = 3
+
+// timerWords is a sentence about timers or alarms, sorted into parts.
+type timerWords struct {
+	anchor string
+	ops    []plan.Op
+	all    bool
+	plural bool
+	// own is a length that is said of the timer, as in "the 5 minute timer". Amount is any other.
+	own, amount time.Duration
+	// directed says that "to", "by" or "from" was said, as it is of a change.
+	directed bool
+	name     []language.Word
+	zone     string
+	// zoneFirst says that the zone came before the anchor, where it may be a name.
+	zoneFirst []language.Word
+	clock     clock
+	hasClock  bool
+	half      string
+	days      int
+	weekdays  []time.Weekday
+	repeats   bool
+}
+
+// timer reads a sentence about a timer, an alarm or a delayed command.
+func (r *reader) timer(words []language.Word) outcome {
+	w := timerWords{days: -1}
+	for i := range words {
+		if anchor, length := r.lang.Timers.Take(language.Anchor, words[i:]); length > 0 && w.anchor != anchorAlarm {
+			w.anchor = anchor
+		}
+	}
+	implicit := w.anchor == ""
+	if implicit && r.Memory.Timer == nil {
+		return outcome{}
+	}
+	if !r.sortTimerWords(&w, words) {
+		return outcome{}
+	}
+	end := words[len(words)-1].End
+	var out outcome
+	switch {
+	case w.anchor == anchorAlarm && (w.amount+w.own == 0 || w.has(plan.OpSnooze)):
+		out = r.alarm(&w, end)
+	case !implicit:
+		out = r.countdown(&w, end)
+	case len(w.ops) > 0 && !w.has(plan.OpStart) && w.name == nil && w.zone == "":
+		// "Cancel it", "add five minutes": the timer last spoken of.
+		if out = r.countdown(&w, end); out.doable() {
+			out.Steps[0].Timer.Which = *r.Memory.Timer
+		}
+	}
+	if out.doable() {
+		out.Steps[0].Words = r.said(words)
+	}
+	return out
+}
+
+func (w *timerWords) has(op plan.Op) bool { return slices.Contains(w.ops, op) }
+
+func (r *reader) anchorAt(words []language.Word) bool {
+	_, length := r.lang.Timers.Take(language.Anchor, words)
+	return length > 0
+}
+
+func (r *reader) sortTimerWords(w *timerWords, words []language.Word) bool {
+	// last is the role of the last word that was no filler, and ofTimer says that it was "timer for".
+	var last language.Role
+	ofTimer := false
+	for at := 0; at < len(words); {
+		rest := words[at:]
+		role, length := r.takeTimerPart(w, rest, last, ofTimer)
+		if length == 0 {
+			return false
+		}
+		if at += length; role != language.Filler {
+			ofTimer, last = role == language.For && last == language.Anchor, role
+		}
+	}
+	return true
+}
+
+func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last language.Role, ofTimer bool) (language.Role, int) {
+	if length, n := r.duration(words); n > 0 {
+		if _, more := r.lang.Timers.Take(language.Degree, words[1:]); more > 0 {
+			w.ops = append(w.ops, plan.OpAdd)
+		}
+		beforeAnchor := r.anchorAt(words[n:]) || r.nameLength(words[n:]) > 0 && r.anchorAt(words[n+r.nameLength(words[n:]):])
+		part := &w.amount
+		if (beforeAnchor || ofTimer) && w.own == 0 {
+			part = &w.own
+		}
+		if !agree(part, length) {
+			return 0, 0
+		}
+		return language.Seconds, n
+	}
+	if c, n := r.clock(words); n > 0 && !w.hasClock && (w.anchor == anchorAlarm || c.marked) {
+		w.clock, w.hasClock = c, true
+		return language.Hour, n
+	}
+	if words[0].IsNumber && len(words) == 1 && w.own+w.amount == 0 && words[0].Number > 0 && words[0].Number < 1000 {
+		w.amount = time.Duration(words[0].Number * float64(time.Minute))
+		return language.Seconds, 1
+	}
+	if zone, n := r.zoneAt(words); n > 0 && last != language.Named && w.zone == "" && (last == language.In || last == language.For || r.anchorAt(words[n:])) {
+		if w.zone = zone; last != language.In && last != language.For {
+			w.zoneFirst = words[:n]
+		}
+		return language.Place, n
+	}
+	if last == language.Named || last == language.To && w.own+w.amount > 0 && !w.has(plan.OpAdd) && w.has(plan.OpStart) && !r.ownsTimerWord(words) {
+		// Whatever follows "called" or "remind me to" is the name, up to its length.
+		n := 1
+		for n < len(words) && !r.lengthAt(words[n:]) {
+			n++
+		}
+		w.name = words[:n]
+		return language.Name, n
+	}
+	senses := slices.DeleteFunc(r.lang.Timers.Senses(words), func(s language.Sense) bool { return !timerRoles[s.Marks[0].Role] })
+	if mark, n := r.lang.Devices.First(words); (len(senses) == 0 || n > senses[0].Length) && (mark.Role == language.Please || mark.Role == language.Want || mark.Value == "here") {
+		if mark.Value == "here" {
+			w.zone = r.Zone
+		}
+		return language.Filler, n
+	}
+	if len(senses) > 0 {
+		for _, mark := range senses[0].Marks {
+			w.mark(mark, words[senses[0].Length-1])
+		}
+		return senses[0].Marks[0].Role, senses[0].Length
+	}
+	if mark, n := r.lang.Devices.First(words); mark.Role == language.Filler {
+		return language.Filler, n
+	}
+	n := r.nameLength(words)
+	follows := last == language.For || last == language.Anchor && len(w.ops) > 0 && n == 1 || w.has(plan.OpStatus) && last == language.Op && w.anchor != ""
+	if n == 0 || w.name != nil || !follows && !r.anchorAt(words[n:]) {
+		return 0, 0
+	}
+	w.name = words[:n]
+	return language.Name, n
+}
+
+// timerRoles are those that stand by themselves, and not only inside a length or a time.
+var timerRoles = map[language.Role]bool{
+	language.Anchor: true, language.Op: true, language.Filler: true, language.All: true, language.Named: true, language.For: true,
+	language.To: true, language.By: true, language.In: true, language.At: true, language.Half: true, language.Day: true,
+	language.Every: true, language.Weekday: true, language.And: true,
+}
+
+func (r *reader) ownsTimerWord(words []language.Word) bool {
+	mark, _ := r.lang.Timers.First(words)
+	return mark.Role == language.Anchor || mark.Role == language.Filler && slices.ContainsFunc(words, func(w language.Word) bool { return r.anchorAt([]language.Word{w}) })
+}
+
+// lengthAt reports whether the words begin with a length, or with "for" or "in" and a length.
+func (r *reader) lengthAt(words []language.Word) bool {
+	if mark, n := r.lang.Timers.First(words); mark.Role == language.For || mark.Role == language.In || mark.Role == language.By || mark.Role == language.To {
+		words = words[n:]
+	}
+	_, n := r.duration(words)
+	return n > 0
+}
+
+// nameLength counts the words, up to a name's most, that mean nothing to a timer.
+func (r *reader) nameLength(words []language.Word) int {
+	for n, word := range words {
+		mark, _ := r.lang.Timers.First(words[n:])
+		_, negation := r.lang.Devices.Take(language.Not, words[n:])
+		if timerRoles[mark.Role] || word.IsNumber || negation > 0 || n == maxNameWords {
+			return n
+		}
+	}
+	return len(words)
+}
+
+func (w *timerWords) mark(mark language.Mark, word language.Word) {
+	switch mark.Role {
+	case language.Anchor:
+		w.plural = w.plural || word.Plural()
+	case language.Op:
+		w.ops = append(w.ops, plan.Op(mark.Value))
+	case language.All:
+		w.all = true
+	case language.To, language.By:
+		w.directed = true
+	case language.Half:
+		w.half = mark.Value
+	case language.Day:
+		w.days, _ = strconv.Atoi(mark.Value)
+	case language.Every:
+		w.repeats = true
+	case language.Weekday:
+		for _, digit := range mark.Value {
+			w.weekdays = appendNew(w.weekdays, time.Weekday(digit-'0'))
+		}
+	}
+}
+
+// op works out the one operation that the words agree on.
+func (w *timerWords) op() plan.Op {
+	length := w.own + w.amount
+	changes := w.amount > 0 || w.own > 0 && w.directed && !w.has(plan.OpStatus)
+	switch {
+	case w.has(plan.OpSnooze):
+		return plan.OpSnooze
+	case len(w.ops) > 0 && w.ops[0] == plan.OpStatus:
+		return plan.OpStatus
+	case w.has(plan.OpSubtract) && w.amount > 0:
+		return plan.OpSubtract
+	case w.has(plan.OpAdd) && changes && !w.has(plan.OpStart) || w.has(plan.OpAdd) && w.own > 0 && w.amount > 0:
+		return plan.OpAdd
+	case w.has(plan.OpCancel), w.has(plan.OpSubtract):
+		return plan.OpCancel
+	case w.has(plan.OpPause):
+		return plan.OpPause
+	case w.has(plan.OpResume):
+		return plan.OpResume
+	case w.has(plan.OpStatus) && !w.has(plan.OpStart), w.plural && len(w.ops) == 0 && length == 0:
+		return plan.OpStatus
+	case w.has(plan.OpAdd) && length == 0 && w.directed:
+		return plan.OpAdd
+	}
+	return plan.OpStart
+}
+
+func (r *reader) countdown(w *timerWords, end int) outcome {
+	timer := &plan.Timer{Op: w.op(), Delayed: w.anchor == anchorCommand}
+	if w.hasClock && timer.Op == plan.OpStart && w.own+w.amount == 0 {
+		w.amount = w.clock.next(r.Now).Sub(r.Now).Round(time.Second)
+	} else if w.hasClock || w.days >= 0 || len(w.weekdays) > 0 {
+		return outcome{}
+	}
+	name := r.said(w.name)
+	timer.Which = plan.Which{Name: name, Zone: w.zone, Length: w.own}
+	switch timer.Op {
+	case plan.OpStart:
+		if timer.Delayed || w.own > 0 && w.amount > 0 {
+			return outcome{}
+		}
+		timer.Length, timer.Name, timer.Which = w.own+w.amount, name, plan.Which{Zone: w.zone}
+		if w.zoneFirst != nil && name == "" {
+			// "A kitchen timer" is a sort of timer, and rings where it was set.
+			timer.Name, timer.Which.Zone = r.said(w.zoneFirst), ""
+		}
+	case plan.OpAdd, plan.OpSubtract:
+		if timer.Length = w.amount; w.amount == 0 {
+			timer.Length, timer.Which.Length = w.own, 0
+		}
+	default:
+		timer.Which.Length = max(w.own, w.amount)
+		if timer.Op == plan.OpCancel && (w.all || w.plural) {
+			timer.Op = plan.OpCancelAll
+		}
+		timer.All = w.all || w.plural
+	}
+	if timer.Length == 0 && (timer.Op == plan.OpStart || timer.Op == plan.OpAdd) {
+		out := r.askFor(plan.MissingDuration, end)
+		out.grade = stuck
+		return out
+	}
+	return done(plan.Step{Timer: timer})
+}
+
+func (r *reader) alarm(w *timerWords, end int) outcome {
+	alarm := &plan.Alarm{Op: w.op(), Zone: w.zone, Length: w.own + w.amount, Name: r.said(w.name)}
+	if w.all && len(w.weekdays) > 0 {
+		w.all, w.repeats = false, true
+	}
+	switch alarm.Op {
+	case plan.OpStart:
+		if !w.hasClock {
+			out := r.askFor(plan.MissingTime, end)
+			out.grade = stuck
+			return out
+		}
+	case plan.OpCancel:
+		if w.all || w.plural {
+			alarm.Op = plan.OpCancelAll
+		}
+	case plan.OpStatus, plan.OpSnooze:
+	default:
+		return outcome{}
+	}
+	if w.name != nil && (alarm.Op != plan.OpStart || len(w.name) > 2) && len(r.find([]term{{Mark: language.Mark{Role: language.Name}, words: w.name}})) > 0 {
+		// "The house alarm" and "the smoke alarm" are devices.
+		return outcome{}
+	}
+	if w.hasClock {
+		alarm.At = r.firstRinging(w)
+		if w.repeats || len(w.weekdays) > 1 {
+			alarm.Days = w.weekdays
+		}
+	}
+	return done(plan.Step{Alarm: alarm})
+}
+
+func (r *reader) firstRinging(w *timerWords) time.Time {
+	// Nobody asks to be woken at seven and means the evening.
+	const earliestWaking = 4
+	c, from := w.clock, r.Now
+	if c.half == "" && w.half != "any" {
+		c.half = w.half
+	}
+	if c.half == "" && c.hour >= earliestWaking && c.hour < 12 && w.days != 0 {
+		c.half = "am"
+	}
+	if w.days > 0 {
+		from = dayStart(r.Now, w.days)
+	}
+	at := c.next(from)
+	for len(w.weekdays) > 0 && !slices.Contains(w.weekdays, at.Weekday()) {
+		at = c.next(at)
+	}
+	return at
+}

@@ -1,0 +1,138 @@
+package reply
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
+	"nova.home.arpa/nova/workloads/turn/plan"
+)
+
+var kindKeys = map[timerv1.Kind]string{timerv1.Kind_KIND_ALARM: ".alarm", timerv1.Kind_KIND_COMMAND: ".command"}
+
+// timer says which timer it is. Among others, an unnamed one goes by its length.
+func (w Writer) timer(t *timerv1.Timer, amongOthers bool) string {
+	name := w.Lang.Say("timer")
+	switch {
+	case t.GetKind() == timerv1.Kind_KIND_ALARM:
+		name = w.Lang.Say("timer.alarm", w.alarmTime(t))
+	case t.GetKind() == timerv1.Kind_KIND_COMMAND:
+		name = w.Lang.Say("timer.command", t.GetName())
+	case t.GetName() != "":
+		name = w.Lang.Say("timer.named", t.GetName())
+	case amongOthers:
+		name = w.Lang.Say("timer.length", w.Duration(t.GetDuration().AsDuration()))
+	}
+	return w.Lang.Say("the", name)
+}
+
+func (w Writer) alarmTime(t *timerv1.Timer) string {
+	due := t.GetDueAt().AsTime().In(w.Now.Location())
+	at, days := w.clock(due), t.GetWeekdays()
+	sameDay := func(ahead int) bool {
+		return due.Format(time.DateOnly) == w.Now.AddDate(0, 0, ahead).Format(time.DateOnly)
+	}
+	switch {
+	case len(days) == 7:
+		return w.Lang.Say("alarm.daily", at)
+	case len(days) == 5 && slices.Max(days) == timerv1.Weekday_WEEKDAY_FRIDAY:
+		return w.Lang.Say("alarm.weekdays", at)
+	case len(days) > 0:
+		names := make([]string, len(days))
+		for i, day := range days {
+			names[i] = time.Weekday(day % 7).String()
+		}
+		return w.Lang.Say("alarm.weekly", at, w.list(names, "and", len(names)))
+	case sameDay(0):
+		return w.Lang.Say("alarm.today", at)
+	case sameDay(1):
+		return w.Lang.Say("alarm.tomorrow", at)
+	}
+	return w.Lang.Say("alarm.on", at, due.Format(w.Lang.Say("format.day")))
+}
+
+// Started confirms a new timer or alarm.
+func (w Writer) Started(t *timerv1.Timer) string {
+	if t.GetKind() == timerv1.Kind_KIND_ALARM {
+		return w.Say("alarm.set", w.alarmTime(t))
+	}
+	name := w.Lang.Say("timer")
+	if t.GetName() != "" {
+		name = w.Lang.Say("timer.named", t.GetName())
+	}
+	return w.Say("timer.started", name, w.Duration(t.GetDuration().AsDuration()))
+}
+
+// NoTimer says that the selector matched nothing.
+func (w Writer) NoTimer(selector *timerv1.Selector) string {
+	if selector.GetName() != "" || selector.GetZone() != "" || selector.GetDuration() != nil || selector.GetTime() != nil {
+		return w.Say("timer.no_match" + kindKeys[selector.GetKind()])
+	}
+	return w.Say("timer.none" + kindKeys[selector.GetKind()])
+}
+
+// Timers tells how timers stand.
+func (w Writer) Timers(timers []*timerv1.Timer) []string {
+	var sentences []string
+	for _, t := range timers[:min(len(timers), plan.MaxChoices)] {
+		name, left := w.timer(t, len(timers) > 1), w.Duration(t.GetRemaining().AsDuration())
+		switch {
+		case t.GetKind() == timerv1.Kind_KIND_ALARM:
+			sentences = append(sentences, w.Say("alarm.is", w.alarmTime(t)))
+		case t.GetKind() == timerv1.Kind_KIND_COMMAND:
+			sentences = append(sentences, w.Say("delayed", w.Lang.Say("when.in", t.GetName(), w.roughly(t.GetRemaining().AsDuration()))))
+		case t.GetPaused():
+			sentences = append(sentences, w.Say("timer.paused", name, left))
+		default:
+			sentences = append(sentences, w.Say("timer.left", name, left))
+		}
+	}
+	if more := len(timers) - plan.MaxChoices; more > 0 {
+		sentences = append(sentences, w.Say("timer.others", strconv.Itoa(more)))
+	}
+	return sentences
+}
+
+// Changed confirms an operation on timers, which are as they are now.
+func (w Writer) Changed(op plan.Op, timers []*timerv1.Timer) string {
+	first := timers[0]
+	name := w.timer(first, op != plan.OpAdd && op != plan.OpSubtract)
+	if len(timers) > 1 {
+		name = w.Lang.Say("count", strconv.Itoa(len(timers)), w.Lang.Say("many.timer"+kindKeys[first.GetKind()]))
+	}
+	switch left := first.GetRemaining().AsDuration(); {
+	case op == plan.OpCancelAll:
+		return w.Say("timer.cancel", name)
+	case op != plan.OpAdd && op != plan.OpSubtract:
+		return w.Say("timer."+string(op), name)
+	case left < time.Second:
+		return w.Say("timer.due", name)
+	default:
+		return w.Say("timer.now", name, w.Duration(left))
+	}
+}
+
+// WhichTimer asks which of several is meant.
+func (w Writer) WhichTimer(timers []*timerv1.Timer) string {
+	names := make([]string, len(timers))
+	for i, t := range timers {
+		names[i] = w.timer(t, true)
+		if slices.ContainsFunc(timers, func(other *timerv1.Timer) bool { return other.GetZone() != t.GetZone() }) && t.GetZone() != "" {
+			names[i] = w.Lang.Say("in", names[i], w.zone(t.GetZone()))
+		}
+	}
+	return w.Say("ask.choices", w.list(names, "or", plan.MaxChoices))
+}
+
+// Sent confirms that a message is on its way to the zones, or to the whole house.
+func (w Writer) Sent(zones []string) string {
+	if len(zones) == 0 {
+		return w.Say("message.sent")
+	}
+	names := make([]string, len(zones))
+	for i, id := range zones {
+		names[i] = w.zone(id)
+	}
+	return w.Say("message.sent.to", w.list(names, "and", maxNames))
+}
