@@ -1,6 +1,5 @@
 """What a runtime gives the services."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,21 +35,17 @@ class Stop:
     """Tells work on another thread to give up."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._hooks: list[Callable[[], None]] = []
+        self._interrupt: Callable[[], None] = lambda: None
         self.requested = False
 
     def request(self) -> None:
-        with self._lock:
-            self.requested = True
-        for hook in self._hooks:
-            hook()
+        self.requested = True
+        self._interrupt()
 
-    def on_request(self, hook: Callable[[], None]) -> None:
-        """Arrange to interrupt a long call into a library."""
-        with self._lock:
-            self.check()
-            self._hooks.append(hook)
+    def on_request(self, interrupt: Callable[[], None]) -> None:
+        """Say how to break off the long call into a library that comes next."""
+        self._interrupt = interrupt
+        self.check()
 
     def check(self) -> None:
         if self.requested:

@@ -15,7 +15,8 @@ _HELD = 30_000 // WINDOW_MS
 _BEFORE = 10
 _AFTER = 8
 _LEAST_SPEECH = 2
-PAUSE = 3
+# After this much quiet, the last word has died away.
+_PAUSE = 3
 
 _SPEECH = 0.5
 # Words begin and end softly, so the bar for their edges is lower.
@@ -30,14 +31,10 @@ class Span:
     last: int
     quiet: int
 
-    @property
-    def paused(self) -> bool:
-        return self.quiet >= PAUSE
-
     def answers(self, later: "Span") -> bool:
         """Whether a later span only adds silence to this one."""
         same_speech = (self.start, self.last) == (later.start, later.last)
-        return same_speech and self.quiet >= min(PAUSE, later.quiet)
+        return same_speech and self.quiet >= min(_PAUSE, later.quiet)
 
 
 class Recording:

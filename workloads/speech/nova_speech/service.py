@@ -12,7 +12,6 @@ from nova.engine.v1 import engine_pb2 as pb
 from nova.engine.v1.engine_pb2_grpc import EngineServiceServicer
 from nova_speech.activity import Detector
 from nova_speech.contract import Recogniser, Stop, Synthesiser, UnusableError, Voice
-from nova_speech.decoding import Decoder
 from nova_speech.listening import Listener
 from nova_speech.recording import Recording
 
@@ -44,19 +43,21 @@ class Engine(EngineServiceServicer):
 
 
 class Recognition(Engine):
-    """Serves a recogniser, with a detector of voice activity for each stream."""
+    """Serves a recogniser. Each stream has its own activity detector, and decodes take turns."""
 
     def __init__(
         self, description: pb.DescribeResponse, model: Recogniser, detector: Callable[[], Detector]
     ) -> None:
         super().__init__(description)
-        self._decoder = Decoder(model)
+        self._model = model
+        self._slot = ThreadPoolExecutor(1)
         self._detector = detector
 
     async def Recognize(
         self, requests: AsyncIterable[pb.RecognizeRequest], context: Context
     ) -> None:
-        await Listener(Recording(self._detector()), self._decoder, context.write).serve(requests)
+        recording = Recording(self._detector())
+        await Listener(recording, self._model, self._slot, context.write).serve(requests)
 
 
 class Synthesis(Engine):

@@ -1,0 +1,67 @@
+import numpy as np
+
+from nova_speech.contract import Floats
+from nova_speech.phrasing import pieces
+from nova_speech.runtimes.whisper import sample_window
+from nova_speech.search import Lexicon, Tokens, search
+
+WORDS = ["", "", " dim", " por", "ch", "k", " please", "."]
+TOKENS = Tokens(0, 1, lambda tokens: "".join(WORDS[token] for token in tokens))
+
+
+def hear(model: dict[str, dict[str, float]], *bias: str) -> str:
+    """Search a model that gives the odds of each next piece, by the text so far."""
+    texts = [""]
+
+    def step(rows: list[int], tokens: list[int]) -> Floats:
+        texts[:] = [texts[row] + WORDS[token] for row, token in zip(rows, tokens, strict=True)]
+        odds = np.full((len(texts), len(WORDS)), 1e-12, np.float32)
+        for row, text in enumerate(texts):
+            for piece, chance in model.get(text, {"": 1}).items():
+                odds[row, WORDS.index(piece, 1)] = chance
+        return np.log(odds)
+
+    return search(step, TOKENS, Lexicon(bias), seconds=0).text
+
+
+def porch(chance: float) -> dict[str, dict[str, float]]:
+    return {"": {" dim": 1}, " dim": {" por": 1}, " dim por": {"ch": chance, "k": 1 - chance}}
+
+
+def test_bias_settles_a_doubtful_word() -> None:
+    assert hear(porch(0.2)) == "dim pork"
+    assert hear(porch(0.2), "Back Porch", "dim") == "dim porch"
+
+
+def test_bias_leaves_a_clear_word_alone() -> None:
+    assert hear(porch(0.01), "Back Porch", "dim") == "dim pork"
+
+
+def test_bias_neither_adds_a_word_nor_drops_the_last() -> None:
+    assert hear({"": {" dim": 1}, " dim": {"": 0.6, " please": 0.4}}, "dim", "please") == "dim"
+    assert hear({"": {" dim": 1}, " dim": {"": 0.4, " please": 0.6}}, "dim") == "dim please"
+
+
+def test_babble_and_bare_punctuation_give_no_text() -> None:
+    assert hear({" dim" * n: {" dim": 1} for n in range(50)}) == ""
+    assert hear({"": {".": 1}}) == ""
+
+
+def test_sampled_padding_weighs_as_much_as_the_whole_window() -> None:
+    for whole in (20, 300, 1490, 1600):
+        places, log_weights = sample_window(whole)
+        assert round(np.exp(log_weights).sum()) == 1500
+        assert list(places[:whole]) == list(range(min(whole, 1500)))
+        assert len(places) <= whole + 128
+
+
+def test_only_a_long_sentence_is_cut_and_nothing_is_lost() -> None:
+    def cut(sentence: str) -> list[str]:
+        return ["".join(piece) for piece in pieces(sentence)]
+
+    assert cut("done, thanks.") == ["done, thanks."]
+    clauses = ["the porch lantern is dimmed, ", "but the shutters did not answer."]
+    assert cut("".join(clauses)) == clauses
+    for endless in ("on and " * 500, "o" * 3000):
+        assert "".join(cut(endless)) == endless
+        assert max(map(len, cut(endless))) < 510
