@@ -53,6 +53,10 @@ func (o *operator) podRollout(ctx context.Context, namespace, name string, label
 			return rollout{trouble, pods}, nil
 		}
 	}
+	if len(pods) > 0 && pods[0].Status.Phase == corev1.PodPending && pods[0].Spec.NodeName != "" {
+		// A volume or a runtime that the node lacks shows only in the pod's Events.
+		return rollout{no(reasonStarting, fmt.Sprintf("%s is starting (if that lasts, see kubectl describe pod -n %s %s)", name, namespace, pods[0].Name)), pods}, nil
+	}
 	return rollout{starting(name), pods}, nil
 }
 

@@ -20,7 +20,7 @@ const (
 	// nonRoot is the user and group of every pod. The chart gives it the model cache.
 	nonRoot    = 65532
 	tlsDir     = "/run/nova/tls"
-	secretsDir = "/run/nova/secrets" //nolint:gosec // A path.
+	secretsDir = "/run/nova/secrets"
 	// groupReadable lets the pod's fsGroup read a Secret's files.
 	groupReadable = 0o440
 )
