@@ -48,7 +48,7 @@ type Machine struct {
 	Settings *latest.Value[*householdv1.Settings]
 	Home     householdv1.HouseholdServiceClient
 
-	// rooms holds a *sync.Mutex for each zone, so that one room's actions happen in order.
+	// rooms holds a channel of one place for each zone, so that one room's actions happen in order.
 	rooms sync.Map
 }
 
@@ -118,8 +118,7 @@ func (m *Machine) converse(ctx context.Context, r *recorder, request Request, vi
 	r.trace.Tier = intent.Tier
 	r.end(stageInterpret, intent.Summary())
 
-	room, _ := m.rooms.LoadOrStore(request.Zone, &sync.Mutex{})
-	result, carried := m.carry(ctx, room.(*sync.Mutex), request, situation, intent)
+	result, carried := m.carry(ctx, request, situation, intent)
 	if !carried {
 		r.trace.Ending = turnv1.Ending_ENDING_CANCELLED
 		return ""
@@ -130,10 +129,14 @@ func (m *Machine) converse(ctx context.Context, r *recorder, request Request, vi
 	return reply(ctx, r, request, m.Dialogue.Render(ctx, situation, result))
 }
 
-func (m *Machine) carry(ctx context.Context, room *sync.Mutex, request Request, situation dialogue.Context, intent plan.Plan) (dialogue.Result, bool) {
+func (m *Machine) carry(ctx context.Context, request Request, situation dialogue.Context, intent plan.Plan) (dialogue.Result, bool) {
 	if request.Channel == housev1.Channel_CHANNEL_VOICE {
-		room.Lock()
-		defer room.Unlock()
+		stored, _ := m.rooms.LoadOrStore(request.Zone, make(chan struct{}, 1))
+		select {
+		case stored.(chan struct{}) <- struct{}{}:
+			defer func() { <-stored.(chan struct{}) }()
+		case <-ctx.Done():
+		}
 	}
 	if ctx.Err() != nil || request.Proceed != nil && !request.Proceed() {
 		return dialogue.Result{}, false

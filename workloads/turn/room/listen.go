@@ -273,7 +273,8 @@ func (s *session) stopped(now time.Time) bool {
 	if !ringing && s.speaker.playing() == nil {
 		return false
 	}
-	stops := interrupt.Stops(u.reading.request, ringing) && (u.reading.whole || u.crowded)
+	// A lone "stop" with more to come may be "stop the music".
+	stops := interrupt.Stops(u.reading.request, ringing) && (u.reading.whole || len(words.Sentences(u.reading.text)) > 1)
 	class := interrupt.Classify(interrupt.Speech{Text: u.reading.request, Length: u.speech, Addressed: u.called(), Ringing: ringing, Echo: s.echoes()})
 	if class != interrupt.BargeIn || !stops && !u.called() {
 		return false
