@@ -48,13 +48,23 @@ func (s *Service) standIns(declared []manifest.Entry) []manifest.Entry {
 	present, named, jobs := map[manifest.Key]bool{}, map[manifest.Key]bool{}, map[string]bool{}
 	for _, entry := range declared {
 		present[entry.Key] = true
-		if entry.Kind == v1.KindHousehold || entry.Kind == v1.KindVoiceProfile {
+		if entry.Kind == v1.KindVoiceProfile {
 			for _, reference := range manifest.References(entry.Object) {
 				named[reference.To] = true
 			}
 		}
 		if job := jobOf(entry); job != "" {
 			jobs[job] = true
+		}
+	}
+	// The Household counts as it is served, since the override may name a default.
+	for _, entry := range slices.Concat(declared, s.defaults) {
+		if entry.Key == householdKey {
+			household, _ := s.overridden(entry.Object)
+			for _, reference := range manifest.References(household) {
+				named[reference.To] = true
+			}
+			break
 		}
 	}
 	// In this order a default that stays can keep the one that it names.
