@@ -127,7 +127,7 @@ var _ = Describe("The language tier on llama-server", Ordered, ContinueOnFailure
 	})
 
 	request := func(text string) model.Request {
-		return model.Request{Text: text, Zone: "room-0", Now: time.Now(), House: houseOf(2), Settings: &householdv1.Settings{
+		return model.Request{Text: text, Zone: "room-0", Now: time.Date(2027, 3, 11, 19, 0, 0, 0, time.UTC), House: houseOf(2), Settings: &householdv1.Settings{
 			Engines: []*householdv1.Engine{{Role: "language", Active: true, Addresses: []string{server + "/v1"}}},
 		}}
 	}

@@ -5,12 +5,16 @@
 package model_test
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"nova.home.arpa/nova/internal/cache"
 )
 
 func TestModel(t *testing.T) {
@@ -23,7 +27,10 @@ func TestModel(t *testing.T) {
 var modelFile string
 
 var _ = BeforeSuite(func() {
-	_, err := exec.LookPath("llama-server")
-	Expect(err).NotTo(HaveOccurred(), "run this suite with: make e2e LABEL=model")
+	output, err := exec.Command("make", "-C", "../../..", "llama-tools").CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", output)
+	dir, err := cache.Dir()
+	Expect(err).NotTo(HaveOccurred())
+	GinkgoT().Setenv("PATH", filepath.Join(dir, "tools", "llama", "bin")+":"+os.Getenv("PATH"))
 	modelFile = smallModel()
 })

@@ -9,6 +9,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/directory"
 	"nova.home.arpa/nova/cmd/nova/internal/engines"
+	"nova.home.arpa/nova/cmd/nova/internal/llama"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
@@ -64,7 +65,10 @@ func (o Options) defaultObjects() ([]*resourcesv1.Object, error) {
 
 // hostEngines runs the hosted engines that the manifests declare, and publishes their routes.
 func (h *Host) hostEngines(manifests *directory.Service, routes *latest.Value[[]*resourcesv1.EngineRoute]) {
-	supervisor := engines.NewSupervisor(engines.Options{TLSDir: TLSDir(h.options.DataDir, pki.Engine), Progress: h.options.Progress})
+	supervisor := engines.NewSupervisor(engines.Options{
+		TLSDir: TLSDir(h.options.DataDir, pki.Engine), Progress: h.options.Progress,
+		Runners: map[string]engines.Runner{string(v1.RuntimeLlamaServer): llama.Serve},
+	})
 	var withheld latest.Value[[]*resourcesv1.EngineRoute]
 	h.spawn(supervisor.Run)
 	h.spawn(func(ctx context.Context) error {
@@ -90,7 +94,7 @@ func (o Options) hostedEngines(spec *config.Spec) (wanted []engines.Spec, off []
 		if hosted == nil {
 			return
 		}
-		engine := engines.Spec{Kind: kind, Name: name, Runtime: string(hosted.Runtime), Model: hosted.Model, Precision: hosted.Precision}
+		engine := engines.Spec{Kind: kind, Name: name, Runtime: string(hosted.Runtime), Model: hosted.Model, Precision: hosted.Precision, ContextSize: int(hosted.ContextSize)}
 		language := hosted.Runtime == v1.RuntimeLlamaServer
 		switch standBy := hosted.CPUFallback; {
 		case language && o.NoLanguageModel:
