@@ -11,7 +11,7 @@ speech-tools:
 	@cmp -s $(SPEECH)/locks/development.txt $(SPEECH_TOOLS)/installed.txt || { \
 	  echo "Installing the Python tools into $(SPEECH_TOOLS)"; \
 	  python3 -m venv --clear $(SPEECH_TOOLS); \
-	  $(SPEECH_TOOLS)/bin/pip install --quiet --no-compile --require-hashes --no-deps --only-binary :all: \
+	  $(SPEECH_TOOLS)/bin/pip install --quiet --disable-pip-version-check --no-compile --require-hashes --no-deps --only-binary :all: \
 	    --requirement $(SPEECH)/locks/development.txt; \
 	  cp $(SPEECH)/locks/development.txt $(SPEECH_TOOLS)/installed.txt; }
 

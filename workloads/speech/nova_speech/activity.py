@@ -3,6 +3,7 @@
 import importlib.metadata
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Silero:
         self._session = open_session(model, threads=1)
 
     def detector(self) -> Detector:
-        inputs = {
+        inputs: dict[str, Any] = {
             "input": np.zeros((1, _CONTEXT), np.float32),
             "state": np.zeros((2, 1, 128), np.float32),
             "sr": np.array(RATE, np.int64),

@@ -35,7 +35,7 @@ async def start(
         interceptors=[_Admission(household)], options=_OPTIONS, maximum_concurrent_rpcs=_MOST_CALLS
     )
     add_EngineServiceServicer_to_server(engine, server)  # type: ignore[no-untyped-call]
-    probes = health.aio.HealthServicer()  # type: ignore[attr-defined]
+    probes = health.aio.HealthServicer()
     name = pb.DESCRIPTOR.services_by_name["EngineService"].full_name
     await probes.set(name, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(probes, server)
@@ -51,7 +51,8 @@ def _renewing(folder: Path) -> grpc.ServerCredentials:
     """Read the folder at each handshake, so that a renewal needs no restart."""
     current: list[bytes] = []
 
-    def renewed() -> grpc.ServerCertificateConfiguration | None:
+    def renewed() -> Any:
+        """Return a new configuration, or None to keep the one in use."""
         try:
             files = [(folder / name).read_bytes() for name in ("tls.key", "tls.crt", "ca.crt")]
             if files == current:

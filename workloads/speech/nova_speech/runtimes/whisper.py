@@ -20,8 +20,11 @@ _FFT = 400
 _HOP = 160
 _FRAME = 2 * _HOP
 _WINDOW_FRAMES = 1500
-# The padding next to the speech is kept whole; the rest is sampled.
+# The padding next to the speech is kept whole; the rest is sampled. Models deeper than base drop
+# a sentence's last words unless they see two seconds of it.
 _NEAR_FRAMES = 16
+_NEAR_FRAMES_WHEN_DEEP = 100
+_BASE_LAYERS = 6
 _FAR_FRAMES = 32
 _HIDDEN = np.float32(-1e9)
 
@@ -32,9 +35,10 @@ class Whisper:
     def __init__(self, options: Options) -> None:
         folder = options.model
         generation = json.loads((folder / "generation_config.json").read_bytes())
-        self._filters = _mel_filters(
-            json.loads((folder / "config.json").read_bytes())["num_mel_bins"]
-        )
+        shape = json.loads((folder / "config.json").read_bytes())
+        self._filters = _mel_filters(shape["num_mel_bins"])
+        deep = shape["encoder_layers"] > _BASE_LAYERS
+        self._near = _NEAR_FRAMES_WHEN_DEEP if deep else _NEAR_FRAMES
         self._encoder = open_session(folder / "encoder.onnx", options.threads)
         self._decoder = open_session(folder / "decoder.onnx", options.threads)
         self._embeddings = np.load(folder / "tokens.npy", mmap_mode="r")
@@ -54,7 +58,7 @@ class Whisper:
         run = Runner(stop)
         # Four frames on, the convolutions no longer reach the speech: every later frame is alike.
         silent = min(len(speech) // _FRAME + 4, _WINDOW_FRAMES - 1)
-        places, log_weights = sample_window(silent + _NEAR_FRAMES)
+        places, log_weights = sample_window(silent + self._near)
         heard = run(
             self._encoder,
             {
@@ -103,7 +107,7 @@ class Whisper:
 
 
 def sample_window(whole: int) -> tuple[NDArray[np.int64], Floats]:
-    """Choose places: the first ones all, then a few. Also say how many each stands for, as a log."""
+    """Choose all the first places, then a few, and the log of how many each stands for."""
     whole = min(whole, _WINDOW_FRAMES)
     far = np.linspace(whole, _WINDOW_FRAMES, _FAR_FRAMES + 1).astype(np.int64)
     edges = np.union1d(np.arange(whole), far)

@@ -33,7 +33,8 @@ const (
 // reporting SERVING once the model has answered.
 type EngineServiceClient interface {
 	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error)
-	// Recognize carries audio once, and returns voice activity and text in the order of the requests.
+	// Recognize carries audio once. Activity comes at once, also while a decode runs, and every
+	// Finalize is answered, in order.
 	Recognize(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[RecognizeRequest, RecognizeResponse], error)
 	// Synthesize streams speech as it is made. Cancelling the call stops the work.
 	Synthesize(ctx context.Context, in *SynthesizeRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[SynthesizeResponse], error)
@@ -98,7 +99,8 @@ type EngineService_SynthesizeClient = grpc.ServerStreamingClient[SynthesizeRespo
 // reporting SERVING once the model has answered.
 type EngineServiceServer interface {
 	Describe(context.Context, *DescribeRequest) (*DescribeResponse, error)
-	// Recognize carries audio once, and returns voice activity and text in the order of the requests.
+	// Recognize carries audio once. Activity comes at once, also while a decode runs, and every
+	// Finalize is answered, in order.
 	Recognize(grpc.BidiStreamingServer[RecognizeRequest, RecognizeResponse]) error
 	// Synthesize streams speech as it is made. Cancelling the call stops the work.
 	Synthesize(*SynthesizeRequest, grpc.ServerStreamingServer[SynthesizeResponse]) error
