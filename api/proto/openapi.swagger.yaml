@@ -30,6 +30,10 @@ tags:
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through
       the gate, as any device is.
+  - name: PairingService
+    description: |-
+      PairingService gives certificates to the satellites of a Nova on one host. It shares the
+      satellites' port: a client sends the byte "P" before its TLS handshake.
   - name: SatelliteService
     description: SatelliteService joins a microphone and a loudspeaker to Nova.
   - name: TimerService

@@ -127,7 +127,7 @@ func (s *satelliteService) peer(ctx context.Context, hello *satellitev1.Hello) (
 	caller := rpc.Caller(ctx)
 	if caller.Role == pki.Satellite {
 		_, err := s.turn.resolveZone("")
-		return room.Peer{Name: caller.Name, Declared: true}, err
+		return room.Peer{Name: caller.Name, Declared: true, WantsNotice: hello.GetWantsNotice()}, err
 	}
 	peer := room.Peer{Name: "page", Principal: rpc.Person(ctx)}
 	if peer.Principal == "" {

@@ -33,6 +33,8 @@ type Options struct {
 	Credentials *pki.Credentials
 	Home        grpc.ClientConnInterface
 	SecretsDir  string
+	// ServerOptions add to the gRPC server's own.
+	ServerOptions []grpc.ServerOption
 }
 
 // Turn is the workload.
@@ -61,7 +63,7 @@ func New(options Options) *Turn {
 
 // Run serves until ctx ends.
 func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
-	server := rpc.NewServer(t.options.Credentials, callers)
+	server := rpc.NewServer(t.options.Credentials, callers, t.options.ServerOptions...)
 	turnv1.RegisterTurnServiceServer(server, &typedService{turn: t})
 	satellitev1.RegisterSatelliteServiceServer(server, &satelliteService{turn: t})
 	group, ctx := errgroup.WithContext(ctx)

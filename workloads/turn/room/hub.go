@@ -63,6 +63,8 @@ type Peer struct {
 	Principal string
 	// Passing is true for a peer that is there for one turn, and so takes no announcements.
 	Passing bool
+	// WantsNotice asks for the sentence that a satellite says when it cannot reach Nova.
+	WantsNotice bool
 }
 
 // Hub holds what the rooms share.
@@ -98,6 +100,9 @@ func (h *Hub) Serve(ctx context.Context, peer Peer, link Link) error {
 	go s.read(link)
 	var running sync.WaitGroup
 	running.Go(s.run)
+	if peer.WantsNotice {
+		running.Go(s.sendNotice)
+	}
 	end(s.out.drain(ctx, link))
 	running.Wait()
 	return context.Cause(ctx)

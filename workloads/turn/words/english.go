@@ -34,6 +34,9 @@ const (
 	Stopped      = "Stopped."
 )
 
+// Unreachable is kept by satellites, to say by themselves. It has no wake word, for other rooms may hear it.
+const Unreachable = "I can't reach my server just now."
+
 func set(list string) map[string]bool {
 	members := map[string]bool{}
 	for member := range strings.SplitSeq(list, ", ") {

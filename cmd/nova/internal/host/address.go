@@ -20,6 +20,8 @@ type Addresses struct {
 	Home      string `json:"home"`
 	Turn      string `json:"turn"`
 	Resources string `json:"resources"`
+	// Satellites is where turn listens, unless its port changes at each start.
+	Satellites string `json:"satellites,omitempty"`
 	// Page is the URL of the page; empty when none is served.
 	Page string `json:"page,omitempty"`
 }

@@ -102,14 +102,22 @@ func (h *Host) start() error {
 		return h.failure
 	}
 	h.Addresses.Turn = dialable(turnListener)
-	h.turn = turn.New(turn.Options{Credentials: h.credentials(pki.Turn), Home: h.dial(pki.Turn, pki.Home, h.Addresses.Home), SecretsDir: h.secretsDir()})
+	if _, port, _ := net.SplitHostPort(o.SatelliteListen); port != "" && port != "0" {
+		h.Addresses.Satellites = turnListener.Addr().String()
+	}
+	pairing := h.newPairing()
+	h.turn = turn.New(turn.Options{
+		Credentials: h.credentials(pki.Turn), Home: h.dial(pki.Turn, pki.Home, h.Addresses.Home), SecretsDir: h.secretsDir(),
+		ServerOptions: []grpc.ServerOption{grpc.ChainStreamInterceptor(pairing.RefuseReplaced)},
+	})
 	pageOptions := dashboard.Options{Home: h.dial(pki.Dashboard, pki.Home, h.Addresses.Home), Turn: h.dial(pki.Dashboard, pki.Turn, h.Addresses.Turn)}
 	h.Home, h.Turn = h.dial(pki.CLI, pki.Home, h.Addresses.Home), h.dial(pki.CLI, pki.Turn, h.Addresses.Turn)
-	if err := h.serveManifests(resourcesListener); err != nil {
+	manifests, err := h.serveManifests(resourcesListener)
+	if err != nil {
 		return err
 	}
 	h.spawn(func(ctx context.Context) error { return h.home.Run(ctx, homeListener) })
-	h.spawn(func(ctx context.Context) error { return h.turn.Run(ctx, turnListener) })
+	h.serveSatellites(turnListener, pairing, manifests)
 	h.spawn(h.renewCertificates)
 	if pageListener != nil {
 		h.Addresses.Page = "http://" + dialable(pageListener)
@@ -135,11 +143,11 @@ func (h *Host) openHome() error {
 	return h.failure
 }
 
-func (h *Host) serveManifests(listener net.Listener) error {
+func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error) {
 	credentials := h.credentials(pki.Operator)
 	defaults, err := h.options.defaultObjects()
 	if err := errors.Join(h.failure, err); err != nil {
-		return err
+		return nil, err
 	}
 	var routes latest.Value[[]*resourcesv1.EngineRoute]
 	manifests, err := directory.New(directory.Options{
@@ -148,14 +156,14 @@ func (h *Host) serveManifests(listener net.Listener) error {
 		Defaults:  defaults, Override: h.options.override, Routes: &routes,
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	server := rpc.NewServer(credentials, directory.Callers)
 	manifests.Register(server)
 	h.spawn(func(ctx context.Context) error { return rpc.Serve(ctx, server, listener) })
 	h.spawn(manifests.Run)
 	h.hostEngines(manifests, &routes)
-	return nil
+	return manifests, nil
 }
 
 func (h *Host) secretsDir() string { return filepath.Join(h.options.DataDir, "secrets") }

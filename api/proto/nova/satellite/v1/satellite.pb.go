@@ -335,7 +335,9 @@ type Hello struct {
 	// 1 for this contract.
 	ProtocolVersion uint32 `protobuf:"varint,1,opt,name=protocol_version,json=protocolVersion,proto3" json:"protocol_version,omitempty"`
 	// Where a browser or the CLI is. A Satellite's zone comes from its manifest.
-	Zone          string `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	Zone string `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Asks for one Notice, which comes once Nova can speak.
+	WantsNotice   bool `protobuf:"varint,3,opt,name=wants_notice,json=wantsNotice,proto3" json:"wants_notice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -382,6 +384,13 @@ func (x *Hello) GetZone() string {
 		return x.Zone
 	}
 	return ""
+}
+
+func (x *Hello) GetWantsNotice() bool {
+	if x != nil {
+		return x.WantsNotice
+	}
+	return false
 }
 
 // Frame is 20 ms of 16 kHz mono 16-bit little-endian audio: 640 bytes.
@@ -648,6 +657,7 @@ type ConnectResponse struct {
 	//	*ConnectResponse_Play
 	//	*ConnectResponse_Stop
 	//	*ConnectResponse_Turn
+	//	*ConnectResponse_Notice
 	Kind          isConnectResponse_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -744,6 +754,15 @@ func (x *ConnectResponse) GetTurn() *v1.Turn {
 	return nil
 }
 
+func (x *ConnectResponse) GetNotice() *Notice {
+	if x != nil {
+		if x, ok := x.Kind.(*ConnectResponse_Notice); ok {
+			return x.Notice
+		}
+	}
+	return nil
+}
+
 type isConnectResponse_Kind interface {
 	isConnectResponse_Kind()
 }
@@ -773,6 +792,10 @@ type ConnectResponse_Turn struct {
 	Turn *v1.Turn `protobuf:"bytes,6,opt,name=turn,proto3,oneof"`
 }
 
+type ConnectResponse_Notice struct {
+	Notice *Notice `protobuf:"bytes,7,opt,name=notice,proto3,oneof"`
+}
+
 func (*ConnectResponse_Welcome) isConnectResponse_Kind() {}
 
 func (*ConnectResponse_Presence) isConnectResponse_Kind() {}
@@ -784,6 +807,8 @@ func (*ConnectResponse_Play) isConnectResponse_Kind() {}
 func (*ConnectResponse_Stop) isConnectResponse_Kind() {}
 
 func (*ConnectResponse_Turn) isConnectResponse_Kind() {}
+
+func (*ConnectResponse_Notice) isConnectResponse_Kind() {}
 
 type Welcome struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1058,6 +1083,52 @@ func (x *Stop) GetId() string {
 	return ""
 }
 
+// Notice is a sentence in Nova's voice, to keep and to play when Nova cannot be reached.
+type Notice struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 16 kHz mono 16-bit little-endian samples.
+	Pcm           []byte `protobuf:"bytes,1,opt,name=pcm,proto3" json:"pcm,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Notice) Reset() {
+	*x = Notice{}
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Notice) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Notice) ProtoMessage() {}
+
+func (x *Notice) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Notice.ProtoReflect.Descriptor instead.
+func (*Notice) Descriptor() ([]byte, []int) {
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Notice) GetPcm() []byte {
+	if x != nil {
+		return x.Pcm
+	}
+	return nil
+}
+
 var File_nova_satellite_v1_satellite_proto protoreflect.FileDescriptor
 
 const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
@@ -1070,10 +1141,11 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\bplayback\x18\x04 \x01(\v2\x1b.nova.satellite.v1.PlaybackH\x00R\bplayback\x123\n" +
 	"\x06cancel\x18\x05 \x01(\v2\x19.nova.satellite.v1.CancelH\x00R\x06cancel\x126\n" +
 	"\adevices\x18\x06 \x01(\v2\x1a.nova.satellite.v1.DevicesH\x00R\adevicesB\x06\n" +
-	"\x04kind\"F\n" +
+	"\x04kind\"i\n" +
 	"\x05Hello\x12)\n" +
 	"\x10protocol_version\x18\x01 \x01(\rR\x0fprotocolVersion\x12\x12\n" +
-	"\x04zone\x18\x02 \x01(\tR\x04zone\"x\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x12!\n" +
+	"\fwants_notice\x18\x03 \x01(\bR\vwantsNotice\"x\n" +
 	"\x05Frame\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x04R\bsequence\x12'\n" +
 	"\x0fcaptured_micros\x18\x02 \x01(\x03R\x0ecapturedMicros\x12\x10\n" +
@@ -1086,14 +1158,15 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x05state\x18\x02 \x01(\x0e2 .nova.satellite.v1.PlaybackStateR\x05state\"\b\n" +
 	"\x06Cancel\"#\n" +
 	"\aDevices\x12\x18\n" +
-	"\aproblem\x18\x01 \x01(\tR\aproblem\"\xc6\x02\n" +
+	"\aproblem\x18\x01 \x01(\tR\aproblem\"\xfb\x02\n" +
 	"\x0fConnectResponse\x126\n" +
 	"\awelcome\x18\x01 \x01(\v2\x1a.nova.satellite.v1.WelcomeH\x00R\awelcome\x129\n" +
 	"\bpresence\x18\x02 \x01(\v2\x1b.nova.satellite.v1.PresenceH\x00R\bpresence\x120\n" +
 	"\x05heard\x18\x03 \x01(\v2\x18.nova.satellite.v1.HeardH\x00R\x05heard\x12-\n" +
 	"\x04play\x18\x04 \x01(\v2\x17.nova.satellite.v1.PlayH\x00R\x04play\x12-\n" +
 	"\x04stop\x18\x05 \x01(\v2\x17.nova.satellite.v1.StopH\x00R\x04stop\x12(\n" +
-	"\x04turn\x18\x06 \x01(\v2\x12.nova.turn.v1.TurnH\x00R\x04turnB\x06\n" +
+	"\x04turn\x18\x06 \x01(\v2\x12.nova.turn.v1.TurnH\x00R\x04turn\x123\n" +
+	"\x06notice\x18\a \x01(\v2\x19.nova.satellite.v1.NoticeH\x00R\x06noticeB\x06\n" +
 	"\x04kind\";\n" +
 	"\aWelcome\x12\x1c\n" +
 	"\tsatellite\x18\x01 \x01(\tR\tsatellite\x12\x12\n" +
@@ -1111,7 +1184,9 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x04last\x18\x04 \x01(\bR\x04last\x12\"\n" +
 	"\fannouncement\x18\x05 \x01(\tR\fannouncement\"\x16\n" +
 	"\x04Stop\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id*m\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x1a\n" +
+	"\x06Notice\x12\x10\n" +
+	"\x03pcm\x18\x01 \x01(\fR\x03pcm*m\n" +
 	"\tTalkState\x12\x1a\n" +
 	"\x16TALK_STATE_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12TALK_STATE_PRESSED\x10\x01\x12\x13\n" +
@@ -1144,7 +1219,7 @@ func file_nova_satellite_v1_satellite_proto_rawDescGZIP() []byte {
 }
 
 var file_nova_satellite_v1_satellite_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_nova_satellite_v1_satellite_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_nova_satellite_v1_satellite_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_nova_satellite_v1_satellite_proto_goTypes = []any{
 	(TalkState)(0),          // 0: nova.satellite.v1.TalkState
 	(PlaybackState)(0),      // 1: nova.satellite.v1.PlaybackState
@@ -1162,7 +1237,8 @@ var file_nova_satellite_v1_satellite_proto_goTypes = []any{
 	(*Heard)(nil),           // 13: nova.satellite.v1.Heard
 	(*Play)(nil),            // 14: nova.satellite.v1.Play
 	(*Stop)(nil),            // 15: nova.satellite.v1.Stop
-	(*v1.Turn)(nil),         // 16: nova.turn.v1.Turn
+	(*Notice)(nil),          // 16: nova.satellite.v1.Notice
+	(*v1.Turn)(nil),         // 17: nova.turn.v1.Turn
 }
 var file_nova_satellite_v1_satellite_proto_depIdxs = []int32{
 	4,  // 0: nova.satellite.v1.ConnectRequest.hello:type_name -> nova.satellite.v1.Hello
@@ -1178,15 +1254,16 @@ var file_nova_satellite_v1_satellite_proto_depIdxs = []int32{
 	13, // 10: nova.satellite.v1.ConnectResponse.heard:type_name -> nova.satellite.v1.Heard
 	14, // 11: nova.satellite.v1.ConnectResponse.play:type_name -> nova.satellite.v1.Play
 	15, // 12: nova.satellite.v1.ConnectResponse.stop:type_name -> nova.satellite.v1.Stop
-	16, // 13: nova.satellite.v1.ConnectResponse.turn:type_name -> nova.turn.v1.Turn
-	2,  // 14: nova.satellite.v1.Presence.state:type_name -> nova.satellite.v1.PresenceState
-	3,  // 15: nova.satellite.v1.SatelliteService.Connect:input_type -> nova.satellite.v1.ConnectRequest
-	10, // 16: nova.satellite.v1.SatelliteService.Connect:output_type -> nova.satellite.v1.ConnectResponse
-	16, // [16:17] is the sub-list for method output_type
-	15, // [15:16] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	17, // 13: nova.satellite.v1.ConnectResponse.turn:type_name -> nova.turn.v1.Turn
+	16, // 14: nova.satellite.v1.ConnectResponse.notice:type_name -> nova.satellite.v1.Notice
+	2,  // 15: nova.satellite.v1.Presence.state:type_name -> nova.satellite.v1.PresenceState
+	3,  // 16: nova.satellite.v1.SatelliteService.Connect:input_type -> nova.satellite.v1.ConnectRequest
+	10, // 17: nova.satellite.v1.SatelliteService.Connect:output_type -> nova.satellite.v1.ConnectResponse
+	17, // [17:18] is the sub-list for method output_type
+	16, // [16:17] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_nova_satellite_v1_satellite_proto_init() }
@@ -1209,6 +1286,7 @@ func file_nova_satellite_v1_satellite_proto_init() {
 		(*ConnectResponse_Play)(nil),
 		(*ConnectResponse_Stop)(nil),
 		(*ConnectResponse_Turn)(nil),
+		(*ConnectResponse_Notice)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1216,7 +1294,7 @@ func file_nova_satellite_v1_satellite_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_satellite_v1_satellite_proto_rawDesc), len(file_nova_satellite_v1_satellite_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
