@@ -28,7 +28,14 @@ func authorize(now *house.House, request *housev1.ExecuteRequest, inFlux func(se
 	var outcomes []*housev1.Outcome
 	position := map[setting]int{}
 	for i, action := range request.GetActions() {
-		for _, reached := range expand(now, action) {
+		targets := expand(now, action)
+		if len(targets) == 0 && action.GetScope() != nil {
+			outcomes = append(outcomes, &housev1.Outcome{
+				Action: uint32(i), Capability: action.GetCapability(), Wanted: action.GetValue(),
+				Verdict: housev1.Verdict_VERDICT_REFUSED, Reason: "it reaches no device there",
+			})
+		}
+		for _, reached := range targets {
 			capability := house.Capability(reached.device, action.GetCapability())
 			outcome := &housev1.Outcome{
 				Action: uint32(i), Device: action.GetDevice(), Capability: action.GetCapability(),

@@ -55,6 +55,7 @@ func TestEachRequestGetsItsVerdicts(t *testing.T) {
 		"a group is no way round exclusion":  {heard("r", broadGroup), []string{"lamp VERIFIED"}, []string{"lamp"}},
 		"everything spares the freezer":      {heard("r", switchOn("upstairs", "")), []string{"dead UNREACHABLE", "lamp VERIFIED"}, []string{"lamp"}},
 		"an excluded zone answers its name":  {heard("r", switchOn("nursery", house.KindLight)), []string{"night-light VERIFIED"}, []string{"night-light"}},
+		"a zone with nothing to reach":       {heard("r", switchOn("cellar", "")), []string{" REFUSED"}, nil},
 		"a scene names its lost member":      {heard("r", set("evening", house.Activate, nil)), []string{"evening VERIFIED", "dead UNREACHABLE"}, []string{"evening"}},
 		"the later value wins":               {heard("r", lampOn, set("lamp", house.Power, off)), []string{"lamp ALREADY"}, nil},
 	} {

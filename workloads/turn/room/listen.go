@@ -199,6 +199,7 @@ func (s *session) startDecode(rank urgency, whole bool, now time.Time) bool {
 	if !s.hub.slots.take(rank) {
 		return false
 	}
+	s.partFromLastTurn()
 	s.asked++
 	s.utterance.decode = &decode{id: s.asked, at: now, urgency: rank, covers: s.ear.voicedUntil, whole: whole}
 	s.utterance.lastDecode = s.ear.sent

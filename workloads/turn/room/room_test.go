@@ -77,6 +77,17 @@ func TestLateWordsRestartATurnOnlyBeforeItActs(t *testing.T) {
 	}
 }
 
+func TestAShortSoundWhileNovaThinksDoesNotRepeatTheRequest(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.think = 3 * time.Second
+		kitchen := r.satellite("kitchen")
+		kitchen.says("Nova, turn off the fan")
+		time.Sleep(time.Second)
+		kitchen.hears(voice("hm", loud)[:8])
+		r.wantActs("kitchen: turn off the fan")
+	})
+}
+
 func TestTalkThatIsNotForNovaLeavesNoTurn(t *testing.T) {
 	inRooms(t, func(t *testing.T, r *rig) {
 		kitchen := r.satellite("kitchen")

@@ -55,6 +55,13 @@ func (s *session) mergeIntoLastTurn() {
 		u.start, u.speech, u.opened = earlier.start, u.speech+earlier.speech, earlier.opened
 		u.pressed, u.summoned, u.merged, last.ear = earlier.pressed, true, true, nil
 	default:
+		s.partFromLastTurn()
+	}
+}
+
+// partFromLastTurn drops the last turn's audio, which would otherwise be heard, and obeyed, again.
+func (s *session) partFromLastTurn() {
+	if last := s.lastTurn; last != nil && last.ear == s.ear {
 		s.ear.discard(last.end)
 		last.ear = nil
 	}
@@ -142,7 +149,9 @@ func (s *session) start(request machine.Request, mergeable bool) {
 	}
 	s.lastTurn = t
 	s.release()
-	s.answerBy.Store(time.Now().Add(lateWindow).UnixNano())
+	if request.Abort == turnv1.Ending_ENDING_UNSPECIFIED {
+		s.answerBy.Store(time.Now().Add(lateWindow).UnixNano())
+	}
 
 	reply := s.speaker.newSound(ctx)
 	request.Speak = func(_ context.Context, sentence string) error { return reply.say(sentence) }
