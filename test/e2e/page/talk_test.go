@@ -72,8 +72,9 @@ var _ = Describe("The talk button", func() {
 		const x, y = 756, 440
 		hold := func() {
 			b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
-			Eventually(b.text(".exchange:last-child:has(.waiting) .heard")).Should(MatchRegexp("(?i)lights"))
-			Consistently(stateOf(ctx, kitchenLights), "2s").Should(Equal("off"))
+			b.await("[data-presence=listening]")
+			// The sentence is over after about three seconds, which would end a tap.
+			Consistently(stateOf(ctx, kitchenLights), "6s").Should(Equal("off"))
 		}
 		release := chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1))
 

@@ -1,4 +1,4 @@
-import { formatValue } from "../house/words";
+import { toggleVerb } from "../house/words";
 import { type ControlProps, toValue } from "./props";
 
 export function Toggle({ capability, value, name, disabled, onSet }: ControlProps) {
@@ -9,7 +9,7 @@ export function Toggle({ capability, value, name, disabled, onSet }: ControlProp
       <fieldset class="segments" aria-label={name}>
         {[true, false].map((on) => (
           <button key={String(on)} type="button" onClick={() => set(on)}>
-            {formatValue(capability, toValue({ case: "on", value: on }))}
+            {toggleVerb(capability.name, on)}
           </button>
         ))}
       </fieldset>

@@ -104,6 +104,12 @@ export function describeState(device: Device): string {
   return [...new Set(words)].join(" · ");
 }
 
+/** What the button that sets a toggle says. */
+export function toggleVerb(capability: string, on: boolean): string {
+  const verbs = capability === "power" ? undefined : VERBS.get(capability);
+  return (verbs ?? ["On", "Off"])[on ? 0 : 1];
+}
+
 /** Names exactly what a button will do: "Unlock Front door". */
 export function describeAction(deviceName: string, capability: string, value: Value | undefined): string {
   const kind = value?.kind;

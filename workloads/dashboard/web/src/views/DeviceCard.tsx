@@ -69,8 +69,7 @@ export function DeviceCard({ device }: { device: Device }) {
       </header>
       {lead && <Control device={device} capability={lead} />}
       {expanded && (
-        <Sheet title={device.name} onClose={() => setExpanded(false)}>
-          {report}
+        <Sheet title={device.name} subtitle={report} onClose={() => setExpanded(false)}>
           <div class="fields">
             {device.capabilities.map((capability) => (
               <Field key={capability.name} device={device} capability={capability} />

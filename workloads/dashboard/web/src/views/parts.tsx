@@ -21,13 +21,23 @@ export function Prose({ text }: { text: string }) {
   return <>{text.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
 }
 
-export function Sheet({ title, onClose, children }: { title: string; onClose(): void; children: ComponentChildren }) {
+interface SheetProps {
+  readonly title: string;
+  readonly subtitle?: ComponentChildren;
+  readonly children: ComponentChildren;
+  onClose(): void;
+}
+
+export function Sheet({ title, subtitle, onClose, children }: SheetProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog class="sheet" ref={dialog} aria-label={title} closedby="any" onClose={onClose}>
       <header>
-        <h2>{title}</h2>
+        <div>
+          <h2>{title}</h2>
+          {subtitle}
+        </div>
         <button type="button" class="round quiet" aria-label="Close" onClick={() => dialog.current?.close()}>
           <X />
         </button>
