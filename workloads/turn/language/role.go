@@ -21,6 +21,7 @@ const (
 	Pronoun
 	Article
 	Except
+	Terse   // a word that people also say to each other: with no target it counts only by itself
 	Implied // the sort of device that a verb is for
 
 	// Words that say what to do.
@@ -64,8 +65,8 @@ const (
 	Not
 	Please
 	Want
-	Ensure // turns a statement into a wish: "make sure"
-	Modal
+	Ensure  // turns a statement into a wish: "make sure"
+	Modal   // makes a request of a passive: "can the lamp be dimmed"
 	Filler  // means nothing, anywhere
 	Loose   // means nothing, unless it stands where a name would
 	Chatter // means nothing, and suggests talk among people
@@ -94,7 +95,7 @@ const (
 
 var roleNames = [...]string{
 	Noun: "noun", Place: "place", Name: "name", Scope: "scope", All: "all", Everything: "everything",
-	Pronoun: "pronoun", Article: "article", Except: "except", Implied: "implied", Verb: "verb", Act: "act",
+	Pronoun: "pronoun", Article: "article", Except: "except", Terse: "terse", Implied: "implied", Verb: "verb", Act: "act",
 	Lean: "lean", State: "state", Way: "way", Degree: "degree", Property: "property", Hint: "hint",
 	Level: "level", Number: "number", Unit: "unit", Color: "color", White: "white", Choice: "choice",
 	Complaint: "complaint", Delay: "delay", Span: "span", Ask: "ask", Be: "be", Asking: "asking",

@@ -32,6 +32,8 @@ const (
 	actPress    = "press"
 	actArm      = "arm"
 	actDisarm   = "disarm"
+	// actUnwanted is "I don't want", which turns off only what is said to be on.
+	actUnwanted = "unwanted"
 	// leanMade is a thing whose maker starts when it is asked for: "some coffee, please".
 	leanMade = "made"
 )

@@ -38,6 +38,9 @@ type choice struct {
 // choose finds what a target means, or else says why it cannot.
 func (r *reader) choose(t target, p purpose) (choice, outcome) {
 	if t.has(language.Unknown) {
+		if !t.plausible() {
+			return choice{}, outcome{}
+		}
 		missing := r.noSuch(&t, "")
 		missing.grade = guessed
 		return choice{}, missing
@@ -64,11 +67,23 @@ func (r *reader) choose(t target, p purpose) (choice, outcome) {
 	}
 	if !t.described() && len(t.terms) > 0 && p.required == "" {
 		// A device may be called what a place is: "turn on the pool".
-		if c, _ := r.chooseAmong(t, nounAnything, p); len(c.matches) == 1 && c.matches[0].exact > 0 {
+		if c, _ := r.chooseAmong(t, nounAnything, p); len(c.matches) == 1 && (c.matches[0].exact > 0 || t.terms[0].zones == nil) {
 			return c, outcome{}
 		}
 	}
 	return choice{}, failure
+}
+
+// plausible reports whether a target with unknown words could be a name: a few words in a row.
+func (t *target) plausible() bool {
+	const longestName = 3
+	terms := t.only(false)
+	for i := 1; i < len(terms); i++ {
+		if before := terms[i-1].words; len(before) > 0 && len(terms[i].words) > 0 && terms[i].words[0].Start > before[len(before)-1].End+1 {
+			return false
+		}
+	}
+	return len(terms) <= longestName
 }
 
 func (r *reader) chooseAmong(t target, implied string, p purpose) (choice, outcome) {

@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"nova.home.arpa/nova/workloads/turn/language"
 )
@@ -29,8 +30,14 @@ func (r *reader) frames(words []language.Word, terms []*term) []*frame {
 			return nil
 		}
 	}
+	// A recogniser's question marks say little, but a writer's mean doubt.
+	c.chatter = c.chatter || !r.Heard && !c.polite && c.ask == "" && strings.HasPrefix(r.Text[words[len(words)-1].End:], "?")
 	for _, f := range c.frames {
 		f.finish()
+		// "It lights up" has two subjects, and so does an answer put after "turn it off".
+		if t := &f.targets[0]; t.pronoun && t.described() && r.Memory.Ask == nil && f.ask == "" && !f.verb {
+			return nil
+		}
 	}
 	return c.frames
 }
@@ -114,6 +121,8 @@ func (c *clauses) runsOn(i int) bool {
 
 func (c *clauses) describe(i int, t term) {
 	t.located = c.located
+	// "Switch" is a noun beyond doubt once the clause has its verb.
+	t.doubtful = t.doubtful && (t.Role != language.Noun || !c.requested() && c.ask == "" && !c.target().article)
 	// A list may be said with commas, or with nothing, between all but its last two members.
 	if before := c.near(i, -1); before.Role.Describes() && slices.ContainsFunc(c.terms[i:], func(t *term) bool { return t.Role == language.And }) {
 		rivals := t.named && before.named && !c.House.Within(t.zones[0], before.zones[0]) && !c.House.Within(before.zones[0], t.zones[0])
@@ -159,6 +168,9 @@ func (c *clauses) takeReach(i int) bool {
 
 func (c *clauses) takeNumber(i int) bool {
 	t, before := c.terms[i], c.near(i, -1)
+	if c.former(i) {
+		return true
+	}
 	label := term{Mark: language.Mark{Role: language.Name}, words: t.words, zones: c.index.zonesByWord[t.words[0].Stem]}
 	if c.near(i, 1).Role != language.Unit && !t.words[0].Fraction {
 		if stem := c.numbered(i); stem != nil && (before.Role == language.And || before.words[len(before.words)-1].Pause) {
@@ -175,7 +187,9 @@ func (c *clauses) takeNumber(i int) bool {
 	if c.amount.set || before.Role == language.In {
 		return false
 	}
-	c.amount = amountOf(t.words[0])
+	if c.amount = amountOf(t.words[0]); t.Value != "" {
+		c.amount.value, _ = strconv.ParseFloat(t.Value, 64)
+	}
 	c.amount.to, c.amount.by = before.Role == language.To, before.Role == language.By
 	return true
 }
@@ -202,9 +216,10 @@ func (c *clauses) takeJoint(i int) bool {
 	switch c.terms[i].Role {
 	case language.In:
 		c.located = true
-		return next != nothing && next.Role != language.And
+		return (next != nothing || c.ask != "") && next.Role != language.And
 	case language.To:
 		c.to = true
+		return c.near(i, -1) != nothing || len(c.Memory.Devices) > 0
 	case language.By:
 		return next.Role == language.Number || next.Role == language.Degree
 	case language.When:
@@ -217,7 +232,7 @@ func (c *clauses) takeJoint(i int) bool {
 	case language.And:
 		switch {
 		case !c.says() && !c.weakOn && !c.hasTarget():
-			c.also = i == 0
+			c.also, c.chatter = i == 0, c.chatter || i == 0 && c.Memory.Words == ""
 		case next == nothing:
 			return false
 		case (c.says() || c.weakOn) && c.saysAhead(i+1, false), c.complaint != "" && !c.says():
@@ -307,10 +322,11 @@ func (c *clauses) takeQuestion(i int) bool {
 	opens := !c.says() && !c.hasTarget() && !c.verb && !c.wish && !c.ensure && c.property == "" && !c.target().article
 	switch t.Role {
 	case language.Ask:
-		if c.ask == "" || c.ask == askValue {
+		asked := c.ask != ""
+		if !asked || c.ask == askValue {
 			c.ask = t.Value
 		}
-		return opens || t.Value == askValue && c.ask != askValue
+		return opens || asked && t.Value == askValue && !c.hasTarget()
 	case language.Be:
 		c.copula = true
 		if opens && c.ask == "" {
@@ -347,6 +363,7 @@ func (c *clauses) takeAction(i int) bool {
 	number, _ := strconv.ParseFloat(t.Value, 64)
 	switch t.Role {
 	case language.Act:
+		c.plainAct = c.plainAct || c.near(i, 1).Role != language.Terse
 		// In "the front door lock" it is a noun.
 		return (c.near(i, -1).Role != language.Article || t.Value == actNext || t.Value == actPrevious) && (c.act == "" || !c.isNoun(t)) && agree(&c.act, t.Value)
 	case language.Lean:
@@ -369,6 +386,8 @@ func (c *clauses) takeAction(i int) bool {
 			c.property = ""
 		}
 		return vague[t.Value] && c.property != "" || agree(&c.property, t.Value)
+	case language.Terse:
+		c.terse = len(t.words)
 	case language.Hint:
 		c.hint = t.Value
 	case language.Implied:
@@ -380,12 +399,14 @@ func (c *clauses) takeAction(i int) bool {
 		}
 		return agree(&c.amount, level)
 	case language.Unit:
-		c.amount.unit = t.Value
+		if t.Value != unitOwn {
+			c.amount.unit = t.Value
+		}
 		return c.amount.set || c.ask != ""
 	case language.Color:
-		return agree(&c.color, t.Value)
+		return c.former(i) || agree(&c.color, t.Value)
 	case language.White:
-		return agree(&c.kelvin, number)
+		return c.former(i) || agree(&c.kelvin, number)
 	case language.Choice:
 		return agree(&c.choice, t.Value)
 	case language.Complaint:
@@ -399,6 +420,12 @@ func (c *clauses) takeAction(i int) bool {
 		return false
 	}
 	return true
+}
+
+// former reports whether a value is the one to change from, as in "from white to red".
+func (c *clauses) former(i int) bool {
+	before := c.near(i, -1)
+	return before.Role == language.In && before.Value == "from" && c.near(i, 1).Role == language.To
 }
 
 // vague holds the properties that any other narrows: "the brightness level".

@@ -99,7 +99,7 @@ func (f *frame) inherit(frames []*frame, i int) {
 var actOfState = map[string]string{
 	stateOn: actOn, stateOff: actOff, stateOpen: actOpen, stateClosed: actClose, stateLocked: actLock, stateUnlocked: actUnlock,
 	statePlaying: actResume, statePaused: actPause, stateMuted: actMute, stateUnmuted: actUnmute, stateDocked: actDock,
-	stateArmed: actArm, stateDisarmed: actDisarm,
+	stateDark: actOff, stateArmed: actArm, stateDisarmed: actDisarm,
 }
 
 // combined gives the one act that a verb and a state make together.
@@ -107,6 +107,7 @@ var combined = map[[2]string]string{
 	{actMute, actOn}: actMute, {actMute, actOff}: actUnmute, {actStop, actResume}: actStop, {actStop, actOn}: actStop,
 	{actToggle, actOn}: actOn, {actToggle, actOff}: actOff, {actClose, actOff}: actClose, {actResume, actOn}: actResume,
 	{actPause, actResume}: actPause, {actPause, actOn}: actPause, {actNext, actOn}: actNext,
+	{actUnwanted, actOn}: actOff,
 }
 
 // settle works out the frame's one act, and reports whether its words agree.
@@ -128,6 +129,9 @@ func (f *frame) settle() bool {
 	if f.lean == actNext && f.act == actResume {
 		f.act = actNext
 	}
+	if f.degree != "" && f.way == 0 && !f.amount.set && (f.act == actOpen || f.act == actClose) {
+		f.way = map[string]int{actOpen: 1, actClose: -1}[f.act]
+	}
 	if f.act != "" && !f.amount.set && f.degree == "" && f.property == "" && f.hint == "" && f.act != actOn {
 		// "Lock it up", "close them down".
 		f.way = 0
@@ -145,7 +149,7 @@ func (f *frame) settle() bool {
 		// "Start it up", "shut it down".
 		f.act, f.way = map[bool]string{true: actOff, false: f.lean}[f.lean == actClose], 0
 	}
-	return true
+	return f.act != actUnwanted
 }
 
 // bareActs may be said with no target at all.
@@ -163,14 +167,21 @@ func (f *frame) addressed(recent bool) bool {
 	switch {
 	case f.chatter && !pointed && !recent:
 		return false
+	case f.terse > 0 && !pointed && !recent && !f.hasValue() && f.act != actMute && !f.tersely():
+		return false
 	case f.requested():
 		return true
-	case f.chatter && (len(f.states) == 0 || !t.described()), t.indefinite, f.valueFirst && t.article && f.property == "", f.lean == leanMade:
+	case f.chatter && (len(f.states) == 0 || !t.described()), t.indefinite, t.article && (f.valueFirst && f.property == "" || !t.described() && !t.placed()), f.lean == leanMade:
 		return false
 	case slices.ContainsFunc(f.states, func(state string) bool { return state != stateOn && state != stateOff }):
 		return false
 	}
-	return pointed && (t.placed() || t.described() || t.everything || f.way != 0 || f.amount.set) || recent
+	return pointed && (t.placed() || t.described() || t.everything || f.way != 0 || f.amount.set || f.property == house.Volume) || recent
+}
+
+// tersely reports whether a terse word stands alone, or beside a verb that leaves no doubt.
+func (f *frame) tersely() bool {
+	return len(f.words) == f.terse || f.polite && len(f.words) == f.terse+1 || f.plainAct
 }
 
 func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
@@ -268,8 +279,8 @@ func (r *reader) commanded(f *frame, t target, excepted map[string]bool, recent 
 
 // standsAlone reports whether the command means something with no target: "louder", "pause".
 func (f *frame) standsAlone() bool {
-	return bareActs[f.act] || f.implied != "" && (f.implied != nounLight || f.targets[0].empty()) || f.property != "" && !vague[f.property] ||
-		f.hint != "" && f.way != 0 && f.requested() || f.way != 0 && f.verb && f.targets[0].pronoun ||
+	return bareActs[f.act] || f.implied != "" && (f.implied != nounLight || f.targets[0].empty() && f.act == actOn || slices.Contains(f.states, stateDark)) || f.property != "" && !vague[f.property] ||
+		(f.hint == house.Temperature || f.hint == propertyLevel || f.hint == house.Volume) && f.hasValue() && f.kelvin == 0 && f.requested() ||
 		f.amount.unit != "" && f.amount.unit != unitPercent && f.verb || f.act == actLock && len(f.words) > 1 && f.targets[0].empty()
 }
 

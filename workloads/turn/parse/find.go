@@ -158,7 +158,7 @@ func (m *match) nounRank(t *term, inName bool) (rank int, ok bool) {
 	lamp := m.device.GetKind() == house.KindSwitch &&
 		(t.Value == nounLamp && called || t.Value == nounLight && (called || slices.Contains(m.heads, nounLamp)))
 	switch {
-	case tier == 0, called && tier > 0, lamp:
+	case tier == 0, inName && tier > 0, called && tier > 0, lamp:
 		return 0, true
 	case called:
 		return rankNamedSo, true

@@ -25,8 +25,12 @@ type frame struct {
 	color, choice           string
 	kelvin                  float64
 	after, span             time.Duration
-	atClock                 bool
-	complaint               string
+	// terse is the length of a word that needs a target, or else to stand alone. PlainAct says that
+	// an act was said in other words too.
+	plainAct  bool
+	terse     int
+	atClock   bool
+	complaint string
 
 	ask, compare, sky string
 	days              int

@@ -131,12 +131,13 @@ func (x *index) addZoneName(id string, words []language.Word, isFloor bool) {
 			x.addZonePhrase(slices.Concat(bare, x.lang.Words(floor)), id)
 		}
 	}
-	for i := 0; i < len(words); i++ {
+	covered := 0
+	for i := range words {
 		if stem := words[i].Stem; !x.lang.Listed("minor", stem) && !x.lang.Listed("floor", stem) {
 			x.zonesByWord[stem] = appendNew(x.zonesByWord[stem], id)
 		}
-		if place, length := x.lang.Devices.Take(language.Place, words[i:]); length > 0 {
-			x.zonesByPlace[place] = appendNew(x.zonesByPlace[place], id)
+		if place, length := x.lang.Devices.Take(language.Place, words[i:]); length > 0 && i >= covered {
+			x.zonesByPlace[place], covered = appendNew(x.zonesByPlace[place], id), i+length
 		}
 	}
 }
@@ -244,7 +245,9 @@ func (x *index) addCapabilities(device *housev1.Device, seen map[language.Mark]b
 		}
 		add(&x.properties, language.Property, capability.GetName())
 		for _, choice := range capability.GetChoices() {
-			add(&x.choices, language.Choice, strings.ToLower(choice))
+			if choice = strings.ToLower(choice); choice != stateOn && choice != stateOff {
+				add(&x.choices, language.Choice, choice)
+			}
 		}
 	}
 	if class := device.GetClass(); class != "" && (device.GetKind() == house.KindSensor || device.GetKind() == house.KindBinarySensor) {

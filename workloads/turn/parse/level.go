@@ -16,6 +16,8 @@ const (
 	unitCelsius    = "celsius"
 	unitFahrenheit = "fahrenheit"
 	unitKelvin     = "kelvin"
+	// unitOwn is whatever the capability is measured in.
+	unitOwn = "own"
 
 	propertyLevel  = "level"
 	propertyMode   = "mode"
@@ -59,7 +61,7 @@ func (f *frame) inKelvin() bool {
 func (f *frame) rangeName(d *housev1.Device) string {
 	wanted, light := f.wanted(), d.GetKind() == house.KindLight
 	switch {
-	case light && (f.inKelvin() || wanted == house.Temperature && f.kelvin == 0 || wanted == house.Color && f.color == "" && f.kelvin == 0 ||
+	case light && (f.inKelvin() || wanted == house.Temperature && f.kelvin == 0 || wanted == house.Color && (f.hint == house.Temperature && f.kelvin == 0 || f.amount.value >= lowestKelvin) ||
 		wanted == "" && f.amount.value >= lowestKelvin):
 		return house.ColorTemperature
 	case light && (f.color != "" || f.kelvin > 0):

@@ -16,11 +16,12 @@ func (r *reader) list(words, core []language.Word) (out outcome) {
 	if len(r.index.byKind[house.KindTodo]) == 0 {
 		return out
 	}
-	_, wished := r.lang.Devices.Take(language.Want, words)
+	lead, _ := r.lang.Devices.First(words)
+	wished := lead.Role == language.Want || lead.Role == language.Ensure
 	for _, form := range []struct{ key, capability string }{
 		{"list.read", ""}, {"list.complete", house.CompleteItem}, {"list.remove", house.RemoveItem}, {"list.add", house.AddItem}, {"list.wish", house.AddItem},
 	} {
-		if form.key == "list.wish" && wished == 0 {
+		if form.key == "list.wish" && !wished {
 			break
 		}
 		if r.lang.Match(form.key, core, func(slots language.Slots) bool { return out.improve(r.onList(form.capability, slots, core)) }) {

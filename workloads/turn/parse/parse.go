@@ -184,7 +184,7 @@ func (r *reader) utterance(words []language.Word) (best outcome) {
 		}
 	}
 	_ = best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.selfCorrected(words)) ||
-		best.improve(r.misheard(words, best.grade))
+		best.improve(r.remarked(words)) || best.improve(r.misheard(words, best.grade))
 	return best
 }
 

@@ -85,7 +85,7 @@ func (r *reader) asTargets(words []language.Word) (targets []target) {
 	}
 	r.eachReading(words, func(terms []*term) bool {
 		frames := r.frames(words, terms)
-		if len(frames) == 1 && frames[0].onlyTargets() && frames[0].mood == (mood{}) {
+		if len(frames) == 1 && frames[0].onlyTargets() && !frames[0].requested() && frames[0].ask == "" {
 			targets = frames[0].targets
 		}
 		return targets != nil

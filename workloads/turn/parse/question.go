@@ -37,6 +37,7 @@ const (
 	stateNight    = "night"
 	stateDetected = "detected"
 	stateClear    = "clear"
+	stateDark     = "dark"
 	stateLow      = "low"
 )
 
@@ -138,7 +139,10 @@ func (r *reader) question(f *frame, recent []string) outcome {
 		_, fit := f.read(m, state)
 		return fit
 	}
-	if f.property == "" && state == stateOn || state == stateOff {
+	if f.wanted() == house.Temperature && !first.described() {
+		p.likely = func(d *housev1.Device) bool { return d.GetKind() == house.KindClimate }
+	}
+	if f.property == "" && (state == stateOn || state == stateOff) {
 		p.implied = []string{nounEverything}
 	}
 	for _, t := range f.targets {
@@ -148,7 +152,7 @@ func (r *reader) question(f *frame, recent []string) outcome {
 			c = r.remembered(recent, p)
 		}
 		if len(c.matches) == 0 {
-			if !t.described() && f.property == "" && (state == "" || !p.surveys) {
+			if !t.described() && f.wanted() == "" && (state == "" || !p.surveys && !t.everything) {
 				return outcome{}
 			}
 			if c, failure = r.choose(t, p); len(c.matches) == 0 {
@@ -190,7 +194,7 @@ func (f *frame) answerKind(state string) plan.Asking {
 		return plan.AskWhich
 	case f.ask == askValue, f.either:
 		return plan.AskValue
-	case t.indefinite || !t.described() && !t.pronoun && !t.everything && f.compare == "":
+	case t.indefinite || t.noun() == nounMusic || !t.described() && !t.pronoun && !t.everything && f.compare == "":
 		return plan.AskAny
 	}
 	return plan.AskAll
@@ -249,7 +253,7 @@ func (f *frame) readName(m match) (string, fit) {
 	d, property := m.device, f.wanted()
 	has := func(name string) bool { return house.Capability(d, name) != nil }
 	kind := d.GetKind()
-	suits := map[string]fit{house.KindBinarySensor: stretched, house.KindWeather: stretched}[kind]
+	suits := map[string]fit{house.KindBinarySensor: stretched, house.KindWeather: stretched, house.KindWaterHeater: stretched}[kind]
 	if f.color != "" {
 		property = house.Color
 	}

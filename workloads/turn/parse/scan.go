@@ -124,9 +124,11 @@ func (r *reader) options(words []language.Word, at int) []option {
 		all = append(all, o)
 	}
 	if stem := rest[0].Stem; described&2 == 0 && !rest[0].IsNumber {
-		if zones := x.zonesByWord[stem]; zones != nil && !known {
+		zones := x.zonesByWord[stem]
+		if zones != nil && !known {
 			add(language.Place, "", 1).zones = zones
-		} else if zones != nil || x.byStem[stem] != nil {
+		}
+		if zones != nil && known || x.byStem[stem] != nil {
 			word := add(language.Name, "", 1)
 			word.zones, word.doubtful = zones, known
 		}

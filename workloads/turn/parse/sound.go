@@ -18,7 +18,7 @@ type sound struct{ word, key string }
 func (x *index) addSounds() {
 	words := slices.Concat(slices.Collect(maps.Keys(x.byStem)), slices.Collect(maps.Keys(x.zonesByWord)), x.lang.List("sounded"))
 	for word, role := range x.lang.Devices.SingleWords() {
-		if role == language.Noun || role == language.Place || role == language.Act || role == language.Property {
+		if role == language.Noun || role == language.Place || role == language.Act {
 			words = append(words, word)
 		}
 	}

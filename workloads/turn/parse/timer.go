@@ -154,7 +154,9 @@ func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last langua
 		return language.Filler, n
 	}
 	n := r.nameLength(words)
-	follows := last == language.For || last == language.Anchor && len(w.ops) > 0 && n == 1 || w.has(plan.OpStatus) && last == language.Op && w.anchor != ""
+	mark, _ := r.lang.Devices.First(words)
+	trails := last == language.Anchor && len(w.ops) > 0 && n == 1 && w.anchor != anchorAlarm && mark.Role == language.Unknown
+	follows := last == language.For || trails || r.Memory.Ask != nil && r.Memory.Ask.For == plan.MissingTimer
 	if n == 0 || w.name != nil || !follows && !r.anchorAt(words[n:]) {
 		return 0, 0
 	}
