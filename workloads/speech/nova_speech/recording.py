@@ -15,6 +15,7 @@ _HELD = 30_000 // WINDOW_MS
 _BEFORE = 10
 _AFTER = 8
 _LEAST_SPEECH = 2
+_WORD = 4
 # After this much quiet, the last word has died away.
 _PAUSE = 3
 
@@ -75,7 +76,11 @@ class Recording:
         """Find the speech held. Recognisers invent text for silence, so they never get any."""
         if sum(odds >= _SPEECH for _, odds in self._voiced) < _LEAST_SPEECH:
             return None
-        first, last = self._voiced[0][0], self._voiced[-1][0]
+        places = [place for place, _ in self._voiced]
+        runs = zip(places, places[_WORD - 1 :], strict=False)
+        # A chime or a clatter before the first word misleads the recogniser.
+        first = next((start for start, end in runs if end - start < _WORD), places[0])
+        last = places[-1]
         return Span(max(self._first, first - _BEFORE), last, min(_AFTER, self.count - last - 1))
 
     def sound(self, span: Span) -> Floats:

@@ -102,6 +102,11 @@ def test_discarded_speech_is_forgotten_but_not_by_an_earlier_final() -> None:
     assert finals(responses) == [(1, "13"), (2, "4")]
 
 
+def test_a_blip_well_before_the_first_word_is_left_out() -> None:
+    assert finals(listen(Counter(), speech(2), silence(14), speech(9), final(1))) == [(1, "9")]
+    assert finals(listen(Counter(), speech(4), silence(14), speech(9), final(1))) == [(1, "13")]
+
+
 def test_only_thirty_seconds_are_held() -> None:
     assert finals(listen(Counter(), speech(2000), final(1))) == [(1, str(30_000 // WINDOW_MS))]
 
