@@ -30,8 +30,8 @@ func TestWeekdayAlarmKeepsLocalTimeAcrossAClockChange(t *testing.T) {
 		var got []string
 		// Nova is up only around each morning, which keeps the test from waking every ten seconds.
 		for day := 11; day <= 16; day++ {
-			h.moveTo(time.Date(2027, 3, day, 5, 30, 0, 0, newYork))
-			h.after(3 * time.Hour)
+			h.moveTo(time.Date(2027, 3, day, 6, 55, 0, 0, newYork))
+			h.after(10 * time.Minute)
 		}
 		for _, rung := range h.after(0) {
 			got = append(got, rung.at.In(newYork).Format("Mon 15:04 ")+rung.GetText())

@@ -15,6 +15,8 @@ import (
 const (
 	// longestSleep bounds how long a step of the system clock, or a new time zone, goes unnoticed.
 	longestSleep = 10 * time.Second
+	// idleSleep applies with no timers, when all there is to do is forget old requests and their names.
+	idleSleep = requestMemory
 	// retryInterval paces waiting for Home Assistant, and for a database that refuses writes.
 	retryInterval = time.Second
 	// maxOverdue is how late a command may still run. Any later, and it would take people by surprise.
@@ -47,6 +49,9 @@ func (s *Service) actOnDue(ctx context.Context, commands *sync.WaitGroup) (sleep
 	entries, err := s.pending(ctx, book{s.db}, now)
 	if err != nil {
 		return retryInterval, err
+	}
+	if len(entries) == 0 {
+		return idleSleep, book{s.db}.forgetRequests(ctx, now)
 	}
 	sleep = longestSleep
 	for _, e := range entries {

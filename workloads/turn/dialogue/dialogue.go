@@ -223,6 +223,9 @@ func (d *Dialogue) Render(_ context.Context, c Context, result Result) iter.Seq[
 	}
 }
 
+// Prepare indexes a new layout, so that the next utterance need not wait for that.
+func (d *Dialogue) Prepare(h *house.House) { d.parser.Prepare(h) }
+
 // Vocabulary lists the words that a recogniser should favour, most important first.
 func (d *Dialogue) Vocabulary(h *house.House) []string { return d.parser.Vocabulary(h) }
 

@@ -39,7 +39,7 @@ func (c *Client) complete(ctx context.Context, engine *householdv1.Engine, syste
 	if err != nil {
 		return nil, err
 	}
-	response, err := c.post(ctx, engine, body) //nolint:bodyclose // It is closed when ctx ends.
+	response, err := c.post(ctx, engine, body)
 	if err != nil {
 		return nil, err
 	}

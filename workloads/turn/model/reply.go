@@ -94,9 +94,9 @@ func (s *jsonString) ReadRune() (rune, int, error) {
 		return r, size, nil
 	}
 	// Each half of a surrogate pair decodes as U+FFFD. The pair is an emoji, and would go anyway.
-	escape := make([]byte, 1, 5)
+	escape := make([]byte, len("n"))
 	if next, _ := s.source.Peek(1); string(next) == "u" {
-		escape = escape[:5]
+		escape = make([]byte, len("u00e9"))
 	}
 	var decoded string
 	if _, err := io.ReadFull(s.source, escape); err != nil || json.Unmarshal([]byte(`"\`+string(escape)+`"`), &decoded) != nil {

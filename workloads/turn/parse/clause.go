@@ -30,8 +30,13 @@ func (r *reader) frames(words []language.Word, terms []*term) []*frame {
 			return nil
 		}
 	}
-	// A recogniser's question marks say little, but a writer's mean doubt.
-	c.chatter = c.chatter || !r.Heard && !c.polite && c.ask == "" && strings.HasPrefix(r.Text[words[len(words)-1].End:], "?")
+	if !c.polite && c.ask == "" && strings.HasPrefix(r.Text[words[len(words)-1].End:], "?") {
+		// Beside a verb, a recogniser's question mark says little, but a writer's means doubt.
+		c.chatter = c.chatter || !r.Heard
+		if !c.requested() && len(c.states) > 0 {
+			c.ask = askYes
+		}
+	}
 	for _, f := range c.frames {
 		f.finish()
 		// "It lights up" has two subjects, and so does an answer put after "turn it off".

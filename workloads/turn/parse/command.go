@@ -62,6 +62,7 @@ func (r *reader) resolve(frames []*frame) outcome {
 		case !step.Query.Holds(r.House):
 			step.Query.Unmet, unmet = true, &step
 		}
+		all.verbless = all.verbless || out.verbless
 		all.grade, all.closed, all.explicit = settled, out.closed, all.explicit && (out.explicit || i > 0)
 	}
 	if unmet != nil {
@@ -198,7 +199,9 @@ func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
 		return outcome{}
 	}
 	step := plan.Step{After: f.after, AtClock: f.atClock, For: f.span, Words: r.said(f.words)}
-	out := outcome{grade: settled, closed: true, explicit: f.requested() || len(f.states) > 0}
+	out := outcome{grade: settled, closed: true, explicit: f.requested() || len(f.states) > 0, verbless: !f.requested()}
+	// "The lamp on" may be what was heard of "is the lamp on".
+	offer = offer || r.Heard && out.verbless && len(f.states) > 0 && f.targets[0].article && f.words[0].Start == 0 && !inSentence
 	excepted, failure := r.excepted(f)
 	if excepted == nil && len(f.except) > 0 {
 		return failure

@@ -95,6 +95,9 @@ func (p *Parser) Parse(in Input) Result {
 	return Result{Plan: out.Plan, Accounted: out.grade > guessed, Completeness: r.completeness(words, out)}
 }
 
+// Prepare indexes the house now, if its layout is new.
+func (p *Parser) Prepare(h *house.House) { p.indexOf(h) }
+
 func (p *Parser) indexOf(h *house.House) *index {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -123,6 +126,8 @@ type outcome struct {
 	closed bool
 	// explicit says that the sentence names both what to do and to what.
 	explicit bool
+	// verbless marks a command such as "lamp on", which one lost word would make a question.
+	verbless bool
 }
 
 func done(step plan.Step) outcome {

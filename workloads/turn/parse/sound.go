@@ -40,7 +40,7 @@ func (x *index) soundsLike(text string, exactly bool) string {
 	}
 	best, least, tied := "", allowed+1, false
 	for _, s := range x.sounds {
-		if gap := len(s.key) - len(key); gap > allowed || -gap > allowed || allowed == 0 && s.key != key {
+		if gap := len(s.key) - len(key); gap > allowed || -gap > allowed || s.key != key && (allowed == 0 || !sameEnds(s.key, key)) {
 			continue
 		}
 		switch distance := levenshtein.ComputeDistance(s.key, key); {
@@ -55,6 +55,9 @@ func (x *index) soundsLike(text string, exactly bool) string {
 	}
 	return best
 }
+
+// sameEnds keeps "studio" from passing for "study": near misses differ in the middle.
+func sameEnds(a, b string) bool { return a[0] == b[0] && a[len(a)-1] == b[len(b)-1] }
 
 // repair is a replacement for some words.
 type repair struct {
@@ -72,7 +75,7 @@ func (r *reader) misheard(words []language.Word, sofar grade) outcome {
 	for _, fix := range r.repairs(words, sofar) {
 		*r.budget--
 		other, fixed := r.reading(r.Text[:words[fix.from].Start] + fix.text + r.Text[words[fix.to-1].End:])
-		if out := other.simple(fixed); out.doable() && out.explicit && len(out.Steps) > 0 {
+		if out := other.simple(fixed); out.doable() && out.explicit && len(out.Steps) > 0 && (fix.from > 0 || !out.verbless) {
 			if found.grade == settled && found.Summary() != out.Summary() {
 				return outcome{}
 			}
