@@ -1,9 +1,14 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
+# With these tags the standard library is the same with and without cgo, so all programs and tests
+# share one compilation of their dependencies.
+export GOFLAGS += -tags=netgo,osusergo
+# go-nvml wraps functions that NVIDIA has deprecated, and would print pages of warnings.
+export CGO_CFLAGS ?= -O2 -Wno-deprecated-declarations
 GO_BUILD = go build -ldflags '-s -w -X nova.home.arpa/nova/internal/version.Version=$(VERSION)'
 PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build run install dist test-go test-race lint-go lint-generated e2e bench
+.PHONY: build run install dist test-go lint-go lint-generated e2e bench
 test: test-go
 lint: lint-go lint-generated
 
