@@ -20,11 +20,17 @@ const connectTimeout = 10 * time.Second
 type connection struct {
 	home, turn, resources *grpc.ClientConn
 	pageURL               string
+	// pageNote says what must be done before a browser can reach pageURL. It is usually empty.
+	pageNote string
 }
 
-// connect finds the Nova that runs from the data directory. Without one, its error is host.ErrNotRunning.
+// connect finds the Nova in the cluster that the flags name, or else the one that runs from the
+// data directory. Without one there, its error is host.ErrNotRunning.
 func (g *globals) connect(ctx context.Context) (*connection, error) {
-	notRunning := fmt.Errorf("%w from %s; start one with nova up, or name its data directory with --data", host.ErrNotRunning, g.dataDir())
+	if g.inCluster() {
+		return connectCluster(ctx, g.cluster)
+	}
+	notRunning := fmt.Errorf("%w from %s; start one with nova up, or name its data directory with --data, or its namespace in a cluster with --namespace", host.ErrNotRunning, g.dataDir())
 	addresses, err := host.Find(g.dataDir())
 	if errors.Is(err, host.ErrNotRunning) {
 		return nil, notRunning

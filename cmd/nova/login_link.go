@@ -50,6 +50,9 @@ func newLoginLinkCommand(g *globals) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if *pageURL == "" && nova.pageNote != "" {
+			fmt.Fprintln(command.ErrOrStderr(), nova.pageNote)
+		}
 		if *asJSON {
 			return printJSON(command.OutOrStdout(), link)
 		}

@@ -11,13 +11,15 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	"nova.home.arpa/nova/cmd/nova/internal/kube"
 	"nova.home.arpa/nova/internal/program"
 	"nova.home.arpa/nova/internal/version"
 )
 
 // globals are the flags that every command has.
 type globals struct {
-	data string
+	data    string
+	cluster kube.Target
 }
 
 func newRootCommand() *cobra.Command {
@@ -28,12 +30,14 @@ func newRootCommand() *cobra.Command {
 		Version: version.Version,
 	}
 	root.PersistentFlags().StringVar(&g.data, "data", "", "the data directory (default $NOVA_DATA, else ~/.local/share/nova)")
+	g.addClusterFlags(root)
 	root.AddCommand(
 		newUpCommand(g),
 		newSayCommand(g),
 		newStatusCommand(g),
 		newWhyCommand(g),
 		newLoginLinkCommand(g),
+		newPairCommand(g),
 		newValidateCommand(g),
 		newDiscoverCommand(g),
 		newApplyCommand(g),

@@ -123,7 +123,11 @@ func (h *Host) start() error {
 		h.Addresses.Page = "http://" + dialable(pageListener)
 		h.spawn(func(ctx context.Context) error { return dashboard.Serve(ctx, pageOptions, pageListener) })
 	}
-	context.AfterFunc(h.ctx, func() { _ = os.Remove(addressFile(o.DataDir)) })
+	h.spawn(func(ctx context.Context) error {
+		<-ctx.Done()
+		_ = os.Remove(addressFile(o.DataDir)) // The command line copes with one that is left.
+		return nil
+	})
 	return h.Addresses.write(o.DataDir)
 }
 

@@ -1,0 +1,133 @@
+// Package kube reaches a household in a cluster through the Kubernetes API. It reads the few fields
+// that it needs as plain JSON, since a typed client would cost every nova process its memory.
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/pki"
+)
+
+const (
+	requestTimeout = 15 * time.Second
+	// certificateSecret is where the operator keeps the command line's identity.
+	certificateSecret = "nova-cli-tls" //nolint:gosec // A Secret's name.
+)
+
+// Target chooses a household as kubectl's flags of the same names would.
+type Target struct{ Kubeconfig, Context, Namespace string }
+
+// Household is one namespace's Nova.
+type Household struct {
+	Namespace string
+	// PageURL is empty until an ingress serves the page.
+	PageURL     string
+	Credentials *pki.Credentials
+
+	config *rest.Config
+	client *http.Client
+	server *url.URL
+}
+
+var errNotFound = errors.New("not found")
+
+// Find reads the household's address and the command line's certificate.
+func Find(ctx context.Context, target Target) (*Household, error) {
+	h, err := open(target)
+	if err != nil {
+		return nil, err
+	}
+	var household struct{ Status struct{ URL string } }
+	err = h.get(ctx, h.server.JoinPath("apis", v1.APIVersion, "namespaces", h.Namespace, "households", v1.HouseholdName), &household)
+	if errors.Is(err, errNotFound) {
+		return nil, fmt.Errorf("there is no Household in the namespace %q; kubectl get households --all-namespaces lists them", h.Namespace)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the Household: %w", err)
+	}
+	h.PageURL = household.Status.URL
+
+	var secret struct{ Data map[string][]byte }
+	err = h.get(ctx, h.core(h.Namespace, "secrets", certificateSecret), &secret)
+	if errors.Is(err, errNotFound) {
+		return nil, fmt.Errorf("the operator has not made the Secret %s in %q; check that it runs, and watches that namespace", certificateSecret, h.Namespace)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the command line's certificate: %w", err)
+	}
+	h.Credentials, err = pki.FromSource(func() (pki.Bundle, error) { return pki.BundleOf(secret.Data), nil })
+	return h, err
+}
+
+func open(target Target) (*Household, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = target.Kubeconfig
+	overrides := &clientcmd.ConfigOverrides{CurrentContext: target.Context}
+	overrides.Context.Namespace = target.Namespace
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
+
+	h := &Household{}
+	var err error
+	if h.config, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("found no kubeconfig; name one with --kubeconfig or $KUBECONFIG (k3s writes /etc/rancher/k3s/k3s.yaml)")
+	}
+	if err == nil {
+		h.Namespace, _, err = loader.Namespace()
+	}
+	if err == nil {
+		h.client, err = rest.HTTPClientFor(h.config)
+	}
+	if err == nil {
+		h.server, _, err = rest.DefaultServerUrlFor(h.config)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the kubeconfig: %w", err)
+	}
+	if problems := validation.IsDNS1123Label(h.Namespace); len(problems) > 0 {
+		return nil, fmt.Errorf("%q is not a namespace's name, which has lower-case letters, digits and hyphens", h.Namespace)
+	}
+	return h, nil
+}
+
+func (h *Household) core(namespace string, elements ...string) *url.URL {
+	return h.server.JoinPath("api/v1/namespaces", namespace).JoinPath(elements...)
+}
+
+func (h *Household) get(ctx context.Context, address *url.URL, object any) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return err
+	}
+	response, err := h.client.Do(request)
+	if err != nil {
+		return fmt.Errorf("the Kubernetes API at %s does not answer: %w", h.server.Host, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode == http.StatusOK:
+		return json.Unmarshal(body, object)
+	case response.StatusCode == http.StatusNotFound:
+		return errNotFound
+	}
+	refusal := struct{ Message string }{response.Status}
+	_ = json.Unmarshal(body, &refusal) // A proxy's answer is not JSON, and then the status stands.
+	return fmt.Errorf("the Kubernetes API refused: %s", strings.TrimSpace(refusal.Message))
+}
