@@ -7,6 +7,7 @@ weight, and decode all of a search's guesses as one masked sequence.
 import itertools
 import json
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,25 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-_BLOCK = 128
+from nova_speech.contract import Floats
+
+# Without VNNI, x86 adds pairs of products in 16 bits, which larger weights would overflow.
+_LARGEST_WEIGHT = 64
+_TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """The input of a product, each row scaled to a peak of 1 so that no frame coarsens another.
+
+    A norm's gain and offset are left to the weights: a few of their channels are huge, and would
+    take all of the 8 bits.
+    """
+
+    scaled: str
+    peaks: str
+    gain: Floats | None
+    offset: Floats | None
 
 
 class _Graph:
@@ -28,7 +47,7 @@ class _Graph:
         self._names = (f"v{n}" for n in itertools.count())
         self._proto = onnx.GraphProto(name="whisper")
 
-    def tensor(self, name: str) -> NDArray[np.float32]:
+    def tensor(self, name: str) -> Floats:
         return np.asarray(self._checkpoint.get_tensor(f"model.{name}"), np.float32)
 
     def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
@@ -49,49 +68,48 @@ class _Graph:
         self._proto.initializer.append(numpy_helper.from_array(value, name))
         return name
 
-    def linear(self, x: str, name: str, scale: float = 1, bias: bool = True) -> str:
-        weight = self.tensor(f"{name}.weight") * scale
-        rows, columns = weight.shape
-        blocks = weight.reshape(rows, -1, _BLOCK)
-        steps = np.maximum(np.abs(blocks).max(axis=2, keepdims=True), 1e-12) / 127
-        product = self.node(
-            "MatMulNBits",
-            x,
-            (np.round(blocks / steps) + 128).astype(np.uint8),
-            steps.reshape(rows, -1),
-            domain="com.microsoft",
-            K=columns,
-            N=rows,
-            bits=8,
-            block_size=_BLOCK,
-            accuracy_level=4,
-        )
-        return self.node("Add", product, self.tensor(f"{name}.bias") * scale) if bias else product
+    def norm(self, x: str, name: str) -> _Rows:
+        gain, offset = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
+        return self.rows(self.node("LayerNormalization", x, np.ones_like(gain)), gain, offset)
 
-    def norm(self, x: str, name: str) -> str:
-        weight, bias = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
-        return self.node("LayerNormalization", x, weight, bias)
+    def rows(self, x: str, gain: Floats | None = None, offset: Floats | None = None) -> _Rows:
+        peaks = self.node("ReduceMax", self.node("Abs", x), np.array([1]))
+        peaks = self.node("Max", peaks, np.array(_TINY, np.float32))
+        return _Rows(self.node("Div", x, peaks), peaks, gain, offset)
+
+    def product(self, x: _Rows, weight: Floats, bias: Floats) -> str:
+        if x.gain is not None and x.offset is not None:
+            weight, bias = weight * x.gain, bias + weight @ x.offset
+        steps = np.maximum(np.abs(weight).max(axis=1), _TINY) / _LARGEST_WEIGHT
+        whole = np.round(weight.T / steps).astype(np.int8)
+        product = self.node("DynamicQuantizeMatMul", x.scaled, whole, steps, domain="com.microsoft")
+        return self.node("Add", self.node("Mul", product, x.peaks), bias)
+
+    def linear(self, x: _Rows, name: str, scale: float = 1, bias: bool = True) -> str:
+        weight = self.tensor(f"{name}.weight")
+        added = self.tensor(f"{name}.bias") if bias else np.zeros(len(weight), np.float32)
+        return self.product(x, weight * scale, added * scale)
 
     def _split(self, x: str, order: list[int]) -> str:
         by_head = self.node("Reshape", x, np.array([0, self._heads, -1]))
         return self.node("Transpose", by_head, perm=order)
 
-    def memory(self, x: str, name: str) -> tuple[str, str]:
+    def memory(self, x: _Rows, name: str) -> tuple[str, str]:
         """Return the keys as [head, channel, time] and the values as [head, time, channel]."""
         keys = self._split(self.linear(x, f"{name}.k_proj", bias=False), [1, 2, 0])
         return keys, self._split(self.linear(x, f"{name}.v_proj"), [1, 0, 2])
 
-    def attend(self, x: str, name: str, memory: tuple[str, str], bias: str) -> str:
+    def attend(self, x: _Rows, name: str, memory: tuple[str, str], bias: str) -> str:
         channels = len(self.tensor(f"{name}.q_proj.bias")) // self._heads
         queries = self._split(self.linear(x, f"{name}.q_proj", channels**-0.5), [1, 0, 2])
         scores = self.node("Add", self.node("MatMul", queries, memory[0]), bias)
         mixed = self.node("MatMul", self.node("Softmax", scores), memory[1])
         joined = self.node("Flatten", self.node("Transpose", mixed, perm=[1, 0, 2]))
-        return self.linear(joined, f"{name}.out_proj")
+        return self.linear(self.rows(joined), f"{name}.out_proj")
 
     def feed_forward(self, x: str, layer: str) -> str:
         wide = self.linear(self.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1")
-        return self.node("Add", x, self.linear(self.node("Gelu", wide), f"{layer}.fc2"))
+        return self.node("Add", x, self.linear(self.rows(self.node("Gelu", wide)), f"{layer}.fc2"))
 
     def save(self, path: Path) -> None:
         operators = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
@@ -115,9 +133,9 @@ def _encoder(graph: _Graph, shape: dict[str, Any]) -> None:
         memory = graph.memory(normed, f"{layer}.self_attn")
         x = graph.node("Add", x, graph.attend(normed, f"{layer}.self_attn", memory, weights))
         x = graph.feed_forward(x, layer)
-    x = graph.norm(x, "encoder.layer_norm")
+    normed = graph.norm(x, "encoder.layer_norm")
     for index in range(shape["decoder_layers"]):
-        for heard in graph.memory(x, f"decoder.layers.{index}.encoder_attn"):
+        for heard in graph.memory(normed, f"decoder.layers.{index}.encoder_attn"):
             graph.output(heard)
 
 
@@ -137,7 +155,10 @@ def _decoder(graph: _Graph, shape: dict[str, Any]) -> None:
         x = graph.node("Add", x, graph.attend(normed, f"{layer}.encoder_attn", heard, weights))
         x = graph.feed_forward(x, layer)
     x = graph.node("Gather", x, graph.input("rows", TensorProto.INT64))
-    logits = graph.linear(graph.norm(x, "decoder.layer_norm"), "decoder.embed_tokens", bias=False)
+    tokens = graph.tensor("decoder.embed_tokens.weight")
+    # What all tokens share changes no odds, and would take up bits.
+    tokens, bias = tokens - tokens.mean(axis=0), np.zeros(len(tokens), np.float32)
+    logits = graph.product(graph.norm(x, "decoder.layer_norm"), tokens, bias)
     graph.output(graph.node("LogSoftmax", logits))
 
 
