@@ -1,47 +1,22 @@
-"""Beam search that favours a household's words.
-
-A word outside the favoured ones costs a fixed penalty, and no word earns a reward. So the bias
-settles what was hard to hear, and never pays for adding a name that nobody said.
-"""
+"""Beam search that favours a household's words."""
 
 import math
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from nova_speech.contract import Floats, Heard
+from nova_speech.lexicon import STRANGER_PENALTY, WORD, Lexicon
 
-# Both are in nats, like the log probabilities that they are weighed against.
-_STRANGER_PENALTY = 3.0
+# How far behind the best, in nats, a guess may fall.
 _MARGIN = 4.0
 _BEAMS = 5
 _CANDIDATES = 24
 
-_WORD = re.compile(r"[^\W\d_]+")
-
 Step = Callable[[list[int], list[int]], Floats]
 """Given each guess's row in the previous result, and its newest token, returns a row of log
 probabilities for the token after. The first call has one guess, with the start token."""
-
-
-class Lexicon:
-    """The favoured words, in any case."""
-
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._words = {word for phrase in phrases for word in _WORD.findall(phrase.lower())}
-        self._beginnings = {word[:n] for word in self._words for n in range(1, len(word) + 1)}
-
-    def strangers(self, text: str, *, finished: bool) -> int:
-        """Count the words that are not favoured, nor can still become so."""
-        if not self._words:
-            return 0
-        text = text.lower()
-        return sum(
-            word[0] not in (self._words if finished or word.end() < len(text) else self._beginnings)
-            for word in _WORD.finditer(text)
-        )
 
 
 @dataclass(frozen=True, order=True)
@@ -51,6 +26,8 @@ class _Guess:
     tokens: tuple[int, ...] = field(compare=False)
     text: str = field(compare=False)
     row: int = field(compare=False)
+    # The part of the score that rests on a name still being finished.
+    hoped: float = field(compare=False, default=0)
 
 
 @dataclass(frozen=True)
@@ -78,8 +55,8 @@ def search(step: Step, tokens: Tokens, lexicon: Lexicon, seconds: float) -> Hear
                 said = (*guess.tokens, token)
                 text = guess.text if finished else tokens.decode(said[1:])
                 likelihood = guess.likelihood + float(odds[token])
-                penalty = _STRANGER_PENALTY * lexicon.strangers(text, finished=finished)
-                longer = _Guess(likelihood - penalty, likelihood, said, text, row)
+                earned, hoped = lexicon.favour(text, finished=finished)
+                longer = _Guess(likelihood + earned + hoped, likelihood, said, text, row, hoped)
                 if finished:
                     best = max(best, longer)
                 else:
@@ -87,22 +64,26 @@ def search(step: Step, tokens: Tokens, lexicon: Lexicon, seconds: float) -> Hear
         live = _survivors(grown, best.score)
         if not live:
             break
-    if not _WORD.search(best.text) and not any(map(str.isdigit, best.text)):
+    if not WORD.search(best.text) and not any(map(str.isdigit, best.text)):
         return Heard("")
     return Heard(best.text.strip(), math.exp(best.likelihood / (len(best.tokens) - 1)))
 
 
 def _candidates(odds: Floats) -> list[int]:
-    likely = np.flatnonzero(odds > odds.max() - _STRANGER_PENALTY - _MARGIN)
+    likely = np.flatnonzero(odds > odds.max() - STRANGER_PENALTY - _MARGIN)
     return [int(token) for token in likely[np.argsort(-odds[likely])[:_CANDIDATES]]]
 
 
 def _survivors(grown: list[_Guess], to_beat: float) -> list[_Guess]:
-    """Keep the best guess of each spelling. Scores only fall, so those behind a finished one go."""
+    """Keep the best guess of each wording.
+
+    Those behind a finished one go: only a name added at the end, unsaid, could save them.
+    """
     grown.sort(reverse=True)
+    leader = max((guess.score - guess.hoped for guess in grown), default=-math.inf)
     kept: dict[str, _Guess] = {}
     for guess in grown:
-        if guess.score <= max(to_beat, grown[0].score - _MARGIN) or len(kept) == _BEAMS:
+        if guess.score <= max(to_beat, leader - _MARGIN) or len(kept) == _BEAMS:
             break
-        kept.setdefault(guess.text.lower(), guess)
+        kept.setdefault(guess.text.lower().rstrip(".,!?"), guess)
     return list(kept.values())

@@ -1,11 +1,12 @@
 import numpy as np
 
 from nova_speech.contract import Floats
+from nova_speech.lexicon import NAME_REWARD, Lexicon
 from nova_speech.phrasing import pieces
 from nova_speech.runtimes.whisper import sample_window
-from nova_speech.search import Lexicon, Tokens, search
+from nova_speech.search import Tokens, search
 
-WORDS = ["", "", " dim", " por", "ch", "k", " please", "."]
+WORDS = ["", "", " dim", " por", "ch", "k", " please", ".", " lamp", "s"]
 TOKENS = Tokens(0, 1, lambda tokens: "".join(WORDS[token] for token in tokens))
 
 
@@ -35,6 +36,33 @@ def test_bias_settles_a_doubtful_word() -> None:
 
 def test_bias_leaves_a_clear_word_alone() -> None:
     assert hear(porch(0.01), "Back Porch", "dim") == "dim pork"
+
+
+def porch_lamp(chance: float) -> dict[str, dict[str, float]]:
+    return porch(chance) | {" dim porch": {" lamp": 1}, " dim pork": {" lamp": 1}}
+
+
+def test_a_whole_name_beats_favoured_words_that_sound_like_it() -> None:
+    assert hear(porch_lamp(0.1), "dim", "pork", "porch", "lamp") == "dim pork lamp"
+    assert hear(porch_lamp(0.1), "dim", "pork", "Porch Lamp") == "dim porch lamp"
+    assert hear(porch_lamp(0.02), "dim", "pork", "Porch Lamp") == "dim pork lamp"
+
+
+def test_half_a_name_earns_nothing_and_is_not_completed() -> None:
+    assert hear(porch(0.4), "dim", "pork", "Porch Lamp") == "dim pork"
+    model = porch(0.99) | {" dim porch": {"": 0.99, " lamp": 0.01}}
+    assert hear(model, "dim", "Porch Lamp") == "dim porch"
+
+
+def test_a_name_does_not_take_away_a_plural() -> None:
+    model = porch_lamp(0.99) | {" dim porch lamp": {"s": 0.6, ".": 0.4}}
+    assert hear(model, "dim", "lamps", "Porch Lamp") == "dim porch lamps"
+
+
+def test_only_names_of_several_words_earn_and_each_once() -> None:
+    lexicon = Lexicon(["don't", "Lamp 2", "Back Porch", "Back Porch Lamp", "Porch Lamp"])
+    for text, names in (("Don't lamp 2", 0), ("back porch lamp", 1), ("porch lamp back porch", 2)):
+        assert lexicon.favour(text, finished=True) == (names * NAME_REWARD, 0)
 
 
 def test_bias_neither_adds_a_word_nor_drops_the_last() -> None:

@@ -14,7 +14,8 @@ from tokenizers import Tokenizer
 
 from nova_speech.contract import RATE, Floats, Heard, Options, Stop
 from nova_speech.inference import Runner, open_session
-from nova_speech.search import Lexicon, Tokens, search
+from nova_speech.lexicon import Lexicon
+from nova_speech.search import Tokens, search
 
 _FFT = 400
 _HOP = 160
