@@ -14,8 +14,9 @@ const (
 	// FrameBytes is the size of that frame.
 	FrameBytes = 640
 
-	// MinRate and MaxRate bound the sample rates that can be converted.
+	// MinRate is the lowest sample rate that can be converted.
 	MinRate = 4000
+	// MaxRate is the highest.
 	MaxRate = 384000
 
 	sampleBytes = 2

@@ -48,7 +48,7 @@ func (h *hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case cut != nil:
 		h.cut = nil
 		w.Header().Set("Content-Length", fmt.Sprint(len(h.content)))
-		w.Write(h.content[:len(h.content)/2])
+		_, _ = w.Write(h.content[:len(h.content)/2])
 		w.(http.Flusher).Flush()
 		cut()
 	default:

@@ -13,7 +13,7 @@ import (
 
 func supervise(t *testing.T, run Runner, models ...string) *Supervisor {
 	s := NewSupervisor(Options{Runners: map[string]Runner{"fake": run}})
-	go s.Run(t.Context())
+	go func() { _ = s.Run(t.Context()) }()
 	want(s, models...)
 	return s
 }
