@@ -24,6 +24,7 @@ import (
 type candidate struct{ name, runtime, model string }
 
 var candidates = []candidate{
+	{"whisper_tiny", runtimes.Whisper, "openai/whisper-tiny.en"},
 	{"whisper_base", runtimes.Whisper, "openai/whisper-base.en"},
 	{"whisper_small", runtimes.Whisper, "openai/whisper-small.en"},
 	{"moonshine_base", runtimes.Moonshine, "onnx-community/moonshine-base-ONNX"},
@@ -77,6 +78,7 @@ func run(ctx context.Context) error {
 		if flag.NArg() > 0 && !slices.Contains(flag.Args(), c.name) {
 			continue
 		}
+		log.Print("measuring ", c.name)
 		if err := b.with(ctx, c, func(ear *hosted.Engine) error { return b.listen(ctx, c, ear) }); err != nil {
 			return err
 		}
@@ -133,22 +135,30 @@ func (b *bench) listen(ctx context.Context, c candidate, ear *hosted.Engine) err
 	}
 	b.figures[c.name+"_wake_kept_share"] = share(b.material.addressed, wakeWord)
 	b.figures[c.name+"_text_from_noise_share"] = share(b.material.noise, regexp.MustCompile(`\S`))
+	before, beforeErr := ear.Busy()
 	b.figures[c.name+"_wake_invented_share"] = share(b.material.commands, wakeWord)
+	after, afterErr := ear.Busy()
+	// Other work on the host lengthens the waits far more than this.
+	b.figures[c.name+"_final_cpu_mean_ms"] = (after - before).Seconds() * 1000 / float64(len(waits))
 	b.figures[c.name+"_final_p50_ms"] = figures.Percentile(waits, 50)
 	b.figures[c.name+"_final_p95_ms"] = figures.Percentile(waits, 95)
-	return failure
+	return errors.Join(failure, beforeErr, afterErr)
 }
 
 // evaluate runs the commands through the real turn and gate, with that recogniser.
 func (b *bench) evaluate(ctx context.Context, c candidate, condition string, flags ...string) error {
 	config := filepath.Join(b.dir, c.name)
+	// Nobody listens to the replies, and a quick voice takes half as long to synthesise.
+	const voice = `{"apiVersion": "nova.home.arpa/v1", "kind": "VoiceProfile", "metadata": {"name": "quick"}, "spec": {"settings": {"speed": "2"}}}`
 	manifest := fmt.Appendf(nil, `{"apiVersion": "nova.home.arpa/v1", "kind": "InferenceEngine", "metadata": {"name": "recognition"},
 		"spec": {"role": "recognition", "hosted": {"runtime": %q, "model": %q}}}`, c.runtime, c.model)
-	if err := errors.Join(os.MkdirAll(config, 0o755), os.WriteFile(filepath.Join(config, "engine.json"), manifest, 0o644)); err != nil {
+	if err := errors.Join(os.MkdirAll(config, 0o755), os.WriteFile(filepath.Join(config, "engine.json"), manifest, 0o644),
+		os.WriteFile(filepath.Join(config, "voice.json"), []byte(voice), 0o644)); err != nil {
 		return err
 	}
-	arguments := append([]string{"eval", "--config", config, "--homes", filepath.Join(*corpus, "homes"), filepath.Join(*corpus, "spoken.jsonl")}, flags...)
+	arguments := append([]string{"eval", "--hide-held-out-misses", "--config", config, "--homes", filepath.Join(*corpus, "homes"), filepath.Join(*corpus, "spoken.jsonl")}, flags...)
 	output, err := exec.CommandContext(ctx, b.host.Nova, arguments...).CombinedOutput()
+	log.Printf("%s, %s:\n%s", c.name, condition, regexp.MustCompile(`(?ms)^CASES.*?^all[^\n]*`).Find(output))
 	missed := 0
 	if count := regexp.MustCompile(`(\d+) of \d+ cases missed`).FindSubmatch(output); count != nil {
 		missed, err = strconv.Atoi(string(count[1]))
@@ -156,6 +166,6 @@ func (b *bench) evaluate(ctx context.Context, c candidate, condition string, fla
 	if err != nil {
 		return fmt.Errorf("nova eval: %w: %s", err, output)
 	}
-	b.figures[c.name+"_"+condition+"_success_share"] = 1 - float64(missed)/float64(len(b.material.commands))
+	b.figures[c.name+"_"+condition+"_success_share"] = 1 - float64(missed)/float64(len(b.material.texts))
 	return nil
 }

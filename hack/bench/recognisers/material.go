@@ -15,8 +15,12 @@ import (
 	"nova.home.arpa/nova/workloads/turn/language"
 )
 
-// addressedEvery picks the commands that are also synthesised behind the wake word.
-const addressedEvery = 4
+const (
+	// timedEvery picks the commands that are timed. Success is counted over all of them.
+	timedEvery = 3
+	// addressedEvery picks those that are also synthesised behind the wake word.
+	addressedEvery = 6
+)
 
 // material is what every recogniser hears.
 type material struct {
@@ -35,11 +39,14 @@ func readCorpus(dir string) (material, error) {
 		if err := decoder.Decode(&spoken); err != nil {
 			return m, err
 		}
-		pcm, err := readSound(filepath.Join(dir, spoken.Audio))
-		if err != nil {
-			return m, err
+		if len(m.texts)%timedEvery == 0 {
+			pcm, err := readSound(filepath.Join(dir, spoken.Audio))
+			if err != nil {
+				return m, err
+			}
+			m.commands = append(m.commands, pcm)
 		}
-		m.commands, m.texts = append(m.commands, pcm), append(m.texts, spoken.Text)
+		m.texts = append(m.texts, spoken.Text)
 	}
 	home, err := simhouse.Load(filepath.Join(dir, "homes", spoken.Home+".json"))
 	if err != nil {

@@ -142,6 +142,19 @@ func (e *Engine) Worker() (int, error) {
 	return 0, errors.New("nova has no worker")
 }
 
+// Busy is the processor time that the worker has used, over all its threads.
+func (e *Engine) Busy() (time.Duration, error) {
+	const userField, systemField, tick = 11, 12, 10 * time.Millisecond
+	worker, err := e.Worker()
+	stat := Stat(worker)
+	if len(stat) <= systemField {
+		return 0, errors.Join(err, errors.New("the worker's times cannot be read"))
+	}
+	user, userErr := strconv.Atoi(stat[userField])
+	system, systemErr := strconv.Atoi(stat[systemField])
+	return time.Duration(user+system) * tick, errors.Join(userErr, systemErr)
+}
+
 // Stat has the fields of /proc/PID/stat from the state on, or none for a process that is gone.
 func Stat(pid int) []string {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
