@@ -8,6 +8,7 @@ import (
 
 const (
 	abandonment = "abandonment"
+	reported    = "reported"
 	// reach is how many words may lie between a cue and the verb that it governs.
 	reach = 2
 )
@@ -20,13 +21,20 @@ type talk struct {
 	requests bool
 }
 
+// divide returns the zero talk when the words hold no cue.
 func divide(lang *language.Language, words []language.Word) (t talk) {
+	if !cued(lang, words) {
+		return t
+	}
 	for at := 0; at < len(words); {
 		mark, length := lang.Cues.First(words[at:])
 		end := at + max(length, 1)
 		switch {
 		case mark.Value == abandonment && at > 0 && (end == len(words) || words[end-1].Pause):
 			t = talk{cue: abandonment, cued: slices.Clone(words[:end])}
+		case mark.Value == reported && at > 0 && length > 1 && end == len(words):
+			// "Turn it off, she said."
+			t = talk{cue: reported, cued: words}
 		case mark.Role == language.Cue && mark.Value != abandonment && governs(lang, words, end):
 			end = clauseEnd(lang, words, end)
 			t.cue, t.cued = mark.Value, append(t.cued, words[at:end]...)
@@ -39,8 +47,20 @@ func divide(lang *language.Language, words []language.Word) (t talk) {
 	return t
 }
 
+func cued(lang *language.Language, words []language.Word) bool {
+	for at := range words {
+		if _, length := lang.Cues.Take(language.Cue, words[at:]); length > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // governs reports whether a verb of command comes soon after a cue that ends at a word.
 func governs(lang *language.Language, words []language.Word, end int) bool {
+	if last, _ := lang.Cues.First(words[end-1 : end]); last.Role == language.Verb {
+		return true
+	}
 	for at := end; at <= end+reach && at < len(words); at++ {
 		if commands(lang, words[at:]) {
 			return true

@@ -12,7 +12,6 @@ import (
 
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
-	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
@@ -184,17 +183,9 @@ func (e *errand) query(ctx context.Context, q *plan.Query) {
 	case !e.view.Link().GetUp():
 		e.fails("link.silent")
 	case q.Kind == plan.AskItems:
-		response, err := e.lists.ListItems(ctx, &listv1.ListItemsRequest{Device: q.Readings[0].Device})
-		if e.failed(err) {
-			return
+		if open, err := e.openItems(ctx, q.Readings[0].Device); !e.failed(err) {
+			e.tell(e.write.Items(q, open))
 		}
-		var open []string
-		for _, item := range response.GetItems() {
-			if !item.GetDone() {
-				open = append(open, item.GetSummary())
-			}
-		}
-		e.tell(e.write.Items(q, open))
 	default:
 		for _, reading := range q.Readings[:min(len(q.Readings), maxExplained)] {
 			response, err := e.gate.ListChanges(ctx, &housev1.ListChangesRequest{Device: reading.Device})

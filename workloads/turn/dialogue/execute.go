@@ -34,7 +34,7 @@ func (e *errand) execute(ctx context.Context, p plan.Plan) map[int][]*housev1.Ou
 	for i, step := range p.Steps {
 		for _, a := range step.Actions {
 			if step.After == 0 {
-				request.Actions, stepOf, touched[a.Device] = append(request.Actions, wire(a)), append(stepOf, i), true
+				request.Actions, stepOf, touched[a.Device] = append(request.Actions, wire(e.asListed(ctx, a))), append(stepOf, i), true
 			}
 		}
 	}

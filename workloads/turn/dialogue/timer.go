@@ -26,8 +26,8 @@ func (e *errand) timer(ctx context.Context, step plan.Step) {
 	e.next.Memory = parse.Memory{Timer: &t.Which}
 	if t.Op == plan.OpStart {
 		if started := e.start(ctx, t.Name, t.Which.Zone, t.Length); started != nil {
-			e.next.Timer = &plan.Which{ID: started.GetId()}
-			e.tell(e.write.Started(started))
+			e.next.Timer, e.next.Words = &plan.Which{ID: started.GetId()}, step.Words
+			e.tell(e.write.Started(started, t.Which.Zone, t.Reminder))
 		}
 		return
 	}
@@ -112,7 +112,7 @@ func (e *errand) alarm(ctx context.Context, step plan.Step) {
 		}
 		if response, err := e.timers.SetAlarm(ctx, request); !e.failed(err) {
 			e.undo.timers = append(e.undo.timers, response.GetTimer().GetId())
-			e.tell(e.write.Started(response.GetTimer()))
+			e.tell(e.write.Started(response.GetTimer(), a.Zone, false))
 		}
 	default:
 		e.change(ctx, step, plan.Timer{Op: a.Op}, &timerv1.Selector{Kind: timerv1.Kind_KIND_ALARM, Name: a.Name, Zone: a.Zone, Time: at})

@@ -20,12 +20,13 @@ var files embed.FS
 // Language is immutable, and safe for concurrent use.
 type Language struct {
 	// Devices holds the words of commands and questions, Timers those of timers, alarms and times
-	// of day, and Cues those that mark talk as something other than a request.
-	Devices, Timers, Cues *Lexicon
+	// of day, Cues those that mark talk as something other than a request, and Slips those that a
+	// recogniser writes in place of others.
+	Devices, Timers, Cues, Slips *Lexicon
 
 	spelling
 	lists    map[string][]string
-	patterns map[string][]*Pattern
+	patterns map[string]*forms
 	replies  map[string]string
 	// vocabulary holds each word that the language expects to hear.
 	vocabulary map[string]bool
@@ -43,8 +44,8 @@ var English = sync.OnceValue(func() *Language {
 // Load reads the language in a folder.
 func Load(fsys fs.FS, dir string) (*Language, error) {
 	l := &Language{
-		Devices: &Lexicon{}, Timers: &Lexicon{}, Cues: &Lexicon{},
-		lists: map[string][]string{}, patterns: map[string][]*Pattern{}, replies: map[string]string{},
+		Devices: &Lexicon{}, Timers: &Lexicon{}, Cues: &Lexicon{}, Slips: &Lexicon{},
+		lists: map[string][]string{}, patterns: map[string]*forms{}, replies: map[string]string{},
 		vocabulary: map[string]bool{},
 	}
 	macros := map[string]*Pattern{}
@@ -74,7 +75,10 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 		return nil
 	})
 	pattern := compiled(func(key string, p *Pattern) error {
-		l.patterns[key] = append(l.patterns[key], p)
+		if l.patterns[key] == nil {
+			l.patterns[key] = &forms{}
+		}
+		l.patterns[key].add(p)
 		return nil
 	})
 	reply := func(key, value string) error {
@@ -87,7 +91,7 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 	}{
 		{"spelling", l.define}, {"lists", list}, {"grammar", into(l.Devices)}, {"actions", into(l.Devices)},
 		{"things", into(l.Devices)}, {"timers", into(l.Timers)}, {"cues", into(l.Cues)},
-		{"patterns", pattern}, {"replies", reply},
+		{"slips", into(l.Slips)}, {"patterns", pattern}, {"replies", reply},
 	} {
 		if err := readEntries(fsys, dir+"/"+file.name+".txt", file.add); err != nil {
 			return nil, err

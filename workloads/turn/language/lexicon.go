@@ -138,13 +138,17 @@ func (l *Lexicon) define(key string, p *Pattern, split func(string) []Word) erro
 
 // Senses lists the senses of every phrase that words begins with: longest first, and then in the
 // order of their definitions.
-func (l *Lexicon) Senses(words []Word) []Sense {
-	var found []Sense
+func (l *Lexicon) Senses(words []Word) []Sense { return l.AppendSenses(nil, words) }
+
+// AppendSenses is Senses, into an empty slice that has room.
+func (l *Lexicon) AppendSenses(found []Sense, words []Word) []Sense {
 	for _, senses := range l.phrases.Starting(words) {
 		at := 0
 		for _, sense := range senses {
 			if sense.fits(words) {
-				found = slices.Insert(found, at, sense)
+				found = append(found, sense)
+				copy(found[at+1:], found[at:])
+				found[at] = sense
 				at++
 			}
 		}

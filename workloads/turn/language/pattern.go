@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -92,8 +91,19 @@ type Slots map[string][]Word
 // Match offers accept each way in which the words fit a pattern of that key, until it takes one.
 // Earlier slots are tried shortest first.
 func (l *Language) Match(key string, words []Word, accept func(Slots) bool) bool {
-	m := matcher{accept: accept}
-	return slices.ContainsFunc(l.patterns[key], func(p *Pattern) bool { return m.match([]*Pattern{p}, nil, words) })
+	forms := l.patterns[key]
+	if forms == nil {
+		return false
+	}
+	met := forms.met(words)
+	for i := range forms.all {
+		if form := &forms.all[i]; met.covers(form.needs) {
+			if m := (matcher{accept: accept}); m.match(form.parts, nil, words) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Is reports whether the words fit a pattern of that key.

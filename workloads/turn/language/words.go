@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -78,7 +79,7 @@ func (s *spelling) define(key, value string) error {
 
 // Words splits text into words, spelling out contractions and signs and joining number words.
 func (s *spelling) Words(text string) []Word {
-	words := make([]Word, 0, len(text)/4+1)
+	words := make([]Word, 0, strings.Count(text, " ")+2)
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		end := at + size
@@ -117,6 +118,9 @@ func lettersEnd(text string, at int) int {
 }
 
 func fold(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(word)
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '’':
@@ -159,7 +163,7 @@ func (s *spelling) appendDigits(words []Word, text string, start int) ([]Word, i
 	}
 	above, below, fraction := strings.Cut(strings.ReplaceAll(text[start:end], ",", ""), "/")
 	value, err := strconv.ParseFloat(above, 64)
-	if divisor, _ := strconv.ParseFloat(below, 64); divisor > value {
+	if divisor, _ := strconv.ParseFloat(cmp.Or(below, "0"), 64); fraction && divisor > value {
 		value /= divisor
 	} else if fraction || err != nil {
 		return s.appendWord(words, text[start:end], start, end), end

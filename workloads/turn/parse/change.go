@@ -36,6 +36,8 @@ const (
 	actUnwanted = "unwanted"
 	// leanMade is a thing whose maker starts when it is asked for: "some coffee, please".
 	leanMade = "made"
+	// leanPower is "power", which needs an "up" or a "down".
+	leanPower = "power"
 )
 
 const (
@@ -72,7 +74,7 @@ var meansOf = map[string][]means{
 		{house.Open, on, stretched}, {house.Press, nil, stretched},
 	},
 	actOff:      {{house.Power, off, natural}, docking, halt, pause, {house.Mode, house.Text("off"), natural}, {house.Open, off, stretched}},
-	actStart:    {activate, cleaning, mowing, {house.Power, on, natural}, play, {house.Press, nil, natural}},
+	actStart:    {activate, cleaning, mowing, {house.Power, on, natural}, play, {house.Press, nil, natural}, {house.Locked, on, stretched}},
 	actStop:     {pause, halt, docking, {house.Task, house.Text("idle"), natural}, {house.Stop, nil, natural}, {house.Power, off, natural}},
 	actOpen:     {{house.Open, on, natural}, {house.Position, house.Number(100), natural}, {house.Locked, off, stretched}, {house.Power, on, stretched}},
 	actClose:    {{house.Open, off, natural}, {house.Position, house.Number(0), natural}, {house.Locked, on, stretched}, {house.Power, off, stretched}},
@@ -138,7 +140,8 @@ func (f *frame) changes(d *housev1.Device) ([]plan.Action, fit) {
 		actions = append(actions, change...)
 	}
 	asleep := house.Capability(d, house.Power) != nil && !isOn(d, house.Power) && actions[0].Capability != house.Power
-	if asleep && (f.act == actOn || f.lean == actStart) && d.GetKind() != house.KindLight && d.GetKind() != house.KindFan && f.choice == "" {
+	if asleep && (actions[0].Capability == house.Source ||
+		(f.act == actOn || f.lean == actStart) && d.GetKind() != house.KindLight && d.GetKind() != house.KindFan && f.choice == "") {
 		wake, _ := f.perform(actOn, d)
 		actions = append(wake, actions...)
 	}
@@ -199,6 +202,18 @@ func (f *frame) perform(act string, d *housev1.Device) ([]plan.Action, fit) {
 		return set(only.GetName(), house.On(act == actOn)), stretched
 	}
 	return nil, unable
+}
+
+// together makes a toggle of several lights move them all one way, as a wall switch would.
+func (f *frame) together(matches []match) *frame {
+	if f.act != actToggle || slices.ContainsFunc(matches, func(m match) bool { return house.Capability(m.device, house.Power) == nil }) {
+		return f
+	}
+	alike := *f
+	if alike.act = actOn; slices.ContainsFunc(matches, func(m match) bool { return isOn(m.device, house.Power) }) {
+		alike.act = actOff
+	}
+	return &alike
 }
 
 // toggle decides now, because a toggle that is sent twice undoes itself.

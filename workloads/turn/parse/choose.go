@@ -48,6 +48,9 @@ func (r *reader) choose(t target, p purpose) (choice, outcome) {
 	if t.here && r.Zone == "" && !t.has(language.Place) && len(r.House.Zones()) > 1 || t.there && r.Memory.Zone == "" && r.Zone == "" {
 		t.here, t.there = false, false
 	}
+	if fuller := slices.Concat(t.maybe, t.terms); len(t.maybe) > 0 && len(r.find(fuller)) > 0 {
+		t.terms = fuller
+	}
 	implied := p.implied
 	switch {
 	case p.required != "":
@@ -65,6 +68,9 @@ func (r *reader) choose(t target, p purpose) (choice, outcome) {
 		}
 		failure.improve(out)
 	}
+	if c := r.mainLight(t, p); len(c.matches) > 0 {
+		return c, outcome{}
+	}
 	if !t.described() && len(t.terms) > 0 && p.required == "" {
 		// A device may be called what a place is: "turn on the pool".
 		if c, _ := r.chooseAmong(t, nounAnything, p); len(c.matches) == 1 && (c.matches[0].exact > 0 || t.terms[0].zones == nil) {
@@ -72,6 +78,20 @@ func (r *reader) choose(t target, p purpose) (choice, outcome) {
 		}
 	}
 	return choice{}, failure
+}
+
+// mainLight takes "the ceiling light" or "the big light" for a room's one light that is no lamp.
+func (r *reader) mainLight(t target, p purpose) choice {
+	plain := slices.DeleteFunc(slices.Clone(t.terms), func(t term) bool { return t.Role == language.Name && (t.Value == "ceiling" || t.Value == "main") })
+	if len(plain) == len(t.terms) || t.noun() != nounLight {
+		return choice{}
+	}
+	t.terms, t.here = plain, !t.placed()
+	c, _ := r.chooseAmong(t, nounAnything, p)
+	if c.matches = slices.DeleteFunc(c.matches, func(m match) bool { return !slices.Contains(m.heads, nounLight) }); len(c.matches) != 1 || c.zone == "" {
+		return choice{}
+	}
+	return c
 }
 
 // plausible reports whether a target with unknown words could be a name: a few words in a row.
@@ -117,6 +137,10 @@ func (r *reader) chooseAmong(t target, implied string, p purpose) (choice, outco
 	}
 	if p.likely != nil {
 		prefer(&matches, func(m match) bool { return p.likely(m.device) })
+	}
+	if !p.reads && !t.all && slices.Contains(p.implied, nounPlayer) {
+		// A television that is off has no sound to change.
+		prefer(&matches, func(m match) bool { return !house.Holds(house.Capability(m.device, house.Power), off) })
 	}
 	c.broad = matches[0].exact == 0 && (!t.has(language.Name) || len(matches) > 1 && (t.plural() || t.all))
 	if c.broad && !p.reads {
@@ -178,6 +202,9 @@ func (r *reader) narrow(matches *[]match, t *target, c *choice, p purpose) {
 func (r *reader) keepNear(matches *[]match, t *target, c *choice, p purpose) {
 	noun := nouns[c.noun]
 	wide := t.house || p.surveys || t.all && (!noun.local || p.reads || t.has(language.Place)) || noun.wide && t.plural()
+	if t.both {
+		wide = len(slices.DeleteFunc(slices.Clone(*matches), func(m match) bool { return m.device.GetZone() != r.Zone })) != 2
+	}
 	if wide || c.zone != "" || namedZone(t) != "" && (t.plural() || !t.described() || noun.mass && !t.has(language.Name)) {
 		return
 	}

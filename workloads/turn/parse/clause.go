@@ -21,19 +21,20 @@ type clauses struct {
 
 var nothing = &term{Mark: language.Mark{Role: language.Cue}}
 
-// frames returns nil when the terms make no sense in this order.
-func (r *reader) frames(words []language.Word, terms []*term) []*frame {
+// frames returns nil when the terms make no sense in this order, with the position of the one at
+// fault, or else -1.
+func (r *reader) frames(words []language.Word, terms []*term) (frames []*frame, failedAt int) {
 	c := clauses{reader: r, words: words, terms: terms}
 	c.begin(0)
 	for i := range terms {
 		if !c.take(i) {
-			return nil
+			return nil, i
 		}
 	}
 	if !c.polite && c.ask == "" && strings.HasPrefix(r.Text[words[len(words)-1].End:], "?") {
 		// Beside a verb, a recogniser's question mark says little, but a writer's means doubt.
-		c.chatter = c.chatter || !r.Heard
-		if !c.requested() && len(c.states) > 0 {
+		c.chatter, c.status = c.chatter || !r.Heard, true
+		if !c.requested() && len(c.states) > 0 || c.predicate {
 			c.ask = askYes
 		}
 	}
@@ -41,10 +42,10 @@ func (r *reader) frames(words []language.Word, terms []*term) []*frame {
 		f.finish()
 		// "It lights up" has two subjects, and so does an answer put after "turn it off".
 		if t := &f.targets[0]; t.pronoun && t.described() && r.Memory.Ask == nil && f.ask == "" && !f.verb {
-			return nil
+			return nil, -1
 		}
 	}
-	return c.frames
+	return c.frames, -1
 }
 
 // begin starts a new clause at a term.
@@ -69,31 +70,17 @@ func (c *clauses) near(i, step int) *term {
 	return nothing
 }
 
-func (c *clauses) target() *target {
-	if c.excepting {
-		return &c.except[len(c.except)-1]
-	}
-	return &c.targets[len(c.targets)-1]
-}
-
-func (c *clauses) nextTarget() {
-	switch {
-	case c.target().empty():
-	case c.excepting:
-		c.except = append(c.except, target{})
-	default:
-		c.targets = append(c.targets, target{})
-	}
-}
-
-func describes(t *term) bool { return t.Role.Describes() || t.Role == language.Unknown }
-
 func (c *clauses) take(i int) bool {
 	t := c.terms[i]
 	switch t.Role {
 	case language.Verb, language.Act, language.Lean, language.Not:
 		if c.runsOn(i) {
 			c.begin(i)
+		}
+		if c.lang.Listed("participles", t.words[0].Text) {
+			c.participle = true
+		} else if t.Value != leanMade {
+			c.imperative = true
 		}
 	}
 	switch t.Role {
@@ -124,98 +111,6 @@ func (c *clauses) runsOn(i int) bool {
 		slices.ContainsFunc(c.terms[i:], func(t *term) bool { return describes(t) || t.Role == language.Pronoun })
 }
 
-func (c *clauses) describe(i int, t term) {
-	t.located = c.located
-	// "Switch" is a noun beyond doubt once the clause has its verb.
-	t.doubtful = t.doubtful && (t.Role != language.Noun || !c.requested() && c.ask == "" && !c.target().article)
-	// A list may be said with commas, or with nothing, between all but its last two members.
-	if before := c.near(i, -1); before.Role.Describes() && slices.ContainsFunc(c.terms[i:], func(t *term) bool { return t.Role == language.And }) {
-		rivals := t.named && before.named && !c.House.Within(t.zones[0], before.zones[0]) && !c.House.Within(before.zones[0], t.zones[0])
-		if rivals || before.words[len(before.words)-1].Pause {
-			c.nextTarget()
-		}
-	}
-	target := c.target()
-	c.valueFirst = c.valueFirst || target.empty() && c.hasValue()
-	target.terms, target.end = append(target.terms, t), t.words[len(t.words)-1].End
-}
-
-func (c *clauses) takeReach(i int) bool {
-	t, before := c.terms[i], c.near(i, -1)
-	if t.Role == language.Article && before.Role.Describes() && before.words[len(before.words)-1].Pause && c.Memory.Ask == nil {
-		c.nextTarget()
-	}
-	if t.Role == language.Except {
-		c.excepting, c.except = true, append(c.except, target{})
-		return c.near(i, 1) != nothing
-	}
-	target := c.target()
-	switch t.Role {
-	case language.Article:
-		target.article = true
-		target.indefinite = target.indefinite || t.Value == "any"
-		next := c.near(i, 1)
-		return t.Value != "pointing" || describes(next) || next.Role == language.Property
-	case language.All:
-		target.all, target.house = true, target.house || t.Value == "house"
-	case language.Everything:
-		target.everything = true
-	case language.Pronoun:
-		target.pronoun = true
-	default:
-		target.here = target.here || t.Value == "here"
-		target.there = target.there || t.Value == "there"
-		target.house = target.house || t.Value == "house"
-	}
-	target.end = t.words[len(t.words)-1].End
-	return true
-}
-
-func (c *clauses) takeNumber(i int) bool {
-	t, before := c.terms[i], c.near(i, -1)
-	if c.former(i) {
-		return true
-	}
-	label := term{Mark: language.Mark{Role: language.Name}, words: t.words, zones: c.index.zonesByWord[t.words[0].Stem]}
-	if c.near(i, 1).Role != language.Unit && !t.words[0].Fraction {
-		if stem := c.numbered(i); stem != nil && (before.Role == language.And || before.words[len(before.words)-1].Pause) {
-			c.nextTarget()
-			c.describe(i, term{Mark: language.Mark{Role: language.Name}, words: stem, zones: c.index.zonesByWord[stem[0].Stem]})
-			c.describe(i, label)
-			return true
-		}
-		if describes(before) {
-			c.describe(i, label)
-			return true
-		}
-	}
-	if c.amount.set || before.Role == language.In {
-		return false
-	}
-	if c.amount = amountOf(t.words[0]); t.Value != "" {
-		c.amount.value, _ = strconv.ParseFloat(t.Value, 64)
-	}
-	c.amount.to, c.amount.by = before.Role == language.To, before.Role == language.By
-	return true
-}
-
-// numbered returns "plug" for the 2 of "plugs 1 and 2".
-func (c *clauses) numbered(i int) []language.Word {
-	at := slices.IndexFunc(c.words, func(w language.Word) bool { return w.Start == c.terms[i].words[0].Start })
-	numbers := 0
-	for at--; at >= 0; at-- {
-		if _, and := c.lang.Devices.Take(language.And, c.words[at:at+1]); c.words[at].IsNumber {
-			numbers++
-		} else if and == 0 {
-			break
-		}
-	}
-	if numbers == 0 || at < 0 || c.amount.set || c.index.byStem[c.words[at].Stem] == nil && c.index.zonesByWord[c.words[at].Stem] == nil {
-		return nil
-	}
-	return c.words[at : at+1]
-}
-
 func (c *clauses) takeJoint(i int) bool {
 	next := c.near(i, 1)
 	switch c.terms[i].Role {
@@ -224,7 +119,7 @@ func (c *clauses) takeJoint(i int) bool {
 		return (next != nothing || c.ask != "") && next.Role != language.And
 	case language.To:
 		c.to = true
-		return c.near(i, -1) != nothing || len(c.Memory.Devices) > 0
+		return c.near(i, -1) != nothing || len(c.Memory.Devices) > 0 || next.Role == language.Number
 	case language.By:
 		return next.Role == language.Number || next.Role == language.Degree
 	case language.When:
@@ -242,6 +137,9 @@ func (c *clauses) takeJoint(i int) bool {
 			return false
 		case (c.says() || c.weakOn) && c.saysAhead(i+1, false), c.complaint != "" && !c.says():
 			c.begin(i + 1)
+		case c.terms[i].Value == "but":
+			// "Every light but the lamp" leaves the lamp out.
+			c.excepting, c.except = true, append(c.except, target{})
 		default:
 			c.nextTarget()
 		}
@@ -292,7 +190,9 @@ func (c *clauses) takeMood(i int) bool {
 		if before := c.near(i, -1); before.Role == language.Article || c.verb && before.Role != language.To && c.isNoun(c.terms[i]) {
 			return false
 		}
-		c.verb = true
+		c.verb, c.manner = true, c.terms[i].Value
+	case language.Filler:
+		c.chatter = c.chatter || c.terms[i].Value == "hesitation"
 	case language.Please:
 		c.polite = true
 	case language.Want:
@@ -331,14 +231,17 @@ func (c *clauses) takeQuestion(i int) bool {
 		if !asked || c.ask == askValue {
 			c.ask = t.Value
 		}
-		return opens || asked && t.Value == askValue && !c.hasTarget()
+		// "I will turn it off" asks nothing.
+		return opens && (!c.asking || t.Value != askYes) || asked && t.Value == askValue && !c.hasTarget()
 	case language.Be:
 		c.copula = true
 		if opens && c.ask == "" {
 			c.ask = askYes
 		}
 	case language.Asking:
-		c.asking = true
+		c.asking, c.status = true, c.status || t.Value == "status"
+		// In "the left curtain" it is part of a name.
+		return c.near(i, -1).Role != language.Article || !describes(c.near(i, 1)) || c.index.byStem[t.words[0].Stem] == nil
 	case language.Compare:
 		return agree(&c.compare, t.Value)
 	case language.Sky:
@@ -365,13 +268,17 @@ func agree[T comparable](part *T, value T) bool {
 
 func (c *clauses) takeAction(i int) bool {
 	t := c.terms[i]
-	number, _ := strconv.ParseFloat(t.Value, 64)
 	switch t.Role {
 	case language.Act:
+		c.predicate = t.Value == actOpen && len(t.words) == 1 && c.hasTarget() && !c.requested()
 		c.plainAct = c.plainAct || c.near(i, 1).Role != language.Terse
 		// In "the front door lock" it is a noun.
 		return (c.near(i, -1).Role != language.Article || t.Value == actNext || t.Value == actPrevious) && (c.act == "" || !c.isNoun(t)) && agree(&c.act, t.Value)
 	case language.Lean:
+		// In "the ceiling light the study has", it is a noun.
+		if t.Value == actOn && describes(c.near(i, -1)) && c.isNoun(&term{words: t.words[:1]}) {
+			return false
+		}
 		if c.lean == "" || c.lean == leanMade || t.Value == actNext || t.Value == actPrevious {
 			c.lean = t.Value
 		}
@@ -381,11 +288,13 @@ func (c *clauses) takeAction(i int) bool {
 			c.weakOn, c.located = true, true
 		} else {
 			c.states = appendNew(c.states, t.Value)
+			c.stateFirst = c.stateFirst || !c.hasTarget() && c.lang.Listed("prepositions", t.words[0].Text) && c.near(i, 1).Role == language.Article
 		}
 	case language.Way:
 		return agree(&c.way, ways[t.Value])
 	case language.Degree:
 		c.degree = t.Value
+		return c.near(i, -1).Role != language.Article || c.near(i, -1).Value == "any"
 	case language.Property:
 		if vague[c.property] {
 			c.property = ""
@@ -399,7 +308,7 @@ func (c *clauses) takeAction(i int) bool {
 		return agree(&c.implied, t.Value)
 	case language.Level:
 		level := amount{set: true, level: t.Value, unit: unitPercent, to: true}
-		if number > 0 {
+		if number := numberOf(t.Value); number > 0 {
 			level.level, level.value = "", number
 		}
 		return agree(&c.amount, level)
@@ -409,15 +318,20 @@ func (c *clauses) takeAction(i int) bool {
 		}
 		return c.amount.set || c.ask != ""
 	case language.Color:
+		if before := c.near(i, -1); c.isNoun(&term{words: t.words[:1]}) && len(t.words) > 1 &&
+			(before.Role == language.Article && before.Value != "any" || before.Role == language.Place && !before.located || before.Role == language.Name) {
+			// "The kitchen light blue" is blue, and not light blue.
+			return false
+		}
 		return c.former(i) || agree(&c.color, t.Value)
 	case language.White:
-		return c.former(i) || agree(&c.kelvin, number)
+		return c.former(i) || agree(&c.kelvin, numberOf(t.Value))
 	case language.Choice:
 		return agree(&c.choice, t.Value)
 	case language.Complaint:
 		c.complaint = t.Value
 	case language.Delay:
-		c.atClock = t.Value == atClock
+		c.atClock, c.delayFirst = t.Value == atClock, !c.says() && !c.hasTarget()
 		return t.length > 0 && agree(&c.after, t.length)
 	case language.Span:
 		return t.length > 0 && agree(&c.span, t.length)
@@ -435,3 +349,12 @@ func (c *clauses) former(i int) bool {
 
 // vague holds the properties that any other narrows: "the brightness level".
 var vague = map[string]bool{propertyLevel: true, propertyMode: true}
+
+// numberOf reads a mark's value, which is zero when it is a word or empty.
+func numberOf(value string) float64 {
+	if value == "" || value[0] > '9' {
+		return 0
+	}
+	number, _ := strconv.ParseFloat(value, 64)
+	return number
+}

@@ -38,7 +38,7 @@ func (r *reader) duration(words []language.Word) (total time.Duration, length in
 			at += n
 		}
 		value, n := lexicon.Take(language.Seconds, words[at:])
-		unit, _ := strconv.ParseFloat(value, 64)
+		unit := numberOf(value)
 		if n == 0 || unit >= lastUnit {
 			// "An hour and a half", or "one hour thirty".
 			if last := words[at-1]; n == 0 && length > 0 && last.Fraction {
@@ -62,8 +62,7 @@ func (r *reader) count(words []language.Word) (float64, int) {
 		return words[0].Number, 1
 	}
 	value, length := r.lang.Timers.Take(language.Number, words)
-	count, _ := strconv.ParseFloat(value, 64)
-	return count, length
+	return numberOf(value), length
 }
 
 // clock is a time of day as it was said.
@@ -163,7 +162,8 @@ func (r *reader) delay(words []language.Word) (mark language.Mark, delay time.Du
 		}
 	}
 	if _, n := lexicon.Take(language.Span, words); n > 0 {
-		if delay, length = r.duration(words[n:]); length > 0 {
+		// "For a second" is no measure.
+		if delay, length = r.duration(words[n:]); delay > time.Second {
 			return language.Mark{Role: language.Span}, delay, length + n
 		}
 	}

@@ -42,6 +42,9 @@ func (r *reader) answer(words []language.Word) outcome {
 		}
 		text = r.chosen(core)
 	}
+	if before := r.lang.Words(ask.Before); ask.For == plan.MissingColor && len(before) > 0 && !r.lang.Listed("dangling", before[len(before)-1].Text) {
+		text = r.lang.Say("word.to") + " " + text
+	}
 	whole, wholeWords := r.reading(ask.Before + " " + text + " " + ask.After)
 	out := whole.sentence(wholeWords)
 	if out.grade < settled {
@@ -71,7 +74,11 @@ func (r *reader) bare(words []language.Word) []language.Word {
 
 // ordinal returns 1 for "the second one", and -1 for an answer of another sort.
 func (r *reader) ordinal(words []language.Word) int {
-	if words = r.bare(words); len(words) > 1 {
+	words = r.bare(words)
+	if _, article := r.lang.Devices.Take(language.Article, words); article < len(words) {
+		words = words[article:]
+	}
+	if len(words) > 1 {
 		return -1
 	}
 	return slices.Index(r.lang.List("ordinals"), words[0].Text)
@@ -99,8 +106,10 @@ func (r *reader) followUp(words []language.Word) (out outcome) {
 	if r.lang.Is("again", r.trim(words)) {
 		return last.devices(lastWords)
 	}
-	r.eachReading(words, func(terms []*term) bool {
-		frames := r.frames(words, terms)
+	if r.Memory.Timer != nil {
+		return r.retimed(words, last.timer(last.trim(lastWords)))
+	}
+	r.eachReading(words, func(_ []*term, frames []*frame) bool {
 		if len(frames) != 1 || !frames[0].onlyTargets() {
 			return false
 		}
@@ -119,6 +128,17 @@ func (r *reader) followUp(words []language.Word) (out outcome) {
 	return out
 }
 
+// retimed reads "no, ten minutes" as the length of the timer that was just started.
+func (r *reader) retimed(words []language.Word, started outcome) outcome {
+	_, lead := r.lang.Devices.Take(language.Correction, words)
+	length, n := r.duration(words[lead:])
+	if lead == 0 || n == 0 || lead+n < len(words) || !started.doable() || started.Steps[0].Timer == nil {
+		return outcome{}
+	}
+	started.Undo, started.Steps[0].Timer.Length = true, length
+	return started
+}
+
 // redirected reads the last request again, with the targets of a phrase that another reader read.
 func (r *reader) redirected(words []language.Word, other *reader, phrase *frame) (out outcome) {
 	var sort []term
@@ -127,8 +147,7 @@ func (r *reader) redirected(words []language.Word, other *reader, phrase *frame)
 			sort = []term{{Mark: language.Mark{Role: language.Noun, Value: noun}}}
 		}
 	}
-	r.eachReading(words, func(terms []*term) bool {
-		frames := r.frames(words, terms)
+	r.eachReading(words, func(_ []*term, frames []*frame) bool {
 		if len(frames) == 0 {
 			return false
 		}
@@ -187,6 +206,9 @@ func (r *reader) selfCorrected(words []language.Word) outcome {
 		if length == 0 || i+length == len(words) {
 			continue
 		}
+		if out := r.renumbered(words[:i], words[i+length:]); out.doable() {
+			return out
+		}
 		first := r.devices(words[:i])
 		if first.grade < stuck || first.Withheld != "" || len(first.Steps) > 1 {
 			continue
@@ -200,6 +222,22 @@ func (r *reader) selfCorrected(words []language.Word) outcome {
 		if out.improve(second.devices(words[i:])) {
 			out.Undo = false
 			return out
+		}
+	}
+	return outcome{}
+}
+
+// renumbered reads "a timer for five, no, ten minutes" with the second number in place of the first.
+func (r *reader) renumbered(before, after []language.Word) outcome {
+	// The first number may have had its unit already.
+	for at := len(before) - 1; at >= max(1, len(before)-2) && after[0].IsNumber; at-- {
+		if before[at].IsNumber {
+			unit := ""
+			if len(after) == 1 {
+				unit = r.said(before[at+1:])
+			}
+			mended, words := r.reading(r.said(before[:at]) + " " + r.said(after) + " " + unit)
+			return mended.simple(words)
 		}
 	}
 	return outcome{}

@@ -27,10 +27,12 @@ type frame struct {
 	after, span             time.Duration
 	// terse is the length of a word that needs a target, or else to stand alone. PlainAct says that
 	// an act was said in other words too.
-	plainAct  bool
-	terse     int
-	atClock   bool
-	complaint string
+	plainAct bool
+	terse    int
+	atClock  bool
+	// delayFirst says that the delay opened the sentence, and so holds for all of it.
+	delayFirst bool
+	complaint  string
 
 	ask, compare, sky string
 	days              int
@@ -43,7 +45,15 @@ type mood struct {
 	verb, polite, wish, ensure bool
 	chatter, copula, asking    bool
 	either, negated, condition bool
-	corrects, also             bool
+	corrects, also, status     bool
+	// manner is the value of the verb's mark, where the verb has a sense that is no command.
+	manner string
+	// stateFirst says that "on" opened the clause, where it may be a preposition.
+	stateFirst bool
+	// predicate says that the act reads as a state too: "the blind open".
+	predicate bool
+	// participle and imperative say which forms its verbs have.
+	participle, imperative bool
 	// to says that a value was announced, and valueFirst that one came before its target.
 	to, valueFirst bool
 }
@@ -56,11 +66,15 @@ type amount struct {
 	level, unit string
 	// to and by say that it is a goal, or a difference.
 	to, by bool
+	// slurred marks a number such as 250, which recognisers write for "to fifty".
+	slurred bool
 }
 
 // target is the words that pick out some devices.
 type target struct {
 	terms []term
+	// maybe holds words that it shares with the target before, if a device bears them: "the desk lamp and fan".
+	maybe []term
 	// end is the byte of the text at which it ends.
 	end int
 	reach
@@ -68,9 +82,10 @@ type target struct {
 
 // reach is how a target's small words widen or narrow it.
 type reach struct {
-	all, house, here, there bool
-	everything, pronoun     bool
-	article, indefinite     bool
+	all, both, house    bool
+	here, there         bool
+	everything, pronoun bool
+	article, indefinite bool
 }
 
 func (t *target) empty() bool {
@@ -175,6 +190,7 @@ func (f *frame) share() {
 			t.all = t.all || previous.all
 		} else if !t.placed() && !t.article && !t.has(language.Name) {
 			t.terms = append(t.terms, previous.only(true)...)
+			t.maybe = slices.DeleteFunc(previous.only(false), func(t term) bool { return t.Role != language.Name })
 		}
 	}
 }

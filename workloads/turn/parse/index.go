@@ -22,7 +22,9 @@ type index struct {
 	byZone    map[string][]int32
 
 	// oddNames are names with words that usually mean something else, such as "Play Corner".
-	oddNames   language.Phrases[struct{}]
+	oddNames language.Phrases[struct{}]
+	// longNames are all names of several words.
+	longNames  language.Phrases[struct{}]
 	zones      language.Phrases[string]
 	properties language.Phrases[string]
 	choices    language.Phrases[string]
@@ -43,6 +45,16 @@ type entry struct {
 	heads    []string
 	lineage  []string
 	readOnly bool
+}
+
+// measures returns the last property in the device's names: a "Motion Sensor Battery" senses no motion.
+func (e *entry) measures() string {
+	for _, concept := range slices.Backward(e.concepts) {
+		if concept.Role == language.Property && !vague[concept.Value] {
+			return concept.Value
+		}
+	}
+	return ""
 }
 
 type name struct {
@@ -169,8 +181,9 @@ func (x *index) addDevice(position int, device *housev1.Device) {
 	switch {
 	case device.GetKind() == house.KindWeather:
 		e.concepts = appendNew(e.concepts, language.Mark{Role: language.Place, Value: "outside"})
-	case nouns["door"].tier(device) >= 0 && slices.Contains(x.zonesByPlace["entry"], device.GetZone()) &&
-		!slices.Contains(e.concepts, language.Mark{Role: language.Name, Value: "back"}):
+	case slices.Contains(e.concepts, language.Mark{Role: language.Name, Value: "back"}):
+	case nouns["door"].tier(device) >= 0 && slices.Contains(x.zonesByPlace["entry"], device.GetZone()),
+		slices.Equal(x.zonesByPlace["porch"], []string{device.GetZone()}) && len(x.lang.Words(x.layout.Zone(device.GetZone()).GetName())) == 1:
 		e.concepts = appendNew(e.concepts, language.Mark{Role: language.Name, Value: "front"})
 	}
 
@@ -218,6 +231,9 @@ func (x *index) addName(e *entry, device *housev1.Device, words []language.Word)
 				head, n.plural = mark.Value, words[covered-1].Plural()
 			}
 		}
+	}
+	if len(words) > 1 {
+		x.longNames.Add(words, struct{}{})
 	}
 	if odd && len(words) > 1 {
 		x.oddNames.Add(words, struct{}{})

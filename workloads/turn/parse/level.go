@@ -13,11 +13,15 @@ import (
 // The values of unit marks, and of the property marks that are no capability's name.
 const (
 	unitPercent    = "percent"
+	unitDegrees    = "degrees"
 	unitCelsius    = "celsius"
 	unitFahrenheit = "fahrenheit"
 	unitKelvin     = "kelvin"
 	// unitOwn is whatever the capability is measured in.
 	unitOwn = "own"
+
+	// degreeFull is "completely", which takes a lamp past its lowest level to off.
+	degreeFull = "full"
 
 	propertyLevel  = "level"
 	propertyMode   = "mode"
@@ -128,6 +132,9 @@ func (f *frame) goal(c *housev1.Capability) (float64, bool) {
 			way = -way
 		}
 	}
+	if f.degree == degreeFull {
+		floor = c.GetMin()
+	}
 	if way == 0 && a.by {
 		way = map[string]float64{actOpen: 1, actClose: -1}[f.act]
 	}
@@ -142,6 +149,9 @@ func (f *frame) goal(c *housev1.Capability) (float64, bool) {
 			value = min(value, now)
 		}
 		return value, true
+	}
+	if a.slurred && a.value > c.GetMax() {
+		a.value, a.to = a.value-200, true
 	}
 	relative := way != 0 && !a.to
 	value, ok := a.in(c, relative)

@@ -8,12 +8,16 @@ import (
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
-// maxItems is how many things one sentence may put on a list.
-const maxItems = 12
+const (
+	// maxItems is how many things one sentence may put on a list.
+	maxItems = 12
+	// maxBareItemWords bounds what "add" takes for items when no list is named.
+	maxBareItemWords = 6
+)
 
 // list reads a change to a list, or a question about one.
 func (r *reader) list(words, core []language.Word) (out outcome) {
-	if len(r.index.byKind[house.KindTodo]) == 0 {
+	if len(r.index.byKind[house.KindTodo]) == 0 || len(core) == 0 {
 		return out
 	}
 	lead, _ := r.lang.Devices.First(words)
@@ -28,16 +32,26 @@ func (r *reader) list(words, core []language.Word) (out outcome) {
 			break
 		}
 	}
+	// "Add lemons" needs no list while one is being talked about.
+	if recent := r.Memory.Devices; out.grade == unread && len(recent) == 1 && r.House.Device(recent[0]).GetKind() == house.KindTodo {
+		r.lang.Match("list.more", core, func(slots language.Slots) bool {
+			return len(slots["item"]) <= maxBareItemWords && !slices.ContainsFunc(slots["item"], func(w language.Word) bool {
+				mark, _ := r.lang.Devices.First([]language.Word{w})
+				return mark.Role == language.To || mark.Role == language.In || mark.Role == language.State || r.anchorAt([]language.Word{w})
+			}) && out.improve(r.onList(house.AddItem, slots, core))
+		})
+	}
 	return out
 }
 
 func (r *reader) onList(capability string, slots language.Slots, words []language.Word) outcome {
 	item := slots["item"]
-	if len(item) > 1 && r.lang.Listed("item.article", item[0].Text) {
+	for len(item) > 1 && r.lang.Listed("item.article", item[0].Text) {
 		item = item[1:]
 	}
 	lists, found := r.lists(slots["list"])
-	if !found || r.lang.Listed("item.vague", language.Join(item)) {
+	if !found || r.lang.Listed("item.vague", language.Join(item)) ||
+		len(item) > 0 && (r.lang.Listed("item.barred", item[0].Text) || r.lang.Listed("item.unfinished", item[len(item)-1].Text)) {
 		return outcome{}
 	}
 	switch {

@@ -38,6 +38,7 @@ const (
 	nounHeating    = "heating"
 	nounCooling    = "cooling"
 	nounWeather    = "weather"
+	nounPerson     = "person"
 	nounRobot      = "robot"
 	nounOpening    = "opening"
 	nounEverything = "everything"
@@ -78,7 +79,7 @@ var nouns = map[string]noun{
 	"button":       {tiers: tiers("button")},
 	"alarm":        {tiers: tiers("alarm_control_panel")},
 	"sensor":       {tiers: tiers("sensor binary_sensor")},
-	"person":       {tiers: tiers("person"), wide: true},
+	nounPerson:     {tiers: tiers("person"), wide: true},
 	nounWeather:    {tiers: tiers("weather")},
 	nounRobot:      {tiers: tiers("vacuum lawn_mower")},
 	nounOpening:    {tiers: tiers("cover/garage cover/gate, cover/blind cover/shade cover/curtain cover/shutter, cover, valve"), mass: true},

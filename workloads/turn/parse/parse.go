@@ -83,7 +83,9 @@ type Result struct {
 func (p *Parser) Parse(in Input) Result {
 	budget := maxReadings
 	r := reader{Input: in, lang: p.lang, index: p.indexOf(in.House), budget: &budget}
+	reserveStack(len(in.Text))
 	words := p.lang.Words(in.Text)
+	r.senses = &senses{of: words, options: make([][]option, len(words))}
 	out := r.utterance(words)
 	out.Tier = plan.TierParser
 	if len(out.Steps) > plan.MaxSteps {
@@ -93,6 +95,19 @@ func (p *Parser) Parse(in Input) Result {
 		out.Plan = plan.Plan{}
 	}
 	return Result{Plan: out.Plan, Accounted: out.grade > guessed, Completeness: r.completeness(words, out)}
+}
+
+// reserveStack has the stack grow once, while it is shallow. Each turn runs on a new goroutine, and
+// doubling its stack again and again under the parser took a sixth of the time.
+//
+//go:noinline
+func reserveStack(length int) byte {
+	if length >= 0 {
+		return 0
+	}
+	var room [24 << 10]byte
+	room[-length] = 1
+	return room[-length/2]
 }
 
 // Prepare indexes the house now, if its layout is new.
@@ -155,6 +170,7 @@ type reader struct {
 	lang   *language.Language
 	index  *index
 	budget *int
+	senses *senses
 }
 
 // reading returns a reader of another text in the same conversation, and that text's words.
@@ -188,8 +204,12 @@ func (r *reader) utterance(words []language.Word) (best outcome) {
 			return answered
 		}
 	}
-	_ = best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.selfCorrected(words)) ||
-		best.improve(r.remarked(words)) || best.improve(r.misheard(words, best.grade))
+	if best.improve(r.followUp(words)) || best.improve(r.sentence(words)) {
+		return best
+	}
+	// The sentence as a whole may have used up the budget.
+	*r.budget = max(*r.budget, maxReadings/3)
+	_ = best.improve(r.selfCorrected(words)) || best.improve(r.remarked(words)) || best.improve(r.misheard(words, best.grade))
 	return best
 }
 

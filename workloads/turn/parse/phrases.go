@@ -83,8 +83,7 @@ func (r *reader) asTargets(words []language.Word) (targets []target) {
 	if len(words) == 0 {
 		return make([]target, 1)
 	}
-	r.eachReading(words, func(terms []*term) bool {
-		frames := r.frames(words, terms)
+	r.eachReading(words, func(_ []*term, frames []*frame) bool {
 		if len(frames) == 1 && frames[0].onlyTargets() && !frames[0].requested() && frames[0].ask == "" {
 			targets = frames[0].targets
 		}
@@ -157,7 +156,14 @@ func (r *reader) message(words []language.Word) (out outcome) {
 	const longestPlace = 8
 	r.lang.Match("message", words, func(slots language.Slots) bool {
 		message := &plan.Message{Text: r.said(slots["text"])}
-		if where := slots["where"]; where != nil {
+		where := slots["where"]
+		if region := slots["region"]; region != nil {
+			// Only "upstairs" and its like need no preposition.
+			if where = region; len(region) > 1 || !r.lang.Listed("adverbs", region[0].Text) {
+				return false
+			}
+		}
+		if where != nil {
 			if len(where) > longestPlace {
 				return false
 			}
@@ -169,7 +175,7 @@ func (r *reader) message(words []language.Word) (out outcome) {
 		if out.grade == unread || len(out.Steps[0].Message.Zones) < len(message.Zones) {
 			out = done(plan.Step{Message: message, Words: r.said(words)})
 		}
-		return slots["where"] == nil
+		return where == nil
 	})
 	return out
 }

@@ -99,7 +99,7 @@ var mainReading = []string{
 func (f *frame) asked() (state string, ok bool) {
 	states := f.states
 	switch {
-	case f.act != "" && stateOfAct[f.act] == "", f.way != 0 && len(states) > 0, f.after > 0, f.span > 0, f.wish, len(f.except) > 0:
+	case f.verb && f.negated && f.asking, f.act != "" && stateOfAct[f.act] == "", f.way != 0 && len(states) > 0, f.after > 0, f.span > 0, f.wish, len(f.except) > 0:
 		return "", false
 	case f.act != "":
 		states = appendNew(states, stateOfAct[f.act])
@@ -121,6 +121,9 @@ func (f *frame) asked() (state string, ok bool) {
 }
 
 func (r *reader) question(f *frame, recent []string) outcome {
+	if fixed := r.enquiry(f.words); fixed.doable() {
+		return fixed
+	}
 	state, ok := f.asked()
 	if !ok || f.condition && !f.copula {
 		return outcome{}
@@ -129,6 +132,9 @@ func (r *reader) question(f *frame, recent []string) outcome {
 		return r.weather(f)
 	}
 	first := &f.targets[0]
+	if first.noun() == nounPerson && first.has(language.Place) && len(f.states) == 0 && f.property == "" {
+		return r.anyoneIn(f)
+	}
 	query := &plan.Query{Kind: f.answerKind(state), State: state}
 	if f.days > 0 || state == "" && f.compare == "" && (query.Kind == plan.AskWhich || query.Kind == plan.AskCount && !first.described()) {
 		return outcome{}
@@ -163,6 +169,10 @@ func (r *reader) question(f *frame, recent []string) outcome {
 				return failure
 			}
 		}
+		if c.broad {
+			// A group would be counted beside its own members.
+			prefer(&c.matches, func(m match) bool { return len(m.device.GetMembers()) == 0 })
+		}
 		for _, m := range c.matches {
 			reading, _ := f.read(m, state)
 			query.Readings = append(query.Readings, reading)
@@ -177,6 +187,19 @@ func (r *reader) question(f *frame, recent []string) outcome {
 	}
 	out := done(plan.Step{Query: query, Words: r.said(f.words), Zone: query.Zone})
 	out.closed = first.placed() || !p.surveys && first.described()
+	return out
+}
+
+// anyoneIn asks a room's sensors whether somebody is there.
+func (r *reader) anyoneIn(f *frame) (out outcome) {
+	for _, class := range []string{"occupancy", "motion"} {
+		sensed := *f
+		sensed.weakOn = false
+		sensed.ask, sensed.property, sensed.targets = askYes, class, []target{{terms: f.targets[0].only(true)}}
+		if out.improve(r.question(&sensed, nil)) {
+			break
+		}
+	}
 	return out
 }
 
@@ -258,17 +281,19 @@ func (f *frame) readName(m match) (string, fit) {
 		property = house.Color
 	}
 	switch asksSetting := f.verb || property == propertyTarget; {
+	case property == propertyTarget && !has(house.TargetTemperature) && !has(house.TargetHumidity):
+		return "", unable
 	case has(mainRange[kind]) && (property == propertyLevel || asksSetting && (property == "" || property == propertyTarget || property == house.Temperature) ||
 		property == "" && f.amount.set && kind != house.KindClimate):
 		return mainRange[kind], natural
-	case property == house.Temperature && kind == house.KindLight, property == propertyTarget:
+	case property == house.Temperature && kind == house.KindLight:
 		return "", unable
 	case property != "" && has(property) && (property != house.Power || kind == house.KindSensor):
 		return property, suits
 	case property == house.Temperature && has(house.TargetTemperature):
 		return house.TargetTemperature, stretched
 	case property != "" && !vague[property]:
-		if !has(house.Reading) || d.GetClass() != property && !slices.Contains(m.concepts, language.Mark{Role: language.Property, Value: property}) {
+		if !has(house.Reading) || d.GetClass() != property && m.measures() != property {
 			return "", unable
 		}
 		return house.Reading, suits

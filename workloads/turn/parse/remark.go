@@ -23,7 +23,22 @@ func (r *reader) remarked(words []language.Word) (out outcome) {
 		if command[0].Start > words[0].Start && !r.opensCommand(command) {
 			return false
 		}
+		// "The moon lamp off" is not something about the moon, and then "lamp off".
+		if n := len(before); n > 0 && !before[n-1].Pause && r.index.byStem[before[n-1].Stem] != nil {
+			if _, noun := r.lang.Devices.Take(language.Noun, command); noun > 0 {
+				return false
+			}
+		}
 		reader := r
+		if place := slots["place"]; place != nil {
+			zones := r.zonesOf(place)
+			if len(zones) != 1 {
+				return false
+			}
+			// The command is meant as if it were said in that room.
+			there := *r
+			there.Zone, there.Memory, reader = zones[0], Memory{Zone: zones[0]}, &there
+		}
 		if subject := slots["subject"]; subject != nil {
 			if len(subject) > maxRemarkWords {
 				return false
@@ -65,7 +80,7 @@ func (r *reader) harmless(words []language.Word, barred string) bool {
 
 func (r *reader) opensCommand(words []language.Word) bool {
 	switch mark, _ := r.lang.Devices.First(words); mark.Role {
-	case language.Verb, language.Act, language.Lean, language.Way, language.Please:
+	case language.Verb, language.Act, language.Lean, language.Way, language.Please, language.Correction:
 		return true
 	case language.Noun:
 		_, verb := r.lang.Devices.Take(language.Lean, words)

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -29,11 +30,14 @@ func (t *term) plural() bool { return len(t.words) > 0 && t.words[len(t.words)-1
 // option is one sense of the words at some position.
 type option []term
 
-// eachReading offers try the ways to read the words, likeliest first, until it accepts one.
-func (r *reader) eachReading(words []language.Word, try func([]*term) bool) {
+// eachReading offers try the ways to read the words, likeliest first, until it accepts one. Frames
+// is nil for a reading whose terms make no sense in their order.
+func (r *reader) eachReading(words []language.Word, try func(terms []*term, frames []*frame) bool) {
 	options := make([][]option, len(words))
 	reading := make([]*term, 0, len(words)+4)
 	var hopeless, deviated bool
+	// doomed is the length of a reading's start after which no other ending can help.
+	doomed := math.MaxInt
 	var extend func(at, deviations int) bool
 	extend = func(at, deviations int) bool {
 		if at == len(words) {
@@ -43,8 +47,10 @@ func (r *reader) eachReading(words []language.Word, try func([]*term) bool) {
 			deviated = true
 			*r.budget--
 			// No other sense of another word can account for an unknown one.
-			hopeless = slices.ContainsFunc(reading, func(t *term) bool { return t.Role == language.Unknown })
-			return try(reading) || *r.budget <= 0
+			hopeless = slices.ContainsFunc(reading, func(t *term) bool { return t.Role == language.Unknown || t.Role == language.Cue })
+			frames, failedAt := r.frames(words, reading)
+			doomed = doomedAfter(reading, failedAt)
+			return try(reading, frames) || *r.budget <= 0
 		}
 		if options[at] == nil {
 			options[at] = r.options(words, at)
@@ -61,7 +67,10 @@ func (r *reader) eachReading(words []language.Word, try func([]*term) bool) {
 			if extend(at+len(o[0].words), deviations-cost) {
 				return true
 			}
-			reading = reading[:before]
+			if reading = reading[:before]; before >= doomed {
+				break
+			}
+			doomed = math.MaxInt
 		}
 		return false
 	}
@@ -69,17 +78,43 @@ func (r *reader) eachReading(words []language.Word, try func([]*term) bool) {
 		return
 	}
 	for deviations := 1; deviations <= maxDeviations && deviated; deviations++ {
-		deviated = false
+		deviated, doomed = false, math.MaxInt
 		if extend(0, deviations) {
 			return
 		}
 	}
 }
 
+// doomedAfter counts the terms up to one that failed, with the neighbour that it may have looked at.
+func doomedAfter(reading []*term, failedAt int) int {
+	for i := failedAt + 1; failedAt >= 0 && i < len(reading); i++ {
+		if reading[i].Role != language.Filler && &reading[i].words[0] != &reading[failedAt].words[0] {
+			return i + 1
+		}
+	}
+	return math.MaxInt
+}
+
+// senses keeps the options of each word of the whole utterance, which several grammars ask for.
+type senses struct {
+	of      []language.Word
+	options [][]option
+}
+
 // options lists the senses of the words at a position: longest first, then likeliest.
 func (r *reader) options(words []language.Word, at int) []option {
+	if len(words) != len(r.senses.of) || &words[0] != &r.senses.of[0] {
+		return r.lookUp(words, at)
+	}
+	if r.senses.options[at] == nil {
+		r.senses.options[at] = r.lookUp(words, at)
+	}
+	return r.senses.options[at]
+}
+
+func (r *reader) lookUp(words []language.Word, at int) []option {
 	rest, x := words[at:], r.index
-	var all []option
+	all := make([]option, 0, 2)
 	add := func(role language.Role, value string, length int) *term {
 		all = append(all, option{{Mark: language.Mark{Role: role, Value: value}, words: rest[:length]}})
 		return &all[len(all)-1][0]
@@ -107,9 +142,9 @@ func (r *reader) options(words []language.Word, at int) []option {
 		described |= 1 << length
 	}
 	known := false
-	for _, sense := range r.lang.Devices.Senses(rest) {
+	for _, sense := range r.lang.Devices.AppendSenses(make([]language.Sense, 0, 8), rest) {
 		first := sense.Marks[0]
-		if first.Role == language.Misheard || first.Role == language.Place && described&(1<<sense.Length) != 0 {
+		if first.Role == language.Place && described&(1<<sense.Length) != 0 || first.Role == language.Scope && x.cutsName(rest, sense.Length) {
 			continue
 		}
 		o := make(option, len(sense.Marks))
@@ -144,7 +179,7 @@ func (r *reader) options(words []language.Word, at int) []option {
 		}
 	}
 	// "The blue one", but never "plug one".
-	if rest[0].Spelled && rest[0].Number == 1 && at > 0 {
+	if rest[0].Spelled && rest[0].Number == 1 && at > 0 && !words[at-1].IsNumber {
 		if _, length := r.lang.Devices.Take(language.Noun, words[at-1:at]); length == 0 {
 			add(language.Filler, "", 1)
 		}
@@ -153,7 +188,22 @@ func (r *reader) options(words []language.Word, at int) []option {
 		add(language.Unknown, "", 1)
 	}
 	slices.SortStableFunc(all, func(a, b option) int { return len(b[0].words) - len(a[0].words) })
+	if all[0][0].Role == language.Cue {
+		return all[:1]
+	}
 	return all
+}
+
+// cutsName reports whether a phrase ends inside a device's name, as "the space" does in "the space heater".
+func (x *index) cutsName(words []language.Word, length int) bool {
+	for start := range length {
+		for n := range x.longNames.Starting(words[start:]) {
+			if start+n > length {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *reader) namesZone(words []language.Word) bool {

@@ -3,6 +3,7 @@ package parse
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agnivade/levenshtein"
 
@@ -56,6 +57,29 @@ func (x *index) soundsLike(text string, exactly bool) string {
 	return best
 }
 
+// vowelApart returns the one word of the house's names that differs from the text only in a vowel
+// between consonants, as "desk" does from "disk".
+func (x *index) vowelApart(text string) (like string) {
+	key, vowels := x.lang.Sound(text), strings.Join(x.lang.List("vowels"), "")
+	for _, s := range x.sounds {
+		if len(s.key) != len(key) || !sameEnds(s.key, key) || x.byStem[s.word] == nil && x.zonesByWord[s.word] == nil {
+			continue
+		}
+		at := 0
+		for at < len(key)-1 && key[at] == s.key[at] {
+			at++
+		}
+		if key[at+1:] != s.key[at+1:] || strings.IndexByte(vowels, key[at]) < 0 || strings.IndexByte(vowels, s.key[at]) < 0 {
+			continue
+		}
+		if like != "" {
+			return ""
+		}
+		like = s.word
+	}
+	return like
+}
+
 // sameEnds keeps "studio" from passing for "study": near misses differ in the middle.
 func sameEnds(a, b string) bool { return a[0] == b[0] && a[len(a)-1] == b[len(b)-1] }
 
@@ -87,6 +111,12 @@ func (r *reader) misheard(words []language.Word, sofar grade) outcome {
 
 func (r *reader) repairs(words []language.Word, sofar grade) []repair {
 	unknown := r.unknownWords(words)
+	if slices.ContainsFunc(words, func(w language.Word) bool { return r.lang.Listed("list.word", w.Stem) }) && r.Heard && len(unknown) > 0 {
+		// An item's words are free, so only the one before "list" may be a name.
+		unknown = slices.DeleteFunc(unknown, func(at int) bool {
+			return at+1 == len(words) || !r.lang.Listed("list.word", words[at+1].Stem) || r.lang.Listed("list.shopping", words[at].Stem)
+		})
+	}
 	if len(unknown) > 2 || len(unknown) == 2 && unknown[1] != unknown[0]+1 {
 		return nil
 	}
@@ -95,8 +125,9 @@ func (r *reader) repairs(words []language.Word, sofar grade) []repair {
 		return len(unknown) == 0 || from <= unknown[0] && unknown[len(unknown)-1] < to
 	}
 	var repairs []repair
+	opening := r.trim(words)[0].Start
 	for i, word := range words {
-		if i+1 < len(words) && covers(i, i+2) && !word.IsNumber && !words[i+1].IsNumber && words[i+1].Start > word.Start {
+		if i+1 < len(words) && covers(i, i+2) && (r.Heard || len(unknown) > 0 || sofar == stuck) && !word.IsNumber && !words[i+1].IsNumber && words[i+1].Start > word.Start {
 			if joined := r.index.soundsLike(word.Text+words[i+1].Stem, len(unknown) < 2); joined != "" && joined != word.Stem && joined != words[i+1].Stem {
 				repairs = append(repairs, repair{i, i + 2, joined})
 			}
@@ -106,16 +137,30 @@ func (r *reader) repairs(words []language.Word, sofar grade) []repair {
 				repairs = append(repairs, repair{i, i + 1, text})
 			}
 		}
-		if !r.Heard || sofar == settled {
+		if !r.Heard && sofar != stuck {
 			continue
 		}
-		for _, sense := range r.lang.Devices.Senses(words[i:]) {
-			if mark := sense.Marks[0]; mark.Role == language.Misheard && covers(i, i+sense.Length) && !r.qualifies(words[i+sense.Length:], mark.Value) {
+		// "The door locked" tells or asks how it is.
+		if mark, _ := r.lang.Devices.First(words[i:]); mark.Role == language.State && i > 0 && i == len(words)-1 {
+			continue
+		}
+		for _, sense := range r.lang.Slips.Senses(words[i:]) {
+			if mark := sense.Marks[0]; covers(i, i+sense.Length) && !r.qualifies(words[i+sense.Length:], mark.Value) {
+				if r.miscounts(mark.Value, words[i+sense.Length:]) || word.Start > opening && r.lang.Listed("openers", mark.Value) {
+					continue
+				}
 				repairs = append(repairs, repair{i, i + sense.Length, mark.Value})
 			}
 		}
 	}
 	return repairs
+}
+
+// miscounts reports whether a replacement is a number with nothing after it to count.
+func (r *reader) miscounts(replacement string, following []language.Word) bool {
+	_, unit := r.lang.Devices.Take(language.Unit, following)
+	_, seconds := r.lang.Timers.Take(language.Seconds, following)
+	return unit+seconds == 0 && r.lang.Words(replacement)[0].IsNumber
 }
 
 // qualifies reports whether a word that sounds like a noun stands before one, as in "night lamp".
@@ -137,7 +182,13 @@ func (r *reader) respell(word language.Word) string {
 	if like := r.index.soundsLike(word.Stem, false); like != "" {
 		return like + word.Text[min(len(word.Stem), len(word.Text)):]
 	}
-	return r.index.soundsLike(word.Text, false)
+	if like := r.index.soundsLike(word.Text, false); like != "" || !r.Heard {
+		return like
+	}
+	if like := r.index.vowelApart(word.Stem); like != "" {
+		return like + word.Text[min(len(word.Stem), len(word.Text)):]
+	}
+	return ""
 }
 
 // unknownWords lists the positions of words that mean nothing, in the language or in this house.
@@ -146,10 +197,12 @@ func (r *reader) unknownWords(words []language.Word) []int {
 	for at := 0; at < len(words); {
 		o := r.options(words, at)[0][0]
 		length := len(o.words)
-		if _, n := r.lang.Timers.First(words[at:]); o.Role == language.Unknown && n > 0 {
-			length = n
-		} else if o.Role == language.Unknown && !r.lang.Listed("sounded", words[at].Text) {
-			unknown = append(unknown, at)
+		if o.Role == language.Unknown {
+			if _, n := r.lang.Timers.First(words[at:]); n > 0 {
+				length = n
+			} else if !r.lang.Listed("sounded", words[at].Text) {
+				unknown = append(unknown, at)
+			}
 		}
 		at += length
 	}

@@ -25,12 +25,16 @@ type timerWords struct {
 	ops    []plan.Op
 	all    bool
 	plural bool
+	// another says that the last operation was said as "another".
+	another bool
 	// own is a length that is said of the timer, as in "the 5 minute timer". Amount is any other.
 	own, amount time.Duration
 	// directed says that "to", "by" or "from" was said, as it is of a change.
 	directed bool
-	name     []language.Word
-	zone     string
+	// shortens says that the verb cannot mean cancelling, as "remove" can. Reminds says that it was "remind me".
+	shortens, reminds bool
+	name              []language.Word
+	zone              string
 	// zoneFirst says that the zone came before the anchor, where it may be a name.
 	zoneFirst []language.Word
 	clock     clock
@@ -50,7 +54,8 @@ func (r *reader) timer(words []language.Word) outcome {
 		}
 	}
 	implicit := w.anchor == ""
-	if implicit && r.Memory.Timer == nil {
+	timing := implicit && len(words) > 0 && r.lang.Listed("timing", words[0].Text)
+	if implicit && !timing && r.Memory.Timer == nil {
 		return outcome{}
 	}
 	if !r.sortTimerWords(&w, words) {
@@ -61,9 +66,9 @@ func (r *reader) timer(words []language.Word) outcome {
 	switch {
 	case w.anchor == anchorAlarm && (w.amount+w.own == 0 || w.has(plan.OpSnooze)):
 		out = r.alarm(&w, end)
-	case !implicit:
+	case !implicit, timing && w.amount > 0 && len(w.ops) == 0:
 		out = r.countdown(&w, end)
-	case len(w.ops) > 0 && !w.has(plan.OpStart) && w.name == nil && w.zone == "":
+	case r.Memory.Timer != nil && len(w.ops) > 0 && !w.has(plan.OpStart) && w.name == nil && w.zone == "":
 		// "Cancel it", "add five minutes": the timer last spoken of.
 		if out = r.countdown(&w, end); out.doable() {
 			out.Steps[0].Timer.Which = *r.Memory.Timer
@@ -105,6 +110,10 @@ func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last langua
 			w.ops = append(w.ops, plan.OpAdd)
 		}
 		beforeAnchor := r.anchorAt(words[n:]) || r.nameLength(words[n:]) > 0 && r.anchorAt(words[n+r.nameLength(words[n:]):])
+		if !beforeAnchor && len(w.ops) > 0 && last == language.Op && w.another {
+			// "Another two minutes" is more of the same timer.
+			w.ops[len(w.ops)-1] = plan.OpAdd
+		}
 		part := &w.amount
 		if (beforeAnchor || ofTimer) && w.own == 0 {
 			part = &w.own
@@ -128,7 +137,7 @@ func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last langua
 		}
 		return language.Place, n
 	}
-	if last == language.Named || last == language.To && w.own+w.amount > 0 && !w.has(plan.OpAdd) && w.has(plan.OpStart) && !r.ownsTimerWord(words) {
+	if last == language.Named || last == language.To && (w.own+w.amount > 0 || w.reminds) && !w.has(plan.OpAdd) && w.has(plan.OpStart) && !r.ownsTimerWord(words) {
 		// Whatever follows "called" or "remind me to" is the name, up to its length.
 		n := 1
 		for n < len(words) && !r.lengthAt(words[n:]) {
@@ -202,11 +211,15 @@ func (w *timerWords) mark(mark language.Mark, word language.Word) {
 	case language.Anchor:
 		w.plural = w.plural || word.Plural()
 	case language.Op:
-		w.ops = append(w.ops, plan.Op(mark.Value))
+		w.ops, w.another = append(w.ops, plan.Op(mark.Value)), false
+	case language.Also:
+		w.another = true
 	case language.All:
 		w.all = true
 	case language.To, language.By:
-		w.directed = true
+		w.directed, w.shortens = true, w.shortens || mark.Value == "only"
+	case language.Named:
+		w.reminds = w.reminds || mark.Value == "reminder"
 	case language.Half:
 		w.half = mark.Value
 	case language.Day:
@@ -229,7 +242,7 @@ func (w *timerWords) op() plan.Op {
 		return plan.OpSnooze
 	case len(w.ops) > 0 && w.ops[0] == plan.OpStatus:
 		return plan.OpStatus
-	case w.has(plan.OpSubtract) && w.amount > 0:
+	case w.has(plan.OpSubtract) && (w.amount > 0 || w.shortens):
 		return plan.OpSubtract
 	case w.has(plan.OpAdd) && changes && !w.has(plan.OpStart) || w.has(plan.OpAdd) && w.own > 0 && w.amount > 0:
 		return plan.OpAdd
@@ -249,6 +262,12 @@ func (w *timerWords) op() plan.Op {
 
 func (r *reader) countdown(w *timerWords, end int) outcome {
 	timer := &plan.Timer{Op: w.op(), Delayed: w.anchor == anchorCommand}
+	if w.hasClock && w.clock.half == "" && timer.Op == plan.OpStart && !w.reminds {
+		// "1:30" could be a time of day, or either of two lengths.
+		out := r.askFor(plan.MissingDuration, len(r.Text))
+		out.Ask.Before = r.lang.Say("timer")
+		return out
+	}
 	if w.hasClock && timer.Op == plan.OpStart && w.own+w.amount == 0 {
 		w.amount = w.clock.next(r.Now).Sub(r.Now).Round(time.Second)
 	} else if w.hasClock || w.days >= 0 || len(w.weekdays) > 0 {
@@ -258,9 +277,11 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 	timer.Which = plan.Which{Name: name, Zone: w.zone, Length: w.own}
 	switch timer.Op {
 	case plan.OpStart:
-		if timer.Delayed || w.own > 0 && w.amount > 0 {
+		// A reminder for a day or an occasion is more than a timer can be.
+		if timer.Delayed || w.own > 0 && w.amount > 0 || w.reminds && w.own+w.amount == 0 {
 			return outcome{}
 		}
+		timer.Reminder = w.reminds && name != ""
 		timer.Length, timer.Name, timer.Which = w.own+w.amount, name, plan.Which{Zone: w.zone}
 		if w.zoneFirst != nil && name == "" {
 			// "A kitchen timer" is a sort of timer, and rings where it was set.
@@ -277,7 +298,7 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 		}
 		timer.All = w.all || w.plural
 	}
-	if timer.Length == 0 && (timer.Op == plan.OpStart || timer.Op == plan.OpAdd) {
+	if timer.Length == 0 && (timer.Op == plan.OpStart || timer.Op == plan.OpAdd || timer.Op == plan.OpSubtract) {
 		out := r.askFor(plan.MissingDuration, end)
 		out.grade = stuck
 		return out

@@ -23,9 +23,10 @@ type Timer struct {
 	Op Op
 	// Length is a new timer's length, or the time to add or take away.
 	Length time.Duration
-	// Name names a new timer.
-	Name  string
-	Which Which
+	// Name names a new timer. For a Reminder it is what to do then.
+	Name     string
+	Reminder bool
+	Which    Which
 	// All acts on every timer that Which picks.
 	All bool
 	// Delayed picks among delayed commands instead of timers.

@@ -80,6 +80,8 @@ func (w Writer) reading(r plan.Reading) string {
 		return is(w.form(w.first("binary."+device.GetClass(), "binary"), map[bool]int{true: 1}[value.GetOn()]))
 	case r.Capability == house.Temperature && device.GetKind() == house.KindClimate && device.GetZone() != "":
 		return w.Lang.Say("answer.temperature", said, w.zone(device.GetZone()))
+	case r.Capability == house.Temperature && device.GetKind() == house.KindWeather:
+		return w.Lang.Say("answer.outside", said)
 	case r.Capability == house.Temperature, r.Capability == house.Reading && number:
 		return w.Lang.Say("answer.reads", w.name(r.Device), said)
 	case r.Capability == house.Reading, r.Capability == house.Color, r.Capability == house.Task:

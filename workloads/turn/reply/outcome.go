@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -117,7 +118,7 @@ func (w Writer) Outcomes(step plan.Step, outcomes []*housev1.Outcome) []string {
 		phrase = ""
 	} else if ids := step.Devices(); len(ids) == 1 {
 		// A group is told of by its own name, and not by its members'.
-		phrase = w.name(ids[0])
+		phrase = w.names(ids, "and")
 	}
 	changed := slices.ContainsFunc(outcomes, func(o *housev1.Outcome) bool { return o.GetVerdict() == housev1.Verdict_VERDICT_VERIFIED })
 	all := groups(outcomes)
@@ -191,19 +192,22 @@ func (w Writer) when(step plan.Step, delay time.Duration) string {
 func (w Writer) Why(reading plan.Reading, changes []*housev1.Change) []string {
 	device := w.House.Device(reading.Device)
 	sentences := []string{w.capitalised(w.reading(reading))}
-	// slack is how long after Nova's command a device may still be settling.
-	const slack = time.Minute
 	for _, change := range changes {
 		o := change.GetOutcome()
 		if o.GetVerdict() != housev1.Verdict_VERDICT_VERIFIED && o.GetVerdict() != housev1.Verdict_VERDICT_MOVING && o.GetVerdict() != housev1.Verdict_VERDICT_UNVERIFIED {
 			continue
 		}
-		at := change.GetAt().AsTime()
+		// slack is how long after Nova's command the device may still have been settling.
+		at, slack := change.GetAt().AsTime(), time.Minute
+		if o.GetVerdict() == housev1.Verdict_VERDICT_VERIFIED {
+			slack = 10 * time.Second
+		}
 		if device.GetChangedAt().AsTime().After(at.Add(slack)) || !house.Holds(house.Capability(device, o.GetCapability()), o.GetWanted()) {
 			break
 		}
 		g := &group{capability: o.GetCapability(), devices: []string{reading.Device}, values: []*housev1.Value{o.GetWanted()}}
-		return append(sentences, w.Say("why.asked", w.act(g, didDo, w.Lang.Say("word.it")), w.roughly(w.Now.Sub(at)), w.cause(change)))
+		did := cmp.Or(w.Lang.Say("why."+g.capability+"."+house.Format(o.GetWanted())), w.act(g, didDo, w.Lang.Say("word.it")))
+		return append(sentences, w.Say("why.asked", did, w.roughly(w.Now.Sub(at)), w.cause(change)))
 	}
 	if device.GetChangedAt() == nil {
 		return append(sentences, w.Say("why.unknown"))

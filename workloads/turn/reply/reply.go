@@ -4,6 +4,7 @@ package reply
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -84,14 +85,13 @@ func (w Writer) zone(id string) string { return w.the(w.House.Zone(id).GetName()
 
 // names lists devices, telling namesakes apart by their rooms.
 func (w Writer) names(ids []string, joint string) string {
-	shown := ids[:min(len(ids), maxNames)]
-	names, count := make([]string, len(ids)), map[string]int{}
-	for _, id := range shown {
-		count[w.House.Device(id).GetName()]++
-	}
-	for i, id := range shown {
+	names := make([]string, len(ids))
+	for i, id := range ids[:min(len(ids), maxNames)] {
 		device := w.House.Device(id)
-		if names[i] = w.name(id); count[device.GetName()] > 1 && device.GetZone() != "" {
+		hasNamesake := slices.ContainsFunc(w.House.Devices(), func(other *housev1.Device) bool {
+			return other.GetName() == device.GetName() && other.GetZone() != device.GetZone() && other.GetSpoken()
+		})
+		if names[i] = w.name(id); hasNamesake && device.GetZone() != "" {
 			names[i] = w.Lang.Say("in", names[i], w.zone(device.GetZone()))
 		}
 	}
@@ -145,6 +145,8 @@ func (w Writer) Duration(d time.Duration) string {
 // roughly drops the seconds from a long time.
 func (w Writer) roughly(d time.Duration) string {
 	switch {
+	case d < 10*time.Second:
+		return w.Lang.Say("moment")
 	case d >= 6*time.Hour:
 		d = d.Round(time.Hour)
 	case d >= 2*time.Minute:

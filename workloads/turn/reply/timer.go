@@ -3,6 +3,7 @@ package reply
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
@@ -52,16 +53,24 @@ func (w Writer) alarmTime(t *timerv1.Timer) string {
 	return w.Lang.Say("alarm.on", at, due.Format(w.Lang.Say("format.day")))
 }
 
-// Started confirms a new timer or alarm.
-func (w Writer) Started(t *timerv1.Timer) string {
-	if t.GetKind() == timerv1.Kind_KIND_ALARM {
-		return w.Say("alarm.set", w.alarmTime(t))
+// Started confirms a new timer, reminder or alarm, and the zone that was named for it, if one was.
+func (w Writer) Started(t *timerv1.Timer, zone string, reminder bool) string {
+	there := func(when string) string {
+		if zone == "" {
+			return when
+		}
+		return w.Lang.Say("in", when, w.zone(zone))
 	}
-	name := w.Lang.Say("timer")
-	if t.GetName() != "" {
+	name, length := w.Lang.Say("timer"), there(w.Duration(t.GetDuration().AsDuration()))
+	switch {
+	case t.GetKind() == timerv1.Kind_KIND_ALARM:
+		return w.Say("alarm.set", there(w.alarmTime(t)))
+	case reminder:
+		return w.Say("timer.reminder", t.GetName(), length)
+	case t.GetName() != "":
 		name = w.Lang.Say("timer.named", t.GetName())
 	}
-	return w.Say("timer.started", name, w.Duration(t.GetDuration().AsDuration()))
+	return w.Say("timer.started", name, length)
 }
 
 // NoTimer says that the selector matched nothing.
@@ -132,7 +141,11 @@ func (w Writer) Sent(zones []string) string {
 	}
 	names := make([]string, len(zones))
 	for i, id := range zones {
-		names[i] = w.zone(id)
+		// "Upstairs" takes no preposition.
+		if names[i] = strings.ToLower(w.House.Zone(id).GetName()); !w.Lang.Listed("adverbs", names[i]) {
+			names[i] = w.Lang.Say("in", "", w.zone(id))
+		}
+		names[i] = strings.TrimSpace(names[i])
 	}
 	return w.Say("message.sent.to", w.list(names, "and", maxNames))
 }
