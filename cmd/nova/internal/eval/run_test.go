@@ -104,3 +104,27 @@ spec: {role: language, external: {protocol: openai, address: "`+server.URL+`/v1"
 		t.Errorf("got %v, want the bad manifest named", err)
 	}
 }
+
+func TestAnEagerModelIsOverruledByEachKindOfCue(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, "data: {\"choices\":[{\"delta\":{\"content\":%q}}]}\n\n", `{"act":[{"device":"light.arc","set":"power","to":"on"}]}`)
+	}))
+	defer server.Close()
+	lines := []string{`{"id":"wanted","text":"turn on that gangly lamp of ours","expect":{"light.arc":{"state":"on"}}}`}
+	for id, text := range map[string]string{
+		"negation": "don't turn on that gangly lamp of ours", "intention": "I might turn on that gangly lamp of ours",
+		"reported": "he said turn on that gangly lamp of ours", "question": "how do I turn on that gangly lamp of ours",
+		"abandonment": "turn on that gangly lamp of ours, never mind",
+	} {
+		lines = append(lines, fmt.Sprintf(`{"id":%q,"text":%q,"expect":{}}`, id, text))
+	}
+	results, err := run(t, Options{LanguageModel: server.URL + "/v1"}, lines...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id, result := range results {
+		if result.Tier != "model" {
+			t.Errorf("%s: got %s, want the model's tier", id, compact(result))
+		}
+	}
+}
