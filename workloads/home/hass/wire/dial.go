@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -32,7 +33,7 @@ func Dial(ctx context.Context, client *http.Client, address, token string) (*Con
 	}
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
-	socket, response, err := websocket.Dial(ctx, base.String()+path, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial closes it.
+	socket, response, err := websocket.Dial(ctx, base.String()+path, &websocket.DialOptions{HTTPClient: cmp.Or(client, defaultClient)}) //nolint:bodyclose // Dial closes it.
 	if err != nil {
 		return nil, explain(base.Redacted(), response, err)
 	}
