@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
@@ -66,14 +67,14 @@ func (p *Pool) Run(ctx context.Context) error {
 }
 
 // answering returns the engine's first address that answers, or else why none does.
-func (p *Pool) answering(engine *householdv1.Engine) (*connection, string) {
+func (p *Pool) answering(engine *householdv1.Engine, except ...*connection) (*connection, string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	problem := engine.GetProblem()
 	for _, address := range engine.GetAddresses() {
 		if probe := p.probes[targetOf(engine, address)]; probe != nil {
 			state := probe.state.Now()
-			if state.connection != nil {
+			if state.connection != nil && !slices.Contains(except, state.connection) {
 				return state.connection, problem
 			}
 			problem = cmp.Or(problem, state.problem)
@@ -97,10 +98,10 @@ func (p *Pool) Health() []*householdv1.EngineHealth {
 }
 
 // active returns the connection for a role.
-func (p *Pool) active(role string) (*connection, error) {
+func (p *Pool) active(role string, except ...*connection) (*connection, error) {
 	for _, engine := range p.Settings.Now().GetEngines() {
 		if engine.GetActive() && engine.GetRole() == role {
-			connected, problem := p.answering(engine)
+			connected, problem := p.answering(engine, except...)
 			if connected == nil || connected.client == nil {
 				return nil, fmt.Errorf("the %s engine %q is not answering: %s", role, engine.GetName(), cmp.Or(problem, "it is starting"))
 			}

@@ -30,15 +30,24 @@ func NewSpeech(pool *Pool) *Speech {
 	return &Speech{pool: pool, cache: cache}
 }
 
-// Recognize opens a stream that lasts until ctx ends or its engine stops answering.
+// Recognize opens a stream that lasts until ctx ends, or neither its engine nor a stand-by answers.
 func (s *Speech) Recognize(ctx context.Context) (enginev1.EngineService_RecognizeClient, error) {
-	connected, err := s.pool.active(Recognition)
+	var used []*connection
+	open := func() (enginev1.EngineService_RecognizeClient, error) {
+		connected, err := s.pool.active(Recognition, used...)
+		if err != nil {
+			return nil, err
+		}
+		used = append(used, connected)
+		bounded, release := connected.bound(ctx)
+		context.AfterFunc(bounded, release)
+		return connected.client.Recognize(bounded)
+	}
+	stream, err := open()
 	if err != nil {
 		return nil, err
 	}
-	bounded, release := connected.bound(ctx)
-	context.AfterFunc(bounded, release)
-	return connected.client.Recognize(bounded)
+	return &recognition{ClientStream: stream, ctx: ctx, open: open, stream: stream}, nil
 }
 
 // Synthesize passes a sentence's audio to play, piece by piece. Recent sentences come from memory.

@@ -131,7 +131,8 @@ func (s *session) advance(now time.Time) {
 func (s *session) rest(now time.Time) {
 	switch e := s.ear; {
 	case s.lastTurn.retractable():
-	case now.Sub(e.lastArrival) > earIdle:
+	// Audio that is not yet judged may be on its way to a stand-by.
+	case now.Sub(e.lastArrival) > earIdle && e.sent-e.judged <= caughtUp, now.Sub(e.lastArrival) > decodeTimeout:
 		s.closeEar()
 	case e.judged-e.held > preRoll+preRoll/2:
 		e.discard(e.judged - preRoll)
