@@ -130,7 +130,7 @@ func TestTheClearestCopyAloneIsRecognisedAndAnswered(t *testing.T) {
 func TestAFainterCopyStandsInWhenTheClearestMissesTheWakeWord(t *testing.T) {
 	inRooms(t, func(_ *testing.T, r *rig) {
 		r.satellite("hall").hears(voice("Nova, what time is it", faint))
-		r.satellite("bedroom").hears(voice("Nova,/Over what time is it", loud))
+		r.satellite("bedroom").hears(voice("Nova,/Oboe what time is it", loud))
 		r.wantActs("hall: what time is it")
 	})
 }

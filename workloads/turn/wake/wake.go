@@ -38,9 +38,10 @@ func Find(text string, wakeWords []string) Match {
 	best := Match{Request: text}
 	opening, greetings := true, 0
 	for i, word := range all {
-		if length, exact := spells(all[i:], wakeWords); length > 0 {
+		called := i > 0 && words.Calls[all[i-1].Text]
+		// A mishearing is an everyday word or a name, so it counts only where a call would stand.
+		if length, exact := spells(all[i:], wakeWords); length > 0 && (exact || opening || called) {
 			match := Match{Address: Mention, Request: strings.TrimLeft(text[all[i+length-1].End:], " ,.!?:;-"), Amid: !opening}
-			called := i > 0 && words.Calls[all[i-1].Text]
 			switch {
 			case exact && (opening || called):
 				match.Address = Call

@@ -18,6 +18,7 @@ func TestAWakeWordCountsByWhereItStands(t *testing.T) {
 		"Goodnight. Lights off, Nova.":       {Address: wake.Mention, Request: "Lights off", Amid: true},
 		"Noah, lights off":                   {Address: wake.Mention, Request: "lights off"},
 		"November is cold":                   {Request: "November is cold"},
+		"Come over, lights off":              {Request: "Come over, lights off"},
 		"a supernova is bright, Nova's said": {Request: "a supernova is bright, Nova's said"},
 		"":                                   {},
 	} {
