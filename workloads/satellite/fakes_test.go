@@ -97,10 +97,12 @@ type room struct {
 	turn                    satellitetest.Turn
 	microphone, loudspeaker hardware
 	cut                     atomic.Bool
+	options                 satellite.Options
 }
 
 // start runs a satellite against a turn over real mutual TLS, in memory.
 func (r *room) start(t *testing.T) {
+	r.options.Volume.Day = 100
 	household := pkitest.New(t)
 	listener := bufconn.Listen(1 << 16)
 	conn, err := rpc.Dial("turn:7443", household.Credentials(pki.Satellite, "kitchen"), pki.Turn,
@@ -111,7 +113,7 @@ func (r *room) start(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.Satellite = satellite.New(satellitev1.NewSatelliteServiceClient(conn), r.microphone.open, r.loudspeaker.open)
+	r.Satellite = satellite.New(satellitev1.NewSatelliteServiceClient(conn), r.microphone.open, r.loudspeaker.open, r.options)
 	server := household.Credentials(pki.Turn, "")
 	var running sync.WaitGroup
 	running.Go(func() { _ = r.turn.Serve(t.Context(), server, listener) })

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	"nova.home.arpa/nova/workloads/satellite/playback"
 )
 
 const (
@@ -71,7 +72,7 @@ func (s *Satellite) greet(ctx context.Context) (stream, *satellitev1.Welcome, er
 	}
 	// When Send fails, Recv has the reason.
 	_ = link.Send(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Hello{
-		Hello: &satellitev1.Hello{ProtocolVersion: protocolVersion},
+		Hello: &satellitev1.Hello{ProtocolVersion: protocolVersion, WantsNotice: s.options.Notice != nil},
 	}})
 	answer, err := link.Recv()
 	if err == nil && answer.GetWelcome() == nil {
@@ -110,6 +111,14 @@ func (s *Satellite) receive(link stream) error {
 			}
 		case *satellitev1.ConnectResponse_Stop:
 			s.player.Stop(kind.Stop.GetId())
+		case *satellitev1.ConnectResponse_Presence:
+			if s.options.Chime && kind.Presence.GetState() == satellitev1.PresenceState_PRESENCE_STATE_LISTENING {
+				s.player.Overlay(playback.Chime(), time.Now())
+			}
+		case *satellitev1.ConnectResponse_Notice:
+			if s.options.Notice != nil {
+				s.options.Notice.Keep(kind.Notice.GetPcm())
+			}
 		}
 	}
 }
@@ -119,7 +128,7 @@ func explain(err error) string {
 	case errors.Is(err, io.EOF):
 		return "Nova closed the connection"
 	case reason.Code() == codes.Unavailable || reason.Code() == codes.Unknown:
-		return fmt.Sprintf("Nova cannot be reached (%s): check that it is running, and --turn and --tls-dir", reason.Message())
+		return fmt.Sprintf("Nova cannot be reached (%s): check that it is running at that address, and that this satellite's credentials came from it", reason.Message())
 	default:
 		return "Nova ended the connection: " + reason.Message()
 	}

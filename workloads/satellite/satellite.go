@@ -15,16 +15,34 @@ import (
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/workloads/satellite/capture"
+	"nova.home.arpa/nova/workloads/satellite/echo"
+	"nova.home.arpa/nova/workloads/satellite/notice"
 	"nova.home.arpa/nova/workloads/satellite/playback"
 	"nova.home.arpa/nova/workloads/satellite/sound"
 )
 
+// Options are how a satellite behaves in its room.
+type Options struct {
+	Volume playback.Volume
+	// Chime sounds when Nova starts to listen.
+	Chime bool
+	// Notice, unless nil, is said to someone who speaks while Nova cannot be reached.
+	Notice *notice.Words
+	// Echo, unless nil, cleans what the microphone hears.
+	Echo *echo.Canceller
+}
+
 // Satellite streams what its microphone hears and plays what Nova answers.
 type Satellite struct {
 	turn    satellitev1.SatelliteServiceClient
+	options Options
+	started time.Time
 	devices []*device
 	player  *playback.Player
 	outbox  *outbox
+	// capture and listener belong to the microphone's thread.
+	capture  *capture.Stream
+	listener notice.Listener
 	// linkProblem is nil while connected.
 	linkProblem atomic.Pointer[string]
 	// reporting keeps an older report of the devices from overtaking a newer one.
@@ -32,25 +50,23 @@ type Satellite struct {
 }
 
 // New opens nothing until Run.
-func New(turn satellitev1.SatelliteServiceClient, microphone, loudspeaker Opener) *Satellite {
-	s := &Satellite{turn: turn, outbox: newOutbox()}
+func New(turn satellitev1.SatelliteServiceClient, microphone, loudspeaker Opener, options Options) *Satellite {
+	s := &Satellite{turn: turn, options: options, started: time.Now(), outbox: newOutbox()}
 	s.linkProblem.Store(new("connecting to Nova"))
-	s.player = playback.New(func(id string, state satellitev1.PlaybackState) {
+	s.player = playback.New(options.Volume, func(id string, state satellitev1.PlaybackState) {
 		s.outbox.put(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Playback{
 			Playback: &satellitev1.Playback{Id: id, State: state},
 		}})
 	})
-	heard := capture.New(time.Now())
+	s.capture = capture.New(s.started)
+	if options.Echo != nil {
+		s.capture.Clean = options.Echo.Clean
+	}
 	s.devices = []*device{{
 		kind: sound.Microphone, rate: audio.Rate, open: microphone, progress: time.Now(),
-		opening: heard.Restart,
-		changed: func(string) { s.reportDevices() },
-		exchange: func(pcm []byte) {
-			now := time.Now()
-			for _, frame := range heard.Write(pcm, now, s.player.Sounding(now)) {
-				s.outbox.put(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Frame{Frame: frame}})
-			}
-		},
+		opening:  s.capture.Restart,
+		changed:  func(string) { s.reportDevices() },
+		exchange: s.hear,
 	}, {
 		kind: sound.Loudspeaker, rate: playback.Rate, open: loudspeaker, progress: time.Now(),
 		opening: func() {},
@@ -58,7 +74,7 @@ func New(turn satellitev1.SatelliteServiceClient, microphone, loudspeaker Opener
 			s.player.Attach(problem == "")
 			s.reportDevices()
 		},
-		exchange: func(pcm []byte) { s.player.Render(pcm, time.Now()) },
+		exchange: s.speak,
 	}}
 	// An announcement that was waiting for this satellite can arrive before the loudspeaker is open.
 	s.player.Attach(true)

@@ -224,6 +224,9 @@ var _ = Describe("nova-satellite", func() {
 	},
 		Entry("no sound server", 1, "start PulseAudio", "devices"),
 		Entry("no certificate", 1, "tls.crt, tls.key and ca.crt", "--turn", "127.0.0.1:1", "--tls-dir", "/nonexistent"),
+		Entry("no pairing", 1, "holds no pairing: run nova pair"),
+		Entry("half a code", 2, "all 16 letters", "pair", "127.0.0.1:1", "AAAA-BBBB"),
+		Entry("no devices to test", 1, "start PulseAudio", "self-test"),
 		Entry("no port", 2, "HOST:PORT", "--turn", "127.0.0.1", "--tls-dir", "/nonexistent"),
 		Entry("an unknown backend", 2, "use alsa, or pulse", "devices", "--backend", "jack"),
 	)

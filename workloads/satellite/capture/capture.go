@@ -14,6 +14,9 @@ const catchUp = 32
 
 // Stream cuts, numbers, times and gates audio. It is for one goroutine at a time.
 type Stream struct {
+	// Clean, unless nil, changes each frame's audio before the gate judges it.
+	Clean func(pcm []byte) []byte
+
 	epoch    time.Time
 	partial  []byte
 	sequence uint64
@@ -39,6 +42,9 @@ func (s *Stream) Write(pcm []byte, now time.Time, playing bool) []*satellitev1.F
 	for len(s.partial) >= audio.FrameBytes {
 		whole := s.partial[:audio.FrameBytes:audio.FrameBytes]
 		s.partial = s.partial[audio.FrameBytes:]
+		if s.Clean != nil {
+			whole = s.Clean(whole)
+		}
 		s.advance(now.Sub(s.epoch) - audio.Duration(s.partial, audio.Rate))
 		send = append(send, s.gate.pass(&satellitev1.Frame{
 			Sequence:       s.sequence,

@@ -4,11 +4,13 @@ package playback
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"time"
 
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	"nova.home.arpa/nova/internal/audio"
 )
 
 // Rate is the sample rate that Render writes.
@@ -40,6 +42,7 @@ const (
 
 type sound struct {
 	id        string
+	volume    Percent
 	resampler resampler
 	samples   []int16
 	// complete means that no more will be added, and cut that some was refused.
@@ -63,20 +66,22 @@ type leaving struct {
 // acknowledged as finished or cancelled exactly once.
 type Player struct {
 	acknowledge func(id string, state satellitev1.PlaybackState)
+	volume      Volume
 
 	mu        sync.Mutex
 	attached  bool
 	queue     []*sound
 	leaving   []leaving
 	fade      []int16
+	overlay   []int16
 	lastSound time.Time
 	// dropped are the latest cancelled sounds, whose pieces may still be on their way.
 	dropped []string
 }
 
 // New makes a player without a loudspeaker. acknowledge must neither block nor call the player.
-func New(acknowledge func(id string, state satellitev1.PlaybackState)) *Player {
-	return &Player{acknowledge: acknowledge}
+func New(volume Volume, acknowledge func(id string, state satellitev1.PlaybackState)) *Player {
+	return &Player{volume: volume, acknowledge: acknowledge}
 }
 
 // Attach says whether a loudspeaker is calling Render. Without one, every sound is cancelled.
@@ -86,7 +91,7 @@ func (p *Player) Attach(attached bool) {
 	p.attached = attached
 	if !attached {
 		p.cancelAll()
-		p.fade = nil
+		p.fade, p.overlay = nil, nil
 	}
 }
 
@@ -110,7 +115,7 @@ func (p *Player) Stop(id string) {
 // Add queues a piece, and is for the goroutine that calls Stop. An error says why the piece's sound
 // will not be heard in full.
 func (p *Player) Add(piece *satellitev1.Play, now time.Time) error {
-	s, err := p.admit(piece.GetId(), now)
+	s, err := p.admit(piece.GetId(), p.volume.at(now, piece.GetAnnouncement() != ""), now)
 	if s == nil {
 		return err
 	}
@@ -128,6 +133,7 @@ func (p *Player) Add(piece *satellitev1.Play, now time.Time) error {
 // extend returns whether the sound takes more. It resamples unlocked, so as not to starve the loudspeaker.
 func (p *Player) extend(s *sound, pcm []byte, rate int, last bool, now time.Time) (more bool, err error) {
 	samples, err := s.resampler.convert(pcm, rate, last)
+	samples = s.volume.scale(samples)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -147,7 +153,7 @@ func (p *Player) extend(s *sound, pcm []byte, rate int, last bool, now time.Time
 }
 
 // admit returns the sound of that id, or nil if it takes no more pieces.
-func (p *Player) admit(id string, now time.Time) (*sound, error) {
+func (p *Player) admit(id string, volume Percent, now time.Time) (*sound, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s := p.find(id)
@@ -157,7 +163,7 @@ func (p *Player) admit(id string, now time.Time) (*sound, error) {
 	case s != nil:
 		return s, nil
 	}
-	s = &sound{id: id, waiting: now}
+	s = &sound{id: id, volume: volume, waiting: now}
 	switch {
 	case !p.attached:
 		p.cancel(s)
@@ -175,6 +181,7 @@ func (p *Player) Render(out []byte, now time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	clear(out)
+	defer p.mix(out)
 	room := len(out)
 	out, p.fade = put(out, p.fade)
 	for len(out) > 0 && len(p.queue) > 0 {
@@ -205,7 +212,26 @@ func (p *Player) Render(out []byte, now time.Time) {
 	}
 }
 
-// Sounding reports whether a microphone could be hearing the loudspeaker.
+// Overlay plays the satellite's own samples at once, on top of Nova's sounds, so that no reply waits
+// for a chime. They replace any earlier ones, and are neither acknowledged nor counted as sounding.
+func (p *Player) Overlay(samples []int16, now time.Time) {
+	samples = p.volume.at(now, false).scale(slices.Clone(samples))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.attached {
+		p.overlay = samples
+	}
+}
+
+func (p *Player) mix(out []byte) {
+	n := min(len(out)/2, len(p.overlay))
+	for i, under := range audio.Samples(out[:2*n]) {
+		p.overlay[i] = int16(min(max(int(under)+int(p.overlay[i]), math.MinInt16), math.MaxInt16))
+	}
+	_, p.overlay = put(out, p.overlay)
+}
+
+// Sounding reports whether a microphone could be hearing one of Nova's sounds.
 func (p *Player) Sounding(now time.Time) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -22,7 +22,7 @@ type loudspeaker struct {
 
 func newLoudspeaker(t *testing.T) *loudspeaker {
 	l := &loudspeaker{t: t, now: time.Unix(1000, 0)}
-	l.Player = New(func(id string, state satellitev1.PlaybackState) {
+	l.Player = New(Volume{Day: 100}, func(id string, state satellitev1.PlaybackState) {
 		l.acks = append(l.acks, id+" "+strings.ToLower(strings.TrimPrefix(state.String(), "PLAYBACK_STATE_")))
 	})
 	l.Attach(true)

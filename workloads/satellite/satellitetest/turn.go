@@ -109,6 +109,16 @@ func (t *Turn) Stop(id string) error {
 	return t.send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Stop{Stop: &satellitev1.Stop{Id: id}}})
 }
 
+// Show sends Nova's presence.
+func (t *Turn) Show(state satellitev1.PresenceState) error {
+	return t.send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: &satellitev1.Presence{State: state}}})
+}
+
+// GiveNotice sends what to say when Nova cannot be reached.
+func (t *Turn) GiveNotice(pcm []byte) error {
+	return t.send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Notice{Notice: &satellitev1.Notice{Pcm: pcm}}})
+}
+
 func (t *Turn) send(message *satellitev1.ConnectResponse) error {
 	t.mu.Lock()
 	stream := t.stream
