@@ -145,7 +145,8 @@ func (i *Instance) Restart(ctx context.Context) error {
 		cancel()
 	}()
 	if err := i.prepare(ctx); err != nil {
-		return fmt.Errorf("start Home Assistant: %w; see %s", err, log.Name())
+		printed, _ := os.ReadFile(log.Name())
+		return fmt.Errorf("start Home Assistant: %w; %s ends with:\n%s", err, log.Name(), printed[max(0, len(printed)-2000):])
 	}
 	return nil
 }
