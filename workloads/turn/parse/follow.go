@@ -37,7 +37,7 @@ func (r *reader) answer(words []language.Word) outcome {
 	}
 	text := r.said(core)
 	if ask.For != plan.MissingMessage {
-		if alone := r.sentence(words); alone.doable() && alone.explicit && alone.Steps != nil && !r.choosesOffered(alone) {
+		if alone := r.sentence(words); alone.doable() && alone.explicit && len(alone.Steps) > 0 && !r.choosesOffered(alone) {
 			return alone
 		}
 		text = r.chosen(core)

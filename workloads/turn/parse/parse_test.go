@@ -218,6 +218,7 @@ func FuzzParse(f *testing.F) {
 		{"set a jam timer for 1½ hours", "no, ten minutes"}, {"wake me at 7:05 on weekdays", "cancel it"}, {"set the desk lamp to", "-1/0 %"},
 		{"add a, b and c to the list", "add d"}, {"tell the loft \xff’s", "undo"}, {"if the moon lamp is on, dim it at 9 pm", "yes"},
 		{"I left the fridge on so turn it off", "and the fan"}, {"on on on the the to by for", "°F"}, {"play", "announce"},
+		{"turn off the upstairs lamp", "do not turn on the desk fan"},
 	} {
 		f.Add(seed[0], seed[1], true)
 		f.Add(seed[0], seed[1], false)
