@@ -16,9 +16,11 @@ import (
 	"strconv"
 	"time"
 
+	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	"nova.home.arpa/nova/hack/bench/figures"
 	"nova.home.arpa/nova/internal/runtimes"
 	"nova.home.arpa/nova/test/e2e/speech/hosted"
+	"nova.home.arpa/nova/workloads/turn/wake"
 )
 
 type candidate struct{ name, runtime, model string }
@@ -125,7 +127,7 @@ func (b *bench) listen(ctx context.Context, c candidate, ear *hosted.Engine) err
 		waits = nil
 		for _, clip := range clips {
 			began := time.Now()
-			heard, err := ear.Hear(ctx, clip, b.material.bias...)
+			heard, err := ear.Hear(ctx, clip, &enginev1.Bias{Phrases: b.material.bias, Openings: wake.Openings([]string{"Nova"})})
 			waits, failure = append(waits, time.Since(began).Seconds()*1000), errors.Join(failure, err)
 			if pattern.MatchString(heard.GetText()) {
 				found++
@@ -158,7 +160,11 @@ func (b *bench) evaluate(ctx context.Context, c candidate, condition string, fla
 	}
 	arguments := append([]string{"eval", "--hide-held-out-misses", "--config", config, "--homes", filepath.Join(*corpus, "homes"), filepath.Join(*corpus, "spoken.jsonl")}, flags...)
 	output, err := exec.CommandContext(ctx, b.host.Nova, arguments...).CombinedOutput()
-	log.Printf("%s, %s:\n%s", c.name, condition, regexp.MustCompile(`(?ms)^CASES.*?^all[^\n]*`).Find(output))
+	table := regexp.MustCompile(`(?ms)^CASES.*?^all[^\n]*`).Find(output)
+	if table == nil {
+		return errors.Join(fmt.Errorf("nova eval printed no scores: %s", output), err)
+	}
+	log.Printf("%s, %s:\n%s", c.name, condition, table)
 	missed := 0
 	if count := regexp.MustCompile(`(\d+) of \d+ cases missed`).FindSubmatch(output); count != nil {
 		missed, err = strconv.Atoi(string(count[1]))

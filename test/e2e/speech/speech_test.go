@@ -81,14 +81,14 @@ var _ = Describe("The default engines", Ordered, ContinueOnFailure, func() {
 	}, NodeTimeout(20*time.Minute))
 
 	It("recognises what it synthesises, wake word included", func(ctx SpecContext) {
-		heard := must(ear.Hear(ctx, slices.Concat(second, say(ctx, "Nova, close the shutters in the conservatory."), second), bias...))
+		heard := must(ear.Hear(ctx, slices.Concat(second, say(ctx, "Nova, close the shutters in the conservatory."), second), &enginev1.Bias{Phrases: bias}))
 		Expect(words(heard.GetText())).To(Equal("nova close the shutters in the conservatory"))
 		Expect(heard.GetConfidence()).To(BeNumerically(">", 0.5))
 	})
 
 	It("still hears words outside the bias, in long speech", func(ctx SpecContext) {
 		story := say(ctx, "My grandmother planted tomatoes behind the greenhouse every spring. The neighbors borrowed her ladder, and never brought it back.")
-		heard := must(ear.Hear(ctx, story, bias...))
+		heard := must(ear.Hear(ctx, story, &enginev1.Bias{Phrases: bias}))
 		Expect(words(heard.GetText())).To(And(HavePrefix("my grandmother planted tomatoes"), ContainSubstring("borrowed her ladder")))
 	})
 
@@ -127,7 +127,7 @@ var _ = Describe("The default engines", Ordered, ContinueOnFailure, func() {
 			hiss[i] = int16(random.NormFloat64() * 2000)
 		}
 		for _, pcm := range [][]byte{nil, slices.Repeat(second, 5), audio.PCM(hiss)} {
-			Expect(must(ear.Hear(ctx, pcm, bias...)).GetText()).To(BeEmpty())
+			Expect(must(ear.Hear(ctx, pcm, &enginev1.Bias{Phrases: bias})).GetText()).To(BeEmpty())
 		}
 	})
 
@@ -169,7 +169,7 @@ var _ = Describe("The default engines", Ordered, ContinueOnFailure, func() {
 		Eventually(ready).WithPolling(20 * time.Millisecond).Should(And(HaveHTTPStatus(http.StatusServiceUnavailable), HaveHTTPBody(ContainSubstring("killed"))))
 		Eventually(ready).Should(HaveHTTPStatus(http.StatusOK))
 		Eventually(ctx, func() (string, error) {
-			heard, err := ear.Hear(ctx, pcm)
+			heard, err := ear.Hear(ctx, pcm, &enginev1.Bias{})
 			return words(heard.GetText()), err
 		}).WithTimeout(time.Minute).Should(Equal("please close the shutters"))
 	})

@@ -16,7 +16,7 @@ import numpy as np
 from nova.engine.v1 import engine_pb2 as pb
 from nova_speech import runtimes, server
 from nova_speech.activity import Silero
-from nova_speech.contract import RATE, Options, Recogniser, Stop, UnusableError
+from nova_speech.contract import RATE, Bias, Options, Recogniser, Stop, UnusableError
 from nova_speech.service import Engine, Recognition, Synthesis
 
 
@@ -44,7 +44,7 @@ def _warm_engine(arguments: argparse.Namespace) -> Engine:
         runtime=arguments.runtime, model=arguments.model, device=arguments.device
     )
     if isinstance(model, Recogniser):
-        model.transcribe(np.zeros(RATE // 2, np.float32), (), Stop())
+        model.transcribe(np.zeros(RATE // 2, np.float32), Bias(), Stop())
         return Recognition(description, model, Silero().detector)
     defaults = {each.name: each.default for each in model.settings}
     list(model.speak("Ready.", model.voices[0], defaults, Stop()))

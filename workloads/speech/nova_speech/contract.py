@@ -53,6 +53,14 @@ class Stop:
 
 
 @dataclass(frozen=True)
+class Bias:
+    """Phrases to favour anywhere, the most important first, and others to favour at the start."""
+
+    phrases: tuple[str, ...] = ()
+    openings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Heard:
     """Recognised text, with a confidence from 0 to 1 where the model gives one."""
 
@@ -64,7 +72,7 @@ class Heard:
 class Recogniser(Protocol):
     """Turns up to 30 seconds of speech into text. It is called by one thread at a time."""
 
-    def transcribe(self, speech: Floats, phrases: tuple[str, ...], stop: Stop) -> Heard: ...
+    def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard: ...
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,21 @@
 """What a household is likely to say, as a score to add to a model's own.
 
 A word outside the favoured ones costs a penalty, and no single word earns a reward. Only a whole
-name of several words does, because a model would rather hear common words that sound alike. Both
-are fixed, so they settle what was hard to hear and leave the rest alone.
+name of several words does, or a wake word at the start, because a model would rather hear common
+words that sound alike. All are fixed, so they settle what was hard to hear and leave the rest.
 """
 
 import bisect
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
-# Both are in nats, like the log probabilities that they are weighed against.
+from nova_speech.contract import Bias
+
+# These are in nats, like the log probabilities that they are weighed against.
 STRANGER_PENALTY = 3.0
 NAME_REWARD = 3.0
+# Twice this makes "Nova" of "Noah".
+OPENING_REWARD = 2.0
 
 WORD = re.compile(r"[^\W\d_]+")
 
@@ -27,10 +30,11 @@ class Favour(NamedTuple):
 class Lexicon:
     """The favoured phrases, in any case."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._words: set[str] = set()
+    def __init__(self, bias: Bias) -> None:
+        self._openings = tuple(" ".join(WORD.findall(each.lower())) + " " for each in bias.openings)
+        self._words = {word for opening in self._openings for word in opening.split()}
         self._names: set[str] = set()
-        for phrase in phrases:
+        for phrase in bias.phrases:
             words = WORD.findall(phrase.lower())
             self._words.update(words)
             # "Don't" and "Lamp 2" are one word each.
@@ -48,8 +52,14 @@ class Lexicon:
         strangers = sum(word not in self._words for word in words[:-1])
         strangers += words[-1] not in (self._beginnings if growing else self._words)
         names, begun = self._find_names(words)
-        hoped = NAME_REWARD if begun and growing else 0
-        return Favour(NAME_REWARD * names - STRANGER_PENALTY * strangers, hoped)
+        said = " ".join(words)
+        opened = f"{said} ".startswith(self._openings)
+        # A greeting alone earns no hope, or it would push out other first words.
+        opening = not opened and any(
+            each.startswith(said) and len(each.split()) == len(words) for each in self._openings
+        )
+        earned = NAME_REWARD * names + OPENING_REWARD * opened - STRANGER_PENALTY * strangers
+        return Favour(earned, growing * (NAME_REWARD * begun + OPENING_REWARD * opening))
 
     def _find_names(self, words: list[str]) -> tuple[int, bool]:
         """Count the names that do not overlap, and say whether the words end inside another."""

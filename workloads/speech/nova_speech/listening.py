@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from nova.engine.v1 import engine_pb2 as pb
-from nova_speech.contract import RATE, AbandonedError, Floats, Heard, Recogniser, Stop
+from nova_speech.contract import RATE, AbandonedError, Bias, Floats, Heard, Recogniser, Stop
 from nova_speech.recording import WINDOW_MS, Recording, Span
 
 # A stream that has this many finals unanswered is not read until one is.
@@ -20,7 +20,7 @@ Send = Callable[[pb.RecognizeResponse], Awaitable[None]]
 @dataclass(frozen=True)
 class _Decode:
     span: Span
-    phrases: tuple[str, ...]
+    bias: Bias
     result: asyncio.Future[Heard]
 
 
@@ -37,7 +37,7 @@ class Listener:
         self._send = send
         self._sending = asyncio.Lock()
         self._stop = Stop()
-        self._phrases: tuple[str, ...] = ()
+        self._bias = Bias()
         self._latest: _Decode | None = None
         self._finals: asyncio.Queue[tuple[pb.Transcript, _Decode | None] | None] = asyncio.Queue(
             _FINALS_WAITING
@@ -59,7 +59,7 @@ class Listener:
                 case "pcm":
                     await self._hear(request.pcm)
                 case "bias":
-                    self._phrases = tuple(request.bias.phrases)
+                    self._bias = Bias(tuple(request.bias.phrases), tuple(request.bias.openings))
                 case "discard":
                     self._recording.discard(request.discard.before_ms)
                 case "finalize":
@@ -79,16 +79,16 @@ class Listener:
         span, latest = self._recording.speech(), self._latest
         if span is None:
             return None
-        if not (latest and latest.span.answers(span) and latest.phrases == self._phrases):
+        if not (latest and latest.span.answers(span) and latest.bias == self._bias):
             result = asyncio.get_running_loop().run_in_executor(
-                self._slot, self._transcribe, self._recording.sound(span), self._phrases
+                self._slot, self._transcribe, self._recording.sound(span), self._bias
             )
-            self._latest = _Decode(span, self._phrases, result)
+            self._latest = _Decode(span, self._bias, result)
         return self._latest
 
-    def _transcribe(self, speech: Floats, phrases: tuple[str, ...]) -> Heard:
+    def _transcribe(self, speech: Floats, bias: Bias) -> Heard:
         try:
-            return self._model.transcribe(speech, phrases, self._stop)
+            return self._model.transcribe(speech, bias, self._stop)
         except AbandonedError:
             return Heard("")
 

@@ -8,7 +8,7 @@ import pytest
 
 from nova.engine.v1 import engine_pb2 as pb
 from nova_speech.activity import WINDOW
-from nova_speech.contract import Floats, Heard, Stop
+from nova_speech.contract import Bias, Floats, Heard, Stop
 from nova_speech.listening import Listener
 from nova_speech.recording import WINDOW_MS, Recording
 
@@ -22,9 +22,9 @@ class Counter:
         self.free.set()
         self.begun = threading.Event()
 
-    def transcribe(self, speech: Floats, phrases: tuple[str, ...], stop: Stop) -> Heard:
+    def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard:
         stop.on_request(self.free.set)
-        self.calls.append((len(speech) // WINDOW, phrases))
+        self.calls.append((len(speech) // WINDOW, bias.phrases))
         self.begun.set()
         assert self.free.wait(60)
         return Heard(str(np.count_nonzero(speech) // WINDOW), 0.5)

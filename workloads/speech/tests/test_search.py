@@ -1,6 +1,6 @@
 import numpy as np
 
-from nova_speech.contract import Floats
+from nova_speech.contract import Bias, Floats
 from nova_speech.lexicon import NAME_REWARD, Lexicon
 from nova_speech.phrasing import pieces
 from nova_speech.runtimes.whisper import sample_window
@@ -10,7 +10,7 @@ WORDS = ["", "", " dim", " por", "ch", "k", " please", ".", " lamp", "s"]
 TOKENS = Tokens(0, 1, lambda tokens: "".join(WORDS[token] for token in tokens))
 
 
-def hear(model: dict[str, dict[str, float]], *bias: str) -> str:
+def hear(model: dict[str, dict[str, float]], *bias: str, openings: tuple[str, ...] = ()) -> str:
     """Search a model that gives the odds of each next piece, by the text so far."""
     texts = [""]
 
@@ -22,7 +22,7 @@ def hear(model: dict[str, dict[str, float]], *bias: str) -> str:
                 odds[row, WORDS.index(piece, 1)] = chance
         return np.log(odds)
 
-    return search(step, TOKENS, Lexicon(bias), seconds=0).text
+    return search(step, TOKENS, Lexicon(Bias(bias, openings)), seconds=0).text
 
 
 def porch(chance: float) -> dict[str, dict[str, float]]:
@@ -60,9 +60,19 @@ def test_a_name_does_not_take_away_a_plural() -> None:
 
 
 def test_only_names_of_several_words_earn_and_each_once() -> None:
-    lexicon = Lexicon(["don't", "Lamp 2", "Back Porch", "Back Porch Lamp", "Porch Lamp"])
+    lexicon = Lexicon(Bias(("don't", "Lamp 2", "Back Porch", "Back Porch Lamp", "Porch Lamp")))
     for text, names in (("Don't lamp 2", 0), ("back porch lamp", 1), ("porch lamp back porch", 2)):
         assert lexicon.favour(text, finished=True) == (names * NAME_REWARD, 0)
+
+
+def test_a_wake_word_is_favoured_only_at_the_start() -> None:
+    def model(chance: float) -> dict[str, dict[str, float]]:
+        return {"": {" por": chance, " lamp": 1 - chance}, " por": {"ch": 1}}
+
+    assert hear(model(0.2), "porch", "lamp") == "lamp"
+    assert hear(model(0.2), "lamp", openings=("Porch",)) == "porch"
+    assert hear(model(0.05), "lamp", openings=("Porch",)) == "lamp"
+    assert hear(porch(0.2), "dim", "pork", openings=("Porch",)) == "dim pork"
 
 
 def test_bias_neither_adds_a_word_nor_drops_the_last() -> None:

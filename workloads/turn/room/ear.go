@@ -45,7 +45,7 @@ type ear struct {
 	err         error
 }
 
-func openEar(ctx context.Context, speech Speech, vocabulary []string) (*ear, error) {
+func openEar(ctx context.Context, speech Speech, bias *enginev1.Bias) (*ear, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	stream, err := speech.Recognize(ctx)
 	if err != nil {
@@ -83,7 +83,7 @@ func openEar(ctx context.Context, speech Speech, vocabulary []string) (*ear, err
 			}
 		}
 	})
-	e.send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Bias{Bias: &enginev1.Bias{Phrases: vocabulary}}})
+	e.send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Bias{Bias: bias}})
 	return e, nil
 }
 

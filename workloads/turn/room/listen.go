@@ -51,8 +51,8 @@ func (s *session) talk(state satellitev1.TalkState, now time.Time) {
 		s.drop()
 		s.silence()
 		s.closeEar()
-		s.openEar(now)
 		s.utterance = &utterance{opened: now, pressed: true}
+		s.openEar(now)
 	}
 	s.utterance.held = state == satellitev1.TalkState_TALK_STATE_HELD
 	if s.ear == nil {

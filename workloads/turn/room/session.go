@@ -11,6 +11,7 @@ import (
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/turn/envelope"
+	"nova.home.arpa/nova/workloads/turn/wake"
 )
 
 const (
@@ -162,8 +163,12 @@ func (s *session) frame(frame *satellitev1.Frame, now time.Time) {
 }
 
 func (s *session) openEar(now time.Time) {
+	bias := &enginev1.Bias{Phrases: s.hub.Reader.Vocabulary()}
+	if s.utterance == nil || !s.utterance.pressed {
+		bias.Openings = wake.Openings(s.hub.Settings.Now().GetProfile().GetWakeWords())
+	}
 	var err error
-	if s.ear, err = openEar(s.ctx, s.hub.Speech, s.hub.Reader.Vocabulary()); err != nil {
+	if s.ear, err = openEar(s.ctx, s.hub.Speech, bias); err != nil {
 		s.earFailed = now
 	}
 }

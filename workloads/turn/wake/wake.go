@@ -2,6 +2,8 @@
 package wake
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"nova.home.arpa/nova/workloads/turn/words"
@@ -57,6 +59,17 @@ func Find(text string, wakeWords []string) Match {
 		}
 	}
 	return best
+}
+
+// Openings lists the usual ways to begin a call, for a recogniser to favour.
+func Openings(wakeWords []string) []string {
+	openings := slices.Clone(wakeWords)
+	for _, call := range slices.Sorted(maps.Keys(words.Calls)) {
+		for _, wakeWord := range wakeWords {
+			openings = append(openings, call+" "+wakeWord)
+		}
+	}
+	return openings
 }
 
 // closingRequest is the sentence that a wake word closes: "lights off, Nova".

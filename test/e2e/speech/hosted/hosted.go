@@ -178,7 +178,7 @@ func (e *Engine) Say(ctx context.Context, request *enginev1.SynthesizeRequest) (
 }
 
 // Hear sends a whole recording at once, and returns its final text.
-func (e *Engine) Hear(ctx context.Context, pcm []byte, bias ...string) (*enginev1.Transcript, error) {
+func (e *Engine) Hear(ctx context.Context, pcm []byte, bias *enginev1.Bias) (*enginev1.Transcript, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stream, err := e.Recognize(ctx)
@@ -186,7 +186,7 @@ func (e *Engine) Hear(ctx context.Context, pcm []byte, bias ...string) (*enginev
 		return nil, err
 	}
 	for _, request := range []*enginev1.RecognizeRequest{
-		{Kind: &enginev1.RecognizeRequest_Bias{Bias: &enginev1.Bias{Phrases: bias}}},
+		{Kind: &enginev1.RecognizeRequest_Bias{Bias: bias}},
 		{Kind: &enginev1.RecognizeRequest_Pcm{Pcm: pcm}},
 		{Kind: &enginev1.RecognizeRequest_Finalize{Finalize: &enginev1.Finalize{Id: 1}}},
 	} {

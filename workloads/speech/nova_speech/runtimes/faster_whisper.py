@@ -7,7 +7,7 @@ import math
 import ctranslate2
 from faster_whisper import WhisperModel
 
-from nova_speech.contract import RATE, Floats, Heard, Options, Stop, UnusableError
+from nova_speech.contract import RATE, Bias, Floats, Heard, Options, Stop, UnusableError
 
 # The phrases become a prompt. A long one is slow, and Whisper starts to copy from it.
 _PROMPT_PHRASES = 40
@@ -34,14 +34,14 @@ class FasterWhisper:
             local_files_only=True,
         )
 
-    def transcribe(self, speech: Floats, phrases: tuple[str, ...], stop: Stop) -> Heard:
+    def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard:
         stop.check()
         found, _ = self._model.transcribe(
             speech,
             language="en",
             temperature=0,
             without_timestamps=True,
-            hotwords=", ".join(phrases[:_PROMPT_PHRASES]) or None,
+            hotwords=", ".join(bias.phrases[:_PROMPT_PHRASES]) or None,
             max_new_tokens=min(200, int(8 + 8 * len(speech) / RATE)),
         )
         segments = list(found)

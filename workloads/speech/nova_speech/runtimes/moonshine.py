@@ -6,7 +6,7 @@ import json
 import numpy as np
 from tokenizers import Tokenizer
 
-from nova_speech.contract import RATE, Floats, Heard, Options, Stop
+from nova_speech.contract import RATE, Bias, Floats, Heard, Options, Stop
 from nova_speech.inference import Runner, open_session
 from nova_speech.lexicon import Lexicon
 from nova_speech.search import Tokens, search
@@ -31,7 +31,7 @@ class Moonshine:
         self._tokens = Tokens(config["bos_token_id"], config["eos_token_id"], tokenizer.decode)
         self._lexicon = functools.lru_cache(4)(Lexicon)
 
-    def transcribe(self, speech: Floats, phrases: tuple[str, ...], stop: Stop) -> Heard:
+    def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard:
         run = Runner(stop)
         (heard,) = run(self._encoder, {"input_values": speech[None]})
         past = dict(self._no_past)
@@ -52,4 +52,4 @@ class Moonshine:
             odds = logits[:, -1] - logits[:, -1].max(axis=1, keepdims=True)
             return np.asarray(odds - np.log(np.exp(odds).sum(axis=1, keepdims=True)))
 
-        return search(step, self._tokens, self._lexicon(phrases), len(speech) / RATE)
+        return search(step, self._tokens, self._lexicon(bias), len(speech) / RATE)

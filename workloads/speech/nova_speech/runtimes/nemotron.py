@@ -3,7 +3,7 @@
 import numpy as np
 from sherpa_onnx import OnlineRecognizer
 
-from nova_speech.contract import RATE, Floats, Heard, Options, Stop
+from nova_speech.contract import RATE, Bias, Floats, Heard, Options, Stop
 
 # The model emits a chunk's text only when the chunk is full; its longest is 1.12 s.
 _FLUSH = np.zeros(int(1.2 * RATE), np.float32)
@@ -22,7 +22,7 @@ class Nemotron:
             num_threads=options.threads,
         )
 
-    def transcribe(self, speech: Floats, phrases: tuple[str, ...], stop: Stop) -> Heard:
+    def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard:
         stream = self._recogniser.create_stream()
         stream.accept_waveform(RATE, np.concatenate([speech, _FLUSH]))
         stream.input_finished()

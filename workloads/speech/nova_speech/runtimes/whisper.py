@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from nova_speech.contract import RATE, Floats, Heard, Options, Stop
+from nova_speech.contract import RATE, Bias, Floats, Heard, Options, Stop
 from nova_speech.inference import Runner, open_session
 from nova_speech.lexicon import Lexicon
 from nova_speech.search import Tokens, search
@@ -55,7 +55,7 @@ class Whisper:
         self._never = np.zeros(len(self._embeddings), np.float32)
         self._never[generation["suppress_tokens"]] = self._never[end + 1 :] = _HIDDEN
 
-    def transcribe(self, speech: Floats, phrases: tuple[str, ...], stop: Stop) -> Heard:
+    def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard:
         run = Runner(stop)
         # Four frames on, the convolutions no longer reach the speech: every later frame is alike.
         silent = min(len(speech) // _FRAME + 4, _WINDOW_FRAMES - 1)
@@ -95,7 +95,7 @@ class Whisper:
             mask = mask[wanted]
             return odds + self._never
 
-        return search(step, self._tokens, self._lexicon(phrases), len(speech) / RATE)
+        return search(step, self._tokens, self._lexicon(bias), len(speech) / RATE)
 
     def _log_mel(self, speech: Floats, frames: int) -> Floats:
         """Whisper's features, of speech brought to one loudness however far away the speaker is."""

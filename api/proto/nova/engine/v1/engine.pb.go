@@ -391,8 +391,10 @@ func (*RecognizeRequest_Discard) isRecognizeRequest_Kind() {}
 
 // Bias lists words that the recogniser should favour, the most important first.
 type Bias struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Phrases       []string               `protobuf:"bytes,1,rep,name=phrases,proto3" json:"phrases,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Phrases []string               `protobuf:"bytes,1,rep,name=phrases,proto3" json:"phrases,omitempty"`
+	// Phrases that speech is likely to open with, such as a wake word.
+	Openings      []string `protobuf:"bytes,2,rep,name=openings,proto3" json:"openings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -430,6 +432,13 @@ func (*Bias) Descriptor() ([]byte, []int) {
 func (x *Bias) GetPhrases() []string {
 	if x != nil {
 		return x.Phrases
+	}
+	return nil
+}
+
+func (x *Bias) GetOpenings() []string {
+	if x != nil {
+		return x.Openings
 	}
 	return nil
 }
@@ -882,9 +891,10 @@ const file_nova_engine_v1_engine_proto_rawDesc = "" +
 	"\x03pcm\x18\x02 \x01(\fH\x00R\x03pcm\x126\n" +
 	"\bfinalize\x18\x03 \x01(\v2\x18.nova.engine.v1.FinalizeH\x00R\bfinalize\x123\n" +
 	"\adiscard\x18\x04 \x01(\v2\x17.nova.engine.v1.DiscardH\x00R\adiscardB\x06\n" +
-	"\x04kind\" \n" +
+	"\x04kind\"<\n" +
 	"\x04Bias\x12\x18\n" +
-	"\aphrases\x18\x01 \x03(\tR\aphrases\"\x1a\n" +
+	"\aphrases\x18\x01 \x03(\tR\aphrases\x12\x1a\n" +
+	"\bopenings\x18\x02 \x03(\tR\bopenings\"\x1a\n" +
 	"\bFinalize\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\"&\n" +
 	"\aDiscard\x12\x1b\n" +

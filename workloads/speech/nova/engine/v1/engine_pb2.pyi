@@ -61,10 +61,12 @@ class RecognizeRequest(_message.Message):
     def __init__(self, bias: _Optional[_Union[Bias, _Mapping]] = ..., pcm: _Optional[bytes] = ..., finalize: _Optional[_Union[Finalize, _Mapping]] = ..., discard: _Optional[_Union[Discard, _Mapping]] = ...) -> None: ...
 
 class Bias(_message.Message):
-    __slots__ = ("phrases",)
+    __slots__ = ("phrases", "openings")
     PHRASES_FIELD_NUMBER: _ClassVar[int]
+    OPENINGS_FIELD_NUMBER: _ClassVar[int]
     phrases: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, phrases: _Optional[_Iterable[str]] = ...) -> None: ...
+    openings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, phrases: _Optional[_Iterable[str]] = ..., openings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Finalize(_message.Message):
     __slots__ = ("id",)

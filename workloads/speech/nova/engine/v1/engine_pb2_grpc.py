@@ -67,7 +67,8 @@ class EngineServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Recognize(self, request_iterator, context):
-        """Recognize carries audio once, and returns voice activity and text in the order of the requests.
+        """Recognize carries audio once. Activity comes at once, also while a decode runs, and every
+        Finalize is answered, in order.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
