@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,6 +76,12 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 	described := workload.Household{
 		Household: household,
 		Paired:    slices.ContainsFunc(satellites.Items, func(satellite v1.Satellite) bool { return satellite.Spec.Paired != nil }),
+	}
+	slices.SortFunc(satellites.Items, func(a, b v1.Satellite) int { return cmp.Compare(a.Name, b.Name) })
+	for _, satellite := range satellites.Items {
+		if protocol, _ := satellite.Spec.Dial(); protocol != "" {
+			described.Dialled = append(described.Dialled, satellite.Spec)
+		}
 	}
 	for _, engine := range engines {
 		if engine.External != nil {

@@ -22,7 +22,7 @@ import (
 
 const satelliteSetPrefix = "satellite."
 
-// satelliteReconciler gives each satellite a certificate, and one of type node a DaemonSet.
+// satelliteReconciler gives each satellite that calls Nova a certificate, and one of type node a DaemonSet.
 type satelliteReconciler struct{ *operator }
 
 func (r satelliteReconciler) register() error {
@@ -65,12 +65,15 @@ func (r satelliteReconciler) Reconcile(ctx context.Context, request ctrl.Request
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	certificate, err := r.certificates.secret(ctx, workload.SatelliteName(satellite),
-		pki.Identity{Household: satellite.Namespace, Role: pki.Satellite, Name: satellite.Name})
-	if err != nil {
-		return ctrl.Result{}, err
+	var wanted []children.Child
+	if protocol, _ := satellite.Spec.Dial(); protocol == "" {
+		certificate, err := r.certificates.secret(ctx, workload.SatelliteName(satellite),
+			pki.Identity{Household: satellite.Namespace, Role: pki.Satellite, Name: satellite.Name})
+		if err != nil {
+			return ctrl.Result{}, err
+		}
+		wanted = children.Of(satellite, certificate)
 	}
-	wanted := children.Of(satellite, certificate)
 	if satellite.Spec.Node != nil && household != nil {
 		wanted = append(wanted, children.Of(satellite, r.options.Workloads.Satellite(satellite))...)
 	}

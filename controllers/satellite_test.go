@@ -76,4 +76,22 @@ var _ = Describe("A Satellite", func() {
 		h.awaitGone("nova-turn-lan", &corev1.Service{})
 		Expect(callers()).To(HaveLen(2))
 	})
+
+	It("lets turn call an ESPHome device, with its key, and be called for its replies", func() {
+		h := newHousehold("")
+		policy := func() networkingv1.NetworkPolicySpec { return get(h, "nova-turn", &networkingv1.NetworkPolicy{}).Spec }
+		h.apply(v1.KindSatellite, "hall", "zone: hall, esphome: {address: 192.0.2.40, encryptionKeySecretRef: {name: voice, key: hall}}")
+		Expect(get(h, "nova-turn-replies", &corev1.Service{}).Spec.Type).To(Equal(corev1.ServiceTypeLoadBalancer))
+		Eventually(func() []string { return mountedSecrets(h.pod(workload.Labels(pki.Turn))) }).Should(ConsistOf("nova-turn-tls", "voice/hall"))
+		Expect(h.pod(workload.Labels(pki.Turn)).Spec.Containers[0].Args).To(ContainElements("--reply-listen=:7480", "--reply-host=$(NODE_ADDRESS)"))
+		Expect(policy().Egress).To(HaveLen(3))
+		Expect(policy().Egress[2]).To(And(HaveField("To", ConsistOf(HaveField("IPBlock.CIDR", "192.0.2.40/32"))), HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(6053))))))
+		Expect(policy().Ingress[1].Ports).To(ConsistOf(HaveField("Port.IntVal", int32(7480))))
+		Eventually(h.ready(&v1.Satellite{}, "hall")).ShouldNot(BeEmpty())
+		h.awaitGone("nova-satellite-hall-tls", &corev1.Secret{})
+
+		Expect(cluster.Delete(background, &v1.Satellite{ObjectMeta: h.named("hall")})).To(Succeed())
+		h.awaitGone("nova-turn-replies", &corev1.Service{})
+		Expect(policy()).To(And(HaveField("Ingress", HaveLen(1)), HaveField("Egress", HaveLen(2))))
+	})
 })

@@ -1,6 +1,11 @@
 package v1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"net"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Satellite is a microphone and loudspeaker in a room.
 //
@@ -39,7 +44,7 @@ type SatelliteList struct {
 }
 
 // SatelliteSpec says where a satellite is and how it runs.
-// +kubebuilder:validation:XValidation:rule="[has(self.node), has(self.paired)].exists_one(given, given)",message="set exactly one of node, for a pod on a cluster node, and 'paired: {}', for a nova-satellite that you run yourself"
+// +kubebuilder:validation:XValidation:rule="[has(self.node), has(self.paired), has(self.esphome)].exists_one(given, given)",message="set exactly one of node, for a pod on a cluster node; 'paired: {}', for a nova-satellite that you run yourself; and esphome, for a device that Nova calls"
 type SatelliteSpec struct {
 	// The metadata.name of the zone that it is in. "Turn on the lights", said to it, means this zone.
 	// +required
@@ -56,6 +61,49 @@ type SatelliteSpec struct {
 	// Write it as "paired: {}".
 	// +optional
 	Paired *PairedSatellite `json:"paired,omitempty"`
+
+	// Calls an ESPHome voice device, such as Home Assistant Voice PE, which listens for a wake word of its own.
+	// +optional
+	ESPHome *ESPHomeSatellite `json:"esphome,omitempty"`
+}
+
+// Dial gives the protocol and host:port of a satellite that Nova calls, and nothing for any other.
+func (s SatelliteSpec) Dial() (protocol, address string) {
+	if s.ESPHome != nil {
+		return SatelliteESPHome, withPort(s.ESPHome.Address, "6053")
+	}
+	return "", ""
+}
+
+// SatelliteESPHome is a protocol in which Nova calls satellites.
+const SatelliteESPHome = "esphome"
+
+func withPort(address, usual string) string {
+	if _, _, err := net.SplitHostPort(address); err == nil {
+		return address
+	}
+	return net.JoinHostPort(strings.Trim(address, "[]"), usual)
+}
+
+// ESPHomeSatellite is a device that speaks ESPHome's encrypted native API. Only one client can have
+// its microphone, so disable its Assist satellite entity in Home Assistant.
+type ESPHomeSatellite struct {
+	// Its host, such as 192.168.1.40, with a port if that is not 6053.
+	// +required
+	// +kubebuilder:validation:MaxLength=260
+	// +kubebuilder:validation:XValidation:rule="self.matches(r'^([A-Za-z0-9][-\\w.]*|\\[[0-9A-Fa-f:.]+\\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))?$')",message="give a host with no scheme, such as 192.168.1.40 or voice.lan:6053"
+	Address string `json:"address"`
+
+	// The Secret that holds the api.encryption.key of its ESPHome configuration.
+	// +required
+	EncryptionKeySecretRef SecretKeyRef `json:"encryptionKeySecretRef"`
+
+	// The host and port at which the device reaches Nova, to fetch replies. Set it only where that is
+	// not the address of Nova's own host, as behind a load balancer or a container's published port.
+	// +optional
+	// +kubebuilder:validation:MaxLength=260
+	// +kubebuilder:validation:XValidation:rule="self.matches(r'^([A-Za-z0-9][-\\w.]*|\\[[0-9A-Fa-f:.]+\\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))$')",message="give a host and port with no scheme, such as 192.168.1.10:7480"
+	ReplyAddress string `json:"replyAddress,omitempty"`
 }
 
 // NodeSatellite is a satellite that the operator runs.

@@ -97,18 +97,28 @@ func newServeHomeCommand(g *globals) *cobra.Command {
 	return command
 }
 
+const replyListenUsage = "the address from which ESPHome devices fetch replies, such as :7480 (default a free port for each device)"
+
 func newServeTurnCommand(g *globals) *cobra.Command {
-	var homeAddress string
+	var homeAddress, replyListen, replyHost string
 	var secretsDir func() string
 	command := newWorkloadCommand("turn", "Listen, understand and reply", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
 		homeConn, err := rpc.Dial(homeAddress, p.credentials, pki.Home)
 		if err != nil {
 			return err
 		}
-		workload := turn.New(turn.Options{Credentials: p.credentials, Home: homeConn, SecretsDir: secretsDir()})
+		options := turn.Options{Credentials: p.credentials, Home: homeConn, SecretsDir: secretsDir(), ReplyHost: replyHost}
+		if replyListen != "" {
+			if options.ReplyListener, err = rpc.Listen(replyListen, "--reply-listen"); err != nil {
+				return err
+			}
+		}
+		workload := turn.New(options)
 		return p.serve(ctx, workload.Ready, workload.Run)
 	})
 	requiredFlag(command, &homeAddress, "home", "home's address")
+	command.Flags().StringVar(&replyListen, "reply-listen", "", replyListenUsage)
+	command.Flags().StringVar(&replyHost, "reply-host", "", "the host at which ESPHome devices reach --reply-listen (default the address from which Nova calls them)")
 	secretsDir = secretsFlag(g, command)
 	return command
 }

@@ -50,6 +50,7 @@ func newUpCommand(g *globals) *cobra.Command {
 	flags.StringVar(&options.ConfigDir, "config", "", "the folder of manifests, reloaded on change (default DATA/manifests)")
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:8480", "the address of the page")
 	flags.StringVar(&options.SatelliteListen, "satellite-listen", "", "the address on which satellites pair and connect, such as :7443 (default a free port on loopback)")
+	flags.StringVar(&options.ReplyListen, "reply-listen", "", replyListenUsage)
 	flags.StringVar(&options.HomeAssistantURL, "home-assistant", "", "Home Assistant's address, in place of the Household's")
 	flags.StringVar(&options.TokenFile, "token-file", "", "a file with a long-lived access token (default DATA/secrets/home-assistant/token)")
 	flags.BoolVar(&options.NoSpeech, "no-speech", false, "run no speech engines; typing and the page still work")

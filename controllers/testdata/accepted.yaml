@@ -15,6 +15,7 @@
 - {kinds: [Device], name: light.desk-lamp, spec: {entity: light.desk_lamp, zone: study, risk: sensitive, limits: {brightness: {min: 5, max: 5}, volume: {max: 60.5}}}}
 - {kinds: [Satellite], spec: {zone: hall, paired: {}}}
 - {kinds: [Satellite], spec: {zone: hall, node: {name: attic, pulse: {socket: /run/user/1000/pulse/native}}}}
+- {kinds: [Satellite], spec: {zone: hall, esphome: {address: "[fd00::40]", replyAddress: "nova.lan:7480", encryptionKeySecretRef: {name: voice, key: key}}}}
 - {kinds: [VoiceProfile], spec: {wakeWords: [Nóva, 小娜], ttsEngine: voice, settings: {speed: "1.1"}}}
 - {kinds: [TTSEngine], spec: {hosted: {runtime: piper, model: /cache/own-voice}}}
 - {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: nova, address: "attic:7443"}}}

@@ -9,6 +9,7 @@
 - {kinds: [Household], spec: {retention: {journalDays: 0}}}
 - {kinds: [Household], spec: {cluster: {storage: {size: lots}}}}
 - {kinds: [Satellite], spec: {paired: {}}}
+- {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice}}}
 
 # By CEL.
 - {kinds: [Accelerator], spec: {uuid: GPU-1, node: Attic}}
@@ -43,6 +44,12 @@
 - {kinds: [Satellite], spec: {zone: hall, node: {name: Attic}}}
 - {kinds: [Satellite], spec: {zone: hall, node: {name: attic, alsa: {}, pulse: {socket: /run/pulse}}}}
 - {kinds: [Satellite], spec: {zone: hall, node: {name: attic, pulse: {socket: /run/../pulse}}}}
+- {kinds: [Satellite], spec: {zone: hall, paired: {}, esphome: {address: voice, encryptionKeySecretRef: {name: a, key: b}}}}
+- {kinds: [Satellite], spec: {zone: hall, esphome: {address: "http://voice", encryptionKeySecretRef: {name: a, key: b}}}}
+- {kinds: [Satellite], spec: {zone: hall, esphome: {address: "voice:65536", encryptionKeySecretRef: {name: a, key: b}}}}
+- {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, replyAddress: nova, encryptionKeySecretRef: {name: a, key: b}}}}
+- {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, encryptionKeySecretRef: {name: ../a, key: b}}}}
+- {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, encryptionKeySecretRef: {name: a, key: ../b}}}}
 - {kinds: [VoiceProfile], spec: {ttsEngine: Piper}}
 - {kinds: [VoiceProfile], spec: {wakeWords: ["42"]}}
 - {kinds: [Zone], spec: {parent: home}}

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -29,6 +30,12 @@ type Household struct {
 	External []v1.ExternalEngine
 	// Paired is whether any satellite dials in from outside the cluster.
 	Paired bool
+	// Dialled lists the satellites that turn calls.
+	Dialled []v1.SatelliteSpec
+}
+
+func (h Household) hasESPHome() bool {
+	return slices.ContainsFunc(h.Dialled, func(satellite v1.SatelliteSpec) bool { return satellite.ESPHome != nil })
 }
 
 // Household builds home, turn and dashboard, and the network between them.
@@ -46,6 +53,11 @@ func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 		lan := service(Name(pki.Turn)+"-lan", ns, Labels(pki.Turn), "grpc", grpcPort)
 		lan.Spec.WithType(corev1.ServiceTypeLoadBalancer)
 		objects = append(objects, lan)
+	}
+	if h.hasESPHome() {
+		replies := service(Name(pki.Turn)+"-replies", ns, Labels(pki.Turn), "replies", replyPort)
+		replies.Spec.WithType(corev1.ServiceTypeLoadBalancer)
+		objects = append(objects, replies)
 	}
 	if wanted := h.Spec.Cluster.Ingress; wanted != nil {
 		objects = append(objects, ingress(ns, *wanted))
@@ -88,6 +100,18 @@ func (c Config) turn(h Household) pod {
 		if key := engine.APIKeySecretRef; key != nil && *key != *h.Spec.HomeAssistant.TokenSecretRef {
 			keys = append(keys, *key)
 		}
+	}
+	for _, satellite := range h.Dialled {
+		if device := satellite.ESPHome; device != nil && device.EncryptionKeySecretRef != *h.Spec.HomeAssistant.TokenSecretRef {
+			keys = append(keys, device.EncryptionKeySecretRef)
+		}
+	}
+	if h.hasESPHome() {
+		// k3s offers a LoadBalancer Service on every node's own address.
+		p.container.WithEnv(coreac.EnvVar().WithName("NODE_ADDRESS").
+			WithValueFrom(coreac.EnvVarSource().WithFieldRef(coreac.ObjectFieldSelector().WithFieldPath("status.hostIP"))))
+		p.container.WithArgs(fmt.Sprintf("--reply-listen=:%d", replyPort), "--reply-host=$(NODE_ADDRESS)")
+		p.port("replies", replyPort)
 	}
 	slices.SortFunc(keys, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })
 	p.secrets(slices.Compact(keys))

@@ -33,6 +33,8 @@ const (
 	grpcPort   = 7443
 	httpPort   = 8080
 	healthPort = 8081
+	// replyPort is where ESPHome devices fetch their sounds.
+	replyPort = 7480
 )
 
 // Name is what the Deployment, Service and NetworkPolicy of home, turn or dashboard are called.

@@ -1,6 +1,10 @@
 package workload
 
 import (
+	"net"
+	"net/netip"
+	"strconv"
+
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -12,7 +16,8 @@ import (
 )
 
 // policies admit each workload's callers only. Home may call out, to find Home Assistant, and
-// engines, to fetch their models. Turn holds raw audio, and may only when an engine is external.
+// engines, to fetch their models. Turn holds raw audio: it may call its satellites, and anything
+// else only when an engine is external.
 func policies(h Household) []runtime.ApplyConfiguration {
 	home := policy(h, pki.Home)
 	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard), grpcPort))
@@ -25,6 +30,14 @@ func policies(h Household) []runtime.ApplyConfiguration {
 	}
 	if len(h.External) == 0 {
 		confine(turn, pki.Home, pki.Engine)
+		for _, satellite := range h.Dialled {
+			_, address := satellite.Dial()
+			turn.Spec.WithEgress(to(address))
+		}
+	}
+	if h.hasESPHome() {
+		// A load balancer may hide who calls. Only whoever was given a sound's address can fetch it.
+		turn.Spec.WithIngress(from(nil, replyPort))
 	}
 
 	dashboard := policy(h, pki.Dashboard)
@@ -60,6 +73,18 @@ func confine(policy *netac.NetworkPolicyApplyConfiguration, roles ...pki.Role) {
 	policy.Spec.WithPolicyTypes(networkingv1.PolicyTypeEgress).WithEgress(
 		netac.NetworkPolicyEgressRule().WithTo(peers(roles...)...),
 		netac.NetworkPolicyEgressRule().WithPorts(port(corev1.ProtocolUDP, dnsPort), port(corev1.ProtocolTCP, dnsPort)))
+}
+
+// to allows calls to a host:port. A policy cannot name a host, so a name opens that port of any.
+func to(address string) *netac.NetworkPolicyEgressRuleApplyConfiguration {
+	host, service, _ := net.SplitHostPort(address) // The schema admits no other form.
+	number, _ := strconv.ParseUint(service, 10, 16)
+	rule := netac.NetworkPolicyEgressRule().WithPorts(port(corev1.ProtocolTCP, int32(number)))
+	if ip, err := netip.ParseAddr(host); err == nil {
+		ip = ip.Unmap()
+		rule.WithTo(netac.NetworkPolicyPeer().WithIPBlock(netac.IPBlock().WithCIDR(netip.PrefixFrom(ip, ip.BitLen()).String())))
+	}
+	return rule
 }
 
 // from admits anyone when there are no callers.

@@ -15,14 +15,14 @@ const apiKeyField = "spec.external.apiKeySecretRef"
 // here, so that a field added to it is protected from the start.
 var protectedFields = map[string][]string{
 	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster"},
-	v1.KindSatellite:       {"spec.node"},
+	v1.KindSatellite:       {"spec.node", "spec.esphome"},
 	v1.KindTTSEngine:       {apiKeyField},
 	v1.KindInferenceEngine: {apiKeyField},
 }
 
 // Protected lists the changes from current to next that the Resources service may not make: to a
-// Secret reference, Home Assistant's address, storage, ingress or a Satellite's node. Both objects
-// must have their defaults. Current is nil for a new object, which then may set none of these.
+// Secret reference, Home Assistant's address, storage, ingress, or a Satellite's node or ESPHome device.
+// Both objects must have their defaults. Current is nil for a new object, which then may set none of these.
 func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 	entry := Entry{Key: KeyOf(next)}
 	if current == nil && entry.Kind == v1.KindHousehold {

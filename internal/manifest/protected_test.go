@@ -14,6 +14,7 @@ func TestProtectedFieldsCannotBeSetChangedOrRemoved(t *testing.T) {
 		ha    = "homeAssistant: {url: 'http://ha:8123'}"
 		chat  = "role: language, external: {protocol: openai, "
 		key   = ", apiKeySecretRef: {name: chat, key: key}"
+		noise = ", encryptionKeySecretRef: {name: voice, key: key}"
 	)
 	for _, c := range []struct{ kind, before, after, want string }{
 		{"Household", ha, ha + ", timeZone: Asia/Tokyo", ""},
@@ -29,6 +30,9 @@ func TestProtectedFieldsCannotBeSetChangedOrRemoved(t *testing.T) {
 		{"Satellite", "zone: a, node: {name: attic}", "zone: b, node: {name: attic}", ""},
 		{"Satellite", "zone: a, node: {name: attic}", "zone: a, node: {name: cellar}", "spec.node.name"},
 		{"Satellite", "zone: a, node: {name: attic}", "zone: a, node: {name: attic, pulse: {socket: /run/a}}", "spec.node.pulse"},
+		{"Satellite", isNew, "zone: a, esphome: {address: a" + noise + "}", "spec.esphome"},
+		{"Satellite", "zone: a, esphome: {address: a" + noise + "}", "zone: b, esphome: {address: a" + noise + "}", ""},
+		{"Satellite", "zone: a, esphome: {address: a" + noise + "}", "zone: a, esphome: {address: b" + noise + "}", "spec.esphome.address"},
 		{"InferenceEngine", chat + "address: 'http://a'}", chat + "address: 'http://b'}", ""},
 		{"InferenceEngine", chat + "address: 'http://a'}", chat + "address: 'http://a'" + key + "}", "spec.external.apiKeySecretRef"},
 		{"InferenceEngine", chat + "address: 'http://a'" + key + "}", chat + "address: 'http://b'" + key + "}", "spec.external.address"},

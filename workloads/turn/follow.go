@@ -79,7 +79,7 @@ func (t *Turn) report(ctx context.Context) {
 		_, satellitesChanged := t.hub.Changed.Get()
 		_, enginesChanged := t.engines.Changed.Get()
 		attempt, cancel := context.WithTimeout(ctx, reportEvery)
-		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: t.hub.Health(), Engines: t.engines.Health()})
+		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: append(t.hub.Health(), t.dialled.Health()...), Engines: t.engines.Health()})
 		cancel()
 		next := reportEvery
 		if err != nil {

@@ -126,6 +126,11 @@ func (s *satelliteService) Connect(stream satellitev1.SatelliteService_ConnectSe
 func (s *satelliteService) peer(ctx context.Context, hello *satellitev1.Hello) (room.Peer, error) {
 	caller := rpc.Caller(ctx)
 	if caller.Role == pki.Satellite {
+		for _, satellite := range s.turn.Settings.Now().GetSatellites() {
+			if satellite.GetName() == caller.Name && satellite.GetDial() != nil {
+				return room.Peer{}, status.Errorf(codes.PermissionDenied, "the Satellite %s is a device that Nova calls; declare another with 'paired: {}'", caller.Name)
+			}
+		}
 		_, err := s.turn.resolveZone("")
 		return room.Peer{Name: caller.Name, Declared: true, WantsNotice: hello.GetWantsNotice()}, err
 	}

@@ -13,12 +13,15 @@ import (
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/turn/dialled"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/engine"
+	"nova.home.arpa/nova/workloads/turn/esphome"
 	"nova.home.arpa/nova/workloads/turn/machine"
 	"nova.home.arpa/nova/workloads/turn/room"
 )
@@ -35,6 +38,9 @@ type Options struct {
 	SecretsDir  string
 	// ServerOptions add to the gRPC server's own.
 	ServerOptions []grpc.ServerOption
+	// ReplyListener and ReplyHost say where ESPHome devices fetch their sounds. Neither is needed.
+	ReplyListener net.Listener
+	ReplyHost     string
 }
 
 // Turn is the workload.
@@ -49,6 +55,8 @@ type Turn struct {
 	speech  *engine.Speech
 	machine *machine.Machine
 	hub     *room.Hub
+	esphome *esphome.Driver
+	dialled *dialled.Keeper
 }
 
 // New wires the workload.
@@ -58,6 +66,8 @@ func New(options Options) *Turn {
 	t.speech = engine.NewSpeech(t.engines)
 	t.machine = &machine.Machine{Dialogue: t.Dialogue, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
 	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, House: &t.House, Settings: &t.Settings}
+	t.esphome = &esphome.Driver{SecretsDir: options.SecretsDir, Listener: options.ReplyListener, Host: options.ReplyHost}
+	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet}}
 	return t
 }
 
@@ -69,7 +79,8 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
-	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report} {
+	group.Go(func() error { return t.esphome.Serve(ctx) })
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report, t.dialled.Run} {
 		group.Go(func() error {
 			follow(ctx)
 			return nil

@@ -61,6 +61,56 @@ spec:
           spec:
             description: Where the satellite is and how it runs.
             properties:
+              esphome:
+                description: Calls an ESPHome voice device, such as Home Assistant
+                  Voice PE, which listens for a wake word of its own.
+                properties:
+                  address:
+                    description: Its host, such as 192.168.1.40, with a port if that
+                      is not 6053.
+                    maxLength: 260
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give a host with no scheme, such as 192.168.1.40 or
+                        voice.lan:6053
+                      rule: self.matches(r'^([A-Za-z0-9][-\w.]*|\[[0-9A-Fa-f:.]+\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))?$')
+                  encryptionKeySecretRef:
+                    description: The Secret that holds the api.encryption.key of its
+                      ESPHome configuration.
+                    properties:
+                      key:
+                        description: The key within the Secret.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give a key of the Secret, such as token, in letters,
+                            digits, '-', '_' and '.'
+                          rule: self.matches('^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$')
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give the name of a Secret, such as home-assistant,
+                            and keep the secret itself out of manifests
+                          rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                    required:
+                    - key
+                    - name
+                    type: object
+                  replyAddress:
+                    description: |-
+                      The host and port at which the device reaches Nova, to fetch replies. Set it only where that is
+                      not the address of Nova's own host, as behind a load balancer or a container's published port.
+                    maxLength: 260
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give a host and port with no scheme, such as 192.168.1.10:7480
+                      rule: self.matches(r'^([A-Za-z0-9][-\w.]*|\[[0-9A-Fa-f:.]+\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))$')
+                required:
+                - address
+                - encryptionKeySecretRef
+                type: object
               node:
                 description: Runs it as a pod on the cluster node that has the sound
                   devices.
@@ -146,9 +196,11 @@ spec:
             - zone
             type: object
             x-kubernetes-validations:
-            - message: 'set exactly one of node, for a pod on a cluster node, and
-                ''paired: {}'', for a nova-satellite that you run yourself'
-              rule: '[has(self.node), has(self.paired)].exists_one(given, given)'
+            - message: 'set exactly one of node, for a pod on a cluster node; ''paired:
+                {}'', for a nova-satellite that you run yourself; and esphome, for
+                a device that Nova calls'
+              rule: '[has(self.node), has(self.paired), has(self.esphome)].exists_one(given,
+                given)'
           status:
             description: Ready means that the satellite is connected and its sound
               devices work.

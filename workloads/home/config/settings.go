@@ -62,8 +62,19 @@ func (c *Compiled) compileSatellites() {
 			continue
 		}
 		c.requireZone(verdict, "spec.zone", satellite.Spec.Zone)
-		c.Settings.Satellites = append(c.Settings.Satellites, &householdv1.Satellite{Name: satellite.Name, Zone: satellite.Spec.Zone})
+		c.Settings.Satellites = append(c.Settings.Satellites, &householdv1.Satellite{Name: satellite.Name, Zone: satellite.Spec.Zone, Dial: dialOf(satellite.Spec)})
 	}
+}
+
+func dialOf(spec v1.SatelliteSpec) *householdv1.Dial {
+	dial := &householdv1.Dial{}
+	if dial.Protocol, dial.Address = spec.Dial(); dial.GetProtocol() == "" {
+		return nil
+	}
+	if device := spec.ESPHome; device != nil {
+		dial.Secret, dial.ReplyAddress = device.EncryptionKeySecretRef.Path(), device.ReplyAddress
+	}
+	return dial
 }
 
 func (c *Compiled) compileInferenceEngines(household *resourcesv1.Verdict) {

@@ -77,7 +77,7 @@ func (h health) judgeSatellite(verdict *resourcesv1.Verdict) {
 	case i < 0:
 		config.Fail(verdict, "Disconnected", "it is not connected; check that nova-satellite runs and can reach Nova")
 	case connected[i].GetProblem() != "":
-		config.Fail(verdict, "SoundDeviceLost", "%s", connected[i].GetProblem())
+		config.Fail(verdict, cmp.Or(connected[i].GetReason(), "SoundDeviceLost"), "%s", connected[i].GetProblem())
 	}
 }
 

@@ -65,6 +65,8 @@ type Peer struct {
 	Passing bool
 	// WantsNotice asks for the sentence that a satellite says when it cannot reach Nova.
 	WantsNotice bool
+	// OwnWakeWord says that a press is the device's wake word, which other rooms may have heard too.
+	OwnWakeWord bool
 }
 
 // Hub holds what the rooms share.

@@ -94,7 +94,7 @@ func (s *session) voiced(start, end time.Duration, now time.Time) {
 		u.start, u.lastDecode = start, start
 	}
 	if u.copy == nil {
-		u.copy = s.hub.election.Open(&s.track, s.ear.timeOf(start), u.pressed)
+		u.copy = s.hub.election.Open(&s.track, s.ear.timeOf(start), u.pressed && !s.peer.OwnWakeWord)
 	}
 	u.speech += end - start
 	u.copy.Span(s.ear.timeOf(u.start), s.ear.timeOf(end))

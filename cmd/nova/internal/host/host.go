@@ -38,6 +38,8 @@ type Options struct {
 	Listen string
 	// SatelliteListen is turn's address; a free port on loopback when empty.
 	SatelliteListen string
+	// ReplyListen is where ESPHome devices fetch their sounds; a free port for each when empty.
+	ReplyListen string
 	// HomeAssistantURL and TokenFile take the place of the Household's own.
 	HomeAssistantURL, TokenFile string
 	NoSpeech                    bool
@@ -94,7 +96,10 @@ func (h *Host) start() error {
 		return err
 	}
 	turnListener := h.listen(cmp.Or(o.SatelliteListen, anyLoopbackPort), "--satellite-listen")
-	var pageListener net.Listener
+	var pageListener, replyListener net.Listener
+	if o.ReplyListen != "" {
+		replyListener = h.listen(o.ReplyListen, "--reply-listen")
+	}
 	if o.Listen != "" {
 		pageListener = h.listen(o.Listen, "--listen")
 	}
@@ -109,6 +114,7 @@ func (h *Host) start() error {
 	h.turn = turn.New(turn.Options{
 		Credentials: h.credentials(pki.Turn), Home: h.dial(pki.Turn, pki.Home, h.Addresses.Home), SecretsDir: h.secretsDir(),
 		ServerOptions: []grpc.ServerOption{grpc.ChainStreamInterceptor(pairing.RefuseReplaced)},
+		ReplyListener: replyListener,
 	})
 	pageOptions := dashboard.Options{Home: h.dial(pki.Dashboard, pki.Home, h.Addresses.Home), Turn: h.dial(pki.Dashboard, pki.Turn, h.Addresses.Turn)}
 	h.Home, h.Turn = h.dial(pki.CLI, pki.Home, h.Addresses.Home), h.dial(pki.CLI, pki.Turn, h.Addresses.Turn)

@@ -314,9 +314,11 @@ func (x *Profile) GetFollowUp() *durationpb.Duration {
 }
 
 type Satellite struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Zone          string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Zone  string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Absent for a satellite that calls Nova.
+	Dial          *Dial `protobuf:"bytes,3,opt,name=dial,proto3" json:"dial,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -365,6 +367,85 @@ func (x *Satellite) GetZone() string {
 	return ""
 }
 
+func (x *Satellite) GetDial() *Dial {
+	if x != nil {
+		return x.Dial
+	}
+	return nil
+}
+
+// Dial says how to call a satellite.
+type Dial struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Protocol string                 `protobuf:"bytes,1,opt,name=protocol,proto3" json:"protocol,omitempty"`
+	// host:port.
+	Address string `protobuf:"bytes,2,opt,name=address,proto3" json:"address,omitempty"`
+	// The encryption key's place under the secrets directory, as NAME/KEY.
+	Secret string `protobuf:"bytes,3,opt,name=secret,proto3" json:"secret,omitempty"`
+	// The host:port at which it reaches turn's sounds, where turn cannot tell.
+	ReplyAddress  string `protobuf:"bytes,4,opt,name=reply_address,json=replyAddress,proto3" json:"reply_address,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Dial) Reset() {
+	*x = Dial{}
+	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Dial) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Dial) ProtoMessage() {}
+
+func (x *Dial) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Dial.ProtoReflect.Descriptor instead.
+func (*Dial) Descriptor() ([]byte, []int) {
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Dial) GetProtocol() string {
+	if x != nil {
+		return x.Protocol
+	}
+	return ""
+}
+
+func (x *Dial) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
+}
+
+func (x *Dial) GetSecret() string {
+	if x != nil {
+		return x.Secret
+	}
+	return ""
+}
+
+func (x *Dial) GetReplyAddress() string {
+	if x != nil {
+		return x.ReplyAddress
+	}
+	return ""
+}
+
 type Engine struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "TTSEngine" or "InferenceEngine".
@@ -389,7 +470,7 @@ type Engine struct {
 
 func (x *Engine) Reset() {
 	*x = Engine{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	mi := &file_nova_household_v1_household_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -401,7 +482,7 @@ func (x *Engine) String() string {
 func (*Engine) ProtoMessage() {}
 
 func (x *Engine) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	mi := &file_nova_household_v1_household_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -414,7 +495,7 @@ func (x *Engine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Engine.ProtoReflect.Descriptor instead.
 func (*Engine) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{5}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Engine) GetKind() string {
@@ -490,7 +571,7 @@ type ReportVoiceRequest struct {
 
 func (x *ReportVoiceRequest) Reset() {
 	*x = ReportVoiceRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[6]
+	mi := &file_nova_household_v1_household_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -502,7 +583,7 @@ func (x *ReportVoiceRequest) String() string {
 func (*ReportVoiceRequest) ProtoMessage() {}
 
 func (x *ReportVoiceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[6]
+	mi := &file_nova_household_v1_household_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -515,7 +596,7 @@ func (x *ReportVoiceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportVoiceRequest.ProtoReflect.Descriptor instead.
 func (*ReportVoiceRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{6}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ReportVoiceRequest) GetSatellites() []*SatelliteHealth {
@@ -540,7 +621,7 @@ type ReportVoiceResponse struct {
 
 func (x *ReportVoiceResponse) Reset() {
 	*x = ReportVoiceResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[7]
+	mi := &file_nova_household_v1_household_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -552,7 +633,7 @@ func (x *ReportVoiceResponse) String() string {
 func (*ReportVoiceResponse) ProtoMessage() {}
 
 func (x *ReportVoiceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[7]
+	mi := &file_nova_household_v1_household_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -565,22 +646,24 @@ func (x *ReportVoiceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportVoiceResponse.ProtoReflect.Descriptor instead.
 func (*ReportVoiceResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{7}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{8}
 }
 
-// SatelliteHealth describes a connected satellite.
+// SatelliteHealth describes a satellite that is connected, or one that turn is calling.
 type SatelliteHealth struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// What is wrong with its sound devices, if anything.
-	Problem       string `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
+	// What is wrong with it, if anything.
+	Problem string `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
+	// Why it is not connected, in a word. Empty when it is.
+	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SatelliteHealth) Reset() {
 	*x = SatelliteHealth{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[8]
+	mi := &file_nova_household_v1_household_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -592,7 +675,7 @@ func (x *SatelliteHealth) String() string {
 func (*SatelliteHealth) ProtoMessage() {}
 
 func (x *SatelliteHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[8]
+	mi := &file_nova_household_v1_household_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -605,7 +688,7 @@ func (x *SatelliteHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SatelliteHealth.ProtoReflect.Descriptor instead.
 func (*SatelliteHealth) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{8}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *SatelliteHealth) GetName() string {
@@ -618,6 +701,13 @@ func (x *SatelliteHealth) GetName() string {
 func (x *SatelliteHealth) GetProblem() string {
 	if x != nil {
 		return x.Problem
+	}
+	return ""
+}
+
+func (x *SatelliteHealth) GetReason() string {
+	if x != nil {
+		return x.Reason
 	}
 	return ""
 }
@@ -637,7 +727,7 @@ type EngineHealth struct {
 
 func (x *EngineHealth) Reset() {
 	*x = EngineHealth{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[9]
+	mi := &file_nova_household_v1_household_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -649,7 +739,7 @@ func (x *EngineHealth) String() string {
 func (*EngineHealth) ProtoMessage() {}
 
 func (x *EngineHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[9]
+	mi := &file_nova_household_v1_household_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -662,7 +752,7 @@ func (x *EngineHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EngineHealth.ProtoReflect.Descriptor instead.
 func (*EngineHealth) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{9}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *EngineHealth) GetKind() string {
@@ -715,7 +805,7 @@ type GetStatusRequest struct {
 
 func (x *GetStatusRequest) Reset() {
 	*x = GetStatusRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[10]
+	mi := &file_nova_household_v1_household_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -727,7 +817,7 @@ func (x *GetStatusRequest) String() string {
 func (*GetStatusRequest) ProtoMessage() {}
 
 func (x *GetStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[10]
+	mi := &file_nova_household_v1_household_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -740,7 +830,7 @@ func (x *GetStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetStatusRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{10}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{11}
 }
 
 type GetStatusResponse struct {
@@ -763,7 +853,7 @@ type GetStatusResponse struct {
 
 func (x *GetStatusResponse) Reset() {
 	*x = GetStatusResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[11]
+	mi := &file_nova_household_v1_household_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -775,7 +865,7 @@ func (x *GetStatusResponse) String() string {
 func (*GetStatusResponse) ProtoMessage() {}
 
 func (x *GetStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[11]
+	mi := &file_nova_household_v1_household_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -788,7 +878,7 @@ func (x *GetStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetStatusResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{11}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetStatusResponse) GetVersion() string {
@@ -869,7 +959,7 @@ type DiscoverRequest struct {
 
 func (x *DiscoverRequest) Reset() {
 	*x = DiscoverRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[12]
+	mi := &file_nova_household_v1_household_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -881,7 +971,7 @@ func (x *DiscoverRequest) String() string {
 func (*DiscoverRequest) ProtoMessage() {}
 
 func (x *DiscoverRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[12]
+	mi := &file_nova_household_v1_household_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -894,7 +984,7 @@ func (x *DiscoverRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverRequest.ProtoReflect.Descriptor instead.
 func (*DiscoverRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{12}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{13}
 }
 
 type DiscoverResponse struct {
@@ -908,7 +998,7 @@ type DiscoverResponse struct {
 
 func (x *DiscoverResponse) Reset() {
 	*x = DiscoverResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[13]
+	mi := &file_nova_household_v1_household_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -920,7 +1010,7 @@ func (x *DiscoverResponse) String() string {
 func (*DiscoverResponse) ProtoMessage() {}
 
 func (x *DiscoverResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[13]
+	mi := &file_nova_household_v1_household_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -933,7 +1023,7 @@ func (x *DiscoverResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverResponse.ProtoReflect.Descriptor instead.
 func (*DiscoverResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{13}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *DiscoverResponse) GetObjects() []*v12.Object {
@@ -961,7 +1051,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[14]
+	mi := &file_nova_household_v1_household_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -973,7 +1063,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[14]
+	mi := &file_nova_household_v1_household_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -986,7 +1076,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{14}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *LeftOut) GetSourceId() string {
@@ -1012,7 +1102,7 @@ type CommitTurnRequest struct {
 
 func (x *CommitTurnRequest) Reset() {
 	*x = CommitTurnRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[15]
+	mi := &file_nova_household_v1_household_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1024,7 +1114,7 @@ func (x *CommitTurnRequest) String() string {
 func (*CommitTurnRequest) ProtoMessage() {}
 
 func (x *CommitTurnRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[15]
+	mi := &file_nova_household_v1_household_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1037,7 +1127,7 @@ func (x *CommitTurnRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommitTurnRequest.ProtoReflect.Descriptor instead.
 func (*CommitTurnRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{15}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CommitTurnRequest) GetTurn() *v13.Turn {
@@ -1055,7 +1145,7 @@ type CommitTurnResponse struct {
 
 func (x *CommitTurnResponse) Reset() {
 	*x = CommitTurnResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[16]
+	mi := &file_nova_household_v1_household_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1067,7 +1157,7 @@ func (x *CommitTurnResponse) String() string {
 func (*CommitTurnResponse) ProtoMessage() {}
 
 func (x *CommitTurnResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[16]
+	mi := &file_nova_household_v1_household_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1080,7 +1170,7 @@ func (x *CommitTurnResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommitTurnResponse.ProtoReflect.Descriptor instead.
 func (*CommitTurnResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{16}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{17}
 }
 
 type ListTurnsRequest struct {
@@ -1093,7 +1183,7 @@ type ListTurnsRequest struct {
 
 func (x *ListTurnsRequest) Reset() {
 	*x = ListTurnsRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[17]
+	mi := &file_nova_household_v1_household_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1105,7 +1195,7 @@ func (x *ListTurnsRequest) String() string {
 func (*ListTurnsRequest) ProtoMessage() {}
 
 func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[17]
+	mi := &file_nova_household_v1_household_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1118,7 +1208,7 @@ func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsRequest.ProtoReflect.Descriptor instead.
 func (*ListTurnsRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{17}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListTurnsRequest) GetLimit() uint32 {
@@ -1137,7 +1227,7 @@ type ListTurnsResponse struct {
 
 func (x *ListTurnsResponse) Reset() {
 	*x = ListTurnsResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[18]
+	mi := &file_nova_household_v1_household_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1149,7 +1239,7 @@ func (x *ListTurnsResponse) String() string {
 func (*ListTurnsResponse) ProtoMessage() {}
 
 func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[18]
+	mi := &file_nova_household_v1_household_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1162,7 +1252,7 @@ func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsResponse.ProtoReflect.Descriptor instead.
 func (*ListTurnsResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{18}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListTurnsResponse) GetTurns() []*v13.Turn {
@@ -1205,10 +1295,16 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\tfollow_up\x18\b \x01(\v2\x19.google.protobuf.DurationR\bfollowUp\x1a@\n" +
 	"\x12VoiceSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"3\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"`\n" +
 	"\tSatellite\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04zone\x18\x02 \x01(\tR\x04zone\"\xde\x01\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x12+\n" +
+	"\x04dial\x18\x03 \x01(\v2\x17.nova.household.v1.DialR\x04dial\"y\n" +
+	"\x04Dial\x12\x1a\n" +
+	"\bprotocol\x18\x01 \x01(\tR\bprotocol\x12\x18\n" +
+	"\aaddress\x18\x02 \x01(\tR\aaddress\x12\x16\n" +
+	"\x06secret\x18\x03 \x01(\tR\x06secret\x12#\n" +
+	"\rreply_address\x18\x04 \x01(\tR\freplyAddress\"\xde\x01\n" +
 	"\x06Engine\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1224,10 +1320,11 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"satellites\x18\x01 \x03(\v2\".nova.household.v1.SatelliteHealthR\n" +
 	"satellites\x129\n" +
 	"\aengines\x18\x02 \x03(\v2\x1f.nova.household.v1.EngineHealthR\aengines\"\x15\n" +
-	"\x13ReportVoiceResponse\"?\n" +
+	"\x13ReportVoiceResponse\"W\n" +
 	"\x0fSatelliteHealth\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
-	"\aproblem\x18\x02 \x01(\tR\aproblem\"\xcc\x01\n" +
+	"\aproblem\x18\x02 \x01(\tR\aproblem\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\"\xcc\x01\n" +
 	"\fEngineHealth\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1c\n" +
@@ -1283,72 +1380,74 @@ func file_nova_household_v1_household_proto_rawDescGZIP() []byte {
 	return file_nova_household_v1_household_proto_rawDescData
 }
 
-var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_nova_household_v1_household_proto_goTypes = []any{
 	(*WatchSettingsRequest)(nil),  // 0: nova.household.v1.WatchSettingsRequest
 	(*WatchSettingsResponse)(nil), // 1: nova.household.v1.WatchSettingsResponse
 	(*Settings)(nil),              // 2: nova.household.v1.Settings
 	(*Profile)(nil),               // 3: nova.household.v1.Profile
 	(*Satellite)(nil),             // 4: nova.household.v1.Satellite
-	(*Engine)(nil),                // 5: nova.household.v1.Engine
-	(*ReportVoiceRequest)(nil),    // 6: nova.household.v1.ReportVoiceRequest
-	(*ReportVoiceResponse)(nil),   // 7: nova.household.v1.ReportVoiceResponse
-	(*SatelliteHealth)(nil),       // 8: nova.household.v1.SatelliteHealth
-	(*EngineHealth)(nil),          // 9: nova.household.v1.EngineHealth
-	(*GetStatusRequest)(nil),      // 10: nova.household.v1.GetStatusRequest
-	(*GetStatusResponse)(nil),     // 11: nova.household.v1.GetStatusResponse
-	(*DiscoverRequest)(nil),       // 12: nova.household.v1.DiscoverRequest
-	(*DiscoverResponse)(nil),      // 13: nova.household.v1.DiscoverResponse
-	(*LeftOut)(nil),               // 14: nova.household.v1.LeftOut
-	(*CommitTurnRequest)(nil),     // 15: nova.household.v1.CommitTurnRequest
-	(*CommitTurnResponse)(nil),    // 16: nova.household.v1.CommitTurnResponse
-	(*ListTurnsRequest)(nil),      // 17: nova.household.v1.ListTurnsRequest
-	(*ListTurnsResponse)(nil),     // 18: nova.household.v1.ListTurnsResponse
-	nil,                           // 19: nova.household.v1.Profile.VoiceSettingsEntry
-	(*durationpb.Duration)(nil),   // 20: google.protobuf.Duration
-	(*v1.DescribeResponse)(nil),   // 21: nova.engine.v1.DescribeResponse
-	(*v11.Link)(nil),              // 22: nova.house.v1.Link
-	(*v12.Verdict)(nil),           // 23: nova.resources.v1.Verdict
-	(*v12.Problem)(nil),           // 24: nova.resources.v1.Problem
-	(*v12.Object)(nil),            // 25: nova.resources.v1.Object
-	(*v13.Turn)(nil),              // 26: nova.turn.v1.Turn
+	(*Dial)(nil),                  // 5: nova.household.v1.Dial
+	(*Engine)(nil),                // 6: nova.household.v1.Engine
+	(*ReportVoiceRequest)(nil),    // 7: nova.household.v1.ReportVoiceRequest
+	(*ReportVoiceResponse)(nil),   // 8: nova.household.v1.ReportVoiceResponse
+	(*SatelliteHealth)(nil),       // 9: nova.household.v1.SatelliteHealth
+	(*EngineHealth)(nil),          // 10: nova.household.v1.EngineHealth
+	(*GetStatusRequest)(nil),      // 11: nova.household.v1.GetStatusRequest
+	(*GetStatusResponse)(nil),     // 12: nova.household.v1.GetStatusResponse
+	(*DiscoverRequest)(nil),       // 13: nova.household.v1.DiscoverRequest
+	(*DiscoverResponse)(nil),      // 14: nova.household.v1.DiscoverResponse
+	(*LeftOut)(nil),               // 15: nova.household.v1.LeftOut
+	(*CommitTurnRequest)(nil),     // 16: nova.household.v1.CommitTurnRequest
+	(*CommitTurnResponse)(nil),    // 17: nova.household.v1.CommitTurnResponse
+	(*ListTurnsRequest)(nil),      // 18: nova.household.v1.ListTurnsRequest
+	(*ListTurnsResponse)(nil),     // 19: nova.household.v1.ListTurnsResponse
+	nil,                           // 20: nova.household.v1.Profile.VoiceSettingsEntry
+	(*durationpb.Duration)(nil),   // 21: google.protobuf.Duration
+	(*v1.DescribeResponse)(nil),   // 22: nova.engine.v1.DescribeResponse
+	(*v11.Link)(nil),              // 23: nova.house.v1.Link
+	(*v12.Verdict)(nil),           // 24: nova.resources.v1.Verdict
+	(*v12.Problem)(nil),           // 25: nova.resources.v1.Problem
+	(*v12.Object)(nil),            // 26: nova.resources.v1.Object
+	(*v13.Turn)(nil),              // 27: nova.turn.v1.Turn
 }
 var file_nova_household_v1_household_proto_depIdxs = []int32{
 	2,  // 0: nova.household.v1.WatchSettingsResponse.settings:type_name -> nova.household.v1.Settings
 	3,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
 	4,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
-	5,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
-	20, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
-	20, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
-	19, // 6: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
-	20, // 7: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
-	8,  // 8: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
-	9,  // 9: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
-	21, // 10: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
-	22, // 11: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
-	23, // 12: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
-	24, // 13: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
-	25, // 14: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
-	14, // 15: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
-	26, // 16: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
-	26, // 17: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
-	0,  // 18: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
-	6,  // 19: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
-	10, // 20: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
-	12, // 21: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
-	15, // 22: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
-	17, // 23: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
-	1,  // 24: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
-	7,  // 25: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
-	11, // 26: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
-	13, // 27: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
-	16, // 28: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
-	18, // 29: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
-	24, // [24:30] is the sub-list for method output_type
-	18, // [18:24] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	6,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
+	21, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
+	21, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
+	20, // 6: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
+	21, // 7: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
+	5,  // 8: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
+	9,  // 9: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
+	10, // 10: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
+	22, // 11: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
+	23, // 12: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
+	24, // 13: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
+	25, // 14: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
+	26, // 15: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
+	15, // 16: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
+	27, // 17: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
+	27, // 18: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
+	0,  // 19: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
+	7,  // 20: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
+	11, // 21: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
+	13, // 22: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
+	16, // 23: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
+	18, // 24: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
+	1,  // 25: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
+	8,  // 26: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
+	12, // 27: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
+	14, // 28: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
+	17, // 29: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
+	19, // 30: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
+	25, // [25:31] is the sub-list for method output_type
+	19, // [19:25] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_nova_household_v1_household_proto_init() }
@@ -1362,7 +1461,7 @@ func file_nova_household_v1_household_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_household_v1_household_proto_rawDesc), len(file_nova_household_v1_household_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
