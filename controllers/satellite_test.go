@@ -77,6 +77,14 @@ var _ = Describe("A Satellite", func() {
 		Expect(callers()).To(HaveLen(2))
 	})
 
+	It("lets turn call a Wyoming satellite's port, and opens nothing else", func() {
+		h := newHousehold("")
+		policy := func() networkingv1.NetworkPolicySpec { return get(h, "nova-turn", &networkingv1.NetworkPolicy{}).Spec }
+		h.apply(v1.KindSatellite, "hall", "zone: hall, wyoming: {address: pi.lan}")
+		Eventually(policy).Should(And(HaveField("Ingress", HaveLen(1)), HaveField("Egress", HaveLen(3))))
+		Expect(policy().Egress[2]).To(And(HaveField("To", BeEmpty()), HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(10700))))))
+	})
+
 	It("lets turn call an ESPHome device, with its key, and be called for its replies", func() {
 		h := newHousehold("")
 		policy := func() networkingv1.NetworkPolicySpec { return get(h, "nova-turn", &networkingv1.NetworkPolicy{}).Spec }

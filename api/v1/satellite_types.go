@@ -44,7 +44,7 @@ type SatelliteList struct {
 }
 
 // SatelliteSpec says where a satellite is and how it runs.
-// +kubebuilder:validation:XValidation:rule="[has(self.node), has(self.paired), has(self.esphome)].exists_one(given, given)",message="set exactly one of node, for a pod on a cluster node; 'paired: {}', for a nova-satellite that you run yourself; and esphome, for a device that Nova calls"
+// +kubebuilder:validation:XValidation:rule="[has(self.node), has(self.paired), has(self.esphome), has(self.wyoming)].exists_one(given, given)",message="set exactly one of node, for a pod on a cluster node; 'paired: {}', for a nova-satellite that you run yourself; and esphome or wyoming, for a device that Nova calls"
 type SatelliteSpec struct {
 	// The metadata.name of the zone that it is in. "Turn on the lights", said to it, means this zone.
 	// +required
@@ -65,18 +65,29 @@ type SatelliteSpec struct {
 	// Calls an ESPHome voice device, such as Home Assistant Voice PE, which listens for a wake word of its own.
 	// +optional
 	ESPHome *ESPHomeSatellite `json:"esphome,omitempty"`
+
+	// Calls a Wyoming satellite, with or without a wake word of its own.
+	// +optional
+	Wyoming *WyomingSatellite `json:"wyoming,omitempty"`
 }
 
 // Dial gives the protocol and host:port of a satellite that Nova calls, and nothing for any other.
 func (s SatelliteSpec) Dial() (protocol, address string) {
-	if s.ESPHome != nil {
+	switch {
+	case s.ESPHome != nil:
 		return SatelliteESPHome, withPort(s.ESPHome.Address, "6053")
+	case s.Wyoming != nil:
+		return SatelliteWyoming, withPort(s.Wyoming.Address, "10700")
+	default:
+		return "", ""
 	}
-	return "", ""
 }
 
-// SatelliteESPHome is a protocol in which Nova calls satellites.
-const SatelliteESPHome = "esphome"
+// The protocols in which Nova calls satellites.
+const (
+	SatelliteESPHome = "esphome"
+	SatelliteWyoming = "wyoming"
+)
 
 func withPort(address, usual string) string {
 	if _, _, err := net.SplitHostPort(address); err == nil {
@@ -104,6 +115,16 @@ type ESPHomeSatellite struct {
 	// +kubebuilder:validation:MaxLength=260
 	// +kubebuilder:validation:XValidation:rule="self.matches(r'^([A-Za-z0-9][-\\w.]*|\\[[0-9A-Fa-f:.]+\\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))$')",message="give a host and port with no scheme, such as 192.168.1.10:7480"
 	ReplyAddress string `json:"replyAddress,omitempty"`
+}
+
+// WyomingSatellite is a device that speaks Wyoming, which has no encryption and no password. It takes
+// one server, so disable it in Home Assistant's Wyoming integration.
+type WyomingSatellite struct {
+	// Its host, such as 192.168.1.40, with a port if that is not 10700.
+	// +required
+	// +kubebuilder:validation:MaxLength=260
+	// +kubebuilder:validation:XValidation:rule="self.matches(r'^([A-Za-z0-9][-\\w.]*|\\[[0-9A-Fa-f:.]+\\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))?$')",message="give a host with no scheme, such as 192.168.1.40 or pi.lan:10700"
+	Address string `json:"address"`
 }
 
 // NodeSatellite is a satellite that the operator runs.

@@ -16,6 +16,7 @@
 - {kinds: [Satellite], spec: {zone: hall, paired: {}}}
 - {kinds: [Satellite], spec: {zone: hall, node: {name: attic, pulse: {socket: /run/user/1000/pulse/native}}}}
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: "[fd00::40]", replyAddress: "nova.lan:7480", encryptionKeySecretRef: {name: voice, key: key}}}}
+- {kinds: [Satellite], spec: {zone: hall, wyoming: {address: "pi.lan:10701"}}}
 - {kinds: [VoiceProfile], spec: {wakeWords: [Nóva, 小娜], ttsEngine: voice, settings: {speed: "1.1"}}}
 - {kinds: [TTSEngine], spec: {hosted: {runtime: piper, model: /cache/own-voice}}}
 - {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: nova, address: "attic:7443"}}}

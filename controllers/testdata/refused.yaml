@@ -50,6 +50,7 @@
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, replyAddress: nova, encryptionKeySecretRef: {name: a, key: b}}}}
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, encryptionKeySecretRef: {name: ../a, key: b}}}}
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, encryptionKeySecretRef: {name: a, key: ../b}}}}
+- {kinds: [Satellite], spec: {zone: hall, wyoming: {address: "tcp://pi:10700"}}}
 - {kinds: [VoiceProfile], spec: {ttsEngine: Piper}}
 - {kinds: [VoiceProfile], spec: {wakeWords: ["42"]}}
 - {kinds: [Zone], spec: {parent: home}}

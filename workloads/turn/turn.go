@@ -24,6 +24,7 @@ import (
 	"nova.home.arpa/nova/workloads/turn/esphome"
 	"nova.home.arpa/nova/workloads/turn/machine"
 	"nova.home.arpa/nova/workloads/turn/room"
+	"nova.home.arpa/nova/workloads/turn/wyoming"
 )
 
 var callers = rpc.Callers{
@@ -67,7 +68,7 @@ func New(options Options) *Turn {
 	t.machine = &machine.Machine{Dialogue: t.Dialogue, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
 	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, House: &t.House, Settings: &t.Settings}
 	t.esphome = &esphome.Driver{SecretsDir: options.SecretsDir, Listener: options.ReplyListener, Host: options.ReplyHost}
-	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet}}
+	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet, v1.SatelliteWyoming: wyoming.Greet}}
 	return t
 }
 

@@ -182,6 +182,22 @@ spec:
                   Expects a nova-satellite that you run yourself, with a certificate for this Satellite's name.
                   Write it as "paired: {}".
                 type: object
+              wyoming:
+                description: Calls a Wyoming satellite, with or without a wake word
+                  of its own.
+                properties:
+                  address:
+                    description: Its host, such as 192.168.1.40, with a port if that
+                      is not 10700.
+                    maxLength: 260
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give a host with no scheme, such as 192.168.1.40 or
+                        pi.lan:10700
+                      rule: self.matches(r'^([A-Za-z0-9][-\w.]*|\[[0-9A-Fa-f:.]+\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))?$')
+                required:
+                - address
+                type: object
               zone:
                 description: The metadata.name of the zone that it is in. "Turn on
                   the lights", said to it, means this zone.
@@ -197,9 +213,9 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: 'set exactly one of node, for a pod on a cluster node; ''paired:
-                {}'', for a nova-satellite that you run yourself; and esphome, for
-                a device that Nova calls'
-              rule: '[has(self.node), has(self.paired), has(self.esphome)].exists_one(given,
+                {}'', for a nova-satellite that you run yourself; and esphome or wyoming,
+                for a device that Nova calls'
+              rule: '[has(self.node), has(self.paired), has(self.esphome), has(self.wyoming)].exists_one(given,
                 given)'
           status:
             description: Ready means that the satellite is connected and its sound

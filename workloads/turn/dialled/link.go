@@ -23,8 +23,8 @@ const (
 type Device interface {
 	// Run tells the link what the device does, until the connection fails or ctx ends.
 	Run(context.Context, *Link) error
-	// Begin accepts a request, and End ends it. Every Begin gets one End. The turn is nil when the
-	// request came to nothing, as when another room has it.
+	// Begin accepts a request that the device woke for. End ends that, or one that Nova found in its
+	// stream. The turn is nil when the request came to nothing, as when another room has it.
 	Begin() error
 	End(*turnv1.Turn) error
 	// Heard says that the request is whole, so the microphone may close.
@@ -93,6 +93,13 @@ func (l *Link) Wake() error {
 	l.phase, l.streaming, l.partial = woken, false, nil
 	l.tell(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Talk{Talk: &satellitev1.Talk{State: satellitev1.TalkState_TALK_STATE_PRESSED}}})
 	return l.device.Begin()
+}
+
+// Stream takes all audio from now on, from a device that leaves the wake word to Nova.
+func (l *Link) Stream() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.streaming = true
 }
 
 // Release says that all audio of a request has come.
