@@ -85,6 +85,20 @@ var _ = Describe("A Satellite", func() {
 		Expect(policy().Egress[2]).To(And(HaveField("To", BeEmpty()), HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(10700))))))
 	})
 
+	It("may be Home Assistant's own, which then reaches Wyoming from the addresses listed", func() {
+		h := newHousehold("wyomingServer: {allowFrom: [192.0.2.7, 10.42.0.0/16]}")
+		callers := func() []networkingv1.NetworkPolicyIngressRule {
+			return get(h, "nova-turn", &networkingv1.NetworkPolicy{}).Spec.Ingress
+		}
+		Expect(get(h, "nova-turn-wyoming", &corev1.Service{}).Spec.ExternalTrafficPolicy).To(Equal(corev1.ServiceExternalTrafficPolicyLocal))
+		Expect(callers()[1]).To(And(HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(10600)))),
+			HaveField("From", ConsistOf(HaveField("IPBlock.CIDR", "192.0.2.7/32"), HaveField("IPBlock.CIDR", "10.42.0.0/16")))))
+
+		h.apply(v1.KindHousehold, "home", "")
+		h.awaitGone("nova-turn-wyoming", &corev1.Service{})
+		Expect(callers()).To(HaveLen(1))
+	})
+
 	It("lets turn call an ESPHome device, with its key, and be called for its replies", func() {
 		h := newHousehold("")
 		policy := func() networkingv1.NetworkPolicySpec { return get(h, "nova-turn", &networkingv1.NetworkPolicy{}).Spec }

@@ -92,9 +92,41 @@ type HouseholdSpec struct {
 	// +optional
 	Engines ActiveEngines `json:"engines,omitzero"`
 
+	// Lets Home Assistant's Assist use Nova for conversation, recognition and synthesis. Off when
+	// absent. Callers have a guest's rights: they can do what a voice in a room can.
+	// +optional
+	WyomingServer *WyomingServer `json:"wyomingServer,omitempty"`
+
 	// Where and how the household runs in a cluster. A single host ignores it.
 	// +optional
 	Cluster Cluster `json:"cluster,omitzero"`
+}
+
+// WyomingServer says who may call Nova over Wyoming, which has no encryption and no password.
+type WyomingServer struct {
+	// The addresses that may call, such as Home Assistant's 192.168.1.20, or networks such as
+	// 10.42.0.0/16. Nothing else guards the port.
+	// +required
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=49
+	// +kubebuilder:validation:items:XValidation:rule="isIP(self) || isCIDR(self) && cidr(self) == cidr(self).masked()",message="give an address such as 192.168.1.20 or a network such as 192.168.1.0/24, not a name"
+	AllowFrom []string `json:"allowFrom"`
+
+	// The port to listen on.
+	// +optional
+	// +kubebuilder:default=10600
+	// +kubebuilder:validation:Minimum=1024
+	// +kubebuilder:validation:Maximum=65535
+	// +kubebuilder:validation:XValidation:rule="!(self in [7443, 7480, 8081])",message="choose another port, such as 10600: Nova uses this one itself"
+	Port int32 `json:"port,omitempty"`
+
+	// The zone that "turn on the lights" means, when Home Assistant names no satellite that is in one.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the zone's metadata.name, such as living-room, not what people call it"
+	Zone string `json:"zone,omitempty"`
 }
 
 // HomeAssistant says how to reach Home Assistant.

@@ -11,6 +11,7 @@
     engines: {recognition: a, language: b, speaker: c, embedding: d}
     cluster: {homeNode: attic.lan, storage: {className: longhorn, size: 5Gi}, ingress: {tailscale: {}}}
 - {kinds: [Household], spec: {timeZone: null, cluster: {ingress: {traefik: {host: nova.home.arpa, tlsSecretName: panel}}}}}
+- {kinds: [Household], spec: {wyomingServer: {allowFrom: [192.0.2.7, "fd00::/64"], zone: hall}}}
 - {kinds: [Zone], name: floor-1.east, spec: {parent: floor-1, aliases: [east wing], excluded: false}}
 - {kinds: [Device], name: light.desk-lamp, spec: {entity: light.desk_lamp, zone: study, risk: sensitive, limits: {brightness: {min: 5, max: 5}, volume: {max: 60.5}}}}
 - {kinds: [Satellite], spec: {zone: hall, paired: {}}}

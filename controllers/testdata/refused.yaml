@@ -8,6 +8,7 @@
 - {kinds: [Device], spec: {risk: high}}
 - {kinds: [Household], spec: {retention: {journalDays: 0}}}
 - {kinds: [Household], spec: {cluster: {storage: {size: lots}}}}
+- {kinds: [Household], spec: {wyomingServer: {}}}
 - {kinds: [Satellite], spec: {paired: {}}}
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice}}}
 
@@ -38,6 +39,10 @@
 - {kinds: [Household], spec: {timeZone: lisbon}}
 - {kinds: [Household], spec: {timeZone: Europe/Atlantis}}
 - {kinds: [Household], spec: {voiceProfile: Evening}}
+- {kinds: [Household], spec: {wyomingServer: {allowFrom: [homeassistant.local]}}}
+- {kinds: [Household], spec: {wyomingServer: {allowFrom: [192.0.2.7/24]}}}
+- {kinds: [Household], spec: {wyomingServer: {allowFrom: [192.0.2.7], port: 7443}}}
+- {kinds: [Household], spec: {wyomingServer: {allowFrom: [192.0.2.7], zone: Living Room}}}
 - {kinds: [Satellite], name: hall.left, spec: {zone: hall, paired: {}}}
 - {kinds: [Satellite], spec: {zone: hall}}
 - {kinds: [Satellite], spec: {zone: Hall, paired: {}}}

@@ -59,6 +59,12 @@ func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 		replies.Spec.WithType(corev1.ServiceTypeLoadBalancer)
 		objects = append(objects, replies)
 	}
+	if server := h.Spec.WyomingServer; server != nil {
+		// Turn admits callers by their address, which only a local policy keeps.
+		wyoming := service(Name(pki.Turn)+"-wyoming", ns, Labels(pki.Turn), "wyoming", server.Port)
+		wyoming.Spec.WithType(corev1.ServiceTypeLoadBalancer).WithExternalTrafficPolicy(corev1.ServiceExternalTrafficPolicyLocal)
+		objects = append(objects, wyoming)
+	}
 	if wanted := h.Spec.Cluster.Ingress; wanted != nil {
 		objects = append(objects, ingress(ns, *wanted))
 	}

@@ -39,6 +39,13 @@ func policies(h Household) []runtime.ApplyConfiguration {
 		// A load balancer may hide who calls. Only whoever was given a sound's address can fetch it.
 		turn.Spec.WithIngress(from(nil, replyPort))
 	}
+	if server := h.Spec.WyomingServer; server != nil {
+		var callers []*netac.NetworkPolicyPeerApplyConfiguration
+		for _, network := range server.AllowFrom {
+			callers = append(callers, block(network))
+		}
+		turn.Spec.WithIngress(from(callers, server.Port))
+	}
 
 	dashboard := policy(h, pki.Dashboard)
 	confine(dashboard, pki.Home, pki.Turn)
@@ -80,11 +87,18 @@ func to(address string) *netac.NetworkPolicyEgressRuleApplyConfiguration {
 	host, service, _ := net.SplitHostPort(address) // The schema admits no other form.
 	number, _ := strconv.ParseUint(service, 10, 16)
 	rule := netac.NetworkPolicyEgressRule().WithPorts(port(corev1.ProtocolTCP, int32(number)))
-	if ip, err := netip.ParseAddr(host); err == nil {
-		ip = ip.Unmap()
-		rule.WithTo(netac.NetworkPolicyPeer().WithIPBlock(netac.IPBlock().WithCIDR(netip.PrefixFrom(ip, ip.BitLen()).String())))
+	if _, err := netip.ParseAddr(host); err == nil {
+		rule.WithTo(block(host))
 	}
 	return rule
+}
+
+// block takes a network or one address.
+func block(network string) *netac.NetworkPolicyPeerApplyConfiguration {
+	if ip, err := netip.ParseAddr(network); err == nil {
+		network = netip.PrefixFrom(ip.Unmap(), ip.Unmap().BitLen()).String()
+	}
+	return netac.NetworkPolicyPeer().WithIPBlock(netac.IPBlock().WithCIDR(network))
 }
 
 // from admits anyone when there are no callers.

@@ -14,14 +14,14 @@ const apiKeyField = "spec.external.apiKeySecretRef"
 // protectedFields decide where secrets are sent, or what runs on which host. All of spec.cluster is
 // here, so that a field added to it is protected from the start.
 var protectedFields = map[string][]string{
-	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster"},
+	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.wyomingServer"},
 	v1.KindSatellite:       {"spec.node", "spec.esphome"},
 	v1.KindTTSEngine:       {apiKeyField},
 	v1.KindInferenceEngine: {apiKeyField},
 }
 
 // Protected lists the changes from current to next that the Resources service may not make: to a
-// Secret reference, Home Assistant's address, storage, ingress, or a Satellite's node or ESPHome device.
+// Secret reference, Home Assistant's address, storage, ingress, Wyoming, or a Satellite's node or ESPHome device.
 // Both objects must have their defaults. Current is nil for a new object, which then may set none of these.
 func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 	entry := Entry{Key: KeyOf(next)}

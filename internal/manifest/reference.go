@@ -22,6 +22,7 @@ var referenceFields = map[string][][2]string{
 	v1.KindVoiceProfile: {{"spec.ttsEngine", v1.KindTTSEngine}},
 	v1.KindHousehold: {
 		{"spec.voiceProfile", v1.KindVoiceProfile},
+		{"spec.wyomingServer.zone", v1.KindZone},
 		{"spec.engines.recognition", v1.KindInferenceEngine},
 		{"spec.engines.language", v1.KindInferenceEngine},
 		{"spec.engines.speaker", v1.KindInferenceEngine},

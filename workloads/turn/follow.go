@@ -78,8 +78,9 @@ func (t *Turn) report(ctx context.Context) {
 	for {
 		_, satellitesChanged := t.hub.Changed.Get()
 		_, enginesChanged := t.engines.Changed.Get()
+		wyomingProblem, wyomingChanged := t.wyoming.Problem.Get()
 		attempt, cancel := context.WithTimeout(ctx, reportEvery)
-		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: append(t.hub.Health(), t.dialled.Health()...), Engines: t.engines.Health()})
+		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: append(t.hub.Health(), t.dialled.Health()...), Engines: t.engines.Health(), WyomingProblem: wyomingProblem})
 		cancel()
 		next := reportEvery
 		if err != nil {
@@ -90,6 +91,7 @@ func (t *Turn) report(ctx context.Context) {
 			return
 		case <-satellitesChanged:
 		case <-enginesChanged:
+		case <-wyomingChanged:
 		case <-time.After(next):
 		}
 	}

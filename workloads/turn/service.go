@@ -46,6 +46,17 @@ func (t *Turn) resolveZone(idOrName string) (string, error) {
 	return zone.GetId(), nil
 }
 
+// addressed readies words that came whole: they need no wake word, and "stop" ends any ring.
+func (t *Turn) addressed(request machine.Request) machine.Request {
+	if match := wake.Find(request.Text, t.Settings.Now().GetProfile().GetWakeWords()); match.Address == wake.Call && !match.Amid && match.Request != "" {
+		request.Text = match.Request
+	}
+	if interrupt.Stops(request.Text, true) && t.hub.DismissAll() {
+		request.Abort, request.Notice = turnv1.Ending_ENDING_ANSWERED, words.Stopped
+	}
+	return request
+}
+
 type typedService struct {
 	turnv1.UnimplementedTurnServiceServer
 	turn *Turn
@@ -65,15 +76,9 @@ func (s *typedService) Say(ctx context.Context, request *turnv1.SayRequest) (*tu
 	if err != nil {
 		return nil, err
 	}
-	if match := wake.Find(text, s.turn.Settings.Now().GetProfile().GetWakeWords()); match.Address == wake.Call && !match.Amid && match.Request != "" {
-		text = match.Request
-	}
-	addressed := machine.Request{Utterance: dialogue.Utterance{
+	addressed := s.turn.addressed(machine.Request{Utterance: dialogue.Utterance{
 		Text: text, Zone: zone, Principal: person, RequestID: request.GetRequestId(), Channel: housev1.Channel_CHANNEL_CHAT,
-	}}
-	if interrupt.Stops(text, true) && s.turn.hub.DismissAll() {
-		addressed.Abort, addressed.Notice = turnv1.Ending_ENDING_ANSWERED, words.Stopped
-	}
+	}})
 	var spoken []byte
 	var rate int
 	if request.GetSpeak() {

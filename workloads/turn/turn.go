@@ -58,6 +58,7 @@ type Turn struct {
 	hub     *room.Hub
 	esphome *esphome.Driver
 	dialled *dialled.Keeper
+	wyoming *wyoming.Server
 }
 
 // New wires the workload.
@@ -69,6 +70,7 @@ func New(options Options) *Turn {
 	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, House: &t.House, Settings: &t.Settings}
 	t.esphome = &esphome.Driver{SecretsDir: options.SecretsDir, Listener: options.ReplyListener, Host: options.ReplyHost}
 	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet, v1.SatelliteWyoming: wyoming.Greet}}
+	t.wyoming = &wyoming.Server{Settings: &t.Settings, Speech: t.speech, Vocabulary: reader{t}.Vocabulary, Converse: t.converseAsGuest}
 	return t
 }
 
@@ -81,7 +83,7 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
 	group.Go(func() error { return t.esphome.Serve(ctx) })
-	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report, t.dialled.Run} {
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report, t.dialled.Run, t.wyoming.Run} {
 		group.Go(func() error {
 			follow(ctx)
 			return nil

@@ -320,6 +320,49 @@ spec:
                 x-kubernetes-validations:
                 - message: use the VoiceProfile's metadata.name, such as default
                   rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+              wyomingServer:
+                description: |-
+                  Lets Home Assistant's Assist use Nova for conversation, recognition and synthesis. Off when
+                  absent. Callers have a guest's rights: they can do what a voice in a room can.
+                properties:
+                  allowFrom:
+                    description: |-
+                      The addresses that may call, such as Home Assistant's 192.168.1.20, or networks such as
+                      10.42.0.0/16. Nothing else guards the port.
+                    items:
+                      maxLength: 49
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give an address such as 192.168.1.20 or a network
+                          such as 192.168.1.0/24, not a name
+                        rule: isIP(self) || isCIDR(self) && cidr(self) == cidr(self).masked()
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  port:
+                    default: 10600
+                    description: The port to listen on.
+                    format: int32
+                    maximum: 65535
+                    minimum: 1024
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: 'choose another port, such as 10600: Nova uses this
+                        one itself'
+                      rule: '!(self in [7443, 7480, 8081])'
+                  zone:
+                    description: The zone that "turn on the lights" means, when Home
+                      Assistant names no satellite that is in one.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use the zone's metadata.name, such as living-room,
+                        not what people call it
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                required:
+                - allowFrom
+                type: object
             type: object
           status:
             description: Ready means that Nova runs and is connected to Home Assistant.

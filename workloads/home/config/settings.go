@@ -45,6 +45,12 @@ func (c *Compiled) compileSettings() {
 		TranscriptRetention: durationpb.New(time.Duration(*cmp.Or(retention.TranscriptHours, new(int32(defaultTranscriptHours)))) * time.Hour),
 		JournalRetention:    durationpb.New(time.Duration(cmp.Or(retention.JournalDays, defaultJournalDays)) * 24 * time.Hour),
 	}
+	if server := household.Spec.WyomingServer; server != nil {
+		c.Settings.WyomingServer = &householdv1.WyomingServer{Port: uint32(server.Port), AllowFrom: server.AllowFrom}
+		if c.requireZone(verdict, "spec.wyomingServer.zone", server.Zone) {
+			c.Settings.WyomingServer.Zone = server.Zone
+		}
+	}
 	c.compileSatellites()
 	c.compileInferenceEngines(verdict)
 	c.compileVoice(verdict)

@@ -57,6 +57,8 @@ func (h health) verdicts() []*resourcesv1.Verdict {
 			verdict.Ready, verdict.Reason, verdict.Message = false, "HomeAssistantAway", link.GetProblem()
 		case kind == v1.KindDevice && !h.house.Device(verdict.GetName()).GetAvailable():
 			config.Fail(verdict, "Unreachable", "Home Assistant cannot reach it; check its power and its integration")
+		case kind == v1.KindHousehold && h.voice.GetWyomingProblem() != "":
+			config.Fail(verdict, "WyomingNotServed", "%s", h.voice.GetWyomingProblem())
 		case kind == v1.KindSatellite:
 			h.judgeSatellite(verdict)
 		case kind == v1.KindTTSEngine, kind == v1.KindInferenceEngine:

@@ -33,6 +33,10 @@ type event struct {
 type eventData struct {
 	Text       string `json:"text"`
 	StartStage string `json:"start_stage"`
+	Context    struct {
+		// SatelliteID is the entity of Home Assistant's that heard a transcript.
+		SatelliteID string `json:"satellite_id"`
+	} `json:"context"`
 	// Width is the bytes in a sample.
 	Rate, Width, Channels int
 	// Satellite is in the info of one.

@@ -120,8 +120,10 @@ type Settings struct {
 	Engines             []*Engine            `protobuf:"bytes,6,rep,name=engines,proto3" json:"engines,omitempty"`
 	TranscriptRetention *durationpb.Duration `protobuf:"bytes,7,opt,name=transcript_retention,json=transcriptRetention,proto3" json:"transcript_retention,omitempty"`
 	JournalRetention    *durationpb.Duration `protobuf:"bytes,8,opt,name=journal_retention,json=journalRetention,proto3" json:"journal_retention,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	// Absent unless Nova is to serve Wyoming.
+	WyomingServer *WyomingServer `protobuf:"bytes,9,opt,name=wyoming_server,json=wyomingServer,proto3" json:"wyoming_server,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Settings) Reset() {
@@ -210,6 +212,74 @@ func (x *Settings) GetJournalRetention() *durationpb.Duration {
 	return nil
 }
 
+func (x *Settings) GetWyomingServer() *WyomingServer {
+	if x != nil {
+		return x.WyomingServer
+	}
+	return nil
+}
+
+type WyomingServer struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Port  uint32                 `protobuf:"varint,1,opt,name=port,proto3" json:"port,omitempty"`
+	// Addresses, and networks in CIDR form.
+	AllowFrom     []string `protobuf:"bytes,2,rep,name=allow_from,json=allowFrom,proto3" json:"allow_from,omitempty"`
+	Zone          string   `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WyomingServer) Reset() {
+	*x = WyomingServer{}
+	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WyomingServer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WyomingServer) ProtoMessage() {}
+
+func (x *WyomingServer) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WyomingServer.ProtoReflect.Descriptor instead.
+func (*WyomingServer) Descriptor() ([]byte, []int) {
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *WyomingServer) GetPort() uint32 {
+	if x != nil {
+		return x.Port
+	}
+	return 0
+}
+
+func (x *WyomingServer) GetAllowFrom() []string {
+	if x != nil {
+		return x.AllowFrom
+	}
+	return nil
+}
+
+func (x *WyomingServer) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
 // Profile is the active VoiceProfile.
 type Profile struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -229,7 +299,7 @@ type Profile struct {
 
 func (x *Profile) Reset() {
 	*x = Profile{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	mi := &file_nova_household_v1_household_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -241,7 +311,7 @@ func (x *Profile) String() string {
 func (*Profile) ProtoMessage() {}
 
 func (x *Profile) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	mi := &file_nova_household_v1_household_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -254,7 +324,7 @@ func (x *Profile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Profile.ProtoReflect.Descriptor instead.
 func (*Profile) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{3}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Profile) GetAssistantName() string {
@@ -325,7 +395,7 @@ type Satellite struct {
 
 func (x *Satellite) Reset() {
 	*x = Satellite{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[4]
+	mi := &file_nova_household_v1_household_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -337,7 +407,7 @@ func (x *Satellite) String() string {
 func (*Satellite) ProtoMessage() {}
 
 func (x *Satellite) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[4]
+	mi := &file_nova_household_v1_household_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -350,7 +420,7 @@ func (x *Satellite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Satellite.ProtoReflect.Descriptor instead.
 func (*Satellite) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{4}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Satellite) GetName() string {
@@ -390,7 +460,7 @@ type Dial struct {
 
 func (x *Dial) Reset() {
 	*x = Dial{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	mi := &file_nova_household_v1_household_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -402,7 +472,7 @@ func (x *Dial) String() string {
 func (*Dial) ProtoMessage() {}
 
 func (x *Dial) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	mi := &file_nova_household_v1_household_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -415,7 +485,7 @@ func (x *Dial) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dial.ProtoReflect.Descriptor instead.
 func (*Dial) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{5}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Dial) GetProtocol() string {
@@ -470,7 +540,7 @@ type Engine struct {
 
 func (x *Engine) Reset() {
 	*x = Engine{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[6]
+	mi := &file_nova_household_v1_household_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -482,7 +552,7 @@ func (x *Engine) String() string {
 func (*Engine) ProtoMessage() {}
 
 func (x *Engine) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[6]
+	mi := &file_nova_household_v1_household_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -495,7 +565,7 @@ func (x *Engine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Engine.ProtoReflect.Descriptor instead.
 func (*Engine) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{6}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Engine) GetKind() string {
@@ -562,16 +632,18 @@ func (x *Engine) GetProblem() string {
 }
 
 type ReportVoiceRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Satellites    []*SatelliteHealth     `protobuf:"bytes,1,rep,name=satellites,proto3" json:"satellites,omitempty"`
-	Engines       []*EngineHealth        `protobuf:"bytes,2,rep,name=engines,proto3" json:"engines,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Satellites []*SatelliteHealth     `protobuf:"bytes,1,rep,name=satellites,proto3" json:"satellites,omitempty"`
+	Engines    []*EngineHealth        `protobuf:"bytes,2,rep,name=engines,proto3" json:"engines,omitempty"`
+	// Why turn cannot serve Wyoming, though it is asked to.
+	WyomingProblem string `protobuf:"bytes,3,opt,name=wyoming_problem,json=wyomingProblem,proto3" json:"wyoming_problem,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ReportVoiceRequest) Reset() {
 	*x = ReportVoiceRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[7]
+	mi := &file_nova_household_v1_household_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -583,7 +655,7 @@ func (x *ReportVoiceRequest) String() string {
 func (*ReportVoiceRequest) ProtoMessage() {}
 
 func (x *ReportVoiceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[7]
+	mi := &file_nova_household_v1_household_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -596,7 +668,7 @@ func (x *ReportVoiceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportVoiceRequest.ProtoReflect.Descriptor instead.
 func (*ReportVoiceRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{7}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ReportVoiceRequest) GetSatellites() []*SatelliteHealth {
@@ -613,6 +685,13 @@ func (x *ReportVoiceRequest) GetEngines() []*EngineHealth {
 	return nil
 }
 
+func (x *ReportVoiceRequest) GetWyomingProblem() string {
+	if x != nil {
+		return x.WyomingProblem
+	}
+	return ""
+}
+
 type ReportVoiceResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -621,7 +700,7 @@ type ReportVoiceResponse struct {
 
 func (x *ReportVoiceResponse) Reset() {
 	*x = ReportVoiceResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[8]
+	mi := &file_nova_household_v1_household_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -633,7 +712,7 @@ func (x *ReportVoiceResponse) String() string {
 func (*ReportVoiceResponse) ProtoMessage() {}
 
 func (x *ReportVoiceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[8]
+	mi := &file_nova_household_v1_household_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -646,7 +725,7 @@ func (x *ReportVoiceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportVoiceResponse.ProtoReflect.Descriptor instead.
 func (*ReportVoiceResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{8}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{9}
 }
 
 // SatelliteHealth describes a satellite that is connected, or one that turn is calling.
@@ -663,7 +742,7 @@ type SatelliteHealth struct {
 
 func (x *SatelliteHealth) Reset() {
 	*x = SatelliteHealth{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[9]
+	mi := &file_nova_household_v1_household_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -675,7 +754,7 @@ func (x *SatelliteHealth) String() string {
 func (*SatelliteHealth) ProtoMessage() {}
 
 func (x *SatelliteHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[9]
+	mi := &file_nova_household_v1_household_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -688,7 +767,7 @@ func (x *SatelliteHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SatelliteHealth.ProtoReflect.Descriptor instead.
 func (*SatelliteHealth) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{9}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SatelliteHealth) GetName() string {
@@ -727,7 +806,7 @@ type EngineHealth struct {
 
 func (x *EngineHealth) Reset() {
 	*x = EngineHealth{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[10]
+	mi := &file_nova_household_v1_household_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -739,7 +818,7 @@ func (x *EngineHealth) String() string {
 func (*EngineHealth) ProtoMessage() {}
 
 func (x *EngineHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[10]
+	mi := &file_nova_household_v1_household_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -752,7 +831,7 @@ func (x *EngineHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EngineHealth.ProtoReflect.Descriptor instead.
 func (*EngineHealth) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{10}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *EngineHealth) GetKind() string {
@@ -805,7 +884,7 @@ type GetStatusRequest struct {
 
 func (x *GetStatusRequest) Reset() {
 	*x = GetStatusRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[11]
+	mi := &file_nova_household_v1_household_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -817,7 +896,7 @@ func (x *GetStatusRequest) String() string {
 func (*GetStatusRequest) ProtoMessage() {}
 
 func (x *GetStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[11]
+	mi := &file_nova_household_v1_household_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -830,7 +909,7 @@ func (x *GetStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetStatusRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{11}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{12}
 }
 
 type GetStatusResponse struct {
@@ -853,7 +932,7 @@ type GetStatusResponse struct {
 
 func (x *GetStatusResponse) Reset() {
 	*x = GetStatusResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[12]
+	mi := &file_nova_household_v1_household_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -865,7 +944,7 @@ func (x *GetStatusResponse) String() string {
 func (*GetStatusResponse) ProtoMessage() {}
 
 func (x *GetStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[12]
+	mi := &file_nova_household_v1_household_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -878,7 +957,7 @@ func (x *GetStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetStatusResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{12}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetStatusResponse) GetVersion() string {
@@ -959,7 +1038,7 @@ type DiscoverRequest struct {
 
 func (x *DiscoverRequest) Reset() {
 	*x = DiscoverRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[13]
+	mi := &file_nova_household_v1_household_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -971,7 +1050,7 @@ func (x *DiscoverRequest) String() string {
 func (*DiscoverRequest) ProtoMessage() {}
 
 func (x *DiscoverRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[13]
+	mi := &file_nova_household_v1_household_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -984,7 +1063,7 @@ func (x *DiscoverRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverRequest.ProtoReflect.Descriptor instead.
 func (*DiscoverRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{13}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{14}
 }
 
 type DiscoverResponse struct {
@@ -998,7 +1077,7 @@ type DiscoverResponse struct {
 
 func (x *DiscoverResponse) Reset() {
 	*x = DiscoverResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[14]
+	mi := &file_nova_household_v1_household_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1010,7 +1089,7 @@ func (x *DiscoverResponse) String() string {
 func (*DiscoverResponse) ProtoMessage() {}
 
 func (x *DiscoverResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[14]
+	mi := &file_nova_household_v1_household_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1023,7 +1102,7 @@ func (x *DiscoverResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverResponse.ProtoReflect.Descriptor instead.
 func (*DiscoverResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{14}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *DiscoverResponse) GetObjects() []*v12.Object {
@@ -1051,7 +1130,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[15]
+	mi := &file_nova_household_v1_household_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1063,7 +1142,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[15]
+	mi := &file_nova_household_v1_household_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1076,7 +1155,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{15}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *LeftOut) GetSourceId() string {
@@ -1102,7 +1181,7 @@ type CommitTurnRequest struct {
 
 func (x *CommitTurnRequest) Reset() {
 	*x = CommitTurnRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[16]
+	mi := &file_nova_household_v1_household_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1114,7 +1193,7 @@ func (x *CommitTurnRequest) String() string {
 func (*CommitTurnRequest) ProtoMessage() {}
 
 func (x *CommitTurnRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[16]
+	mi := &file_nova_household_v1_household_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1127,7 +1206,7 @@ func (x *CommitTurnRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommitTurnRequest.ProtoReflect.Descriptor instead.
 func (*CommitTurnRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{16}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *CommitTurnRequest) GetTurn() *v13.Turn {
@@ -1145,7 +1224,7 @@ type CommitTurnResponse struct {
 
 func (x *CommitTurnResponse) Reset() {
 	*x = CommitTurnResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[17]
+	mi := &file_nova_household_v1_household_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1157,7 +1236,7 @@ func (x *CommitTurnResponse) String() string {
 func (*CommitTurnResponse) ProtoMessage() {}
 
 func (x *CommitTurnResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[17]
+	mi := &file_nova_household_v1_household_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1170,7 +1249,7 @@ func (x *CommitTurnResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommitTurnResponse.ProtoReflect.Descriptor instead.
 func (*CommitTurnResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{17}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{18}
 }
 
 type ListTurnsRequest struct {
@@ -1183,7 +1262,7 @@ type ListTurnsRequest struct {
 
 func (x *ListTurnsRequest) Reset() {
 	*x = ListTurnsRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[18]
+	mi := &file_nova_household_v1_household_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1195,7 +1274,7 @@ func (x *ListTurnsRequest) String() string {
 func (*ListTurnsRequest) ProtoMessage() {}
 
 func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[18]
+	mi := &file_nova_household_v1_household_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1208,7 +1287,7 @@ func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsRequest.ProtoReflect.Descriptor instead.
 func (*ListTurnsRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{18}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListTurnsRequest) GetLimit() uint32 {
@@ -1227,7 +1306,7 @@ type ListTurnsResponse struct {
 
 func (x *ListTurnsResponse) Reset() {
 	*x = ListTurnsResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[19]
+	mi := &file_nova_household_v1_household_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1239,7 +1318,7 @@ func (x *ListTurnsResponse) String() string {
 func (*ListTurnsResponse) ProtoMessage() {}
 
 func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[19]
+	mi := &file_nova_household_v1_household_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1252,7 +1331,7 @@ func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsResponse.ProtoReflect.Descriptor instead.
 func (*ListTurnsResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{19}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ListTurnsResponse) GetTurns() []*v13.Turn {
@@ -1269,7 +1348,7 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"!nova/household/v1/household.proto\x12\x11nova.household.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bnova/engine/v1/engine.proto\x1a\x19nova/house/v1/house.proto\x1a!nova/resources/v1/resources.proto\x1a\x17nova/turn/v1/turn.proto\"\x16\n" +
 	"\x14WatchSettingsRequest\"P\n" +
 	"\x15WatchSettingsResponse\x127\n" +
-	"\bsettings\x18\x01 \x01(\v2\x1b.nova.household.v1.SettingsR\bsettings\"\xb8\x03\n" +
+	"\bsettings\x18\x01 \x01(\v2\x1b.nova.household.v1.SettingsR\bsettings\"\x81\x04\n" +
 	"\bSettings\x12%\n" +
 	"\x0ehousehold_name\x18\x01 \x01(\tR\rhouseholdName\x12\x1b\n" +
 	"\ttime_zone\x18\x02 \x01(\tR\btimeZone\x12)\n" +
@@ -1280,7 +1359,13 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"satellites\x123\n" +
 	"\aengines\x18\x06 \x03(\v2\x19.nova.household.v1.EngineR\aengines\x12L\n" +
 	"\x14transcript_retention\x18\a \x01(\v2\x19.google.protobuf.DurationR\x13transcriptRetention\x12F\n" +
-	"\x11journal_retention\x18\b \x01(\v2\x19.google.protobuf.DurationR\x10journalRetention\"\x87\x03\n" +
+	"\x11journal_retention\x18\b \x01(\v2\x19.google.protobuf.DurationR\x10journalRetention\x12G\n" +
+	"\x0ewyoming_server\x18\t \x01(\v2 .nova.household.v1.WyomingServerR\rwyomingServer\"V\n" +
+	"\rWyomingServer\x12\x12\n" +
+	"\x04port\x18\x01 \x01(\rR\x04port\x12\x1d\n" +
+	"\n" +
+	"allow_from\x18\x02 \x03(\tR\tallowFrom\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\"\x87\x03\n" +
 	"\aProfile\x12%\n" +
 	"\x0eassistant_name\x18\x01 \x01(\tR\rassistantName\x12\x1d\n" +
 	"\n" +
@@ -1314,12 +1399,13 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\taddresses\x18\x06 \x03(\tR\taddresses\x12\x14\n" +
 	"\x05model\x18\a \x01(\tR\x05model\x12\x16\n" +
 	"\x06secret\x18\b \x01(\tR\x06secret\x12\x18\n" +
-	"\aproblem\x18\t \x01(\tR\aproblem\"\x93\x01\n" +
+	"\aproblem\x18\t \x01(\tR\aproblem\"\xbc\x01\n" +
 	"\x12ReportVoiceRequest\x12B\n" +
 	"\n" +
 	"satellites\x18\x01 \x03(\v2\".nova.household.v1.SatelliteHealthR\n" +
 	"satellites\x129\n" +
-	"\aengines\x18\x02 \x03(\v2\x1f.nova.household.v1.EngineHealthR\aengines\"\x15\n" +
+	"\aengines\x18\x02 \x03(\v2\x1f.nova.household.v1.EngineHealthR\aengines\x12'\n" +
+	"\x0fwyoming_problem\x18\x03 \x01(\tR\x0ewyomingProblem\"\x15\n" +
 	"\x13ReportVoiceResponse\"W\n" +
 	"\x0fSatelliteHealth\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
@@ -1380,74 +1466,76 @@ func file_nova_household_v1_household_proto_rawDescGZIP() []byte {
 	return file_nova_household_v1_household_proto_rawDescData
 }
 
-var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_nova_household_v1_household_proto_goTypes = []any{
 	(*WatchSettingsRequest)(nil),  // 0: nova.household.v1.WatchSettingsRequest
 	(*WatchSettingsResponse)(nil), // 1: nova.household.v1.WatchSettingsResponse
 	(*Settings)(nil),              // 2: nova.household.v1.Settings
-	(*Profile)(nil),               // 3: nova.household.v1.Profile
-	(*Satellite)(nil),             // 4: nova.household.v1.Satellite
-	(*Dial)(nil),                  // 5: nova.household.v1.Dial
-	(*Engine)(nil),                // 6: nova.household.v1.Engine
-	(*ReportVoiceRequest)(nil),    // 7: nova.household.v1.ReportVoiceRequest
-	(*ReportVoiceResponse)(nil),   // 8: nova.household.v1.ReportVoiceResponse
-	(*SatelliteHealth)(nil),       // 9: nova.household.v1.SatelliteHealth
-	(*EngineHealth)(nil),          // 10: nova.household.v1.EngineHealth
-	(*GetStatusRequest)(nil),      // 11: nova.household.v1.GetStatusRequest
-	(*GetStatusResponse)(nil),     // 12: nova.household.v1.GetStatusResponse
-	(*DiscoverRequest)(nil),       // 13: nova.household.v1.DiscoverRequest
-	(*DiscoverResponse)(nil),      // 14: nova.household.v1.DiscoverResponse
-	(*LeftOut)(nil),               // 15: nova.household.v1.LeftOut
-	(*CommitTurnRequest)(nil),     // 16: nova.household.v1.CommitTurnRequest
-	(*CommitTurnResponse)(nil),    // 17: nova.household.v1.CommitTurnResponse
-	(*ListTurnsRequest)(nil),      // 18: nova.household.v1.ListTurnsRequest
-	(*ListTurnsResponse)(nil),     // 19: nova.household.v1.ListTurnsResponse
-	nil,                           // 20: nova.household.v1.Profile.VoiceSettingsEntry
-	(*durationpb.Duration)(nil),   // 21: google.protobuf.Duration
-	(*v1.DescribeResponse)(nil),   // 22: nova.engine.v1.DescribeResponse
-	(*v11.Link)(nil),              // 23: nova.house.v1.Link
-	(*v12.Verdict)(nil),           // 24: nova.resources.v1.Verdict
-	(*v12.Problem)(nil),           // 25: nova.resources.v1.Problem
-	(*v12.Object)(nil),            // 26: nova.resources.v1.Object
-	(*v13.Turn)(nil),              // 27: nova.turn.v1.Turn
+	(*WyomingServer)(nil),         // 3: nova.household.v1.WyomingServer
+	(*Profile)(nil),               // 4: nova.household.v1.Profile
+	(*Satellite)(nil),             // 5: nova.household.v1.Satellite
+	(*Dial)(nil),                  // 6: nova.household.v1.Dial
+	(*Engine)(nil),                // 7: nova.household.v1.Engine
+	(*ReportVoiceRequest)(nil),    // 8: nova.household.v1.ReportVoiceRequest
+	(*ReportVoiceResponse)(nil),   // 9: nova.household.v1.ReportVoiceResponse
+	(*SatelliteHealth)(nil),       // 10: nova.household.v1.SatelliteHealth
+	(*EngineHealth)(nil),          // 11: nova.household.v1.EngineHealth
+	(*GetStatusRequest)(nil),      // 12: nova.household.v1.GetStatusRequest
+	(*GetStatusResponse)(nil),     // 13: nova.household.v1.GetStatusResponse
+	(*DiscoverRequest)(nil),       // 14: nova.household.v1.DiscoverRequest
+	(*DiscoverResponse)(nil),      // 15: nova.household.v1.DiscoverResponse
+	(*LeftOut)(nil),               // 16: nova.household.v1.LeftOut
+	(*CommitTurnRequest)(nil),     // 17: nova.household.v1.CommitTurnRequest
+	(*CommitTurnResponse)(nil),    // 18: nova.household.v1.CommitTurnResponse
+	(*ListTurnsRequest)(nil),      // 19: nova.household.v1.ListTurnsRequest
+	(*ListTurnsResponse)(nil),     // 20: nova.household.v1.ListTurnsResponse
+	nil,                           // 21: nova.household.v1.Profile.VoiceSettingsEntry
+	(*durationpb.Duration)(nil),   // 22: google.protobuf.Duration
+	(*v1.DescribeResponse)(nil),   // 23: nova.engine.v1.DescribeResponse
+	(*v11.Link)(nil),              // 24: nova.house.v1.Link
+	(*v12.Verdict)(nil),           // 25: nova.resources.v1.Verdict
+	(*v12.Problem)(nil),           // 26: nova.resources.v1.Problem
+	(*v12.Object)(nil),            // 27: nova.resources.v1.Object
+	(*v13.Turn)(nil),              // 28: nova.turn.v1.Turn
 }
 var file_nova_household_v1_household_proto_depIdxs = []int32{
 	2,  // 0: nova.household.v1.WatchSettingsResponse.settings:type_name -> nova.household.v1.Settings
-	3,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
-	4,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
-	6,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
-	21, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
-	21, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
-	20, // 6: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
-	21, // 7: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
-	5,  // 8: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
-	9,  // 9: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
-	10, // 10: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
-	22, // 11: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
-	23, // 12: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
-	24, // 13: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
-	25, // 14: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
-	26, // 15: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
-	15, // 16: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
-	27, // 17: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
-	27, // 18: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
-	0,  // 19: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
-	7,  // 20: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
-	11, // 21: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
-	13, // 22: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
-	16, // 23: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
-	18, // 24: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
-	1,  // 25: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
-	8,  // 26: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
-	12, // 27: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
-	14, // 28: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
-	17, // 29: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
-	19, // 30: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
-	25, // [25:31] is the sub-list for method output_type
-	19, // [19:25] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	4,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
+	5,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
+	7,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
+	22, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
+	22, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
+	3,  // 6: nova.household.v1.Settings.wyoming_server:type_name -> nova.household.v1.WyomingServer
+	21, // 7: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
+	22, // 8: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
+	6,  // 9: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
+	10, // 10: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
+	11, // 11: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
+	23, // 12: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
+	24, // 13: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
+	25, // 14: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
+	26, // 15: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
+	27, // 16: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
+	16, // 17: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
+	28, // 18: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
+	28, // 19: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
+	0,  // 20: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
+	8,  // 21: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
+	12, // 22: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
+	14, // 23: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
+	17, // 24: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
+	19, // 25: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
+	1,  // 26: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
+	9,  // 27: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
+	13, // 28: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
+	15, // 29: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
+	18, // 30: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
+	20, // 31: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
+	26, // [26:32] is the sub-list for method output_type
+	20, // [20:26] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_nova_household_v1_household_proto_init() }
@@ -1461,7 +1549,7 @@ func file_nova_household_v1_household_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_household_v1_household_proto_rawDesc), len(file_nova_household_v1_household_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
