@@ -20,9 +20,10 @@ import (
 
 // witness is a device that notes what it is told, and never says that it has played a sound.
 type witness struct {
-	link *Link
-	mu   sync.Mutex
-	told []string
+	link  *Link
+	paced bool
+	mu    sync.Mutex
+	told  []string
 }
 
 func (w *witness) note(what string) error {
@@ -33,7 +34,7 @@ func (w *witness) note(what string) error {
 }
 
 func (w *witness) Run(context.Context, *Link) error { return nil }
-func (w *witness) Paced() bool                      { return false }
+func (w *witness) Paced() bool                      { return w.paced }
 func (w *witness) Begin() error                     { return w.note("begin") }
 func (w *witness) Heard(string) error               { return w.note("heard") }
 func (w *witness) Stop() error                      { return w.note("stop") }
@@ -161,5 +162,20 @@ func TestAnAnnouncementWaitsForARequestToEnd(t *testing.T) {
 		synctest.Wait()
 		rooms.Announce(t.Context(), &announcementv1.Announcement{Text: "Dinner is ready."})
 		hall.want(t, "begin end chime speech")
+	})
+}
+
+func TestADeviceThatCannotDropASoundIsSentLittleOfItAhead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		link, began := newLink(t.Context(), &witness{paced: true}), time.Now()
+		piece := &satellitev1.Play{Id: "reply", Pcm: make([]byte, 2*audio.Rate/10), SampleRate: audio.Rate}
+		for range 50 {
+			if err := link.Send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Play{Play: piece}}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, want := time.Since(began), 5*time.Second-maxLead; got != want {
+			t.Errorf("5 s of sound went in %v, want %v", got, want)
+		}
 	})
 }
