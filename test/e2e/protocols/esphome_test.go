@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os/exec"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -104,6 +105,10 @@ var _ = Describe("An ESPHome device", func() {
 		Eventually(device.Sounds).Should(Receive(&reply))
 		Expect(nova.say(ctx, "are the study lights on").GetReply()).To(HavePrefix("Yes"))
 		Expect(nova.hear(ctx, reply.File)).To(MatchRegexp(`\bon\b`))
+		// Nova reads FLAC with the library that writes it, so another decoder must agree.
+		decoded, err := exec.CommandContext(ctx, "ffmpeg", "-err_detect", "crccheck+explode", "-xerror", "-i", nova.write("reply.flac", string(reply.File)), "-f", "null", "-").CombinedOutput()
+		Expect(err).NotTo(HaveOccurred(), "%s", decoded)
+		Expect(string(decoded)).To(ContainSubstring("flac, 48000 Hz, mono, s16"))
 
 		Eventually(device.Idle).Should(BeTrue())
 		nova.say(ctx, "--zone", "study", "set a tea timer for one second")
