@@ -116,32 +116,33 @@ type CPUFallback struct {
 }
 
 // Protocol is what an external engine speaks.
-// +kubebuilder:validation:Enum=nova;openai
+// +kubebuilder:validation:Enum=nova;openai;wyoming
 type Protocol string
 
 // The protocols.
 const (
-	ProtocolNova   Protocol = "nova"
-	ProtocolOpenAI Protocol = "openai"
+	ProtocolNova    Protocol = "nova"
+	ProtocolOpenAI  Protocol = "openai"
+	ProtocolWyoming Protocol = "wyoming"
 )
 
 // ExternalEngine is a server that someone else runs.
 // +kubebuilder:validation:XValidation:rule="self.protocol != 'openai' || isURL(self.address) && self.address.matches('^https?://[^/@?#]+(/[^?#]*)?$')",fieldPath=".address",message="give the server's base URL, such as http://attic:8080/v1, with no key in it"
-// +kubebuilder:validation:XValidation:rule="self.protocol != 'nova' || self.address.matches('^[^/@ ]+:[0-9]{1,5}$')",fieldPath=".address",message="give a host and port with no scheme, such as attic:7443"
-// +kubebuilder:validation:XValidation:rule="self.protocol != 'nova' || !has(self.apiKeySecretRef)",fieldPath=".apiKeySecretRef",message="remove apiKeySecretRef: the nova protocol uses the household's certificates"
+// +kubebuilder:validation:XValidation:rule="self.protocol == 'openai' || self.address.matches('^[^/@ ]+:[0-9]{1,5}$')",fieldPath=".address",message="give a host and port with no scheme, such as attic:7443"
+// +kubebuilder:validation:XValidation:rule="self.protocol == 'openai' || !has(self.apiKeySecretRef)",fieldPath=".apiKeySecretRef",message="remove apiKeySecretRef: the nova protocol uses the household's certificates, and wyoming has no keys"
 type ExternalEngine struct {
-	// What the server speaks: nova is Nova's own engine service, and openai is the chat API that
-	// llama-server, Ollama and others offer.
+	// What the server speaks: nova is Nova's own engine service, wyoming is that of Home Assistant's
+	// speech services, and openai is OpenAI's chat or audio API, which many servers offer.
 	// +required
 	Protocol Protocol `json:"protocol"`
 
-	// Where it listens: host:port for nova, and a base URL such as http://attic:8080/v1 for openai.
-	// What is said to Nova is sent there.
+	// Where it listens: host:port for nova and wyoming, and a base URL such as http://attic:8080/v1
+	// for openai. What is said to Nova is sent there.
 	// +required
 	// +kubebuilder:validation:MaxLength=2048
 	Address string `json:"address"`
 
-	// The model to ask for, where the server has several.
+	// The model to ask for, where the server has several. For synthesis over wyoming, it is a voice.
 	// +optional
 	// +kubebuilder:validation:MaxLength=255
 	Model string `json:"model,omitempty"`

@@ -63,7 +63,6 @@ const (
 // +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.role != 'language' || self.hosted.runtime == 'llama-server'",fieldPath=".hosted.runtime",message="use the runtime llama-server for language"
 // +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.role in ['recognition', 'language']",fieldPath=".hosted",message="no hosted runtime serves this role; use external"
 // +kubebuilder:validation:XValidation:rule="!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime) || self.hosted.cpuFallback.runtime in (self.role == 'language' ? ['llama-server'] : ['whisper', 'faster-whisper', 'moonshine', 'nemotron'])",fieldPath=".hosted.cpuFallback.runtime",message="use a runtime for this role: whisper, faster-whisper, moonshine or nemotron for recognition, llama-server for language"
-// +kubebuilder:validation:XValidation:rule="!has(self.external) || self.role != 'recognition' || self.external.protocol == 'nova'",fieldPath=".external.protocol",message="use the protocol nova for recognition"
 // +kubebuilder:validation:XValidation:rule="!has(self.external) || self.role != 'language' || self.external.protocol == 'openai'",fieldPath=".external.protocol",message="use the protocol openai for language"
 type InferenceEngineSpec struct {
 	// Its job: recognition turns speech into text, language gets what the parser cannot account for,

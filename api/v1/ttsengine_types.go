@@ -48,7 +48,6 @@ type TTSEngineList struct {
 // +kubebuilder:validation:XValidation:rule="has(self.hosted) != has(self.external)",message="set exactly one of hosted, for a model that Nova runs, and external, for a server that you run"
 // +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.hosted.runtime == 'piper'",fieldPath=".hosted.runtime",message="use the runtime piper for synthesis"
 // +kubebuilder:validation:XValidation:rule="!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime) || self.hosted.cpuFallback.runtime == 'piper'",fieldPath=".hosted.cpuFallback.runtime",message="use the runtime piper for synthesis"
-// +kubebuilder:validation:XValidation:rule="!has(self.external) || self.external.protocol == 'nova'",fieldPath=".external.protocol",message="use the protocol nova for synthesis"
 type TTSEngineSpec struct {
 	EngineSource `json:",inline"`
 }

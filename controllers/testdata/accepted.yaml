@@ -24,3 +24,5 @@
 - {kinds: [InferenceEngine], spec: {hosted: {runtime: faster-whisper, model: a/b@main, precision: int8, accelerator: {memoryMiB: 1, minComputeCapability: "12.0"}, cpuFallback: {}}}}
 - {kinds: [InferenceEngine], spec: {role: language, hosted: {runtime: llama-server, model: "a/b:Q4_K_M", contextSize: 512}}}
 - {kinds: [InferenceEngine], spec: {role: language, external: {protocol: openai, address: "http://attic:11434/v1", apiKeySecretRef: {name: chat, key: key}}}}
+- {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: wyoming, address: "attic:10300"}}}
+- {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: openai, address: "http://attic:8000/v1", model: small}}}

@@ -63,7 +63,8 @@
 - {kinds: &engines [TTSEngine, InferenceEngine], name: 1st, spec: {external: {protocol: nova, address: "attic:7443"}}}
 - {kinds: *engines, spec: {}}
 - {kinds: *engines, spec: {hosted: {runtime: llama-server, model: a}}}
-- {kinds: *engines, spec: {external: {protocol: openai, address: "http://attic/v1"}}}
+- {kinds: *engines, spec: {external: {protocol: wyoming, address: "tcp://attic:10300"}}}
+- {kinds: *engines, spec: {external: {protocol: wyoming, address: "attic:10300", apiKeySecretRef: {name: a, key: b}}}}
 - {kinds: *engines, spec: {external: {protocol: nova, address: attic}}}
 - {kinds: *engines, spec: {external: {protocol: nova, address: "attic:7443", apiKeySecretRef: {name: a, key: b}}}}
 - {kinds: [InferenceEngine], spec: {role: language, hosted: {runtime: piper, model: a}}}

@@ -33,7 +33,10 @@ func (r recording) tooLong() bool {
 }
 
 // Decode reads a WAV or FLAC file of any rate, depth and number of channels, as mono PCM at Rate.
-func Decode(r io.Reader) ([]byte, error) {
+func Decode(r io.Reader) ([]byte, error) { return DecodeAt(r, Rate) }
+
+// DecodeAt is Decode for another rate.
+func DecodeAt(r io.Reader, rate int) ([]byte, error) {
 	buffered := bufio.NewReader(r)
 	magic, err := buffered.Peek(4)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -54,7 +57,7 @@ func Decode(r io.Reader) ([]byte, error) {
 	if len(sound.levels) == 0 {
 		return nil, ErrEmpty
 	}
-	return convert(sound.levels, sound.rate, Rate)
+	return convert(sound.levels, sound.rate, rate)
 }
 
 func readFLAC(r io.Reader) (recording, error) {

@@ -92,8 +92,8 @@ spec:
                 properties:
                   address:
                     description: |-
-                      Where it listens: host:port for nova, and a base URL such as http://attic:8080/v1 for openai.
-                      What is said to Nova is sent there.
+                      Where it listens: host:port for nova and wyoming, and a base URL such as http://attic:8080/v1
+                      for openai. What is said to Nova is sent there.
                     maxLength: 2048
                     type: string
                   apiKeySecretRef:
@@ -122,15 +122,17 @@ spec:
                     type: object
                   model:
                     description: The model to ask for, where the server has several.
+                      For synthesis over wyoming, it is a voice.
                     maxLength: 255
                     type: string
                   protocol:
                     description: |-
-                      What the server speaks: nova is Nova's own engine service, and openai is the chat API that
-                      llama-server, Ollama and others offer.
+                      What the server speaks: nova is Nova's own engine service, wyoming is that of Home Assistant's
+                      speech services, and openai is OpenAI's chat or audio API, which many servers offer.
                     enum:
                     - nova
                     - openai
+                    - wyoming
                     type: string
                 required:
                 - address
@@ -143,11 +145,11 @@ spec:
                   rule: self.protocol != 'openai' || isURL(self.address) && self.address.matches('^https?://[^/@?#]+(/[^?#]*)?$')
                 - fieldPath: .address
                   message: give a host and port with no scheme, such as attic:7443
-                  rule: self.protocol != 'nova' || self.address.matches('^[^/@ ]+:[0-9]{1,5}$')
+                  rule: self.protocol == 'openai' || self.address.matches('^[^/@ ]+:[0-9]{1,5}$')
                 - fieldPath: .apiKeySecretRef
                   message: 'remove apiKeySecretRef: the nova protocol uses the household''s
-                    certificates'
-                  rule: self.protocol != 'nova' || !has(self.apiKeySecretRef)
+                    certificates, and wyoming has no keys'
+                  rule: self.protocol == 'openai' || !has(self.apiKeySecretRef)
               hosted:
                 description: 'A model that Nova downloads and runs: as a process on
                   one host, as a pod in a cluster.'
@@ -314,10 +316,6 @@ spec:
                 || self.hosted.cpuFallback.runtime in (self.role == ''language'' ?
                 [''llama-server''] : [''whisper'', ''faster-whisper'', ''moonshine'',
                 ''nemotron''])'
-            - fieldPath: .external.protocol
-              message: use the protocol nova for recognition
-              rule: '!has(self.external) || self.role != ''recognition'' || self.external.protocol
-                == ''nova'''
             - fieldPath: .external.protocol
               message: use the protocol openai for language
               rule: '!has(self.external) || self.role != ''language'' || self.external.protocol

@@ -41,7 +41,7 @@ var (
 )
 
 var _ = BeforeSuite(func(ctx SpecContext) {
-	nova = up(ctx)
+	nova = up(ctx, GinkgoT().TempDir())
 	nova.declare("VoiceProfile", "default", `{followUpSeconds: 0, settings: {variation: "0"}}`)
 	install := exec.CommandContext(ctx, "peers/install")
 	install.Stderr = GinkgoWriter
@@ -63,9 +63,9 @@ type running struct {
 	home householdv1.HouseholdServiceClient
 }
 
-func up(ctx context.Context, args ...string) *running {
+func up(ctx context.Context, dataDir string) *running {
 	GinkgoHelper()
-	started, err := novaproc.Start(ctx, GinkgoT().TempDir(), append(args, "--demo")...)
+	started, err := novaproc.Start(ctx, dataDir, "--demo")
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(started.Stop)
 	conn, err := started.Dial(pki.Home)

@@ -41,6 +41,8 @@ type eventData struct {
 	Rate, Width, Channels int
 	// Satellite is in the info of one.
 	Satellite *struct{} `json:"satellite"`
+	ASR       []program `json:"asr"`
+	TTS       []program `json:"tts"`
 }
 
 // fields is the data of an event that Nova writes.
@@ -92,9 +94,9 @@ func (c *conn) read() (event, error) {
 }
 
 // await passes over other events.
-func (c *conn) await(kind string) (event, error) {
+func (c *conn) await(kinds ...string) (event, error) {
 	for {
-		if e, err := c.read(); err != nil || e.kind == kind {
+		if e, err := c.read(); err != nil || slices.Contains(kinds, e.kind) {
 			return e, err
 		} else if e.kind == "error" {
 			return e, fmt.Errorf("it reports an error: %.200q", e.data.Text)

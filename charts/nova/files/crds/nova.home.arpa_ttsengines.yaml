@@ -89,8 +89,8 @@ spec:
                 properties:
                   address:
                     description: |-
-                      Where it listens: host:port for nova, and a base URL such as http://attic:8080/v1 for openai.
-                      What is said to Nova is sent there.
+                      Where it listens: host:port for nova and wyoming, and a base URL such as http://attic:8080/v1
+                      for openai. What is said to Nova is sent there.
                     maxLength: 2048
                     type: string
                   apiKeySecretRef:
@@ -119,15 +119,17 @@ spec:
                     type: object
                   model:
                     description: The model to ask for, where the server has several.
+                      For synthesis over wyoming, it is a voice.
                     maxLength: 255
                     type: string
                   protocol:
                     description: |-
-                      What the server speaks: nova is Nova's own engine service, and openai is the chat API that
-                      llama-server, Ollama and others offer.
+                      What the server speaks: nova is Nova's own engine service, wyoming is that of Home Assistant's
+                      speech services, and openai is OpenAI's chat or audio API, which many servers offer.
                     enum:
                     - nova
                     - openai
+                    - wyoming
                     type: string
                 required:
                 - address
@@ -140,11 +142,11 @@ spec:
                   rule: self.protocol != 'openai' || isURL(self.address) && self.address.matches('^https?://[^/@?#]+(/[^?#]*)?$')
                 - fieldPath: .address
                   message: give a host and port with no scheme, such as attic:7443
-                  rule: self.protocol != 'nova' || self.address.matches('^[^/@ ]+:[0-9]{1,5}$')
+                  rule: self.protocol == 'openai' || self.address.matches('^[^/@ ]+:[0-9]{1,5}$')
                 - fieldPath: .apiKeySecretRef
                   message: 'remove apiKeySecretRef: the nova protocol uses the household''s
-                    certificates'
-                  rule: self.protocol != 'nova' || !has(self.apiKeySecretRef)
+                    certificates, and wyoming has no keys'
+                  rule: self.protocol == 'openai' || !has(self.apiKeySecretRef)
               hosted:
                 description: 'A model that Nova downloads and runs: as a process on
                   one host, as a pod in a cluster.'
@@ -287,9 +289,6 @@ spec:
               message: use the runtime piper for synthesis
               rule: '!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime)
                 || self.hosted.cpuFallback.runtime == ''piper'''
-            - fieldPath: .external.protocol
-              message: use the protocol nova for synthesis
-              rule: '!has(self.external) || self.external.protocol == ''nova'''
           status:
             description: Where the engine runs, and its voices and settings. Ready
               means that it has answered.

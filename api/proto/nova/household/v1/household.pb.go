@@ -525,9 +525,9 @@ type Engine struct {
 	Role string `protobuf:"bytes,3,opt,name=role,proto3" json:"role,omitempty"`
 	// It is the one that the household uses for its role.
 	Active bool `protobuf:"varint,4,opt,name=active,proto3" json:"active,omitempty"`
-	// "nova" for nova.engine.v1, or "openai".
+	// "nova" for nova.engine.v1, "wyoming" or "openai".
 	Protocol string `protobuf:"bytes,5,opt,name=protocol,proto3" json:"protocol,omitempty"`
-	// In order of preference: host:port for "nova", a base URL for "openai".
+	// In order of preference: a base URL for "openai", and otherwise host:port.
 	Addresses []string `protobuf:"bytes,6,rep,name=addresses,proto3" json:"addresses,omitempty"`
 	Model     string   `protobuf:"bytes,7,opt,name=model,proto3" json:"model,omitempty"`
 	// The API key's place under the secrets directory, as NAME/KEY.
