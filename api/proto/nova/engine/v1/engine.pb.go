@@ -281,6 +281,7 @@ type RecognizeRequest struct {
 	//	*RecognizeRequest_Pcm
 	//	*RecognizeRequest_Finalize
 	//	*RecognizeRequest_Discard
+	//	*RecognizeRequest_Tuning
 	Kind          isRecognizeRequest_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -359,6 +360,15 @@ func (x *RecognizeRequest) GetDiscard() *Discard {
 	return nil
 }
 
+func (x *RecognizeRequest) GetTuning() *Tuning {
+	if x != nil {
+		if x, ok := x.Kind.(*RecognizeRequest_Tuning); ok {
+			return x.Tuning
+		}
+	}
+	return nil
+}
+
 type isRecognizeRequest_Kind interface {
 	isRecognizeRequest_Kind()
 }
@@ -381,6 +391,11 @@ type RecognizeRequest_Discard struct {
 	Discard *Discard `protobuf:"bytes,4,opt,name=discard,proto3,oneof"`
 }
 
+type RecognizeRequest_Tuning struct {
+	// May come at any time, and holds for all text after it.
+	Tuning *Tuning `protobuf:"bytes,5,opt,name=tuning,proto3,oneof"`
+}
+
 func (*RecognizeRequest_Bias) isRecognizeRequest_Kind() {}
 
 func (*RecognizeRequest_Pcm) isRecognizeRequest_Kind() {}
@@ -388,6 +403,8 @@ func (*RecognizeRequest_Pcm) isRecognizeRequest_Kind() {}
 func (*RecognizeRequest_Finalize) isRecognizeRequest_Kind() {}
 
 func (*RecognizeRequest_Discard) isRecognizeRequest_Kind() {}
+
+func (*RecognizeRequest_Tuning) isRecognizeRequest_Kind() {}
 
 // Bias lists words that the recogniser should favour, the most important first.
 type Bias struct {
@@ -443,6 +460,52 @@ func (x *Bias) GetOpenings() []string {
 	return nil
 }
 
+// Tuning says how to treat the audio. An engine ignores what it cannot do.
+type Tuning struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Takes background noise out of the audio that is decoded.
+	SuppressNoise bool `protobuf:"varint,1,opt,name=suppress_noise,json=suppressNoise,proto3" json:"suppress_noise,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Tuning) Reset() {
+	*x = Tuning{}
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Tuning) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Tuning) ProtoMessage() {}
+
+func (x *Tuning) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Tuning.ProtoReflect.Descriptor instead.
+func (*Tuning) Descriptor() ([]byte, []int) {
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Tuning) GetSuppressNoise() bool {
+	if x != nil {
+		return x.SuppressNoise
+	}
+	return false
+}
+
 // Finalize asks for the best text of all audio held. The stream stays open and the audio is kept,
 // so a later final covers it again with whatever followed.
 type Finalize struct {
@@ -455,7 +518,7 @@ type Finalize struct {
 
 func (x *Finalize) Reset() {
 	*x = Finalize{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[6]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -467,7 +530,7 @@ func (x *Finalize) String() string {
 func (*Finalize) ProtoMessage() {}
 
 func (x *Finalize) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[6]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -480,7 +543,7 @@ func (x *Finalize) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finalize.ProtoReflect.Descriptor instead.
 func (*Finalize) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{6}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Finalize) GetId() uint64 {
@@ -500,7 +563,7 @@ type Discard struct {
 
 func (x *Discard) Reset() {
 	*x = Discard{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[7]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -512,7 +575,7 @@ func (x *Discard) String() string {
 func (*Discard) ProtoMessage() {}
 
 func (x *Discard) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[7]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -525,7 +588,7 @@ func (x *Discard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Discard.ProtoReflect.Descriptor instead.
 func (*Discard) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{7}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Discard) GetBeforeMs() uint64 {
@@ -548,7 +611,7 @@ type RecognizeResponse struct {
 
 func (x *RecognizeResponse) Reset() {
 	*x = RecognizeResponse{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[8]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -560,7 +623,7 @@ func (x *RecognizeResponse) String() string {
 func (*RecognizeResponse) ProtoMessage() {}
 
 func (x *RecognizeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[8]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -573,7 +636,7 @@ func (x *RecognizeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecognizeResponse.ProtoReflect.Descriptor instead.
 func (*RecognizeResponse) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{8}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RecognizeResponse) GetKind() isRecognizeResponse_Kind {
@@ -630,7 +693,7 @@ type Activity struct {
 
 func (x *Activity) Reset() {
 	*x = Activity{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[9]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -642,7 +705,7 @@ func (x *Activity) String() string {
 func (*Activity) ProtoMessage() {}
 
 func (x *Activity) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[9]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -655,7 +718,7 @@ func (x *Activity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Activity.ProtoReflect.Descriptor instead.
 func (*Activity) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{9}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Activity) GetStartMs() uint64 {
@@ -694,7 +757,7 @@ type Transcript struct {
 
 func (x *Transcript) Reset() {
 	*x = Transcript{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[10]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -706,7 +769,7 @@ func (x *Transcript) String() string {
 func (*Transcript) ProtoMessage() {}
 
 func (x *Transcript) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[10]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -719,7 +782,7 @@ func (x *Transcript) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Transcript.ProtoReflect.Descriptor instead.
 func (*Transcript) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{10}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Transcript) GetText() string {
@@ -762,7 +825,7 @@ type SynthesizeRequest struct {
 
 func (x *SynthesizeRequest) Reset() {
 	*x = SynthesizeRequest{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[11]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -774,7 +837,7 @@ func (x *SynthesizeRequest) String() string {
 func (*SynthesizeRequest) ProtoMessage() {}
 
 func (x *SynthesizeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[11]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -787,7 +850,7 @@ func (x *SynthesizeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SynthesizeRequest.ProtoReflect.Descriptor instead.
 func (*SynthesizeRequest) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{11}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SynthesizeRequest) GetText() string {
@@ -822,7 +885,7 @@ type SynthesizeResponse struct {
 
 func (x *SynthesizeResponse) Reset() {
 	*x = SynthesizeResponse{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[12]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -834,7 +897,7 @@ func (x *SynthesizeResponse) String() string {
 func (*SynthesizeResponse) ProtoMessage() {}
 
 func (x *SynthesizeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[12]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -847,7 +910,7 @@ func (x *SynthesizeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SynthesizeResponse.ProtoReflect.Descriptor instead.
 func (*SynthesizeResponse) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{12}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *SynthesizeResponse) GetPcm() []byte {
@@ -885,16 +948,19 @@ const file_nova_engine_v1_engine_proto_rawDesc = "" +
 	"\rdefault_value\x18\x03 \x01(\tR\fdefaultValue\x12\x10\n" +
 	"\x03min\x18\x04 \x01(\x01R\x03min\x12\x10\n" +
 	"\x03max\x18\x05 \x01(\x01R\x03max\x12\x18\n" +
-	"\achoices\x18\x06 \x03(\tR\achoices\"\xc7\x01\n" +
+	"\achoices\x18\x06 \x03(\tR\achoices\"\xf9\x01\n" +
 	"\x10RecognizeRequest\x12*\n" +
 	"\x04bias\x18\x01 \x01(\v2\x14.nova.engine.v1.BiasH\x00R\x04bias\x12\x12\n" +
 	"\x03pcm\x18\x02 \x01(\fH\x00R\x03pcm\x126\n" +
 	"\bfinalize\x18\x03 \x01(\v2\x18.nova.engine.v1.FinalizeH\x00R\bfinalize\x123\n" +
-	"\adiscard\x18\x04 \x01(\v2\x17.nova.engine.v1.DiscardH\x00R\adiscardB\x06\n" +
+	"\adiscard\x18\x04 \x01(\v2\x17.nova.engine.v1.DiscardH\x00R\adiscard\x120\n" +
+	"\x06tuning\x18\x05 \x01(\v2\x16.nova.engine.v1.TuningH\x00R\x06tuningB\x06\n" +
 	"\x04kind\"<\n" +
 	"\x04Bias\x12\x18\n" +
 	"\aphrases\x18\x01 \x03(\tR\aphrases\x12\x1a\n" +
-	"\bopenings\x18\x02 \x03(\tR\bopenings\"\x1a\n" +
+	"\bopenings\x18\x02 \x03(\tR\bopenings\"/\n" +
+	"\x06Tuning\x12%\n" +
+	"\x0esuppress_noise\x18\x01 \x01(\bR\rsuppressNoise\"\x1a\n" +
 	"\bFinalize\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\"&\n" +
 	"\aDiscard\x12\x1b\n" +
@@ -948,7 +1014,7 @@ func file_nova_engine_v1_engine_proto_rawDescGZIP() []byte {
 	return file_nova_engine_v1_engine_proto_rawDescData
 }
 
-var file_nova_engine_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_nova_engine_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_nova_engine_v1_engine_proto_goTypes = []any{
 	(*DescribeRequest)(nil),    // 0: nova.engine.v1.DescribeRequest
 	(*DescribeResponse)(nil),   // 1: nova.engine.v1.DescribeResponse
@@ -956,35 +1022,37 @@ var file_nova_engine_v1_engine_proto_goTypes = []any{
 	(*Setting)(nil),            // 3: nova.engine.v1.Setting
 	(*RecognizeRequest)(nil),   // 4: nova.engine.v1.RecognizeRequest
 	(*Bias)(nil),               // 5: nova.engine.v1.Bias
-	(*Finalize)(nil),           // 6: nova.engine.v1.Finalize
-	(*Discard)(nil),            // 7: nova.engine.v1.Discard
-	(*RecognizeResponse)(nil),  // 8: nova.engine.v1.RecognizeResponse
-	(*Activity)(nil),           // 9: nova.engine.v1.Activity
-	(*Transcript)(nil),         // 10: nova.engine.v1.Transcript
-	(*SynthesizeRequest)(nil),  // 11: nova.engine.v1.SynthesizeRequest
-	(*SynthesizeResponse)(nil), // 12: nova.engine.v1.SynthesizeResponse
-	nil,                        // 13: nova.engine.v1.SynthesizeRequest.SettingsEntry
+	(*Tuning)(nil),             // 6: nova.engine.v1.Tuning
+	(*Finalize)(nil),           // 7: nova.engine.v1.Finalize
+	(*Discard)(nil),            // 8: nova.engine.v1.Discard
+	(*RecognizeResponse)(nil),  // 9: nova.engine.v1.RecognizeResponse
+	(*Activity)(nil),           // 10: nova.engine.v1.Activity
+	(*Transcript)(nil),         // 11: nova.engine.v1.Transcript
+	(*SynthesizeRequest)(nil),  // 12: nova.engine.v1.SynthesizeRequest
+	(*SynthesizeResponse)(nil), // 13: nova.engine.v1.SynthesizeResponse
+	nil,                        // 14: nova.engine.v1.SynthesizeRequest.SettingsEntry
 }
 var file_nova_engine_v1_engine_proto_depIdxs = []int32{
 	2,  // 0: nova.engine.v1.DescribeResponse.voices:type_name -> nova.engine.v1.Voice
 	3,  // 1: nova.engine.v1.DescribeResponse.settings:type_name -> nova.engine.v1.Setting
 	5,  // 2: nova.engine.v1.RecognizeRequest.bias:type_name -> nova.engine.v1.Bias
-	6,  // 3: nova.engine.v1.RecognizeRequest.finalize:type_name -> nova.engine.v1.Finalize
-	7,  // 4: nova.engine.v1.RecognizeRequest.discard:type_name -> nova.engine.v1.Discard
-	9,  // 5: nova.engine.v1.RecognizeResponse.activity:type_name -> nova.engine.v1.Activity
-	10, // 6: nova.engine.v1.RecognizeResponse.transcript:type_name -> nova.engine.v1.Transcript
-	13, // 7: nova.engine.v1.SynthesizeRequest.settings:type_name -> nova.engine.v1.SynthesizeRequest.SettingsEntry
-	0,  // 8: nova.engine.v1.EngineService.Describe:input_type -> nova.engine.v1.DescribeRequest
-	4,  // 9: nova.engine.v1.EngineService.Recognize:input_type -> nova.engine.v1.RecognizeRequest
-	11, // 10: nova.engine.v1.EngineService.Synthesize:input_type -> nova.engine.v1.SynthesizeRequest
-	1,  // 11: nova.engine.v1.EngineService.Describe:output_type -> nova.engine.v1.DescribeResponse
-	8,  // 12: nova.engine.v1.EngineService.Recognize:output_type -> nova.engine.v1.RecognizeResponse
-	12, // 13: nova.engine.v1.EngineService.Synthesize:output_type -> nova.engine.v1.SynthesizeResponse
-	11, // [11:14] is the sub-list for method output_type
-	8,  // [8:11] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	7,  // 3: nova.engine.v1.RecognizeRequest.finalize:type_name -> nova.engine.v1.Finalize
+	8,  // 4: nova.engine.v1.RecognizeRequest.discard:type_name -> nova.engine.v1.Discard
+	6,  // 5: nova.engine.v1.RecognizeRequest.tuning:type_name -> nova.engine.v1.Tuning
+	10, // 6: nova.engine.v1.RecognizeResponse.activity:type_name -> nova.engine.v1.Activity
+	11, // 7: nova.engine.v1.RecognizeResponse.transcript:type_name -> nova.engine.v1.Transcript
+	14, // 8: nova.engine.v1.SynthesizeRequest.settings:type_name -> nova.engine.v1.SynthesizeRequest.SettingsEntry
+	0,  // 9: nova.engine.v1.EngineService.Describe:input_type -> nova.engine.v1.DescribeRequest
+	4,  // 10: nova.engine.v1.EngineService.Recognize:input_type -> nova.engine.v1.RecognizeRequest
+	12, // 11: nova.engine.v1.EngineService.Synthesize:input_type -> nova.engine.v1.SynthesizeRequest
+	1,  // 12: nova.engine.v1.EngineService.Describe:output_type -> nova.engine.v1.DescribeResponse
+	9,  // 13: nova.engine.v1.EngineService.Recognize:output_type -> nova.engine.v1.RecognizeResponse
+	13, // 14: nova.engine.v1.EngineService.Synthesize:output_type -> nova.engine.v1.SynthesizeResponse
+	12, // [12:15] is the sub-list for method output_type
+	9,  // [9:12] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_nova_engine_v1_engine_proto_init() }
@@ -997,19 +1065,20 @@ func file_nova_engine_v1_engine_proto_init() {
 		(*RecognizeRequest_Pcm)(nil),
 		(*RecognizeRequest_Finalize)(nil),
 		(*RecognizeRequest_Discard)(nil),
+		(*RecognizeRequest_Tuning)(nil),
 	}
-	file_nova_engine_v1_engine_proto_msgTypes[8].OneofWrappers = []any{
+	file_nova_engine_v1_engine_proto_msgTypes[9].OneofWrappers = []any{
 		(*RecognizeResponse_Activity)(nil),
 		(*RecognizeResponse_Transcript)(nil),
 	}
-	file_nova_engine_v1_engine_proto_msgTypes[10].OneofWrappers = []any{}
+	file_nova_engine_v1_engine_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_engine_v1_engine_proto_rawDesc), len(file_nova_engine_v1_engine_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

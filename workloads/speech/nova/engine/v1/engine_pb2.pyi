@@ -49,16 +49,18 @@ class Setting(_message.Message):
     def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., default_value: _Optional[str] = ..., min: _Optional[float] = ..., max: _Optional[float] = ..., choices: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RecognizeRequest(_message.Message):
-    __slots__ = ("bias", "pcm", "finalize", "discard")
+    __slots__ = ("bias", "pcm", "finalize", "discard", "tuning")
     BIAS_FIELD_NUMBER: _ClassVar[int]
     PCM_FIELD_NUMBER: _ClassVar[int]
     FINALIZE_FIELD_NUMBER: _ClassVar[int]
     DISCARD_FIELD_NUMBER: _ClassVar[int]
+    TUNING_FIELD_NUMBER: _ClassVar[int]
     bias: Bias
     pcm: bytes
     finalize: Finalize
     discard: Discard
-    def __init__(self, bias: _Optional[_Union[Bias, _Mapping]] = ..., pcm: _Optional[bytes] = ..., finalize: _Optional[_Union[Finalize, _Mapping]] = ..., discard: _Optional[_Union[Discard, _Mapping]] = ...) -> None: ...
+    tuning: Tuning
+    def __init__(self, bias: _Optional[_Union[Bias, _Mapping]] = ..., pcm: _Optional[bytes] = ..., finalize: _Optional[_Union[Finalize, _Mapping]] = ..., discard: _Optional[_Union[Discard, _Mapping]] = ..., tuning: _Optional[_Union[Tuning, _Mapping]] = ...) -> None: ...
 
 class Bias(_message.Message):
     __slots__ = ("phrases", "openings")
@@ -67,6 +69,12 @@ class Bias(_message.Message):
     phrases: _containers.RepeatedScalarFieldContainer[str]
     openings: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, phrases: _Optional[_Iterable[str]] = ..., openings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Tuning(_message.Message):
+    __slots__ = ("suppress_noise",)
+    SUPPRESS_NOISE_FIELD_NUMBER: _ClassVar[int]
+    suppress_noise: bool
+    def __init__(self, suppress_noise: _Optional[bool] = ...) -> None: ...
 
 class Finalize(_message.Message):
     __slots__ = ("id",)
