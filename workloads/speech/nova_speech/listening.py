@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterable, Awaitable, Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from nova.engine.v1 import engine_pb2 as pb
+from nova_speech import noise
 from nova_speech.contract import RATE, AbandonedError, Bias, Floats, Heard, Recogniser, Stop
 from nova_speech.recording import WINDOW_MS, Recording, Span
 
@@ -18,9 +19,17 @@ Send = Callable[[pb.RecognizeResponse], Awaitable[None]]
 
 
 @dataclass(frozen=True)
+class _Manner:
+    """All that shapes a text, apart from the audio."""
+
+    bias: Bias = field(default_factory=Bias)
+    suppress_noise: bool = False
+
+
+@dataclass(frozen=True)
 class _Decode:
     span: Span
-    bias: Bias
+    manner: _Manner
     result: asyncio.Future[Heard]
 
 
@@ -37,7 +46,7 @@ class Listener:
         self._send = send
         self._sending = asyncio.Lock()
         self._stop = Stop()
-        self._bias = Bias()
+        self._manner = _Manner()
         self._latest: _Decode | None = None
         self._finals: asyncio.Queue[tuple[pb.Transcript, _Decode | None] | None] = asyncio.Queue(
             _FINALS_WAITING
@@ -59,7 +68,11 @@ class Listener:
                 case "pcm":
                     await self._hear(request.pcm)
                 case "bias":
-                    self._bias = Bias(tuple(request.bias.phrases), tuple(request.bias.openings))
+                    bias = Bias(tuple(request.bias.phrases), tuple(request.bias.openings))
+                    self._manner = replace(self._manner, bias=bias)
+                case "tuning":
+                    suppress = request.tuning.suppress_noise
+                    self._manner = replace(self._manner, suppress_noise=suppress)
                 case "discard":
                     self._recording.discard(request.discard.before_ms)
                 case "finalize":
@@ -79,16 +92,18 @@ class Listener:
         span, latest = self._recording.speech(), self._latest
         if span is None:
             return None
-        if not (latest and latest.span.answers(span) and latest.bias == self._bias):
+        if not (latest and latest.span.answers(span) and latest.manner == self._manner):
             result = asyncio.get_running_loop().run_in_executor(
-                self._slot, self._transcribe, self._recording.sound(span), self._bias
+                self._slot, self._transcribe, self._recording.sound(span), self._manner
             )
-            self._latest = _Decode(span, self._bias, result)
+            self._latest = _Decode(span, self._manner, result)
         return self._latest
 
-    def _transcribe(self, speech: Floats, bias: Bias) -> Heard:
+    def _transcribe(self, speech: Floats, manner: _Manner) -> Heard:
+        if manner.suppress_noise:
+            speech = noise.suppress(speech)
         try:
-            return self._model.transcribe(speech, bias, self._stop)
+            return self._model.transcribe(speech, manner.bias, self._stop)
         except AbandonedError:
             return Heard("")
 

@@ -18,6 +18,7 @@ class Counter:
 
     def __init__(self) -> None:
         self.calls: list[tuple[int, tuple[str, ...]]] = []
+        self.powers: list[float] = []
         self.free = threading.Event()
         self.free.set()
         self.begun = threading.Event()
@@ -25,6 +26,7 @@ class Counter:
     def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard:
         stop.on_request(self.free.set)
         self.calls.append((len(speech) // WINDOW, bias.phrases))
+        self.powers.append(float(np.mean(speech**2)))
         self.begun.set()
         assert self.free.wait(60)
         return Heard(str(np.count_nonzero(speech) // WINDOW), 0.5)
@@ -88,6 +90,18 @@ def test_a_decode_is_reused_until_the_speech_or_the_bias_changes() -> None:
     model, bias = Counter(), pb.RecognizeRequest(bias=pb.Bias(phrases=["Porch"]))
     listen(model, speech(9), silence(3), final(1), silence(40), final(2), bias, final(3))
     assert [phrases for _, phrases in model.calls] == [(), ("Porch",)]
+
+
+def test_tuning_holds_for_the_finals_after_it_and_leaves_the_audio_held_alone() -> None:
+    hiss = np.random.default_rng(0).normal(0, 1000, 60 * WINDOW).astype("<i2")
+    on, off = (pb.RecognizeRequest(tuning=pb.Tuning(suppress_noise=each)) for each in (True, False))
+    model, bias = Counter(), pb.RecognizeRequest(bias=pb.Bias(phrases=["Porch"]))
+    sound = pb.RecognizeRequest(pcm=hiss.tobytes())
+    listen(model, sound, final(1), on, final(2), on, final(3), bias, final(4), off, final(5))
+    plain, suppressed, biased, plain_again = model.powers
+    assert suppressed == biased < plain / 4
+    assert plain_again == plain
+    assert [phrases for _, phrases in model.calls] == [(), (), ("Porch",), ("Porch",)]
 
 
 def test_a_decode_that_cut_the_last_word_short_is_not_reused() -> None:
