@@ -362,6 +362,7 @@ definitions:
       - ENDING_SILENT
       - ENDING_CANCELLED
       - ENDING_FAILED
+      - ENDING_SHADOWED
     default: ENDING_UNSPECIFIED
     description: |-
       Ending is a turn's terminal state.
@@ -370,6 +371,7 @@ definitions:
        - ENDING_ASKED: Nova asked a question back, and changed nothing.
        - ENDING_SILENT: No speech was heard.
        - ENDING_FAILED: A part of Nova failed, and the reply says which.
+       - ENDING_SHADOWED: Nova only recorded what it would have done.
   v1ExecuteRequest:
     type: object
     properties:

@@ -67,6 +67,20 @@ type VoiceProfileSpec struct {
 	// +optional
 	FollowUpSeconds *int32 `json:"followUpSeconds,omitempty"`
 
+	// The share of its volume, in percent, that media in a room keeps while the assistant listens and
+	// answers there. With 100, media is left alone.
+	// +kubebuilder:default=30
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	DuckPercent *int32 `json:"duckPercent,omitempty"`
+
+	// For a trial beside another assistant: requests that Nova picks out of a room's sound are
+	// understood and recorded, for nova why, and neither done nor answered. Typing, a talk button and
+	// a device's own wake word work as ever.
+	// +optional
+	Shadow bool `json:"shadow,omitempty"`
+
 	// How the assistant is spoken of, such as "she/her" or "it/its". The language model is told.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
@@ -109,6 +123,11 @@ type Recognition struct {
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=64
 	Vocabulary []string `json:"vocabulary,omitempty"`
+
+	// Takes steady noise out of speech before a hosted engine recognises it. Try it in a loud room:
+	// elsewhere it can do more harm than good.
+	// +optional
+	SuppressNoise bool `json:"suppressNoise,omitempty"`
 }
 
 // VoiceProfileStatus says whether a profile can be used.

@@ -71,7 +71,23 @@ type ZoneSpec struct {
 	// then skips the nursery. Commands that name the zone still reach it.
 	// +optional
 	Excluded bool `json:"excluded,omitempty"`
+
+	// Lets satellites in this very zone take commands with no wake word: "act" carries them out, and
+	// "shadow" only records what would have been done. Only an ordinary action counts, said by itself
+	// with every word understood. A television can say one too, so try "shadow" first.
+	// +optional
+	Wakeless Wakeless `json:"wakeless,omitempty"`
 }
+
+// Wakeless is what becomes of a command that has no wake word.
+// +kubebuilder:validation:Enum=act;shadow
+type Wakeless string
+
+// The ways to take such a command.
+const (
+	WakelessAct    Wakeless = "act"
+	WakelessShadow Wakeless = "shadow"
+)
 
 // ZoneStatus says whether a zone is live.
 type ZoneStatus struct {

@@ -1248,6 +1248,11 @@ func (in *VoiceProfileSpec) DeepCopyInto(out *VoiceProfileSpec) {
 		*out = new(int32)
 		**out = **in
 	}
+	if in.DuckPercent != nil {
+		in, out := &in.DuckPercent, &out.DuckPercent
+		*out = new(int32)
+		**out = **in
+	}
 	if in.Settings != nil {
 		in, out := &in.Settings, &out.Settings
 		*out = make(map[string]string, len(*in))

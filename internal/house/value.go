@@ -3,6 +3,7 @@ package house
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"google.golang.org/protobuf/proto"
@@ -38,6 +39,11 @@ func Capability(device *housev1.Device, name string) *housev1.Capability {
 		}
 	}
 	return nil
+}
+
+// NeedsTap reports whether setting the capability to the value is sensitive.
+func NeedsTap(capability *housev1.Capability, value *housev1.Value) bool {
+	return capability.GetSensitive() && !slices.ContainsFunc(capability.GetSafeValues(), func(safe *housev1.Value) bool { return proto.Equal(safe, value) })
 }
 
 // Holds reports whether the capability's value is the wanted one, within its tolerance. An unknown

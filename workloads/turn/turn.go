@@ -4,12 +4,11 @@ package turn
 import (
 	"context"
 	"net"
-	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
@@ -20,6 +19,7 @@ import (
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/dialled"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
+	"nova.home.arpa/nova/workloads/turn/duck"
 	"nova.home.arpa/nova/workloads/turn/engine"
 	"nova.home.arpa/nova/workloads/turn/esphome"
 	"nova.home.arpa/nova/workloads/turn/machine"
@@ -54,6 +54,7 @@ type Turn struct {
 	options Options
 	engines *engine.Pool
 	speech  *engine.Speech
+	ducker  *duck.Ducker
 	machine *machine.Machine
 	hub     *room.Hub
 	esphome *esphome.Driver
@@ -66,8 +67,9 @@ func New(options Options) *Turn {
 	t := &Turn{options: options, Dialogue: dialogue.New(dialogue.Deps{Home: options.Home, SecretsDir: options.SecretsDir})}
 	t.engines = &engine.Pool{Credentials: options.Credentials, SecretsDir: options.SecretsDir, Settings: &t.Settings}
 	t.speech = engine.NewSpeech(t.engines)
-	t.machine = &machine.Machine{Dialogue: t.Dialogue, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
-	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, House: &t.House, Settings: &t.Settings}
+	t.ducker = &duck.Ducker{Gate: housev1.NewHouseServiceClient(options.Home), House: &t.House, Settings: &t.Settings}
+	t.machine = &machine.Machine{Dialogue: t.Dialogue, Media: t.ducker, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
+	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, Duck: t.ducker.Hold, House: &t.House, Settings: &t.Settings}
 	t.esphome = &esphome.Driver{SecretsDir: options.SecretsDir, Listener: options.ReplyListener, Host: options.ReplyHost}
 	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet, v1.SatelliteWyoming: wyoming.Greet}}
 	t.wyoming = &wyoming.Server{Settings: &t.Settings, Speech: t.speech, Vocabulary: reader{t}.Vocabulary, Converse: t.converseAsGuest}
@@ -76,6 +78,7 @@ func New(options Options) *Turn {
 
 // Run serves until ctx ends.
 func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
+	defer t.ducker.Wait()
 	server := rpc.NewServer(t.options.Credentials, callers, t.options.ServerOptions...)
 	turnv1.RegisterTurnServiceServer(server, &typedService{turn: t})
 	satellitev1.RegisterSatelliteServiceServer(server, &satelliteService{turn: t})
@@ -94,24 +97,3 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 
 // Ready reports whether turn has learned the house. It stays ready when home goes away, to say so.
 func (t *Turn) Ready() bool { return t.House.Now() != nil && t.Settings.Now() != nil }
-
-// reader gives the rooms the parser's view of unfinished words.
-type reader struct{ turn *Turn }
-
-func (r reader) Read(text, zone string) (dialogue.Completeness, bool) {
-	t := r.turn
-	if !t.Ready() {
-		return dialogue.Open, false
-	}
-	situation := t.Dialogue.Contextualize(dialogue.Utterance{Text: text, Zone: zone, Now: time.Now()}, t.House.Now(), t.Settings.Now())
-	return t.Dialogue.Completeness(situation), t.Dialogue.Understands(situation)
-}
-
-func (r reader) Vocabulary() []string {
-	t := r.turn
-	if !t.Ready() {
-		return nil
-	}
-	profile := t.Settings.Now().GetProfile()
-	return slices.Concat(profile.GetWakeWords(), profile.GetVocabulary(), t.Dialogue.Vocabulary(t.House.Now()))
-}

@@ -104,6 +104,15 @@ spec:
                 - message: use the parent zone's metadata.name, such as floor-upstairs,
                     not what people call it
                   rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+              wakeless:
+                description: |-
+                  Lets satellites in this very zone take commands with no wake word: "act" carries them out, and
+                  "shadow" only records what would have been done. Only an ordinary action counts, said by itself
+                  with every word understood. A television can say one too, so try "shadow" first.
+                enum:
+                - act
+                - shadow
+                type: string
             type: object
           status:
             description: Ready means that the zone answers to its name.

@@ -17,6 +17,7 @@ const (
 	defaultAssistantName   = "Nova"
 	defaultTranscriptHours = 24
 	defaultFollowUpSeconds = 10
+	defaultDuckPercent     = 30
 	defaultJournalDays     = 90
 )
 
@@ -49,6 +50,12 @@ func (c *Compiled) compileSettings() {
 		c.Settings.WyomingServer = &householdv1.WyomingServer{Port: uint32(server.Port), AllowFrom: server.AllowFrom}
 		if c.requireZone(verdict, "spec.wyomingServer.zone", server.Zone) {
 			c.Settings.WyomingServer.Zone = server.Zone
+		}
+	}
+	c.Settings.Wakeless = map[string]string{}
+	for _, zone := range c.Spec.Zones {
+		if zone.Spec.Wakeless != "" {
+			c.Settings.Wakeless[zone.Name] = string(zone.Spec.Wakeless)
 		}
 	}
 	c.compileSatellites()
@@ -121,8 +128,9 @@ func (c *Compiled) compileVoice(household *resourcesv1.Verdict) {
 	c.Settings.Profile = &householdv1.Profile{
 		AssistantName: cmp.Or(active.AssistantName, defaultAssistantName), WakeWords: active.WakeWords,
 		Pronouns: active.Pronouns, Style: active.Style, Voice: active.Voice, VoiceSettings: active.Settings,
-		Vocabulary: active.Recognition.Vocabulary,
-		FollowUp:   durationpb.New(time.Duration(*cmp.Or(active.FollowUpSeconds, new(int32(defaultFollowUpSeconds)))) * time.Second),
+		Vocabulary: active.Recognition.Vocabulary, SuppressNoise: active.Recognition.SuppressNoise, Shadow: active.Shadow,
+		DuckBy:   1 - float64(*cmp.Or(active.DuckPercent, new(int32(defaultDuckPercent))))/100,
+		FollowUp: durationpb.New(time.Duration(*cmp.Or(active.FollowUpSeconds, new(int32(defaultFollowUpSeconds)))) * time.Second),
 	}
 	if len(active.WakeWords) == 0 {
 		c.Settings.Profile.WakeWords = []string{c.Settings.GetProfile().GetAssistantName()}

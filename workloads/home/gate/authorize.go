@@ -74,7 +74,7 @@ func judge(now *house.House, request *housev1.ExecuteRequest, action *housev1.Ac
 	// A group's own limits and risk bind as well as its member's.
 	own, named := house.Capability(reached.device, action.GetCapability()), house.Capability(reached.named, action.GetCapability())
 	switch {
-	case !tapped && (needsTap(own, action.GetValue()) || needsTap(named, action.GetValue())):
+	case !tapped && (house.NeedsTap(own, action.GetValue()) || house.NeedsTap(named, action.GetValue())):
 		return housev1.Verdict_VERDICT_NEEDS_APPROVAL, "it needs a tap from someone signed in"
 	case !now.Link().GetUp():
 		return housev1.Verdict_VERDICT_UNREACHABLE, linkDown
@@ -92,12 +92,6 @@ func judge(now *house.House, request *housev1.ExecuteRequest, action *housev1.Ac
 }
 
 const linkDown = "Home Assistant is not connected"
-
-func needsTap(capability *housev1.Capability, value *housev1.Value) bool {
-	return capability.GetSensitive() && !slices.ContainsFunc(capability.GetSafeValues(), func(safe *housev1.Value) bool {
-		return proto.Equal(safe, value)
-	})
-}
 
 // misfit says why a capability cannot take a value, or nothing when it can.
 func misfit(capability *housev1.Capability, value *housev1.Value) string {

@@ -213,7 +213,7 @@ func (g *Gate) run(ctx context.Context, request *housev1.ExecuteRequest, deadlin
 			capability := house.Capability(view.Device(outcome.GetDevice()), outcome.GetCapability())
 			if time.Now().After(deadline) {
 				outcome.Verdict, outcome.Reason = housev1.Verdict_VERDICT_REFUSED, "the request came too late"
-			} else if !journalled && needsTap(capability, outcome.GetWanted()) {
+			} else if !journalled && house.NeedsTap(capability, outcome.GetWanted()) {
 				outcome.Verdict, outcome.Reason = housev1.Verdict_VERDICT_REFUSED, "the journal cannot be written; the disk may be full"
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/workloads/turn/duck"
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
 	"nova.home.arpa/nova/workloads/turn/plan"
@@ -89,6 +90,7 @@ func (e *errand) failed(err error) bool {
 	switch code := status.Code(err); code {
 	case codes.OK:
 		return false
+	case codes.Canceled:
 	case codes.InvalidArgument, codes.ResourceExhausted, codes.FailedPrecondition, codes.NotFound:
 		e.tell(e.write.Say("refused", status.Convert(err).Message()))
 	default:
@@ -176,9 +178,12 @@ func (e *errand) announce(ctx context.Context, message *plan.Message) {
 	e.tell(e.write.Sent(message.Zones))
 }
 
+// asksHome reports whether the answer takes more than the house's state.
+func asksHome(q *plan.Query) bool { return q.Kind == plan.AskItems || q.Kind == plan.AskWhy }
+
 func (e *errand) query(ctx context.Context, q *plan.Query) {
 	switch {
-	case q.Kind != plan.AskItems && q.Kind != plan.AskWhy:
+	case !asksHome(q):
 		e.tell(e.write.Answer(q)...)
 	case !e.view.Link().GetUp():
 		e.fails("link.silent")
@@ -192,7 +197,7 @@ func (e *errand) query(ctx context.Context, q *plan.Query) {
 			if e.failed(err) {
 				return
 			}
-			e.tell(e.write.Why(reading, response.GetChanges())...)
+			e.tell(e.write.Why(reading, slices.DeleteFunc(response.GetChanges(), func(c *housev1.Change) bool { return c.GetPrincipal() == duck.Principal }))...)
 		}
 	}
 }

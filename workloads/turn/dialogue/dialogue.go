@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -82,6 +83,8 @@ type Utterance struct {
 	Confidence *float32
 	Speech     time.Duration
 	Now        time.Time
+	// Guess is what was prepared from its first words, if anything.
+	Guess *Guess
 }
 
 // typed reports whether the words are known not to come from a recogniser.
@@ -135,12 +138,33 @@ func (c Context) Hash() string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Completeness asks the parser alone.
-func (d *Dialogue) Completeness(c Context) Completeness { return c.parsed().Completeness }
+// Sense is what the parser alone makes of the words.
+type Sense struct {
+	Completeness Completeness
+	// Understood says that every word belongs to a request that can be met, or to the answer to
+	// Nova's question. Pleasantries and talk do not count.
+	Understood bool
+	// Ordinary says that they only set devices, now, in ways that need no approval.
+	Ordinary bool
+}
 
-// Understands reports whether the parser accounts for every word as a request that can be met, or
-// as the answer to Nova's question. Pleasantries and talk do not count.
-func (d *Dialogue) Understands(c Context) bool {
+// Sense has no side effects.
+func (d *Dialogue) Sense(c Context) Sense {
+	understood := c.understood()
+	return Sense{Completeness: c.parsed().Completeness, Understood: understood, Ordinary: understood && c.ordinary()}
+}
+
+func (c Context) ordinary() bool {
+	p := c.parsed().Plan
+	return !p.Undo && len(p.Steps) > 0 && !slices.ContainsFunc(p.Steps, func(step plan.Step) bool {
+		return len(step.Actions) == 0 || step.After > 0 || slices.ContainsFunc(step.Actions, func(a plan.Action) bool {
+			capability := house.Capability(c.view.Device(a.Device), a.Capability)
+			return capability.GetTakesText() || house.NeedsTap(capability, a.Value)
+		})
+	})
+}
+
+func (c Context) understood() bool {
 	result := c.parsed()
 	p := result.Plan
 	switch {
@@ -167,19 +191,24 @@ func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
 		}
 		return result.Plan
 	}
-	request := model.Request{
-		Text: u.Text, Zone: u.Zone, Confidence: u.Confidence, Speech: u.Speech, Now: u.Now,
-		History: c.conversation.history, Recent: c.conversation.Devices, House: c.view, Settings: c.settings,
-	}
-	if ask := c.conversation.Ask; ask != nil {
-		request.Goal = strings.TrimSpace(ask.Before + ask.After)
-	}
-	proposed := d.model.Interpret(ctx, request)
+	proposed := d.model.Interpret(ctx, c.forModel())
 	if proposed.Problem != nil && result.Plan.Problem != nil {
 		// The parser's guess says more than that the model failed, or found nothing either.
 		return result.Plan
 	}
 	return cue.Repair(d.lang, u.Text, c.view, proposed)
+}
+
+func (c Context) forModel() model.Request {
+	u := c.utterance
+	request := model.Request{
+		Text: u.Text, Zone: u.Zone, Confidence: u.Confidence, Speech: u.Speech, Now: u.Now,
+		History: c.conversation.history, Recent: c.conversation.Devices, House: c.view, Settings: c.settings, Head: u.Guess.headFor(u.Text),
+	}
+	if ask := c.conversation.Ask; ask != nil {
+		request.Goal = strings.TrimSpace(ask.Before + ask.After)
+	}
+	return request
 }
 
 // answersModel reports whether a bare "no" replies to a question that the model asked.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
@@ -119,8 +118,7 @@ func (e *errand) schedule(ctx context.Context, step plan.Step, delay time.Durati
 	}
 	for _, a := range step.Actions {
 		// The gate would refuse it when due, with nobody there to hear why.
-		capability := house.Capability(e.view.Device(a.Device), a.Capability)
-		if capability.GetSensitive() && !slices.ContainsFunc(capability.GetSafeValues(), func(v *housev1.Value) bool { return proto.Equal(v, a.Value) }) {
+		if house.NeedsTap(house.Capability(e.view.Device(a.Device), a.Capability), a.Value) {
 			e.tell(e.write.Say("delayed.approval", request.GetName()))
 			return false
 		}

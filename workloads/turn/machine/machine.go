@@ -41,9 +41,18 @@ type Dialogue interface {
 	Render(context.Context, dialogue.Context, dialogue.Result) iter.Seq[string]
 }
 
+// Media is what Nova has turned down in order to listen.
+type Media interface {
+	// AsChosen is the house with the volumes that people chose.
+	AsChosen(*house.House) *house.House
+	// Yield comes before a plan is carried out, so that a volume in it is the one that lasts.
+	Yield(plan.Plan)
+}
+
 // Machine runs turns, any number at once.
 type Machine struct {
 	Dialogue Dialogue
+	Media    Media
 	House    *latest.Value[*house.House]
 	Settings *latest.Value[*householdv1.Settings]
 	Home     householdv1.HouseholdServiceClient
@@ -64,6 +73,8 @@ type Request struct {
 	// Abort, when set, ends the turn before it is understood, with Notice as its reply.
 	Abort  turnv1.Ending
 	Notice string
+	// Shadow ends the turn once it is understood, with nothing done.
+	Shadow bool
 	// Speak says one sentence aloud. It is nil for a turn that is only answered in text.
 	Speak func(ctx context.Context, sentence string) error
 	// Proceed, when set, is asked once before any side effect. False cancels the turn.
@@ -71,7 +82,7 @@ type Request struct {
 }
 
 // Run returns a turn in a terminal state, whatever fails. Ending ctx cancels what has not begun and
-// silences the reply; an action already sent still finishes and verifies.
+// silences the reply; a plan under way still finishes and verifies, unless it is safe to cancel.
 func (m *Machine) Run(ctx context.Context, request Request) *turnv1.Turn {
 	now := time.Now()
 	request.TurnID, request.Now = uuid.NewString(), now
@@ -97,7 +108,7 @@ func (m *Machine) Run(ctx context.Context, request Request) *turnv1.Turn {
 	}
 	switch r.trace.Ending = request.Abort; request.Abort {
 	case turnv1.Ending_ENDING_UNSPECIFIED:
-		turn.Reply = m.converse(ctx, r, request, view, settings)
+		turn.Reply = m.converse(ctx, r, request, m.Media.AsChosen(view), settings)
 	case turnv1.Ending_ENDING_FAILED:
 		turn.Reply = reply(ctx, r, request, slices.Values([]string{request.Notice}))
 	default:
@@ -118,6 +129,11 @@ func (m *Machine) converse(ctx context.Context, r *recorder, request Request, vi
 	r.trace.Tier = intent.Tier
 	r.end(stageInterpret, intent.Summary())
 
+	if request.Shadow {
+		r.trace.Ending = turnv1.Ending_ENDING_SHADOWED
+		slog.Info("in shadow mode, nothing was done", "turn", request.TurnID, "zone", request.Zone, "plan", intent.Summary())
+		return ""
+	}
 	result, carried := m.carry(ctx, request, situation, intent)
 	if !carried {
 		r.trace.Ending = turnv1.Ending_ENDING_CANCELLED
@@ -141,9 +157,14 @@ func (m *Machine) carry(ctx context.Context, request Request, situation dialogue
 	if ctx.Err() != nil || request.Proceed != nil && !request.Proceed() {
 		return dialogue.Result{}, false
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), carryTimeout)
+	if !intent.SafeToCancel() {
+		ctx = context.WithoutCancel(ctx)
+	}
+	carrying, cancel := context.WithTimeout(ctx, carryTimeout)
 	defer cancel()
-	return m.Dialogue.Carry(ctx, situation, intent), true
+	m.Media.Yield(intent)
+	result := m.Dialogue.Carry(carrying, situation, intent)
+	return result, ctx.Err() == nil
 }
 
 // cue speaks up if the turn drags on. The function it returns stops that, or waits for it.

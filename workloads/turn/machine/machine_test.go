@@ -19,6 +19,7 @@ import (
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
+	"nova.home.arpa/nova/workloads/turn/duck"
 	"nova.home.arpa/nova/workloads/turn/machine"
 	"nova.home.arpa/nova/workloads/turn/plan"
 	"nova.home.arpa/nova/workloads/turn/words"
@@ -28,13 +29,14 @@ import (
 type shop struct {
 	*dialogue.Dialogue
 	householdv1.HouseholdServiceClient
+	steps     []plan.Step
 	carrying  time.Duration
 	carried   []time.Time
 	committed *turnv1.Turn
 }
 
 func (s *shop) Interpret(context.Context, dialogue.Context) plan.Plan {
-	return plan.Plan{Tier: plan.TierParser}
+	return plan.Plan{Tier: plan.TierParser, Steps: s.steps}
 }
 
 func (s *shop) Carry(ctx context.Context, _ dialogue.Context, _ plan.Plan) dialogue.Result {
@@ -59,7 +61,7 @@ func (s *shop) CommitTurn(_ context.Context, request *householdv1.CommitTurnRequ
 func inShop(t *testing.T, test func(*testing.T, *shop, *machine.Machine, machine.Request)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &shop{Dialogue: dialogue.New(dialogue.Deps{}), carrying: time.Second}
-		m := &machine.Machine{Dialogue: s, Home: s, House: &latest.Value[*house.House]{}, Settings: &latest.Value[*householdv1.Settings]{}}
+		m := &machine.Machine{Dialogue: s, Media: &duck.Ducker{}, Home: s, House: &latest.Value[*house.House]{}, Settings: &latest.Value[*householdv1.Settings]{}}
 		list := &housev1.Device{Id: "list", Capabilities: []*housev1.Capability{{Name: house.AddItem, TakesText: true}}}
 		m.House.Set(house.New(nil, []*housev1.Device{list}, &housev1.Link{Up: true}))
 		m.Settings.Set(&householdv1.Settings{})
@@ -93,6 +95,29 @@ func TestCancellingStopsOnlyWhatHasNotBegun(t *testing.T) {
 		inFlight, tooLate := m.Run(ctx, request), m.Run(ctx, request)
 		if len(inFlight.GetTrace().GetOutcomes()) != 1 || tooLate.GetTrace().GetEnding() != turnv1.Ending_ENDING_CANCELLED || len(s.carried) != 1 {
 			t.Errorf("got %v and then %v", inFlight, tooLate)
+		}
+	})
+}
+
+func TestAQuestionUnderWayIsSafeToCancel(t *testing.T) {
+	inShop(t, func(t *testing.T, s *shop, m *machine.Machine, request machine.Request) {
+		s.steps = []plan.Step{{Query: &plan.Query{Kind: plan.AskItems}}}
+		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+		defer cancel()
+		if turn := m.Run(ctx, request); turn.GetTrace().GetEnding() != turnv1.Ending_ENDING_CANCELLED || len(s.carried) != 0 {
+			t.Errorf("got %v", turn)
+		}
+	})
+}
+
+func TestAShadowTurnIsRecordedAndNotCarriedOut(t *testing.T) {
+	inShop(t, func(t *testing.T, s *shop, m *machine.Machine, request machine.Request) {
+		s.steps, request.Shadow = []plan.Step{{Actions: []plan.Action{{Device: "list", Capability: house.AddItem}}}}, true
+		m.Run(t.Context(), request)
+		trace := s.committed.GetTrace()
+		planned := slices.ContainsFunc(trace.GetStages(), func(stage *turnv1.Stage) bool { return stage.GetDecision() == "add_item of list" })
+		if trace.GetEnding() != turnv1.Ending_ENDING_SHADOWED || !planned || len(s.carried) != 0 || s.committed.GetReply() != "" {
+			t.Errorf("got %v", s.committed)
 		}
 	})
 }

@@ -53,6 +53,8 @@ type Request struct {
 	Recent   []string
 	House    *house.House
 	Settings *householdv1.Settings
+	// Head is what Warm sent for the first words of this text, if anything.
+	Head *Head
 }
 
 // Exchange is one earlier turn.
@@ -109,7 +111,7 @@ func (c *Client) Interpret(ctx context.Context, request Request) plan.Plan {
 }
 
 func (c *Client) interpret(call *call, engine *householdv1.Engine, request Request) (plan.Plan, error) {
-	content, err := c.complete(call.ctx, engine, instructions(request.Settings), situation(request))
+	content, err := c.complete(call.ctx, engine, instructions(request.Settings), situation(request), maxReplyTokens)
 	if err != nil {
 		return plan.Plan{}, err
 	}

@@ -23,14 +23,14 @@ const (
 )
 
 // complete starts a chat completion, and returns its text as it is generated. Ending ctx closes it.
-func (c *Client) complete(ctx context.Context, engine *householdv1.Engine, system, user string) (io.Reader, error) {
+func (c *Client) complete(ctx context.Context, engine *householdv1.Engine, system, user string, maxTokens int) (io.Reader, error) {
 	body, err := json.Marshal(map[string]any{
 		"model":    engine.GetModel(),
 		"messages": []map[string]string{{"role": "system", "content": system}, {"role": "user", "content": user}},
 		// llama-server silently ignores a schema that is not nested like this.
 		"response_format": map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "reply", "schema": replySchema}},
 		"stream":          true,
-		"max_tokens":      maxReplyTokens,
+		"max_tokens":      maxTokens,
 		"temperature":     0,
 		// Thinking takes many seconds. Ollama reads the first of these, and llama-server the second.
 		"reasoning_effort":     "none",

@@ -46,12 +46,16 @@ func situation(request Request) string {
 
 	if request.House != nil {
 		focus := focusOf(request)
-		rooms, _ := fit(focus.rooms(), roomsBudget, func(zone *housev1.Zone) string {
-			return zone.GetId() + " " + quote(zone.GetName(), nameBudget)
-		})
-		line("Rooms: %s", strings.Join(rooms, ", "))
-		devices, more := fit(focus.devices(), devicesBudget, describe)
-		line("Devices:\n%s", strings.Join(devices, "\n"))
+		ranked, head := focus.devices(), request.Head
+		if !head.serves(focus, ranked) {
+			head = headOf(focus, ranked, 0)
+		}
+		text.WriteString(head.text)
+		unlisted := slices.DeleteFunc(ranked, func(device *housev1.Device) bool { return head.lists(device) })
+		devices, more := fit(unlisted, devicesBudget-head.spent, describe)
+		for _, device := range devices {
+			line("%s", device)
+		}
 		if more > 0 {
 			line("(%d more are not listed, so do not count or rule out devices.)", more)
 		}
@@ -105,13 +109,16 @@ func pace(request Request) string {
 func fit[T any](items []T, budget int, write func(T) string) (lines []string, leftOut int) {
 	for _, item := range items {
 		line := write(item)
-		if budget -= len(line) + 2; budget < 0 {
+		if budget -= cost(line); budget < 0 {
 			break
 		}
 		lines = append(lines, line)
 	}
 	return lines, len(items) - len(lines)
 }
+
+// cost counts a line with what parts it from the next.
+func cost(line string) int { return len(line) + 2 }
 
 func describe(device *housev1.Device) string {
 	text := device.GetId() + " " + quote(device.GetName(), nameBudget)

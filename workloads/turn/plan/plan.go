@@ -147,6 +147,11 @@ func (s Step) Changes() bool {
 		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus
 }
 
+// SafeToCancel reports whether the plan only reads, so that nothing is lost if it is cut short.
+func (p Plan) SafeToCancel() bool {
+	return !p.Undo && len(p.Steps) > 0 && !slices.ContainsFunc(p.Steps, Step.Changes)
+}
+
 // Devices lists the ids of the devices that the step changes or asks about.
 func (s Step) Devices() []string {
 	var ids []string

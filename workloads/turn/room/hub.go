@@ -42,7 +42,10 @@ type Speech interface {
 
 // Reader is the parser's view of words that may not be finished. It has no side effects.
 type Reader interface {
-	Read(text, zone string) (completeness dialogue.Completeness, understood bool)
+	Read(text, zone string) dialogue.Sense
+	// Speculate and PrepareReply start work that the turn may need, and return at once.
+	Speculate(ctx context.Context, text, zone string) *dialogue.Guess
+	PrepareReply(ctx context.Context, text, zone string)
 	// Vocabulary is what the recogniser should favour.
 	Vocabulary() []string
 }
@@ -71,9 +74,11 @@ type Peer struct {
 
 // Hub holds what the rooms share.
 type Hub struct {
-	Speech   Speech
-	Reader   Reader
-	RunTurn  func(context.Context, machine.Request) *turnv1.Turn
+	Speech  Speech
+	Reader  Reader
+	RunTurn func(context.Context, machine.Request) *turnv1.Turn
+	// Duck turns a zone's media down until release.
+	Duck     func(zone string) (release func())
 	House    *latest.Value[*house.House]
 	Settings *latest.Value[*householdv1.Settings]
 	// Changed is set when a satellite comes, goes or reports on its devices.

@@ -7,6 +7,7 @@ import (
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/turn/election"
 	"nova.home.arpa/nova/workloads/turn/endpoint"
 	"nova.home.arpa/nova/workloads/turn/interrupt"
@@ -75,6 +76,9 @@ func (s *session) recognized(response *enginev1.RecognizeResponse, open bool, no
 		s.readText(done, transcript, now)
 	case u != nil && u.pressed && transcript.GetFinalizeId() == 0:
 		s.showHeard(transcript.GetText(), false)
+		if !s.hub.Reader.Read(transcript.GetText(), s.zone()).Understood {
+			s.speculate(transcript.GetText())
+		}
 	}
 }
 
@@ -237,17 +241,26 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 		return
 	}
 	woken := u.called() || r.wake.Address == wake.Mention
-	completeness, understood := s.hub.Reader.Read(r.request, s.zone())
-	r.understood = understood
-	if woken && u.crowded && !understood {
+	sense := s.hub.Reader.Read(r.request, s.zone())
+	if r.understood = sense.Understood; sense.Ordinary && !u.crowded {
+		r.wakeless = v1.Wakeless(s.hub.Settings.Now().GetWakeless()[s.zone()])
+	}
+	if woken && u.crowded && !r.understood {
 		if leading, found := leadingRequest(s.hub.Reader, r.request, s.zone()); found {
 			r.request, r.understood, r.trimmed = leading, true, true
 		}
 	}
 	falling := s.track.Between(s.ear.timeOf(u.start), s.ear.timeOf(done.covers)).Falling()
-	r.wait, r.kind = endpoint.Wait(endpoint.Sentence{Text: r.request, Completeness: completeness, Understood: r.understood, Falling: falling})
+	r.wait, r.kind = endpoint.Wait(endpoint.Sentence{Text: r.request, Completeness: sense.Completeness, Understood: r.understood, Falling: falling})
 	if u.called() {
 		s.showHeard(r.request, false)
+	}
+	switch {
+	case s.shadowed():
+	case r.understood && woken && (r.whole || r.trimmed):
+		s.hub.Reader.PrepareReply(s.ctx, r.request, s.zone())
+	case !r.understood && u.called():
+		s.speculate(r.request)
 	}
 
 	switch {
@@ -260,7 +273,7 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 		u.start, u.speech = done.covers, max(0, s.ear.voicedUntil-done.covers)
 	case woken && u.crowded && !u.pressed && !r.understood && len(words.Texts(r.request)) > maxRequestWords:
 		s.dropChatter(now)
-	case woken:
+	case woken, r.wakeless != "":
 	case s.expected() && !u.crowded && len(words.Texts(r.text)) <= maxRequestWords:
 	default:
 		r.wait = chatterPause
@@ -291,6 +304,9 @@ func (s *session) stopped(now time.Time) bool {
 }
 
 func (s *session) showHeard(text string, final bool) {
+	if s.shadowed() {
+		return
+	}
 	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Heard{Heard: &satellitev1.Heard{Text: text, Final: final}}})
 }
 

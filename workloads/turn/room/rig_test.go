@@ -3,6 +3,7 @@ package room_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"hash/fnv"
 	"io"
 	"math"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
@@ -141,6 +143,7 @@ type rig struct {
 	mu      sync.Mutex
 	acted   []act
 	aborted []turnv1.Ending
+	notes   []string
 	decodes int
 	running int
 }
@@ -153,7 +156,7 @@ type act struct {
 func inRooms(t *testing.T, test func(*testing.T, *rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{t: t, crash: make(chan struct{}), reply: "That is done."}
-		r.hub = &room.Hub{Speech: r, Reader: r, RunTurn: r.runTurn, House: &latest.Value[*house.House]{}, Settings: &latest.Value[*householdv1.Settings]{}}
+		r.hub = &room.Hub{Speech: r, Reader: r, RunTurn: r.runTurn, Duck: r.duck, House: &latest.Value[*house.House]{}, Settings: &latest.Value[*householdv1.Settings]{}}
 		settings := &householdv1.Settings{Profile: &householdv1.Profile{WakeWords: []string{"Nova"}, FollowUp: durationpb.New(10 * time.Second)}}
 		var zones []*housev1.Zone
 		for _, name := range []string{"kitchen", "lounge", "hall", "bedroom"} {
@@ -182,17 +185,58 @@ func (r *rig) Synthesize(_ context.Context, text string, play func([]byte, int) 
 func (r *rig) Vocabulary() []string { return nil }
 
 // Read knows a handful of sentences.
-func (r *rig) Read(text, _ string) (dialogue.Completeness, bool) {
+func (r *rig) Read(text, _ string) dialogue.Sense {
 	switch sentence := strings.Join(words.Texts(text), " "); sentence {
 	case "turn on the lounge lamp", "what time is it", "set the bedroom light to forty percent", "turn off the fan", "turn off the lights in the study", "yes":
-		return dialogue.Closed, true
+		return dialogue.Sense{Completeness: dialogue.Closed, Understood: true, Ordinary: strings.HasPrefix(sentence, "turn")}
 	case "lights on", "turn off the lights", "in the study":
-		return dialogue.Open, true
+		return dialogue.Sense{Completeness: dialogue.Open, Understood: true}
 	case "set the bedroom light to":
-		return dialogue.Unfinished, false
+		return dialogue.Sense{Completeness: dialogue.Unfinished}
 	default:
-		return dialogue.Open, false
+		return dialogue.Sense{Completeness: dialogue.Open}
 	}
+}
+
+func (r *rig) note(format string, values ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.notes = append(r.notes, fmt.Sprintf(format, values...))
+}
+
+// wantNotes checks, once the house is quiet, all of one kind that was done beside acting.
+func (r *rig) wantNotes(kind string, want ...string) {
+	r.t.Helper()
+	time.Sleep(30 * time.Second)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var got []string
+	for _, note := range r.notes {
+		if rest, found := strings.CutPrefix(note, kind+" "); found {
+			got = append(got, rest)
+		}
+	}
+	if !slices.Equal(got, want) {
+		r.t.Fatalf("%s: got %q, want %q", kind, got, want)
+	}
+}
+
+func (r *rig) Speculate(_ context.Context, text, _ string) *dialogue.Guess {
+	r.note("speculated %s", text)
+	return nil
+}
+
+func (r *rig) PrepareReply(_ context.Context, text, _ string) { r.note("prepared %s", text) }
+
+func (r *rig) duck(zone string) func() {
+	r.note("media down in %s", zone)
+	return func() { r.note("media up in %s", zone) }
+}
+
+func (r *rig) configure(change func(*householdv1.Settings)) {
+	settings := proto.CloneOf(r.hub.Settings.Now())
+	change(settings)
+	r.hub.Settings.Set(settings)
 }
 
 func (r *rig) runTurn(ctx context.Context, request machine.Request) *turnv1.Turn {
@@ -203,6 +247,10 @@ func (r *rig) runTurn(ctx context.Context, request machine.Request) *turnv1.Turn
 	}
 	note(func() { r.running++ })
 	defer note(func() { r.running-- })
+	if request.Shadow {
+		r.note("shadowed %s: %s", request.Zone, request.Text)
+		return &turnv1.Turn{Trace: &turnv1.Trace{Ending: turnv1.Ending_ENDING_SHADOWED}}
+	}
 	ending := request.Abort
 	if ending == turnv1.Ending_ENDING_UNSPECIFIED {
 		select {

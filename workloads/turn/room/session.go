@@ -53,6 +53,8 @@ type session struct {
 	lastChatter time.Time
 	asked       uint64
 	presence    satellitev1.PresenceState
+	// unduck is nil while the room's media is left alone.
+	unduck func()
 }
 
 func newSession(ctx context.Context, hub *Hub, peer Peer, end context.CancelCauseFunc) *session {
@@ -91,6 +93,7 @@ func (s *session) read(link Link) {
 
 func (s *session) run() {
 	defer s.turns.Wait()
+	defer s.duck(false)
 	defer s.closeEar()
 	defer s.drop()
 	ticker := time.NewTicker(tick)
@@ -170,6 +173,8 @@ func (s *session) openEar(now time.Time) {
 	var err error
 	if s.ear, err = openEar(s.ctx, s.hub.Speech, bias); err != nil {
 		s.earFailed = now
+	} else if s.hub.Settings.Now().GetProfile().GetSuppressNoise() {
+		s.ear.send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Tuning{Tuning: &enginev1.Tuning{SuppressNoise: true}}})
 	}
 }
 
@@ -180,16 +185,35 @@ func (s *session) closeEar() {
 	}
 }
 
+// shadowed reports whether the utterance is only to be recorded. A button, or a device's own wake
+// word, shows that an answer is wanted.
+func (s *session) shadowed() bool {
+	return !s.utterance.pressed && s.hub.Settings.Now().GetProfile().GetShadow()
+}
+
+func (s *session) duck(wanted bool) {
+	if wanted && s.unduck == nil && s.hub.House.Now() != nil {
+		s.unduck = s.hub.Duck(s.zone())
+	} else if !wanted && s.unduck != nil {
+		s.unduck()
+		s.unduck = nil
+	}
+}
+
+// showPresence tells the satellite what Nova is doing. Media goes down when Nova starts to listen,
+// and stays down until the exchange is over.
 func (s *session) showPresence() {
 	state := satellitev1.PresenceState_PRESENCE_STATE_IDLE
 	switch {
-	case s.utterance != nil && s.utterance.called() && !s.utterance.released:
+	case s.utterance != nil && s.utterance.called() && !s.utterance.released && !s.shadowed():
 		state = satellitev1.PresenceState_PRESENCE_STATE_LISTENING
 	case s.speaker.playing() != nil:
 		state = satellitev1.PresenceState_PRESENCE_STATE_SPEAKING
 	case s.thinking.Load() > 0 || s.utterance != nil && s.utterance.released:
 		state = satellitev1.PresenceState_PRESENCE_STATE_THINKING
 	}
+	listening := state == satellitev1.PresenceState_PRESENCE_STATE_LISTENING && !s.peer.Passing
+	s.duck(listening || s.unduck != nil && state != satellitev1.PresenceState_PRESENCE_STATE_IDLE)
 	if state != s.presence {
 		s.presence = state
 		s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: &satellitev1.Presence{State: state}}})

@@ -9,6 +9,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/echo"
 	"nova.home.arpa/nova/workloads/turn/election"
@@ -88,12 +89,12 @@ func (s *session) echoes() bool {
 // conclude makes the utterance a turn, unless it is not for Nova, is Nova, or is another room's.
 func (s *session) conclude(why string, now time.Time) {
 	u, r := s.utterance, s.utterance.reading
-	invited := r.understood && (r.wake.Address == wake.Mention || s.expected() && !u.crowded)
+	addressed := u.called() || r.understood && (r.wake.Address == wake.Mention || s.expected() && !u.crowded)
 	switch {
 	case s.echoes():
 		s.drop()
 		return
-	case !u.called() && !invited:
+	case !addressed && r.wakeless == "":
 		s.dropChatter(now)
 		return
 	case len(words.Texts(r.request)) == 0:
@@ -105,10 +106,16 @@ func (s *session) conclude(why string, now time.Time) {
 	case election.Lost:
 		s.drop()
 	case election.Won:
-		s.showHeard(r.request, true)
 		request := s.request(now)
-		request.Text, request.Confidence, request.Endpoint = r.request, r.confidence, why
-		s.start(request, !u.merged && !u.crowded && !u.released)
+		request.Text, request.Confidence, request.Guess, request.Endpoint = r.request, r.confidence, u.guess, why
+		if !addressed {
+			request.Endpoint += ", with no wake word"
+			request.Shadow = request.Shadow || r.wakeless == v1.WakelessShadow
+		}
+		if !request.Shadow {
+			s.showHeard(r.request, true)
+		}
+		s.start(request, !u.merged && !u.crowded && !u.released && !request.Shadow)
 	}
 }
 
@@ -128,7 +135,7 @@ func (s *session) request(now time.Time) machine.Request {
 	u := s.utterance
 	request := machine.Request{
 		Utterance: dialogue.Utterance{Zone: s.zone(), Principal: s.peer.Principal, Channel: housev1.Channel_CHANNEL_VOICE, Speech: u.speech},
-		Satellite: s.peer.Name, Began: u.opened, Ended: now,
+		Satellite: s.peer.Name, Began: u.opened, Ended: now, Shadow: s.shadowed(),
 	}
 	if u.speech > 0 {
 		request.Began, request.Ended = s.ear.timeOf(u.start), s.ear.timeOf(s.ear.voicedUntil)
@@ -149,6 +156,14 @@ func (s *session) start(request machine.Request, mergeable bool) {
 	}
 	s.lastTurn = t
 	s.release()
+	if request.Shadow {
+		// Nothing shows in the room.
+		s.turns.Go(func() {
+			defer cancel()
+			s.hub.RunTurn(ctx, request)
+		})
+		return
+	}
 	if request.Abort == turnv1.Ending_ENDING_UNSPECIFIED {
 		s.answerBy.Store(time.Now().Add(lateWindow).UnixNano())
 	}

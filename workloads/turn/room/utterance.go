@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/election"
 	"nova.home.arpa/nova/workloads/turn/wake"
@@ -32,6 +33,9 @@ type utterance struct {
 	// lastDecode is where the audio had got to at the latest decode.
 	lastDecode time.Duration
 	reading    *reading
+	// said is the latest words of a request under way, and guess what has been built on their start.
+	said  []string
+	guess *dialogue.Guess
 }
 
 // decode is a request for text.
@@ -53,6 +57,8 @@ type reading struct {
 	// request is the part of the text that is for Nova, if any is.
 	request    string
 	understood bool
+	// wakeless is how this zone takes such a request with no wake word; empty if it does not.
+	wakeless v1.Wakeless
 	// trimmed says that other talk followed the request.
 	trimmed bool
 	// wait is the silence that ends the utterance, and kind says why.
@@ -78,7 +84,7 @@ func leadingRequest(reader Reader, text, zone string) (string, bool) {
 		if punctuated && !all[i].Opens {
 			continue
 		}
-		if completeness, understood := reader.Read(text[:all[i-1].End], zone); understood && completeness != dialogue.Unfinished {
+		if sense := reader.Read(text[:all[i-1].End], zone); sense.Understood && sense.Completeness != dialogue.Unfinished {
 			return text[:all[i-1].End], true
 		}
 	}

@@ -77,6 +77,15 @@ spec:
                 maxLength: 64
                 minLength: 1
                 type: string
+              duckPercent:
+                default: 30
+                description: |-
+                  The share of its volume, in percent, that media in a room keeps while the assistant listens and
+                  answers there. With 100, media is left alone.
+                format: int32
+                maximum: 100
+                minimum: 0
+                type: integer
               followUpSeconds:
                 default: 10
                 description: |-
@@ -94,6 +103,11 @@ spec:
               recognition:
                 description: Tunes speech recognition.
                 properties:
+                  suppressNoise:
+                    description: |-
+                      Takes steady noise out of speech before a hosted engine recognises it. Try it in a loud room:
+                      elsewhere it can do more harm than good.
+                    type: boolean
                   vocabulary:
                     description: |-
                       Words for the recogniser to favour, such as the names of people and pets. The names of zones
@@ -113,6 +127,12 @@ spec:
                   Put numbers in quotes: speed: "1.1".'
                 maxProperties: 32
                 type: object
+              shadow:
+                description: |-
+                  For a trial beside another assistant: requests that Nova picks out of a room's sound are
+                  understood and recorded, for nova why, and neither done nor answered. Typing, a talk button and
+                  a device's own wake word work as ever.
+                type: boolean
               style:
                 description: |-
                   How the language model should word its answers, such as "Warm and brief." It changes nothing

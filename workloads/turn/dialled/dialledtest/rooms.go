@@ -81,7 +81,13 @@ type reader struct{}
 
 func (reader) Vocabulary() []string { return nil }
 
-func (reader) Read(string, string) (dialogue.Completeness, bool) { return dialogue.Closed, true }
+func (reader) Read(string, string) dialogue.Sense {
+	return dialogue.Sense{Completeness: dialogue.Closed, Understood: true}
+}
+
+func (reader) Speculate(context.Context, string, string) *dialogue.Guess { return nil }
+
+func (reader) PrepareReply(context.Context, string, string) {}
 
 // Say makes 600 ms of a sound, rising and falling up to a peak, in which Speech recognises a text.
 func Say(text string, peak float64) []byte {

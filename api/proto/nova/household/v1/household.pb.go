@@ -122,6 +122,8 @@ type Settings struct {
 	JournalRetention    *durationpb.Duration `protobuf:"bytes,8,opt,name=journal_retention,json=journalRetention,proto3" json:"journal_retention,omitempty"`
 	// Absent unless Nova is to serve Wyoming.
 	WyomingServer *WyomingServer `protobuf:"bytes,9,opt,name=wyoming_server,json=wyomingServer,proto3" json:"wyoming_server,omitempty"`
+	// The zones that take commands with no wake word, by id: "act" or "shadow".
+	Wakeless      map[string]string `protobuf:"bytes,10,rep,name=wakeless,proto3" json:"wakeless,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -219,6 +221,13 @@ func (x *Settings) GetWyomingServer() *WyomingServer {
 	return nil
 }
 
+func (x *Settings) GetWakeless() map[string]string {
+	if x != nil {
+		return x.Wakeless
+	}
+	return nil
+}
+
 type WyomingServer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Port  uint32                 `protobuf:"varint,1,opt,name=port,proto3" json:"port,omitempty"`
@@ -292,7 +301,12 @@ type Profile struct {
 	// Words for the recogniser to favour, beyond the names in the house.
 	Vocabulary []string `protobuf:"bytes,7,rep,name=vocabulary,proto3" json:"vocabulary,omitempty"`
 	// How long after a reply a request needs no wake word.
-	FollowUp      *durationpb.Duration `protobuf:"bytes,8,opt,name=follow_up,json=followUp,proto3" json:"follow_up,omitempty"`
+	FollowUp *durationpb.Duration `protobuf:"bytes,8,opt,name=follow_up,json=followUp,proto3" json:"follow_up,omitempty"`
+	// The share of its volume that media gives up while Nova listens, from 0 to 1.
+	DuckBy float64 `protobuf:"fixed64,9,opt,name=duck_by,json=duckBy,proto3" json:"duck_by,omitempty"`
+	// Requests found in a room's sound are recorded, and neither done nor answered.
+	Shadow        bool `protobuf:"varint,10,opt,name=shadow,proto3" json:"shadow,omitempty"`
+	SuppressNoise bool `protobuf:"varint,11,opt,name=suppress_noise,json=suppressNoise,proto3" json:"suppress_noise,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -381,6 +395,27 @@ func (x *Profile) GetFollowUp() *durationpb.Duration {
 		return x.FollowUp
 	}
 	return nil
+}
+
+func (x *Profile) GetDuckBy() float64 {
+	if x != nil {
+		return x.DuckBy
+	}
+	return 0
+}
+
+func (x *Profile) GetShadow() bool {
+	if x != nil {
+		return x.Shadow
+	}
+	return false
+}
+
+func (x *Profile) GetSuppressNoise() bool {
+	if x != nil {
+		return x.SuppressNoise
+	}
+	return false
 }
 
 type Satellite struct {
@@ -1348,7 +1383,7 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"!nova/household/v1/household.proto\x12\x11nova.household.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bnova/engine/v1/engine.proto\x1a\x19nova/house/v1/house.proto\x1a!nova/resources/v1/resources.proto\x1a\x17nova/turn/v1/turn.proto\"\x16\n" +
 	"\x14WatchSettingsRequest\"P\n" +
 	"\x15WatchSettingsResponse\x127\n" +
-	"\bsettings\x18\x01 \x01(\v2\x1b.nova.household.v1.SettingsR\bsettings\"\x81\x04\n" +
+	"\bsettings\x18\x01 \x01(\v2\x1b.nova.household.v1.SettingsR\bsettings\"\x85\x05\n" +
 	"\bSettings\x12%\n" +
 	"\x0ehousehold_name\x18\x01 \x01(\tR\rhouseholdName\x12\x1b\n" +
 	"\ttime_zone\x18\x02 \x01(\tR\btimeZone\x12)\n" +
@@ -1360,12 +1395,17 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\aengines\x18\x06 \x03(\v2\x19.nova.household.v1.EngineR\aengines\x12L\n" +
 	"\x14transcript_retention\x18\a \x01(\v2\x19.google.protobuf.DurationR\x13transcriptRetention\x12F\n" +
 	"\x11journal_retention\x18\b \x01(\v2\x19.google.protobuf.DurationR\x10journalRetention\x12G\n" +
-	"\x0ewyoming_server\x18\t \x01(\v2 .nova.household.v1.WyomingServerR\rwyomingServer\"V\n" +
+	"\x0ewyoming_server\x18\t \x01(\v2 .nova.household.v1.WyomingServerR\rwyomingServer\x12E\n" +
+	"\bwakeless\x18\n" +
+	" \x03(\v2).nova.household.v1.Settings.WakelessEntryR\bwakeless\x1a;\n" +
+	"\rWakelessEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"V\n" +
 	"\rWyomingServer\x12\x12\n" +
 	"\x04port\x18\x01 \x01(\rR\x04port\x12\x1d\n" +
 	"\n" +
 	"allow_from\x18\x02 \x03(\tR\tallowFrom\x12\x12\n" +
-	"\x04zone\x18\x03 \x01(\tR\x04zone\"\x87\x03\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\"\xdf\x03\n" +
 	"\aProfile\x12%\n" +
 	"\x0eassistant_name\x18\x01 \x01(\tR\rassistantName\x12\x1d\n" +
 	"\n" +
@@ -1377,7 +1417,11 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\n" +
 	"vocabulary\x18\a \x03(\tR\n" +
 	"vocabulary\x126\n" +
-	"\tfollow_up\x18\b \x01(\v2\x19.google.protobuf.DurationR\bfollowUp\x1a@\n" +
+	"\tfollow_up\x18\b \x01(\v2\x19.google.protobuf.DurationR\bfollowUp\x12\x17\n" +
+	"\aduck_by\x18\t \x01(\x01R\x06duckBy\x12\x16\n" +
+	"\x06shadow\x18\n" +
+	" \x01(\bR\x06shadow\x12%\n" +
+	"\x0esuppress_noise\x18\v \x01(\bR\rsuppressNoise\x1a@\n" +
 	"\x12VoiceSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"`\n" +
@@ -1466,7 +1510,7 @@ func file_nova_household_v1_household_proto_rawDescGZIP() []byte {
 	return file_nova_household_v1_household_proto_rawDescData
 }
 
-var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_nova_household_v1_household_proto_goTypes = []any{
 	(*WatchSettingsRequest)(nil),  // 0: nova.household.v1.WatchSettingsRequest
 	(*WatchSettingsResponse)(nil), // 1: nova.household.v1.WatchSettingsResponse
@@ -1489,53 +1533,55 @@ var file_nova_household_v1_household_proto_goTypes = []any{
 	(*CommitTurnResponse)(nil),    // 18: nova.household.v1.CommitTurnResponse
 	(*ListTurnsRequest)(nil),      // 19: nova.household.v1.ListTurnsRequest
 	(*ListTurnsResponse)(nil),     // 20: nova.household.v1.ListTurnsResponse
-	nil,                           // 21: nova.household.v1.Profile.VoiceSettingsEntry
-	(*durationpb.Duration)(nil),   // 22: google.protobuf.Duration
-	(*v1.DescribeResponse)(nil),   // 23: nova.engine.v1.DescribeResponse
-	(*v11.Link)(nil),              // 24: nova.house.v1.Link
-	(*v12.Verdict)(nil),           // 25: nova.resources.v1.Verdict
-	(*v12.Problem)(nil),           // 26: nova.resources.v1.Problem
-	(*v12.Object)(nil),            // 27: nova.resources.v1.Object
-	(*v13.Turn)(nil),              // 28: nova.turn.v1.Turn
+	nil,                           // 21: nova.household.v1.Settings.WakelessEntry
+	nil,                           // 22: nova.household.v1.Profile.VoiceSettingsEntry
+	(*durationpb.Duration)(nil),   // 23: google.protobuf.Duration
+	(*v1.DescribeResponse)(nil),   // 24: nova.engine.v1.DescribeResponse
+	(*v11.Link)(nil),              // 25: nova.house.v1.Link
+	(*v12.Verdict)(nil),           // 26: nova.resources.v1.Verdict
+	(*v12.Problem)(nil),           // 27: nova.resources.v1.Problem
+	(*v12.Object)(nil),            // 28: nova.resources.v1.Object
+	(*v13.Turn)(nil),              // 29: nova.turn.v1.Turn
 }
 var file_nova_household_v1_household_proto_depIdxs = []int32{
 	2,  // 0: nova.household.v1.WatchSettingsResponse.settings:type_name -> nova.household.v1.Settings
 	4,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
 	5,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
 	7,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
-	22, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
-	22, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
+	23, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
+	23, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
 	3,  // 6: nova.household.v1.Settings.wyoming_server:type_name -> nova.household.v1.WyomingServer
-	21, // 7: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
-	22, // 8: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
-	6,  // 9: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
-	10, // 10: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
-	11, // 11: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
-	23, // 12: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
-	24, // 13: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
-	25, // 14: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
-	26, // 15: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
-	27, // 16: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
-	16, // 17: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
-	28, // 18: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
-	28, // 19: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
-	0,  // 20: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
-	8,  // 21: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
-	12, // 22: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
-	14, // 23: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
-	17, // 24: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
-	19, // 25: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
-	1,  // 26: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
-	9,  // 27: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
-	13, // 28: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
-	15, // 29: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
-	18, // 30: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
-	20, // 31: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
-	26, // [26:32] is the sub-list for method output_type
-	20, // [20:26] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	21, // 7: nova.household.v1.Settings.wakeless:type_name -> nova.household.v1.Settings.WakelessEntry
+	22, // 8: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
+	23, // 9: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
+	6,  // 10: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
+	10, // 11: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
+	11, // 12: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
+	24, // 13: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
+	25, // 14: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
+	26, // 15: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
+	27, // 16: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
+	28, // 17: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
+	16, // 18: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
+	29, // 19: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
+	29, // 20: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
+	0,  // 21: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
+	8,  // 22: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
+	12, // 23: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
+	14, // 24: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
+	17, // 25: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
+	19, // 26: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
+	1,  // 27: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
+	9,  // 28: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
+	13, // 29: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
+	15, // 30: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
+	18, // 31: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
+	20, // 32: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
+	27, // [27:33] is the sub-list for method output_type
+	21, // [21:27] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_nova_household_v1_household_proto_init() }
@@ -1549,7 +1595,7 @@ func file_nova_household_v1_household_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_household_v1_household_proto_rawDesc), len(file_nova_household_v1_household_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   22,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

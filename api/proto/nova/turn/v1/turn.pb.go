@@ -38,6 +38,8 @@ const (
 	Ending_ENDING_CANCELLED Ending = 5
 	// A part of Nova failed, and the reply says which.
 	Ending_ENDING_FAILED Ending = 6
+	// Nova only recorded what it would have done.
+	Ending_ENDING_SHADOWED Ending = 7
 )
 
 // Enum value maps for Ending.
@@ -50,6 +52,7 @@ var (
 		4: "ENDING_SILENT",
 		5: "ENDING_CANCELLED",
 		6: "ENDING_FAILED",
+		7: "ENDING_SHADOWED",
 	}
 	Ending_value = map[string]int32{
 		"ENDING_UNSPECIFIED":    0,
@@ -59,6 +62,7 @@ var (
 		"ENDING_SILENT":         4,
 		"ENDING_CANCELLED":      5,
 		"ENDING_FAILED":         6,
+		"ENDING_SHADOWED":       7,
 	}
 )
 
@@ -522,7 +526,7 @@ const file_nova_turn_v1_turn_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12!\n" +
 	"\fstart_micros\x18\x02 \x01(\x03R\vstartMicros\x12\x16\n" +
 	"\x06micros\x18\x03 \x01(\x03R\x06micros\x12\x1a\n" +
-	"\bdecision\x18\x04 \x01(\tR\bdecision*\x9e\x01\n" +
+	"\bdecision\x18\x04 \x01(\tR\bdecision*\xb3\x01\n" +
 	"\x06Ending\x12\x16\n" +
 	"\x12ENDING_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fENDING_ANSWERED\x10\x01\x12\x10\n" +
@@ -530,7 +534,8 @@ const file_nova_turn_v1_turn_proto_rawDesc = "" +
 	"\x15ENDING_NOT_UNDERSTOOD\x10\x03\x12\x11\n" +
 	"\rENDING_SILENT\x10\x04\x12\x14\n" +
 	"\x10ENDING_CANCELLED\x10\x05\x12\x11\n" +
-	"\rENDING_FAILED\x10\x062I\n" +
+	"\rENDING_FAILED\x10\x06\x12\x13\n" +
+	"\x0fENDING_SHADOWED\x10\a2I\n" +
 	"\vTurnService\x12:\n" +
 	"\x03Say\x12\x18.nova.turn.v1.SayRequest\x1a\x19.nova.turn.v1.SayResponseB3Z1nova.home.arpa/nova/api/proto/nova/turn/v1;turnv1b\x06proto3"
 
