@@ -28,8 +28,8 @@ type recognition struct {
 	// judgedMs belongs to Recv.
 	judgedMs uint64
 
-	mu   sync.Mutex
-	bias *enginev1.RecognizeRequest
+	mu           sync.Mutex
+	bias, tuning *enginev1.RecognizeRequest
 	// held has the audio from heldFromMs on, with the finals that are unanswered.
 	held       []*enginev1.RecognizeRequest
 	heldFromMs uint64
@@ -54,6 +54,8 @@ func (r *recognition) keep(request *enginev1.RecognizeRequest) {
 	switch {
 	case request.GetBias() != nil:
 		r.bias = request
+	case request.GetTuning() != nil:
+		r.tuning = request
 	case request.GetDiscard() != nil:
 		for len(r.held) > 0 && r.held[0].GetPcm() != nil {
 			end := r.heldFromMs + uint64(audio.Duration(r.held[0].GetPcm(), audio.Rate).Milliseconds())
@@ -105,10 +107,8 @@ func (r *recognition) resume() bool {
 	}
 	r.sending.Lock()
 	r.mu.Lock()
-	again := slices.Clone(r.held)
-	if r.bias != nil {
-		again = slices.Insert(again, 0, r.bias)
-	}
+	again := slices.Concat([]*enginev1.RecognizeRequest{r.bias, r.tuning}, r.held)
+	again = slices.DeleteFunc(again, func(request *enginev1.RecognizeRequest) bool { return request == nil })
 	r.stream, r.baseMs = stream, r.heldFromMs
 	r.mu.Unlock()
 	// The engine's answers must be read meanwhile, or it would stop taking audio.

@@ -18,6 +18,7 @@ type speller struct {
 	dead      bool
 	responses chan *enginev1.RecognizeResponse
 	bias      string
+	suppress  bool
 	heard     []byte
 	discarded uint64
 }
@@ -30,6 +31,8 @@ func (s *speller) Send(request *enginev1.RecognizeRequest) error {
 	case s.dead:
 	case request.GetBias() != nil:
 		s.bias = request.GetBias().GetPhrases()[0]
+	case request.GetTuning() != nil:
+		s.suppress = request.GetTuning().GetSuppressNoise()
 	case request.GetDiscard() != nil:
 		s.discarded = request.GetDiscard().GetBeforeMs() / 20
 	case request.GetFinalize() != nil:
@@ -87,6 +90,7 @@ func TestAStandByHearsWhatADeadEngineWasSent(t *testing.T) {
 		}
 
 		_ = r.Send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Bias{Bias: &enginev1.Bias{Phrases: []string{"+"}}}})
+		_ = r.Send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Tuning{Tuning: &enginev1.Tuning{SuppressNoise: true}}})
 		hear("abcd")
 		discard(40)
 		finalize(1)
@@ -97,6 +101,9 @@ func TestAStandByHearsWhatADeadEngineWasSent(t *testing.T) {
 		finalize(2)
 		close(first.responses)
 		want(2, "+cdef")
+		if !standBy.suppress || string(standBy.heard) != "cdef" {
+			t.Errorf("the stand-by heard %q with suppression %t, want cdef with it on", standBy.heard, standBy.suppress)
+		}
 
 		hear("g")
 		discard(100)

@@ -127,6 +127,8 @@ func (r *recognition) Send(request *enginev1.RecognizeRequest) error {
 	switch kind := request.GetKind().(type) {
 	case *enginev1.RecognizeRequest_Bias:
 		r.phrases = kind.Bias.GetPhrases()
+	case *enginev1.RecognizeRequest_Tuning:
+		// Neither protocol can ask a server to suppress noise.
 	case *enginev1.RecognizeRequest_Pcm:
 		return r.hear(kind.Pcm)
 	case *enginev1.RecognizeRequest_Discard:

@@ -63,6 +63,7 @@ func TestOnlyWhatStandsOutFromAFanIsSentAndActivityDoesNotWaitForIt(t *testing.T
 	synctest.Test(t, func(t *testing.T) {
 		stream := recognize(t, server{},
 			&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Bias{Bias: &enginev1.Bias{Phrases: []string{"Nova"}}}},
+			&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Tuning{Tuning: &enginev1.Tuning{SuppressNoise: true}}},
 			sound(2, 0), finalize(1), sound(1, 5000), sound(2, 0), finalize(2), sound(1, 0),
 			&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Discard{Discard: &enginev1.Discard{BeforeMs: 3500}}}, finalize(3))
 		began := time.Now()
