@@ -46,6 +46,7 @@ happens in a simulated house. It exits with 1 when a case misses. docs/phrase-te
 	flags.BoolVar(&f.hideHeldOut, "hide-held-out-misses", false, "score the held-out part without showing its cases")
 	flags.StringVar(&f.noiseDir, "noise", "", "mix this folder's WAV and FLAC recordings into audio cases")
 	flags.Float64Var(&f.snr, "snr", 10, "how far the noise is below the speech, in dB")
+	flags.BoolVar(&f.SuppressNoise, "suppress-noise", false, "take noise out of audio cases before they are recognised")
 	command.MarkFlagsMutuallyExclusive("json", "hide-held-out-misses")
 	return command
 }

@@ -21,6 +21,8 @@ type Options struct {
 	ModelName string
 	// Noise may be nil.
 	Noise *Noise
+	// SuppressNoise turns suppression on, whatever the manifests say.
+	SuppressNoise bool
 	// Progress hears of the speech engines' first start.
 	Progress io.Writer
 }

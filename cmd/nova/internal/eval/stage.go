@@ -37,6 +37,11 @@ func newStage(ctx context.Context, home simhouse.Home, speech bool, options Opti
 	if err != nil {
 		return nil, err
 	}
+	if options.SuppressNoise {
+		if options.ConfigDir, err = suppressingNoise(options.ConfigDir, dataDir); err != nil {
+			return nil, errors.Join(err, os.RemoveAll(dataDir))
+		}
+	}
 	s := &stage{house: simhouse.New(home)}
 	hostOptions := host.Options{
 		DataDir: dataDir, ConfigDir: options.ConfigDir, NoSpeech: !speech, Progress: options.Progress,
@@ -91,13 +96,17 @@ func (s *stage) await(ctx context.Context, timeout time.Duration, failure string
 		case err != nil:
 			return err
 		case len(status.GetProblems()) > 0:
-			return fmt.Errorf("%s; nova validate lists all that is wrong with the manifests", manifest.Describe(status.GetProblems()[0]))
+			return manifestError(status.GetProblems()[0])
 		case ready(status):
 			return nil
 		case time.Now().After(deadline):
 			return fmt.Errorf("%s: %s", failure, strings.Join(status.GetLosses(), " "))
 		}
 	}
+}
+
+func manifestError(first *resourcesv1.Problem) error {
+	return fmt.Errorf("%s; nova validate lists all that is wrong with the manifests", manifest.Describe(first))
 }
 
 // zoneOf turns an area's id into Nova's.
