@@ -1,6 +1,8 @@
 """Runs Home Assistant for tests, on one address and with nothing that reaches outside.
 
-Usage: python serve.py DIR HOST PORT
+Usage: python serve.py DIR HOST PORT [HOME]
+
+With HOME, a file in the format of `nova eval`, that house takes the place of the demo devices.
 """
 
 import json
@@ -13,11 +15,18 @@ from homeassistant import bootstrap
 from homeassistant.components.http import config as http
 
 
-def prepare(directory: Path) -> None:
+def prepare(directory: Path, home: str) -> None:
     """Lay out a configuration directory, keeping the registries and users of an earlier run."""
     storage = directory / ".storage"
     storage.mkdir(parents=True, exist_ok=True)
-    shutil.copy(Path(__file__).with_name("configuration.yaml"), directory)
+    here = Path(__file__).parent
+    if home:
+        components = "custom_components"
+        shutil.copytree(here / components, directory / components, dirs_exist_ok=True)
+        configuration = {"frontend": {}, "described_house": {"home": home}}
+        (directory / "configuration.yaml").write_text(json.dumps(configuration))
+    else:
+        shutil.copy(here / "configuration.yaml", directory)
     # An address stored by an earlier run would win over the one asked for now.
     (storage / "http").unlink(missing_ok=True)
     # The steps after the first user set up weather and radio services on the internet.
@@ -26,9 +35,9 @@ def prepare(directory: Path) -> None:
         onboarding.write_text(json.dumps({"version": 4, "key": "onboarding", "data": done}))
 
 
-def main(directory: str, host: str, port: str) -> int:
+def main(directory: str, host: str, port: str, home: str = "") -> int:
     """Serve until stopped."""
-    prepare(Path(directory))
+    prepare(Path(directory), home)
     # The defaults include analytics, a marketplace and, in recovery mode, the cloud.
     bootstrap.DEFAULT_INTEGRATIONS.clear()
     bootstrap.DEFAULT_INTEGRATIONS_RECOVERY_MODE.clear()

@@ -73,7 +73,7 @@ func TestEachRuleCatchesItsBreach(t *testing.T) {
 		{"workloads/turn/room", "workloads/home/gate"},
 		{"api/v1", "internal/house"},
 		{"internal/house", "workloads/turn"},
-		{"cmd/nova", "test/e2e/internal/realhass"},
+		{"cmd/nova", "test/e2e/realhass"},
 		{"workloads/home/timer", "workloads/home/list"},
 		{"workloads/home/timer", "workloads/home/hass"},
 		{"workloads/dashboard", "k8s.io/client-go/rest"},

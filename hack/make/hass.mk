@@ -2,7 +2,7 @@
 lint: lint-home-assistant
 
 home-assistant: ## Run a real Home Assistant with demo devices on loopback, to try Nova against
-	go run ./test/e2e/internal/realhass/start --dir data/home-assistant $(FLAGS)
+	go run ./test/e2e/realhass/start --dir data/home-assistant $(FLAGS)
 
 pin-home-assistant:
 	hack/home-assistant/install --pin

@@ -27,7 +27,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/controllers/workload"
 	"nova.home.arpa/nova/internal/pki"
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 )
 
 func helm(ctx context.Context, verb, tag string) {

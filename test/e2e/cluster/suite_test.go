@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"nova.home.arpa/nova/internal/cache"
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 	"nova.home.arpa/nova/test/e2e/satellite/soundserver"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 	"nova.home.arpa/nova/workloads/home/hass"
 	"nova.home.arpa/nova/workloads/home/hass/hasstest"
 )

@@ -38,6 +38,15 @@ func Binary() string {
 	return filepath.Join(dir, "bin", "nova")
 }
 
+// ConfigDir is where Declare puts a data directory's manifests.
+func ConfigDir(dataDir string) string { return filepath.Join(dataDir, "manifests") }
+
+// Declare writes one object, whose spec is YAML, or replaces it.
+func Declare(dataDir, kind, name, spec string) error {
+	manifest := fmt.Sprintf("apiVersion: nova.home.arpa/v1\nkind: %s\nmetadata: {name: %s}\nspec: %s\n", kind, name, spec)
+	return errors.Join(os.MkdirAll(ConfigDir(dataDir), 0o700), os.WriteFile(filepath.Join(ConfigDir(dataDir), kind+"-"+name+".yaml"), []byte(manifest), 0o600))
+}
+
 // Nova is one run of nova up.
 type Nova struct {
 	DataDir string
@@ -134,7 +143,11 @@ func (n *Nova) awaitStatus(ctx context.Context, what string, good func(*househol
 
 // Dial connects to home or turn as the command line does.
 func (n *Nova) Dial(workload pki.Role) (*grpc.ClientConn, error) {
-	credentials, err := pki.Open(filepath.Join(n.DataDir, "tls", string(pki.CLI)))
+	return n.dial(filepath.Join(n.DataDir, "tls", string(pki.CLI)), workload)
+}
+
+func (n *Nova) dial(tlsDir string, workload pki.Role) (*grpc.ClientConn, error) {
+	credentials, err := pki.Open(tlsDir)
 	if err != nil {
 		return nil, err
 	}
@@ -170,6 +183,15 @@ func (n *Nova) SatelliteCredentials(name string) (string, error) {
 	}
 	dir := filepath.Join(n.DataDir, "tls", "satellite-"+name)
 	return dir, pki.WriteBundle(dir, bundle)
+}
+
+// DialAsSatellite connects to turn as a Satellite that the household's manifests declare.
+func (n *Nova) DialAsSatellite(name string) (*grpc.ClientConn, error) {
+	dir, err := n.SatelliteCredentials(name)
+	if err != nil {
+		return nil, err
+	}
+	return n.dial(dir, pki.Turn)
 }
 
 // Result is how a command ended.

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 )
 
 var (

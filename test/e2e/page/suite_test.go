@@ -12,7 +12,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 	"nova.home.arpa/nova/test/e2e/novaproc"
 )
 
@@ -46,7 +46,7 @@ var _ = BeforeSuite(func(ctx SpecContext) {
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(nova.Stop)
 	Expect(nova.AwaitSpeech(ctx)).To(Succeed())
-	recordCommand(ctx)
+	recordCommands(ctx)
 }, NodeTimeout(20*time.Minute))
 
 var _ = BeforeEach(func(ctx SpecContext) {

@@ -18,7 +18,7 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 )
 
 // serveWyoming has Nova serve until the end of the node's scope, and returns the port.
@@ -84,9 +84,7 @@ var _ = Describe("A real Home Assistant that calls Nova over Wyoming", Ordered, 
 		hass, err = realhass.Start(ctx, GinkgoT().TempDir())
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(hass.Stop)
-		const flows = "/api/config/config_entries/flow"
-		flow := post(ctx, flows, realhass.Fields{"handler": "wyoming"})
-		Expect(post(ctx, fmt.Sprint(flows, "/", flow["flow_id"]), realhass.Fields{"host": "127.0.0.1", "port": serveWyoming()})).To(HaveKeyWithValue("type", "create_entry"))
+		Expect(hass.Integrate(ctx, "wyoming", realhass.Fields{"host": "127.0.0.1", "port": serveWyoming()})).NotTo(BeEmpty())
 		for _, entityID := range []string{"conversation.nova", "stt.nova", "tts.nova"} {
 			Eventually(hass.State).WithArguments(ctx, entityID).ShouldNot(BeZero())
 		}

@@ -17,7 +17,7 @@ import (
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/runtimes"
-	"nova.home.arpa/nova/test/e2e/internal/fakesatellite"
+	"nova.home.arpa/nova/test/e2e/fakesatellite"
 	"nova.home.arpa/nova/test/e2e/novaproc"
 	"nova.home.arpa/nova/test/e2e/speech/hosted"
 )

@@ -16,7 +16,7 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 	"nova.home.arpa/nova/test/e2e/novaproc"
 )
 

@@ -81,6 +81,9 @@ func (i *Instance) redeem(ctx context.Context, code string) (string, error) {
 }
 
 func (i *Instance) furnish(ctx context.Context) error {
+	if !i.demo {
+		return nil
+	}
 	for entityID, area := range map[string]string{
 		"light.kitchen_lights": "kitchen", "cover.kitchen_window": "kitchen",
 		"light.bed_light": "bedroom", "cover.bedroom_curtains": "bedroom",
@@ -90,7 +93,23 @@ func (i *Instance) furnish(ctx context.Context) error {
 			return err
 		}
 	}
-	return i.flow(ctx, "/api/config/config_entries/flow", Fields{"handler": "shopping_list"}, Fields{}, nil)
+	_, err := i.Integrate(ctx, "shopping_list", Fields{})
+	return err
+}
+
+// Integrate adds an integration whose form has one page, and returns its entry's id.
+func (i *Instance) Integrate(ctx context.Context, integration string, form Fields) (string, error) {
+	var created struct {
+		Errors Fields
+		Result struct {
+			ID string `json:"entry_id"`
+		}
+	}
+	err := i.flow(ctx, "/api/config/config_entries/flow", Fields{"handler": integration}, form, &created)
+	if err == nil && created.Result.ID == "" {
+		err = fmt.Errorf("%s was not added: %v", integration, created.Errors)
+	}
+	return created.Result.ID, err
 }
 
 // flow opens one of Home Assistant's forms and submits it.

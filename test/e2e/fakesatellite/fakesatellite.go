@@ -11,8 +11,6 @@ import (
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/audio"
-	"nova.home.arpa/nova/internal/pki"
-	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/test/e2e/novaproc"
 )
 
@@ -23,7 +21,9 @@ const preRollFrames, tailFrames = 20, 40
 type Satellite struct {
 	Turns         chan *turnv1.Turn
 	Announcements chan string
-	Close         func()
+	// Sounds has the time at which each sound began to come.
+	Sounds chan time.Time
+	Close  func()
 
 	stream satellitev1.SatelliteService_ConnectClient
 	born   time.Time
@@ -33,23 +33,11 @@ type Satellite struct {
 
 // Connect joins as a Satellite that the household's manifests declare.
 func Connect(ctx context.Context, nova *novaproc.Nova, name string) (*Satellite, error) {
-	dir, err := nova.SatelliteCredentials(name)
+	conn, err := nova.DialAsSatellite(name)
 	if err != nil {
 		return nil, err
 	}
-	credentials, err := pki.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	address, err := nova.Address(pki.Turn)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := rpc.Dial(address, credentials, pki.Turn)
-	if err != nil {
-		return nil, err
-	}
-	s := &Satellite{Turns: make(chan *turnv1.Turn, 64), Announcements: make(chan string, 64), Close: func() { _ = conn.Close() }, born: time.Now()}
+	s := &Satellite{Turns: make(chan *turnv1.Turn, 64), Announcements: make(chan string, 64), Sounds: make(chan time.Time, 64), Close: func() { _ = conn.Close() }, born: time.Now()}
 	if s.stream, err = satellitev1.NewSatelliteServiceClient(conn).Connect(ctx); err != nil {
 		return nil, err
 	}
@@ -68,8 +56,14 @@ func (s *Satellite) send(request *satellitev1.ConnectRequest) error {
 }
 
 func (s *Satellite) receive() {
+	sounding := ""
 	for response, err := s.stream.Recv(); err == nil; response, err = s.stream.Recv() {
-		switch play := response.GetPlay(); {
+		play := response.GetPlay()
+		if play != nil && play.GetId() != sounding {
+			sounding = play.GetId()
+			s.Sounds <- time.Now()
+		}
+		switch {
 		case response.GetTurn() != nil:
 			s.Turns <- response.GetTurn()
 		case response.GetPresence() != nil:
@@ -89,15 +83,25 @@ func (s *Satellite) Idle() bool { return s.idle.Load() }
 // Hear sends a sound in real time, as an activity gate would pass it.
 func (s *Satellite) Hear(pcm []byte) error {
 	padded := slices.Concat(make([]byte, preRollFrames*audio.FrameBytes), pcm, make([]byte, (tailFrames+1)*audio.FrameBytes-len(pcm)%audio.FrameBytes))
-	sequence := time.Since(s.born)/audio.FrameDuration + 1
+	captured := time.Now()
 	for frame := range slices.Chunk(padded, audio.FrameBytes) {
-		captured := sequence * audio.FrameDuration
-		time.Sleep(time.Until(s.born.Add(captured)))
-		request := &satellitev1.Frame{Sequence: uint64(sequence), CapturedMicros: captured.Microseconds(), Pcm: frame}
-		if err := s.send(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Frame{Frame: request}}); err != nil {
+		time.Sleep(time.Until(captured.Add(audio.FrameDuration)))
+		if err := s.Send(frame, captured); err != nil {
 			return err
 		}
-		sequence++
+		captured = captured.Add(audio.FrameDuration)
 	}
 	return nil
+}
+
+// Send sends one frame.
+func (s *Satellite) Send(pcm []byte, captured time.Time) error {
+	at := captured.Sub(s.born)
+	frame := &satellitev1.Frame{Sequence: uint64(at / audio.FrameDuration), CapturedMicros: at.Microseconds(), Pcm: pcm}
+	return s.send(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Frame{Frame: frame}})
+}
+
+// Press presses the talk button.
+func (s *Satellite) Press() error {
+	return s.send(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Talk{Talk: &satellitev1.Talk{State: satellitev1.TalkState_TALK_STATE_PRESSED}}})
 }

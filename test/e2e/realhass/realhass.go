@@ -35,6 +35,8 @@ type Options struct {
 	// Wrap is a command that runs the rest of its arguments, such as "ip netns exec NAME".
 	Wrap   []string
 	Client *http.Client
+	// Home is a file that describes a house, to have in place of the demo devices.
+	Home string
 }
 
 // Instance is a running Home Assistant.
@@ -44,6 +46,7 @@ type Instance struct {
 	Token, TokenFile string
 
 	dir     string
+	demo    bool
 	command []string
 	client  *http.Client
 	process *os.Process
@@ -77,7 +80,7 @@ func StartWith(ctx context.Context, dir string, options Options) (*Instance, err
 	i := &Instance{
 		URL: "http://" + net.JoinHostPort(host, port), TokenFile: filepath.Join(dir, "token"),
 		dir: dir, client: cmp.Or(options.Client, http.DefaultClient),
-		command: slices.Concat(options.Wrap, []string{python, script, dir, host, port}),
+		command: slices.Concat(options.Wrap, []string{python, script, dir, host, port, options.Home}), demo: options.Home == "",
 	}
 	if err := i.Restart(ctx); err != nil {
 		i.Stop()

@@ -9,7 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"nova.home.arpa/nova/test/e2e/internal/realhass"
+	"nova.home.arpa/nova/test/e2e/realhass"
 )
 
 func main() {
