@@ -60,7 +60,7 @@ var _ = Describe("Signing in", func() {
 			r.Out.Host = r.In.Host
 		}}))
 		DeferCleanup(proxy.Close)
-		b := newBrowser(append(microphone(), chromedp.IgnoreCertErrors)...)
+		b := newBrowser(append(microphone(spokenCommand), chromedp.IgnoreCertErrors)...)
 		b.enter(loginLink(ctx, "--url", proxy.URL+"/nova"), "Kitchen").tap(orb)
 		b.await(lightsSwitch + "[aria-checked=true]")
 	})

@@ -26,10 +26,10 @@ const orb = "button.orb"
 
 var fakeMicrophone = chromedp.Flag("use-fake-device-for-media-stream", true)
 
-// spokenCommand is a WAV file of Nova's own voice, asking for the kitchen lights.
-var spokenCommand string
+// These are WAV files of Nova's own voice, asking for the kitchen lights without and with the wake word.
+var spokenCommand, wakingCommand string
 
-func recordCommand(ctx context.Context) {
+func recordCommands(ctx context.Context) {
 	GinkgoT().Setenv("NOVA_BINARY", novaproc.Binary())
 	dir := GinkgoT().TempDir()
 	host, err := hosted.NewHost(ctx, dir)
@@ -37,25 +37,30 @@ func recordCommand(ctx context.Context) {
 	engine, err := host.Start(ctx, runtimes.DefaultSynthesiser, runtimes.DefaultVoiceModel)
 	Expect(err).NotTo(HaveOccurred())
 	defer engine.Stop()
-	speech, err := engine.Say(ctx, &enginev1.SynthesizeRequest{Text: "Turn on the kitchen lights.", Settings: map[string]string{"variation": "0"}})
-	Expect(err).NotTo(HaveOccurred())
-	quiet := make([]byte, audio.FrameBytes*int(time.Second/audio.FrameDuration))
-	spokenCommand = filepath.Join(dir, "command.wav")
-	Expect(os.WriteFile(spokenCommand, audio.WAV(slices.Concat(quiet, speech, quiet), audio.Rate), 0o600)).To(Succeed())
+	record := func(name, text string) string {
+		speech, err := engine.Say(ctx, &enginev1.SynthesizeRequest{Text: text, Settings: map[string]string{"variation": "0"}})
+		Expect(err).NotTo(HaveOccurred())
+		quiet := make([]byte, audio.FrameBytes*int(time.Second/audio.FrameDuration))
+		file := filepath.Join(dir, name)
+		Expect(os.WriteFile(file, audio.WAV(slices.Concat(quiet, speech, quiet), audio.Rate), 0o600)).To(Succeed())
+		return file
+	}
+	spokenCommand = record("command.wav", "Turn on the kitchen lights.")
+	wakingCommand = record("waking.wav", "Nova, turn on the kitchen lights.")
 }
 
-// microphone gives the flags for a microphone that hears the command once each time it opens.
-func microphone() []chromedp.ExecAllocatorOption {
+// microphone gives the flags for a microphone that hears the file once each time it opens.
+func microphone(file string) []chromedp.ExecAllocatorOption {
 	return []chromedp.ExecAllocatorOption{
 		fakeMicrophone,
 		chromedp.Flag("use-fake-ui-for-media-stream", true),
-		chromedp.Flag("use-file-for-fake-audio-capture", spokenCommand+"%noloop"),
+		chromedp.Flag("use-file-for-fake-audio-capture", file+"%noloop"),
 	}
 }
 
 var _ = Describe("The talk button", func() {
 	It("hears a tap's sentence, turns the kitchen lights on and plays the reply", func(ctx SpecContext) {
-		b := newBrowser(microphone()...).enter(loginLink(ctx), "Bedroom")
+		b := newBrowser(microphone(spokenCommand)...).enter(loginLink(ctx), "Bedroom")
 		Expect(b.microphones()()).To(BeEmpty())
 		b.tap(orb)
 		Eventually(stateOf(ctx, kitchenLights)).Should(Equal("on"))
@@ -68,7 +73,7 @@ var _ = Describe("The talk button", func() {
 	})
 
 	It("listens for as long as it is held, and acts on nothing that was cancelled", func(ctx SpecContext) {
-		b := newBrowser(microphone()...).enter(loginLink(ctx), "Kitchen")
+		b := newBrowser(microphone(spokenCommand)...).enter(loginLink(ctx), "Kitchen")
 		const x, y = 756, 440
 		hold := func() {
 			b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))

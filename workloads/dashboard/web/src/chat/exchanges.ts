@@ -47,6 +47,11 @@ export function fail(id: number, reply: string): void {
   amend(id, () => ({ reply, failed: true }));
 }
 
+/** Removes an exchange that came to nothing. One that has a reply stays. */
+export function withdraw(id: number): void {
+  exchanges.value = exchanges.value.filter((old) => old.id !== id || old.reply !== undefined);
+}
+
 /** Something that Nova says unasked. A ring that repeats is shown once. */
 export function announce(reply: string): void {
   const last = exchanges.value.at(-1);

@@ -3,6 +3,7 @@ import { explain } from "../api/http";
 import { signOut } from "../api/session";
 import { status } from "../house/store";
 import { label } from "../house/words";
+import { AlwaysOnSwitch } from "../voice/AlwaysOnSwitch";
 import { Prose, Sheet } from "./parts";
 import { THEMES, theme } from "./theme";
 
@@ -25,6 +26,7 @@ export function Menu({ onClose }: { onClose(): void }) {
           </button>
         ))}
       </fieldset>
+      <AlwaysOnSwitch />
       <div class="answers">
         <button type="button" class="button" onClick={() => leave(false)}>
           Sign out

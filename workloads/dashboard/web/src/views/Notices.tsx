@@ -1,7 +1,7 @@
-import { CloudOff, Info, type LucideIcon, Volume2 } from "lucide-preact";
+import { CloudOff, Info, type LucideIcon, MicOff, Pointer, Volume2 } from "lucide-preact";
 import { sentence } from "../api/http";
-import { loaded, outage, staleness, status } from "../house/store";
-import { player, voiceProblem } from "../voice/voice";
+import { assistantName, loaded, outage, staleness, status } from "../house/store";
+import { awaitsTouch, player, standby, voiceProblem } from "../voice/voice";
 import { Prose } from "./parts";
 
 /** Says plainly what is lost, for as long as it is. */
@@ -10,12 +10,21 @@ export function Notices() {
   // Home knows the cause better than the bridge does. Out of reach, what it last said is stale too.
   const reported = status.value?.losses ?? [];
   const losses = outage.value ? [] : reported.length > 0 ? reported : [voiceProblem.value].filter(Boolean);
+  const deaf = `Not listening for “${assistantName.value}”.`;
   return (
     <div class="notices" role="status">
       {stale && <Notice Icon={CloudOff} lead={loaded.value ? "These readings are stale." : ""} text={stale} />}
       {losses.map((loss) => (
         <Notice key={loss} Icon={Info} text={loss} />
       ))}
+      {standby.problem.value && <Notice Icon={MicOff} lead={deaf} text={standby.problem.value} />}
+      {awaitsTouch.value && (
+        <Notice
+          Icon={Pointer}
+          lead={deaf}
+          text="The browser holds sound back until the page is touched. Tap anywhere."
+        />
+      )}
       {player.blocked.value && <Notice Icon={Volume2} text="Nova has something to say. Tap anywhere to hear it." />}
     </div>
   );

@@ -1,5 +1,6 @@
 import { Mic, MicOff, Square, X } from "lucide-preact";
-import { cancel, presence, press, talk } from "./voice";
+import { assistantName } from "../house/store";
+import { awaitsTouch, cancel, presence, press, recorder, standby, talk } from "./voice";
 
 const FACES = {
   idle: { Icon: Mic, action: "Talk", caption: "" },
@@ -12,12 +13,14 @@ const FACES = {
 
 export function TalkButton() {
   const { Icon, action, caption } = FACES[presence.value];
+  const listening = presence.value === "listening";
   return (
     <div class="talk" data-presence={presence.value}>
+      {standby.phase.value === "open" && <OpenMicrophone />}
       <p class="caption" role="status">
         {caption}
       </p>
-      {presence.value === "listening" && (
+      {listening && (
         <button type="button" class="round quiet" aria-label="Cancel" onClick={cancel}>
           <X />
         </button>
@@ -25,8 +28,8 @@ export function TalkButton() {
       <button
         type="button"
         class="orb"
-        aria-label={action}
-        style={{ "--level": talk.level.value.toFixed(2) }}
+        aria-label={listening && talk.phase.value === "idle" ? "Stop listening" : action}
+        style={{ "--level": listening ? recorder.level.value.toFixed(2) : 0 }}
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);
@@ -45,5 +48,16 @@ export function TalkButton() {
         <Icon />
       </button>
     </div>
+  );
+}
+
+/** It shows for as long as the microphone is kept open, and promises no more than is true. */
+function OpenMicrophone() {
+  const ready = presence.value === "idle" && !awaitsTouch.value;
+  return (
+    <p class="open-microphone">
+      Mic on
+      {ready && <span>Say “{assistantName.value}”</span>}
+    </p>
   );
 }

@@ -11,6 +11,8 @@ export type Outgoing = MessageInitShape<typeof ConnectRequestSchema>["kind"];
 /** The dashboard closes with this plus a gRPC code. */
 const CLOSE_CODE_BASE = 4000;
 const RETRY_MS = 2_000;
+/** About two seconds of frames. */
+const MAX_BACKLOG_BYTES = 64_000;
 
 const DROPPED = "The connection to Nova was lost. Check the network, and try again in a moment.";
 
@@ -27,6 +29,11 @@ export class Bridge {
   private waiting: Outgoing[] = [];
 
   constructor(private readonly events: BridgeEvents) {}
+
+  /** What is sent now will not wait in a queue. */
+  get flowing(): boolean {
+    return this.socket?.readyState === WebSocket.OPEN && this.socket.bufferedAmount < MAX_BACKLOG_BYTES;
+  }
 
   open(zone: string): void {
     this.close();

@@ -2,13 +2,14 @@ import { Framer } from "./framer";
 
 // The worklet's globals, whose published types clash with the DOM's.
 declare const sampleRate: number;
+declare const currentTime: number;
 declare const AudioWorkletProcessor: new () => { readonly port: MessagePort };
 declare function registerProcessor(name: string, processor: new () => object): void;
 
 registerProcessor(
   "capture",
   class extends AudioWorkletProcessor {
-    private readonly framer = new Framer(sampleRate, (frame) => this.port.postMessage(frame));
+    private readonly framer = new Framer(sampleRate, (frame) => this.port.postMessage([frame, currentTime]));
     private open = true;
 
     constructor() {

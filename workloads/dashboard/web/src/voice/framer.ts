@@ -2,6 +2,7 @@ import { Resampler } from "./resampler";
 
 const RATE = 16_000;
 const FRAME_BYTES = 640;
+export const FRAME_MS = 20;
 
 export interface Frame {
   /** 20 ms of 16 kHz mono 16-bit little-endian audio. */

@@ -1,11 +1,15 @@
 import workletUrl from "./capture.worklet?worker&url";
-import type { Frame } from "./framer";
+import { FRAME_MS, type Frame } from "./framer";
 
 export interface Capture {
-  onFrame(frame: Frame): void;
+  /** The time is that of the frame's start, by performance.now(). */
+  onFrame(frame: Frame, capturedMs: number): void;
   /** The microphone was unplugged, or its permission withdrawn. */
   onLost(): void;
 }
+
+/** Trying again will not help until a person has changed something. */
+export class MicrophoneRefused extends Error {}
 
 const PROBLEMS = new Map([
   ["NotFoundError", "No microphone was found. Plug one in, or type instead."],
@@ -21,7 +25,7 @@ const INSECURE =
 
 /** Resolves to the function that closes the microphone. An error's message gives cause and remedy. */
 export async function openMicrophone(context: AudioContext, capture: Capture): Promise<() => void> {
-  if (!isSecureContext) throw new Error(INSECURE);
+  if (!isSecureContext) throw new MicrophoneRefused(INSECURE);
   try {
     await context.audioWorklet.addModule(workletUrl);
     const stream = await navigator.mediaDevices.getUserMedia({
@@ -30,10 +34,15 @@ export async function openMicrophone(context: AudioContext, capture: Capture): P
     });
     const source = context.createMediaStreamSource(stream);
     const node = new AudioWorkletNode(context, "capture", { channelCount: 1, channelCountMode: "explicit" });
-    node.port.onmessage = (event: MessageEvent<Frame>) => capture.onFrame(event.data);
+    node.port.onmessage = ({ data: [frame, endedAt] }: MessageEvent<[Frame, number]>) => {
+      // The context's clock stops while it is suspended, so it gives only how long the frame has waited.
+      capture.onFrame(frame, performance.now() - (context.currentTime - endedAt) * 1000 - FRAME_MS);
+    };
     // Its output is silent, but Safari runs only the nodes that lead to the loudspeaker.
     source.connect(node).connect(context.destination);
     for (const track of stream.getTracks()) track.onended = capture.onLost;
+    // Some browsers let a page that is recording start its sound untouched.
+    void context.resume();
     return () => {
       for (const track of stream.getTracks()) track.stop();
       source.disconnect();
@@ -43,6 +52,18 @@ export async function openMicrophone(context: AudioContext, capture: Capture): P
     };
   } catch (error) {
     const name = error instanceof Error ? error.name : "";
-    throw new Error(PROBLEMS.get(name) ?? `The microphone didn't open (${name}). Reload the page, or type instead.`);
+    const problem = PROBLEMS.get(name) ?? `The microphone didn't open (${name}). Reload the page, or type instead.`;
+    throw name === "NotAllowedError" ? new MicrophoneRefused(problem) : new Error(problem);
   }
+}
+
+/** Calls back when a microphone comes or goes, or permission is given, until the signal aborts. */
+export function watchMicrophones(onChange: () => void, signal: AbortSignal): void {
+  // An insecure origin has no media devices.
+  navigator.mediaDevices?.addEventListener("devicechange", onChange, { signal });
+  navigator.permissions?.query({ name: "microphone" }).then(
+    (permission) =>
+      permission.addEventListener("change", () => permission.state === "granted" && onChange(), { signal }),
+    () => undefined, // A browser that will not tell leaves it to a tap on the orb.
+  );
 }

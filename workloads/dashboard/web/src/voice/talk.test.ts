@@ -3,18 +3,18 @@ import { expect, test } from "vitest";
 import { exchanges } from "../chat/exchanges";
 import { PresenceSchema, PresenceState, TalkState } from "../gen/nova/satellite/v1/satellite_pb";
 import { pass, standInForNova } from "../testing/nova";
-import type { Capture } from "./microphone";
+import type { Listener } from "./recorder";
 import { Talk } from "./talk";
 
 standInForNova();
 
 function button(promptMs = 0) {
   const sent: string[] = [];
-  const microphone: { capture?: Capture } = {};
+  const microphone: { capture?: Listener } = {};
   const talk = new Talk({
     send: (message) =>
       sent.push(message?.case === "talk" ? `${TalkState[message.value.state ?? 0]}` : `${message?.case}`),
-    async openMicrophone(capture) {
+    async listen(capture) {
       await new Promise((resolve) => setTimeout(resolve, promptMs));
       microphone.capture = capture;
       return () => delete microphone.capture;
@@ -25,7 +25,8 @@ function button(promptMs = 0) {
     talk,
     sent,
     microphone,
-    speak: () => microphone.capture?.onFrame({ pcm: new Uint8Array(640), peak: 0.5 }),
+    speak: () =>
+      microphone.capture?.onFrame({ sequence: 1n, capturedMicros: 0n, pcm: new Uint8Array(640), playing: false }),
     nova: (state: PresenceState) => talk.receive({ case: "presence", value: create(PresenceSchema, { state }) }),
   };
 }

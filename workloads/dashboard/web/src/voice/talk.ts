@@ -3,8 +3,7 @@ import { amend, begin, conclude, fail } from "../chat/exchanges";
 import { type ConnectResponse, PresenceState, TalkState } from "../gen/nova/satellite/v1/satellite_pb";
 import { Ending } from "../gen/nova/turn/v1/turn_pb";
 import type { Outgoing } from "./bridge";
-import type { Frame } from "./framer";
-import type { Capture } from "./microphone";
+import type { Listener, Recorded } from "./recorder";
 
 /** A press that lasts this long is a hold. */
 const HOLD_MS = 400;
@@ -16,23 +15,26 @@ const MAX_ANSWER_MS = 60_000;
 
 export interface TalkParts {
   send(message: Outgoing): void;
-  openMicrophone(capture: Capture): Promise<() => void>;
+  listen(listener: Listener): Promise<() => void>;
 }
 
 /** One press of the talk button, from opening the microphone to the end of its turn. */
 export class Talk {
-  /** The microphone is open exactly while this is "listening". */
+  /** It holds the microphone open exactly while this is "listening". */
   readonly phase = signal<"idle" | "opening" | "listening" | "answering">("idle");
-  readonly level = signal(0);
   private closeMicrophone: (() => void) | undefined;
   private timers: ReturnType<typeof setTimeout>[] = [];
   private exchange: number | undefined;
   private finger: "up" | "down" | "held" = "up";
   private presses = 0;
-  private sequence = 0n;
   private novaListens = false;
 
   constructor(private readonly parts: TalkParts) {}
+
+  /** What Nova hears and answers next belongs to a press. */
+  get expectsTurn(): boolean {
+    return this.exchange !== undefined;
+  }
 
   async press(): Promise<void> {
     const press = ++this.presses;
@@ -40,7 +42,7 @@ export class Talk {
     this.novaListens = false;
     this.enter("opening");
     try {
-      const close = await this.parts.openMicrophone({
+      const close = await this.parts.listen({
         onFrame: (frame) => press === this.presses && this.forward(frame),
         onLost: () => this.abandon("The microphone went away. Check that it is plugged in, and try again."),
       });
@@ -108,12 +110,8 @@ export class Talk {
     }
   }
 
-  private forward({ pcm, peak }: Frame): void {
-    if (this.phase.value !== "listening") return;
-    this.sequence += 1n;
-    const capturedMicros = BigInt(Math.round(performance.now() * 1000));
-    this.parts.send({ case: "frame", value: { sequence: this.sequence, capturedMicros, pcm } });
-    this.level.value = Math.max(Math.sqrt(peak), this.level.value * 0.85);
+  private forward(frame: Recorded): void {
+    if (this.phase.value === "listening") this.parts.send({ case: "frame", value: frame });
   }
 
   private awaitAnswer(): void {
@@ -125,7 +123,6 @@ export class Talk {
     for (const timer of this.timers.splice(0)) clearTimeout(timer);
     this.closeMicrophone?.();
     this.closeMicrophone = undefined;
-    this.level.value = 0;
     this.phase.value = phase;
   }
 

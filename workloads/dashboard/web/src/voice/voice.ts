@@ -1,17 +1,26 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { UNREACHABLE } from "../api/http";
 import { announce, begin, fail } from "../chat/exchanges";
+import type { ConnectResponse } from "../gen/nova/satellite/v1/satellite_pb";
 import { loaded, outage } from "../house/store";
 import { selectedZone } from "../house/zones";
+import { alwaysOn } from "./alwaysOn";
 import { Bridge } from "./bridge";
-import { openMicrophone } from "./microphone";
+import { openMicrophone, watchMicrophones } from "./microphone";
 import { Player } from "./player";
+import { Recorder } from "./recorder";
+import { Standby } from "./standby";
+import { Summons } from "./summons";
 import { Talk } from "./talk";
 
 /** Why the bridge is down; empty while it is up. */
 export const voiceProblem = signal("");
 
 const context = new AudioContext();
+const contextRuns = signal(context.state === "running");
+context.addEventListener("statechange", () => {
+  contextRuns.value = context.state === "running";
+});
 
 const bridge: Bridge = new Bridge({
   onMessage(message) {
@@ -19,37 +28,70 @@ const bridge: Bridge = new Bridge({
     if (message.case === "welcome") voiceProblem.value = "";
     else if (message.case === "play") player.play(message.value);
     else if (message.case === "stop") player.stop(message.value.id);
-    else talk.receive(message);
+    else follow(message);
   },
   onLost(problem) {
     voiceProblem.value = problem;
-    talk.abandon(problem);
+    abandon(problem);
     player.reset();
   },
 });
 
 export const player = new Player(context, (id, state) => bridge.send({ case: "playback", value: { id, state } }));
 
+export const recorder = new Recorder({
+  openMicrophone: (capture) => openMicrophone(context, capture),
+  playing: () => player.playing.value,
+});
+
 export const talk = new Talk({
   send: (message) => bridge.send(message),
-  openMicrophone: (capture) => openMicrophone(context, capture),
+  listen: (listener) => recorder.listen(listener),
 });
+
+export const standby = new Standby({
+  listen: (listener) => recorder.listen(listener),
+  send(frame) {
+    // A press sends its own frames, and Nova ends a released sentence only once frames have stopped.
+    const pressed = talk.phase.value === "answering" ? !player.playing.value : talk.phase.value !== "idle";
+    if (!pressed && !outage.value && bridge.flowing) bridge.send({ case: "frame", value: frame });
+  },
+});
+
+const summons = new Summons();
+
+/** The microphone is open, but the browser passes none of its sound on until the page is touched. */
+export const awaitsTouch = computed(() => standby.phase.value === "open" && !contextRuns.value);
 
 export const presence = computed(() => {
   if (talk.phase.value === "listening" || talk.phase.value === "opening") return talk.phase.value;
+  if (talk.phase.value === "idle" && summons.phase.value === "listening") return "listening";
   if (player.playing.value || player.blocked.value) return "speaking";
-  if (talk.phase.value === "answering") return "thinking";
+  if (talk.phase.value === "answering" || summons.phase.value === "thinking") return "thinking";
   return voiceProblem.value || outage.value ? "error" : "idle";
 });
+
+function follow(message: ConnectResponse["kind"]): void {
+  const pressed = talk.expectsTurn || !alwaysOn.value;
+  if (pressed) talk.receive(message);
+  if (!pressed || (alwaysOn.value && message.case === "presence")) summons.receive(message);
+}
+
+function abandon(problem: string): void {
+  talk.abandon(problem);
+  summons.abandon(problem);
+}
 
 /** The talk button went down. */
 export function press(): void {
   switch (presence.value) {
     case "idle":
       void talk.press();
+      standby.retry();
       break;
     case "listening":
-      talk.finish();
+      if (talk.phase.value === "listening") talk.finish();
+      else cancel();
       break;
     case "error":
       fail(begin(""), voiceProblem.value || UNREACHABLE);
@@ -61,6 +103,7 @@ export function press(): void {
 
 export function cancel(): void {
   talk.cancel();
+  summons.cancel();
   player.stop();
 }
 
@@ -70,23 +113,39 @@ export function connectVoice(): () => void {
   for (const gesture of ["pointerup", "pointerdown", "keydown"]) {
     addEventListener(gesture, () => void context.resume(), { capture: true, signal: stopped.signal });
   }
+  watchMicrophones(() => standby.retry(), stopped.signal);
+  const stopStandingBy = effect(() => {
+    if (!alwaysOn.value) return;
+    untracked(() => void standby.start());
+    return () => {
+      standby.stop();
+      if (talk.phase.value === "idle" && summons.phase.value === "listening") cancel();
+      summons.abandon();
+    };
+  });
   let connectedIn: string | undefined;
   const stopFollowing = effect(() => {
     if (outage.value) {
       // A socket does not notice a cut network, so it is replaced once the event stream is back.
       connectedIn = undefined;
-      untracked(() => talk.abandon(UNREACHABLE));
+      untracked(() => abandon(UNREACHABLE));
       return;
     }
-    const busy = talk.phase.value !== "idle" || player.playing.value;
+    const busy = talk.phase.value !== "idle" || summons.phase.value !== "idle" || player.playing.value;
     if (!loaded.value || busy || connectedIn === selectedZone.value) return;
     connectedIn = selectedZone.value;
-    untracked(() => player.reset());
+    untracked(() => {
+      player.reset();
+      // Nothing is under way, but a cancelled turn's end will not come over a new stream.
+      talk.abandon("");
+      summons.abandon();
+    });
     bridge.open(connectedIn);
   });
   return () => {
     stopped.abort();
     stopFollowing();
+    stopStandingBy();
     cancel();
     bridge.close();
   };
