@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// A true match stands distinct times above the mean square's root; chance reaches about half of that.
+	// A true match stands distinct times above the mean square's root. Chance usually reaches half of
+	// that, but two voices on one pitch can pass it.
 	distinct = 12
 	// whitening below 1 keeps bands that hold only noise from counting as much as the rest.
 	whitening = 0.8
