@@ -1,0 +1,82 @@
+// Command rooms plays people, televisions and noise through simulated rooms into real satellites and
+// a real Nova. It counts what goes wrong, and times "stop" and a crowded house.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"nova.home.arpa/nova/hack/bench/figures"
+)
+
+var (
+	only   = flag.String("only", "", "the scenes to play, with commas between; all if empty")
+	share  = flag.Float64("share", 1, "how much of each scene to play")
+	seed   = flag.Uint64("seed", 1, "chooses the order, the distances and the reverberation")
+	tuning = flag.Bool("tuning", false, "leave out the voices that are kept for measuring")
+)
+
+type table = map[string]float64
+
+type scene func(*production, context.Context) (table, error)
+
+// The scenes of an act share the machine. One that is timed has an act to itself.
+var acts = []map[string]scene{
+	{"election": (*production).election, "background": (*production).background},
+	{"wake": (*production).wake},
+	{"stop": (*production).stop},
+	{"crowd": (*production).crowd},
+}
+
+func main() {
+	flag.Parse()
+	if err := run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	dir, err := os.MkdirTemp("bin", "rooms-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	p, err := prepare(ctx, dir)
+	if err != nil {
+		return err
+	}
+	all := table{}
+	var adding sync.Mutex
+	for _, act := range acts {
+		var playing errgroup.Group
+		for name, play := range act {
+			if *only != "" && !slices.Contains(strings.Split(*only, ","), name) {
+				continue
+			}
+			playing.Go(func() error {
+				measured, err := play(p, ctx)
+				log.Print(name, ": ", measured)
+				adding.Lock()
+				defer adding.Unlock()
+				maps.Copy(all, measured)
+				return err
+			})
+		}
+		if err := playing.Wait(); err != nil {
+			return err
+		}
+	}
+	if len(all) == 0 {
+		return fmt.Errorf("there is no scene %q; choose from election, background, wake, stop and crowd", *only)
+	}
+	return figures.Write("rooms", all)
+}

@@ -1,0 +1,182 @@
+package flat
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/workloads/satellite"
+	"nova.home.arpa/nova/workloads/satellite/playback"
+)
+
+const (
+	frame = audio.FrameBytes / 2
+	// Reverberation is this many reflections, which fall by 60 dB in decay.
+	reflections = 120
+	decay       = 400 * time.Millisecond
+	// hissDB is each microphone's own noise.
+	hissDB = -62
+)
+
+func samplesIn(length time.Duration) int { return int(length * audio.Rate / time.Second) }
+
+func amplitude(decibels float64) float64 { return math.Pow(10, decibels/20) }
+
+// path is how a sound reaches one microphone.
+type path struct {
+	to   *room
+	taps []tap
+}
+
+type tap struct {
+	delay int
+	gain  float64
+}
+
+// newPath has that gain in all, and a direct sound so far above its reverberation.
+func newPath(to *room, delay time.Duration, gainDB, directDB float64, random *rand.Rand) path {
+	taps := []tap{{samplesIn(delay), amplitude(directDB)}}
+	var late float64
+	for range reflections {
+		share := 0.01 + 0.99*random.Float64()
+		gain := random.NormFloat64() * amplitude(-60*share)
+		taps, late = append(taps, tap{taps[0].delay + int(share*float64(samplesIn(decay))), gain}), late+gain*gain
+	}
+	scale := amplitude(gainDB) / math.Hypot(1, taps[0].gain)
+	taps[0].gain *= scale
+	for i := range reflections {
+		taps[1+i].gain *= scale / math.Sqrt(late)
+	}
+	return path{to, taps}
+}
+
+func (p path) carry(sound []int16) {
+	for _, t := range p.taps {
+		coming := p.to.coming[t.delay:]
+		for i, sample := range sound {
+			coming[i] += t.gain * float64(sample)
+		}
+	}
+}
+
+// source is a sound with what is left of it to play.
+type source struct {
+	rest  []int16
+	paths []path
+}
+
+// room has one satellite's microphone and loudspeaker.
+type room struct {
+	// coming is the next second of sound at the microphone.
+	coming                  [audio.Rate]float64
+	microphone, loudspeaker device
+	echoes                  []path
+	// sounded is when the loudspeaker last made a sound.
+	sounded time.Time
+}
+
+// air mixes every sound into every microphone, in real time.
+type air struct {
+	mu      sync.Mutex
+	rooms   []*room
+	sources []*source
+	// now is the time of the next frame's first sample.
+	now time.Time
+}
+
+// play starts a sound, and returns when its first sample is made.
+func (a *air) play(pcm []byte, paths []path) time.Time {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.sources = append(a.sources, &source{audio.Samples(pcm), paths})
+	return a.now
+}
+
+func (a *air) lastSound(r *room) time.Time {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return r.sounded
+}
+
+func (a *air) run(ctx context.Context) {
+	random := rand.New(rand.NewPCG(0, 0))
+	for ctx.Err() == nil {
+		time.Sleep(time.Until(a.step(random).Add(audio.FrameDuration)))
+	}
+}
+
+// step makes one frame, and returns when the next begins.
+func (a *air) step(random *rand.Rand) time.Time {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.now = a.now.Add(audio.FrameDuration)
+	a.sources = slices.DeleteFunc(a.sources, func(s *source) bool {
+		part := s.rest[:min(frame, len(s.rest))]
+		for _, p := range s.paths {
+			p.carry(part)
+		}
+		s.rest = s.rest[len(part):]
+		return len(s.rest) == 0
+	})
+	for _, r := range a.rooms {
+		if played, sounding := r.played(); sounding {
+			r.sounded = a.now
+			for _, p := range r.echoes {
+				p.carry(played)
+			}
+		}
+	}
+	hiss := math.MaxInt16 * amplitude(hissDB)
+	for _, r := range a.rooms {
+		heard := make([]int16, frame)
+		for i := range heard {
+			heard[i] = int16(min(max(r.coming[i]+hiss*random.NormFloat64(), math.MinInt16), math.MaxInt16))
+		}
+		clear(r.coming[copy(r.coming[:], r.coming[frame:]):])
+		r.microphone.exchange(audio.PCM(heard))
+	}
+	return a.now
+}
+
+// played takes a frame from the loudspeaker, at the microphones' rate.
+func (r *room) played() (samples []int16, sounding bool) {
+	pcm := make([]byte, audio.FrameBytes*playback.Rate/audio.Rate)
+	r.loudspeaker.exchange(pcm)
+	for group := range slices.Chunk(audio.Samples(pcm), playback.Rate/audio.Rate) {
+		sum := 0
+		for _, sample := range group {
+			sum += int(sample)
+		}
+		samples, sounding = append(samples, int16(sum/len(group))), sounding || sum != 0
+	}
+	return samples, sounding
+}
+
+// device stands where a sound card would.
+type device struct {
+	mu   sync.Mutex
+	user func(pcm []byte)
+}
+
+func (d *device) open(_ int, exchange func(pcm []byte)) (satellite.Stream, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.user = exchange
+	return d, nil
+}
+
+func (d *device) exchange(pcm []byte) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.user != nil {
+		d.user(pcm)
+	}
+}
+
+func (d *device) Name() string    { return "simulated" }
+func (d *device) Outranked() bool { return false }
+func (d *device) Close()          { _, _ = d.open(0, nil) }
