@@ -18,7 +18,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 )
 
-// Debootstrap, as a base, installs the same Debian release from its packages, for a machine that
+// Debootstrap is a base that installs the same Debian release from its packages, for a machine that
 // reaches no image registry.
 const Debootstrap = "debootstrap"
 

@@ -112,7 +112,7 @@ func (s *server) logout(w http.ResponseWriter, r *http.Request) {
 }
 
 func setCookie(w http.ResponseWriter, r *http.Request, token string, seconds int) {
-	http.SetCookie(w, &http.Cookie{
+	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure follows the scheme, since loopback has no TLS.
 		Name:     cookieName,
 		Value:    token,
 		Path:     "/",

@@ -155,5 +155,6 @@ func (b browser) microphones() func() ([]string, error) {
 	return evaluate[[]string](b, "seen.tracks.map((track) => track.readyState)")
 }
 
-func (b browser) sounded() func() (float64, error) { return evaluate[float64](b, "seen.soundedSeconds") }
-
+func (b browser) sounded() func() (float64, error) {
+	return evaluate[float64](b, "seen.soundedSeconds")
+}

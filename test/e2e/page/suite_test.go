@@ -12,8 +12,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"nova.home.arpa/nova/test/e2e/realhass"
 	"nova.home.arpa/nova/test/e2e/novaproc"
+	"nova.home.arpa/nova/test/e2e/realhass"
 )
 
 const (

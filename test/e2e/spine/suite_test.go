@@ -16,8 +16,8 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
-	"nova.home.arpa/nova/test/e2e/realhass"
 	"nova.home.arpa/nova/test/e2e/novaproc"
+	"nova.home.arpa/nova/test/e2e/realhass"
 )
 
 func TestSpine(t *testing.T) {

@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	// PingEvery keeps a connection from falling silent, and one that is silent for Patience is dead.
+	// PingEvery keeps a connection from falling silent.
 	PingEvery = 5 * time.Second
-	Patience  = 20 * time.Second
+	// Patience is the silence after which a connection is dead.
+	Patience = 20 * time.Second
 )
 
 // Converse repeats read until it fails, and pings meanwhile.

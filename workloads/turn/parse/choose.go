@@ -298,12 +298,13 @@ func (r *reader) noSuch(t *target, noun string) outcome {
 	if t.here {
 		zone = r.Zone
 	}
-	subject := ""
+	var said []string
 	for _, term := range t.terms {
 		if term.Role != language.Place || zone == "" {
-			subject += " " + r.said(term.words)
+			said = append(said, " "+r.said(term.words))
 		}
 	}
+	subject := strings.Join(said, "")
 	if !t.described() {
 		if !r.lang.Has("many." + noun) {
 			return outcome{}

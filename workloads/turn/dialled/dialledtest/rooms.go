@@ -24,8 +24,9 @@ import (
 )
 
 const (
-	// VoiceRate is the rate of replies, each of which is a tone that lasts ReplyLength.
-	VoiceRate   = 22050
+	// VoiceRate is the rate of replies, each of which is a tone.
+	VoiceRate = 22050
+	// ReplyLength is how long that tone lasts.
 	ReplyLength = 300 * time.Millisecond
 	// Question is a request that is answered with a question.
 	Question = "ask me"
