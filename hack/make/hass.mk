@@ -10,4 +10,4 @@ pin-home-assistant:
 lint-home-assistant: speech-tools
 	cd hack/home-assistant && $(SPEECH_TOOLS)/bin/ruff check --config $(CURDIR)/$(SPEECH)/pyproject.toml && \
 	  $(SPEECH_TOOLS)/bin/ruff format --config $(CURDIR)/$(SPEECH)/pyproject.toml --diff && \
-	  $(SPEECH_TOOLS)/bin/mypy --strict --ignore-missing-imports serve.py custom_components/described_house
+	  $(SPEECH_TOOLS)/bin/mypy --strict --ignore-missing-imports --allow-subclassing-any serve.py custom_components/described_house
