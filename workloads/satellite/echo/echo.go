@@ -25,6 +25,10 @@ const (
 	seekFrames = 10
 	// holdShare of the best score keeps a known delay, which two reflections would otherwise fight over.
 	holdShare = 0.7
+	sameDelay = 2
+	// After a delay is found, the last rehearsed of sound is learnt again at each of so many seeks.
+	rehearsed  = 50 * frame
+	rehearsals = 30
 	// The filter is proved when it leaves less than provedShare of the power, which fades by
 	// fading with each frame.
 	provedShare = 0.4
@@ -43,6 +47,10 @@ type Canceller struct {
 	// A sample heard at n is the echo of the one played at n+offset.
 	offset int64
 	found  bool
+	// rival is the last other offset that scored better.
+	rival int64
+	// rehearsals is how many are left for this offset.
+	rehearsals int
 	// Two voices can match by chance, so the filter is used only once it has proved to remove
 	// something. before and after are the recent power on each side of it.
 	proved        bool
@@ -71,11 +79,11 @@ func (c *Canceller) Played(pcm []byte) {
 // Clean takes the microphone's next frame, and returns it without the echo.
 func (c *Canceller) Clean(pcm []byte) []byte {
 	c.heard.add(audio.Samples(pcm))
-	if c.heard.end/frame%seekFrames == 0 && c.seek() {
-		// The filter learns from the probe at once, as a reply may be over in a second.
-		for end := c.heard.end - probe + frame; end < c.heard.end; end += frame {
-			c.subtract(end)
+	if c.heard.end/frame%seekFrames == 0 {
+		if c.seek() {
+			c.rehearsals = rehearsals
 		}
+		c.rehearse()
 	}
 	if !c.found || silent(c.source(c.heard.end, taps+2*frame)) {
 		return pcm
@@ -85,6 +93,18 @@ func (c *Canceller) Clean(pcm []byte) []byte {
 		return pcm
 	}
 	return audio.PCM(cleaned)
+}
+
+// rehearse goes over the latest sound again. Left to itself, the filter takes several replies to
+// learn a room.
+func (c *Canceller) rehearse() {
+	if c.rehearsals == 0 || silent(c.source(c.heard.end, frame)) {
+		return
+	}
+	c.rehearsals--
+	for end := c.heard.end - rehearsed + frame; end < c.heard.end; end += frame {
+		c.subtract(end)
+	}
 }
 
 // subtract filters the frame that was heard up to end.
@@ -120,7 +140,13 @@ func (c *Canceller) seek() bool {
 	if !found || c.found && known >= 0 && known < int64(len(match)) && match[known] >= holdShare*match[best] {
 		return false
 	}
-	c.offset, c.found = origin+int64(best), true
+	// A person's voice matches somewhere by chance, but not at the same place twice.
+	offset := origin + int64(best)
+	agreed := max(offset-c.rival, c.rival-offset) <= sameDelay
+	if c.rival = offset; c.found && !agreed {
+		return false
+	}
+	c.offset, c.found = offset, true
 	return true
 }
 
