@@ -53,6 +53,8 @@ var _ = Describe("A Household", func() {
 		home.amend.Set(func(v *resourcesv1.Verdict) { v.StatusJson = []byte(`{"zones": 4, "devices": 31}`) })
 		h.awaitReady()
 		Expect(get(h, "home", &v1.Household{}).Status).To(And(HaveField("Devices", BeEquivalentTo(31)), HaveField("ObservedGeneration", BeEquivalentTo(1))))
+		// This renews kubectl's list of kinds, which may date from before the CRDs were served.
+		Expect(cluster.Kubectl(background, "", "api-resources", "--categories", "nova")).To(ContainSubstring("households"))
 		Expect(cluster.Kubectl(background, "", "get", "nova", "-n", h.namespace)).To(MatchRegexp(`home\s+True\s+Works\s+4\s+31`))
 	})
 

@@ -125,10 +125,10 @@ func TestAShadowTurnIsRecordedAndNotCarriedOut(t *testing.T) {
 func TestOneRoomsActionsHappenInOrder(t *testing.T) {
 	inShop(t, func(t *testing.T, s *shop, m *machine.Machine, request machine.Request) {
 		done := make(chan struct{})
-		go func() {
-			m.Run(t.Context(), request)
+		go func(first machine.Request) {
+			m.Run(t.Context(), first)
 			close(done)
-		}()
+		}(request)
 		time.Sleep(100 * time.Millisecond)
 		request.Speak = func(context.Context, string) error {
 			<-done
