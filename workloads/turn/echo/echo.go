@@ -3,6 +3,7 @@ package echo
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 const (
 	// maxLag is how late a loudspeaker may be, beyond what its satellite reports.
 	maxLag = 4 * time.Second
+	// ringing is how long a sound stays in the air, and on its way from a microphone.
+	ringing = 300 * time.Millisecond
 	// memory is how long after its end a sound is kept.
 	memory = 25 * time.Second
 	// Heard while a sound plays, this share of the same words, or this likeness of envelope, makes an echo.
@@ -28,19 +31,20 @@ type Memory struct {
 
 // Sound is one reply or announcement.
 type Sound struct {
-	memory    *Memory
-	sentences [][]string
-	envelope  envelope.Envelope
+	memory      *Memory
+	loudspeaker string
+	sentences   [][]string
+	envelope    envelope.Envelope
 	// end is when it stops sounding, as far as is known.
 	end time.Time
 }
 
 // Begin remembers a new sound.
-func (m *Memory) Begin(now time.Time) *Sound {
+func (m *Memory) Begin(loudspeaker string, now time.Time) *Sound {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.sounds = slices.DeleteFunc(m.sounds, func(s *Sound) bool { return now.Sub(s.end) > memory })
-	sound := &Sound{memory: m, envelope: envelope.Envelope{Start: now}, end: now}
+	sound := &Sound{memory: m, loudspeaker: loudspeaker, envelope: envelope.Envelope{Start: now}, end: now}
 	m.sounds = append(m.sounds, sound)
 	return sound
 }
@@ -63,6 +67,18 @@ func (s *Sound) Started(now time.Time) {
 
 // Ended says when the sound really stopped.
 func (s *Sound) Ended(now time.Time) { s.Add("", nil, now) }
+
+// Sounding lists the loudspeakers whose sound was in the air at a time.
+func (m *Memory) Sounding(at time.Time) (loudspeakers []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, s := range m.sounds {
+		if !at.Before(s.envelope.Start) && at.Before(s.end.Add(ringing)) {
+			loudspeakers = append(loudspeakers, s.loudspeaker)
+		}
+	}
+	return slices.Compact(loudspeakers)
+}
 
 // Heard is speech that a microphone picked up.
 type Heard struct {
@@ -95,12 +111,20 @@ func (m *Memory) Echoes(heard Heard) bool {
 	})
 }
 
-// Says reports whether a recent sound holds the word. One that does not cannot be its source.
-func (m *Memory) Says(word string, since time.Time) bool {
+// Unsaid returns the words of a text that no recent sound holds, and that so cannot be an echo.
+func (m *Memory) Unsaid(text string, since time.Time) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	wanted := words.Texts(word)
-	return slices.ContainsFunc(m.sounds, func(s *Sound) bool {
-		return s.end.Add(maxLag).After(since) && words.Shared(wanted, slices.Concat(s.sentences...)) == len(wanted)
-	})
+	var said, unsaid []string
+	for _, s := range m.sounds {
+		if s.end.Add(maxLag).After(since) {
+			said = append(said, slices.Concat(s.sentences...)...)
+		}
+	}
+	for _, sentence := range words.Sentences(text) {
+		if rest := slices.DeleteFunc(sentence, func(word string) bool { return words.Shared([]string{word}, said) > 0 }); len(rest) > 0 {
+			unsaid = append(unsaid, strings.Join(rest, " "))
+		}
+	}
+	return strings.Join(unsaid, ". ")
 }

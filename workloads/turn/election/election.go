@@ -16,6 +16,9 @@ const (
 	maxSkew   = 200 * time.Millisecond
 	// or when they overlap in time and share this much of their words.
 	sameWords = 0.8
+	// Noise spoils both at once, so lesser likenesses count when there are both.
+	likeSound = 0.4
+	likeWords = 0.4
 	// margin is the silence compared on either side, where onsets and ends show.
 	margin = 200 * time.Millisecond
 	// memory is how long a claim is kept for a copy that is held up on its way.
@@ -112,7 +115,8 @@ func (c *Copy) sameAs(other *Copy) bool {
 	if c.from.After(other.to.Add(maxSkew)) || other.from.After(c.to.Add(maxSkew)) {
 		return false
 	}
-	if longer := max(len(c.words), len(other.words)); longer > 0 && float64(words.Shared(c.words, other.words)) >= sameWords*float64(longer) {
+	shared := float64(words.Shared(c.words, other.words)) / float64(max(1, len(c.words), len(other.words)))
+	if shared >= sameWords {
 		return true
 	}
 	// Only what both hold is compared: one may have caught a television first, or stopped sooner.
@@ -125,5 +129,6 @@ func (c *Copy) sameAs(other *Copy) bool {
 	}
 	ours := c.track.Between(from.Add(-margin), to.Add(margin))
 	theirs := other.track.Between(from.Add(-margin-maxSkew), to.Add(margin+maxSkew))
-	return envelope.Likeness(ours, theirs, -maxSkew, maxSkew) >= sameSound
+	likeness := envelope.Likeness(ours, theirs, -maxSkew, maxSkew)
+	return likeness >= sameSound || likeness >= likeSound && shared >= likeWords
 }

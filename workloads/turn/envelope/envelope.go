@@ -46,12 +46,13 @@ func Levels(pcm []byte, rate int) []float64 {
 }
 
 // Peak is the level of the loud parts, passing over a click.
-func (e Envelope) Peak() float64 { return e.percentile(0.9) }
+func (e Envelope) Peak() float64 { return e.Percentile(0.9) }
 
 // Floor is the level of the quiet parts.
-func (e Envelope) Floor() float64 { return e.percentile(0.1) }
+func (e Envelope) Floor() float64 { return e.Percentile(0.1) }
 
-func (e Envelope) percentile(share float64) float64 {
+// Percentile is the level that a share of the levels, from 0 to 1, lie below.
+func (e Envelope) Percentile(share float64) float64 {
 	if len(e.Levels) == 0 {
 		return silentDB
 	}

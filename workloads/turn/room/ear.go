@@ -114,14 +114,12 @@ func (e *ear) discard(before time.Duration) {
 	}
 }
 
-// judge takes the engine's opinion of a window, and returns the window.
-func (e *ear) judge(activity *enginev1.Activity) (start, end time.Duration) {
-	start, end = time.Duration(activity.GetStartMs())*time.Millisecond, time.Duration(activity.GetEndMs())*time.Millisecond
+// judge takes the engine's opinion of a window. One that is masked counts as silence.
+func (e *ear) judge(end time.Duration, probability float32, masked bool) {
 	e.judged = end
-	if e.voiced = activity.GetProbability() >= speechStarts || e.voiced && activity.GetProbability() >= speechLasts; e.voiced {
+	if e.voiced = !masked && (probability >= speechStarts || e.voiced && probability >= speechLasts); e.voiced {
 		e.voicedUntil = end
 	}
-	return start, end
 }
 
 // timeOf is when a point on the stream's clock was captured.

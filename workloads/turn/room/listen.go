@@ -10,7 +10,6 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/turn/election"
 	"nova.home.arpa/nova/workloads/turn/endpoint"
-	"nova.home.arpa/nova/workloads/turn/interrupt"
 	"nova.home.arpa/nova/workloads/turn/wake"
 	"nova.home.arpa/nova/workloads/turn/words"
 )
@@ -67,7 +66,9 @@ func (s *session) recognized(response *enginev1.RecognizeResponse, open bool, no
 	case !open:
 		s.deafened(now)
 	case response.GetActivity() != nil:
-		if start, end := s.ear.judge(response.GetActivity()); s.ear.voiced {
+		activity := response.GetActivity()
+		start, end := time.Duration(activity.GetStartMs())*time.Millisecond, time.Duration(activity.GetEndMs())*time.Millisecond
+		if s.ear.judge(end, activity.GetProbability(), s.masked(start, end)); s.ear.voiced {
 			s.voiced(start, end, now)
 		}
 	case u != nil && u.decode != nil && transcript.GetFinalizeId() == u.decode.id:
@@ -91,7 +92,7 @@ func (s *session) deafened(now time.Time) {
 // voiced takes a window of speech.
 func (s *session) voiced(start, end time.Duration, now time.Time) {
 	if s.utterance == nil {
-		s.utterance = &utterance{opened: now, crowded: now.Sub(s.lastChatter) < chatterMemory}
+		s.utterance = &utterance{opened: now, crowded: now.Sub(s.lastChatter) < chatterMemory, overNova: len(s.hub.echo.Sounding(s.ear.timeOf(end))) > 0}
 	}
 	u := s.utterance
 	if u.speech == 0 {
@@ -237,12 +238,12 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 		r.request = r.text
 	}
 	u.reading, u.crowded = r, u.crowded || r.wake.Amid && !u.pressed
-	if u.speech >= minSpeech && s.stopped(now) {
+	if s.overheard(now) {
 		return
 	}
 	woken := u.called() || r.wake.Address == wake.Mention
 	sense := s.hub.Reader.Read(r.request, s.zone())
-	if r.understood = sense.Understood; sense.Ordinary && !u.crowded {
+	if r.understood = sense.Understood; sense.Ordinary && !u.crowded && !s.mayEcho() {
 		r.wakeless = v1.Wakeless(s.hub.Settings.Now().GetWakeless()[s.zone()])
 	}
 	if woken && u.crowded && !r.understood {
@@ -279,28 +280,6 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 		r.wait = chatterPause
 		s.slide()
 	}
-}
-
-// stopped ends a reply or a ring that the speech asks to stop. Anything else that is addressed to
-// Nova ends them too, and goes on to be a turn.
-func (s *session) stopped(now time.Time) bool {
-	u, ringing := s.utterance, s.hub.rings(s)
-	if !ringing && s.speaker.playing() == nil {
-		return false
-	}
-	// A lone "stop" with more to come may be "stop the music".
-	stops := interrupt.Stops(u.reading.request, ringing) && (u.reading.whole || len(words.Sentences(u.reading.text)) > 1)
-	class := interrupt.Classify(interrupt.Speech{Text: u.reading.request, Length: u.speech, Addressed: u.called(), Ringing: ringing, Echo: s.echoes()})
-	if class != interrupt.BargeIn || !stops && !u.called() {
-		return false
-	}
-	s.silence()
-	if stops {
-		s.hub.followUp.set(now)
-		u.copy.Claim(u.reading.text, true)
-		s.release()
-	}
-	return stops
 }
 
 func (s *session) showHeard(text string, final bool) {

@@ -67,8 +67,12 @@ func TestLateWordsRestartATurnOnlyBeforeItActs(t *testing.T) {
 		0:               {"kitchen: turn off the lights", "kitchen: in the study"},
 	} {
 		inRooms(t, func(_ *testing.T, r *rig) {
-			r.think = think
 			kitchen := r.satellite("kitchen")
+			// This shows that the satellite does not hear its own replies.
+			kitchen.says("Nova, what time is it")
+			kitchen.hears(quiet(3 * time.Second))
+			r.wantActs("kitchen: what time is it")
+			r.think, r.acted = think, nil
 			kitchen.says("Nova, turn off the lights")
 			time.Sleep(900 * time.Millisecond)
 			kitchen.says("in the study")

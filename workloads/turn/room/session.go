@@ -10,6 +10,7 @@ import (
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/workloads/turn/echo"
 	"nova.home.arpa/nova/workloads/turn/envelope"
 	"nova.home.arpa/nova/workloads/turn/wake"
 )
@@ -49,6 +50,9 @@ type session struct {
 	earFailed    time.Time
 	utterance    *utterance
 	lastTurn     *turn
+	// mask has learnt from the track up to learnt.
+	mask   echo.Mask
+	learnt time.Time
 	// lastChatter is when unaddressed speech last ended here.
 	lastChatter time.Time
 	asked       uint64
@@ -59,7 +63,7 @@ type session struct {
 
 func newSession(ctx context.Context, hub *Hub, peer Peer, end context.CancelCauseFunc) *session {
 	s := &session{hub: hub, peer: peer, ctx: ctx, end: end, in: make(chan *satellitev1.ConnectRequest), out: newOutbox(end), nudge: make(chan struct{}, 1)}
-	s.speaker = &speaker{out: s.out, hub: hub, notify: s.wake, floor: make(chan struct{}, 1)}
+	s.speaker = &speaker{name: peer.Name, out: s.out, hub: hub, notify: s.wake, floor: make(chan struct{}, 1)}
 	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Welcome{Welcome: &satellitev1.Welcome{Satellite: peer.Name, Zone: s.zone()}}})
 	return s
 }

@@ -22,6 +22,7 @@ const (
 
 // speaker plays one sound at a time on a satellite.
 type speaker struct {
+	name   string
 	out    *outbox
 	hub    *Hub
 	notify func()
@@ -103,7 +104,7 @@ func (s *sound) play(text string, pcm []byte, rate int) error {
 		case <-s.ctx.Done():
 			return s.ctx.Err()
 		}
-		s.remembered = s.speaker.hub.echo.Begin(time.Now())
+		s.remembered = s.speaker.hub.echo.Begin(s.speaker.name, time.Now())
 		s.speaker.setPlaying(s)
 	}
 	s.due = time.Now().Add(max(0, time.Until(s.due)) + audio.Duration(pcm, rate))

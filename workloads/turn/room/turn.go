@@ -2,7 +2,6 @@ package room
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
-	"nova.home.arpa/nova/workloads/turn/echo"
 	"nova.home.arpa/nova/workloads/turn/election"
 	"nova.home.arpa/nova/workloads/turn/machine"
 	"nova.home.arpa/nova/workloads/turn/wake"
@@ -74,25 +72,13 @@ func (s *session) expected() bool {
 	return s.hub.followUp.open(began) || began.UnixNano() < s.answerBy.Load()
 }
 
-// echoes reports whether the utterance is Nova's own voice.
-func (s *session) echoes() bool {
-	u := s.utterance
-	from, to := s.ear.timeOf(u.start), s.ear.timeOf(u.reading.covers)
-	saidByNova := func(word string) bool { return s.hub.echo.Says(word, from) }
-	if u.pressed || u.reading.wake.Address != wake.None && !slices.ContainsFunc(s.hub.Settings.Now().GetProfile().GetWakeWords(), saidByNova) {
-		return false
-	}
-	playing := s.lastPlaying.After(from.Add(to.Sub(from) / 2))
-	return s.hub.echo.Echoes(echo.Heard{Text: u.reading.text, Envelope: s.track.Between(from, to), Playing: playing})
-}
-
 // conclude makes the utterance a turn, unless it is not for Nova, is Nova, or is another room's.
 func (s *session) conclude(why string, now time.Time) {
 	u, r := s.utterance, s.utterance.reading
-	addressed := u.called() || r.understood && (r.wake.Address == wake.Mention || s.expected() && !u.crowded)
+	addressed := u.called() || r.understood && (r.wake.Address == wake.Mention || s.expected() && !u.crowded && !s.mayEcho())
 	switch {
 	case s.echoes():
-		s.drop()
+		s.dropEcho()
 		return
 	case !addressed && r.wakeless == "":
 		s.dropChatter(now)
@@ -101,7 +87,7 @@ func (s *session) conclude(why string, now time.Time) {
 		s.abort(turnv1.Ending_ENDING_SILENT, words.NoSpeech, now)
 		return
 	}
-	switch u.copy.Claim(r.text, r.trimmed || s.ear.silence(now) >= rivalPatience) {
+	switch u.copy.Claim(r.request, r.trimmed || s.ear.silence(now) >= rivalPatience) {
 	case election.Waiting:
 	case election.Lost:
 		s.drop()

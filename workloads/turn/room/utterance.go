@@ -25,6 +25,10 @@ type utterance struct {
 	summoned bool
 	// crowded says that other talk was going on, so silence may never come.
 	crowded bool
+	// overNova says that it began while Nova was speaking, here or elsewhere.
+	overNova bool
+	// hushed says that it has ended a sound, and hushedRing that this was a ring.
+	hushed, hushedRing bool
 	// merged says that it has already restarted one turn.
 	merged bool
 

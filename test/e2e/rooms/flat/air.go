@@ -75,6 +75,7 @@ type room struct {
 	coming                  [audio.Rate]float64
 	microphone, loudspeaker device
 	echoes                  []path
+	resampler               audio.Resampler
 	// sounded is when the loudspeaker last made a sound.
 	sounded time.Time
 }
@@ -146,14 +147,12 @@ func (a *air) step(random *rand.Rand) time.Time {
 func (r *room) played() (samples []int16, sounding bool) {
 	pcm := make([]byte, audio.FrameBytes*playback.Rate/audio.Rate)
 	r.loudspeaker.exchange(pcm)
-	for group := range slices.Chunk(audio.Samples(pcm), playback.Rate/audio.Rate) {
-		sum := 0
-		for _, sample := range group {
-			sum += int(sample)
-		}
-		samples, sounding = append(samples, int16(sum/len(group))), sounding || sum != 0
+	if !slices.ContainsFunc(pcm, func(b byte) bool { return b != 0 }) {
+		return nil, false
 	}
-	return samples, sounding
+	// The first frame comes out short, by what the resampler holds back.
+	samples = audio.Samples(r.resampler.Convert(pcm, false))
+	return append(make([]int16, frame-len(samples), frame), samples...), true
 }
 
 // device stands where a sound card would.

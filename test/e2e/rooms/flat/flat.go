@@ -17,6 +17,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/simhouse"
 	"nova.home.arpa/nova/test/e2e/novaproc"
 	"nova.home.arpa/nova/workloads/satellite"
@@ -68,7 +69,7 @@ func (f *Flat) open(ctx context.Context, dir string) error {
 	err := errors.Join(novaproc.Declare(dir, "VoiceProfile", "default", f.options.Profile), os.WriteFile(token, []byte(f.house.Token()), 0o600))
 	for i := range f.options.Satellites {
 		err = errors.Join(err, novaproc.Declare(dir, "Satellite", name(i), fmt.Sprintf("{zone: %s, paired: {}}", f.zone(i))))
-		f.air.rooms = append(f.air.rooms, &room{})
+		f.air.rooms = append(f.air.rooms, &room{resampler: audio.Resampler{From: playback.Rate, To: audio.Rate}})
 	}
 	if err != nil {
 		return err
