@@ -4,6 +4,7 @@ package spine_test
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,7 @@ import (
 
 var _ = Describe("Speaking to a real Home Assistant", Ordered, ContinueOnFailure, func() {
 	var nova *novaproc.Nova
+	var host *hosted.Host
 	var person *hosted.Engine
 	var dir string
 
@@ -53,7 +55,8 @@ spec: {followUpSeconds: 0, settings: {variation: "0"}}
 		nova = up(ctx, dir)
 		Expect(nova.AwaitSpeech(ctx)).To(Succeed())
 		GinkgoT().Setenv("NOVA_BINARY", novaproc.Binary())
-		host, err := hosted.NewHost(ctx, GinkgoT().TempDir())
+		var err error
+		host, err = hosted.NewHost(ctx, GinkgoT().TempDir())
 		Expect(err).NotTo(HaveOccurred())
 		person, err = host.Start(context.WithoutCancel(ctx), runtimes.DefaultSynthesiser, runtimes.DefaultVoiceModel)
 		Expect(err).NotTo(HaveOccurred())
@@ -67,7 +70,18 @@ spec: {followUpSeconds: 0, settings: {variation: "0"}}
 		turn := say(ctx, nova, "--audio", record("command.wav", speak(ctx, "Turn on the kitchen lights.")), "--reply", reply)
 		Expect(verdicts(turn)).To(ConsistOf(housev1.Verdict_VERDICT_VERIFIED), "heard %q", turn.GetHeard())
 		Expect(stateOf(ctx, kitchenLights)).To(Equal("on"))
-		Expect(wordsOf(say(ctx, nova, "--audio", reply).GetHeard())).To(Equal(wordsOf(turn.GetReply())))
+		// Nova's own listening favours commands, so a listener that favours nothing reads the reply.
+		listener, err := host.Start(ctx, runtimes.DefaultRecogniser, runtimes.DefaultRecognitionModel)
+		Expect(err).NotTo(HaveOccurred())
+		defer listener.Stop()
+		file, err := os.Open(reply)
+		Expect(err).NotTo(HaveOccurred())
+		defer file.Close()
+		pcm, err := audio.Decode(file)
+		Expect(err).NotTo(HaveOccurred())
+		heard, err := listener.Hear(ctx, pcm, &enginev1.Bias{})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(wordsOf(heard.GetText())).To(Equal(wordsOf(turn.GetReply())))
 
 		var stages []string
 		for _, stage := range turn.GetTrace().GetStages() {

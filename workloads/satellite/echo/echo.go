@@ -29,6 +29,8 @@ const (
 	// After a delay is found, the last rehearsed of sound is learnt again at each of so many seeks.
 	rehearsed  = 50 * frame
 	rehearsals = 30
+	// worthRehearsing is a power above a chime's, over which people talk.
+	worthRehearsing = 1e-3
 	// The filter is proved when it leaves less than provedShare of the power, which fades by
 	// fading with each frame.
 	provedShare = 0.4
@@ -47,8 +49,8 @@ type Canceller struct {
 	// A sample heard at n is the echo of the one played at n+offset.
 	offset int64
 	found  bool
-	// rival is the last other offset that scored better.
-	rival int64
+	// rival is the last other offset that scored better, and rivalSince where it first did.
+	rival, rivalSince int64
 	// rehearsals is how many are left for this offset.
 	rehearsals int
 	// Two voices can match by chance, so the filter is used only once it has proved to remove
@@ -98,7 +100,7 @@ func (c *Canceller) Clean(pcm []byte) []byte {
 // rehearse goes over the latest sound again. Left to itself, the filter takes several replies to
 // learn a room.
 func (c *Canceller) rehearse() {
-	if c.rehearsals == 0 || silent(c.source(c.heard.end, frame)) {
+	if c.rehearsals == 0 || Power(c.source(c.heard.end, probe)) < worthRehearsing {
 		return
 	}
 	c.rehearsals--
@@ -140,10 +142,12 @@ func (c *Canceller) seek() bool {
 	if !found || c.found && known >= 0 && known < int64(len(match)) && match[known] >= holdShare*match[best] {
 		return false
 	}
-	// A person's voice matches somewhere by chance, but not at the same place twice.
+	// A person's voice matches somewhere by chance, but not at one place in probes that do not overlap.
 	offset := origin + int64(best)
-	agreed := max(offset-c.rival, c.rival-offset) <= sameDelay
-	if c.rival = offset; c.found && !agreed {
+	if max(offset-c.rival, c.rival-offset) > sameDelay {
+		c.rival, c.rivalSince = offset, c.heard.end
+	}
+	if c.found && c.heard.end-c.rivalSince < probe {
 		return false
 	}
 	c.offset, c.found = offset, true

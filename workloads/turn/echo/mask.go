@@ -8,18 +8,22 @@ import (
 )
 
 const (
-	// A loudspeaker is known from leastLevels of its sound, and judged by the last keptLevels, which
-	// follows an echo canceller as it learns.
-	leastLevels = 20
-	keptLevels  = 100
+	// A loudspeaker is known from leastLevels of its sound, and judged by the last keptLevels. The
+	// satellite's own has fewer, to follow its echo canceller as that learns.
+	leastLevels   = 20
+	keptLevels    = 500
+	ownKeptLevels = 100
 	// A person must be headroomDB above all but the loudest twentieth of an echo.
 	headroomDB = 4
 	usualShare = 0.95
 )
 
 // Mask knows how loud each of the house's loudspeakers is at one microphone. While one plays, only
-// what is louder is worth recognising. The zero value is ready for use, by one goroutine.
+// what is louder is worth recognising. It is for one goroutine.
 type Mask struct {
+	// Own names the loudspeaker beside the microphone.
+	Own string
+
 	levels map[string][]float64
 }
 
@@ -30,8 +34,11 @@ func (k *Mask) Learn(played *Memory, heard envelope.Envelope) {
 	}
 	for i, level := range heard.Levels {
 		for _, loudspeaker := range played.Sounding(heard.Start.Add(time.Duration(i) * envelope.Step)) {
-			known := k.levels[loudspeaker]
-			k.levels[loudspeaker] = append(known[max(0, len(known)+1-keptLevels):], level)
+			known, kept := k.levels[loudspeaker], keptLevels
+			if loudspeaker == k.Own {
+				kept = ownKeptLevels
+			}
+			k.levels[loudspeaker] = append(known[max(0, len(known)+1-kept):], level)
 		}
 	}
 }
@@ -42,9 +49,4 @@ func (k *Mask) Covers(played *Memory, heard envelope.Envelope) bool {
 		known := envelope.Envelope{Levels: k.levels[loudspeaker]}
 		return len(known.Levels) >= leastLevels && slices.Max(heard.Levels) < known.Percentile(usualShare)+headroomDB
 	})
-}
-
-// Blind reports whether a loudspeaker that this microphone has yet to learn was playing.
-func (k *Mask) Blind(played *Memory, at time.Time) bool {
-	return slices.ContainsFunc(played.Sounding(at), func(loudspeaker string) bool { return len(k.levels[loudspeaker]) < leastLevels })
 }

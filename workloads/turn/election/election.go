@@ -51,6 +51,8 @@ type Copy struct {
 	words    []string
 	// insists is set for a talk button, which says who is meant whatever others heard.
 	insists bool
+	// leads is set once the satellite has shown that it is listening. Its start then stays.
+	leads   bool
 	claimed bool
 }
 
@@ -68,7 +70,16 @@ func (b *Board) Open(track *envelope.Track, from time.Time, insists bool) *Copy 
 func (c *Copy) Span(from, to time.Time) {
 	c.board.mu.Lock()
 	defer c.board.mu.Unlock()
-	c.from, c.to = from, to
+	if c.to = to; !c.leads {
+		c.from = from
+	}
+}
+
+// Lead puts the copy before clearer ones, because its room has been summoned.
+func (c *Copy) Lead() {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	c.leads = true
 }
 
 // Withdraw gives the copy up, so that a fainter one can have its turn.
@@ -104,7 +115,7 @@ func (c *Copy) standing(impatient bool) Result {
 		if other.claimed {
 			return Lost
 		}
-		if !impatient && (other.insists || other.track.Clarity(c.from, c.to) > c.track.Clarity(c.from, c.to)) {
+		if !impatient && !c.leads && (other.insists || other.leads || other.track.Clarity(c.from, c.to) > c.track.Clarity(c.from, c.to)) {
 			result = Waiting
 		}
 	}

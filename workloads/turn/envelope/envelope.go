@@ -66,6 +66,11 @@ func (e Envelope) Between(from, to time.Time) Envelope {
 	return Envelope{Start: e.Start.Add(time.Duration(first) * Step), Levels: e.Levels[first:max(first, index(to))]}
 }
 
+// Quietest is when the lowest level is.
+func (e Envelope) Quietest() time.Time {
+	return e.Start.Add(time.Duration(slices.Index(e.Levels, e.Percentile(0))) * Step)
+}
+
 // Falling reports whether the last third of a second is quieter at its end than at its start.
 func (e Envelope) Falling() bool {
 	const half, dropDB = 9 * Step, 3

@@ -55,9 +55,9 @@ func (t *Track) Between(from, to time.Time) Envelope {
 	return t.recent.Between(from, to)
 }
 
-// Clarity is the signal-to-noise ratio, in dB, of what was heard between two times.
+// Clarity is how far, in dB, what was heard between two times stands above the noise.
 func (t *Track) Clarity(from, to time.Time) float64 {
-	// Below quietDB a floor says more about a microphone's noise suppression than about its distance.
-	const context, quietDB = 5 * time.Second, -60
+	// Noise below quietDB harms no recogniser, and must not give the turn to a quieter room next door.
+	const context, quietDB = 5 * time.Second, -45
 	return t.Between(from, to).Peak() - max(quietDB, t.Between(from.Add(-context), to.Add(context)).Floor())
 }

@@ -22,11 +22,13 @@ const (
 	preRoll = 400 * time.Millisecond
 	// firstSilence is the pause at which recognition starts, well before the sentence can be called over.
 	firstSilence = 90 * time.Millisecond
+	// A call such as "Okay Nova" takes at least shortestWord, and at most longestWord a word.
+	shortestWord, longestWord = 400 * time.Millisecond, 580 * time.Millisecond
 	// speechTimeout is how long Nova listens for a first word after a button or a lone wake word.
 	speechTimeout = 6 * time.Second
 	decodeTimeout = 15 * time.Second
 	// rivalPatience is how long a fainter copy waits for a clearer one to take the turn.
-	rivalPatience = 5 * time.Second
+	rivalPatience = speechTimeout + time.Second
 
 	// Talk that never pauses is read every scanEvery, keeping the last scanWindow of it. Once it
 	// may hold a request or a stop, it is read every closeScanEvery.
@@ -35,7 +37,8 @@ const (
 	scanWindow     = 3 * time.Second
 	// firstScan lets most requests end before they are read at all.
 	firstScan = 3 * time.Second
-	// chatterPause ends speech that is not for Nova; within chatterMemory of it, a room is crowded.
+	// chatterPause ends speech that is not for Nova. Within chatterMemory of leastChatter, a room is crowded.
+	leastChatter  = time.Second
 	chatterPause  = 400 * time.Millisecond
 	chatterMemory = 2 * time.Second
 )
@@ -122,7 +125,7 @@ func (s *session) advance(now time.Time) {
 		s.advanceReleased(now)
 	case u.held:
 	case u.speech < minSpeech:
-		if !u.called() && e.silence(now) >= chatterPause {
+		if !u.called() && e.silence(now) >= chatterPause || u.summoned && u.copy.Standing() == election.Lost {
 			s.drop()
 		} else if now.Sub(u.opened) >= speechTimeout && !e.voiced {
 			s.abort(turnv1.Ending_ENDING_SILENT, words.NoSpeech, now)
@@ -268,10 +271,7 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 	case r.trimmed && previous != nil && slices.Equal(words.Texts(previous.request), words.Texts(r.request)):
 		s.conclude("a whole request stayed the same while other talk went on", now)
 	case r.wake.Address == wake.Call && r.request == "" && r.whole && !u.released && !s.echoes():
-		// What follows is heard by itself: it is shorter to decode, and cannot lose its wake word.
-		s.ear.discard(done.covers)
-		u.summoned, u.reading, u.opened = true, nil, now
-		u.start, u.speech = done.covers, max(0, s.ear.voicedUntil-done.covers)
+		s.summon(done.covers, now)
 	case woken && u.crowded && !u.pressed && !r.understood && len(words.Texts(r.request)) > maxRequestWords:
 		s.dropChatter(now)
 	case woken, r.wakeless != "":
@@ -280,6 +280,20 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 		r.wait = chatterPause
 		s.slide()
 	}
+}
+
+// summon takes a wake word that came alone. What follows is heard by itself: it is shorter to decode,
+// and cannot lose its wake word.
+func (s *session) summon(end time.Duration, now time.Time) {
+	u := s.utterance
+	// Whisper sometimes stops at the first full stop, although the person did not.
+	if from, call := s.ear.timeOf(u.start), longestWord*time.Duration(len(words.Texts(u.reading.text))); u.speech > call+shortestWord {
+		end = min(end, u.start+s.track.Between(from.Add(shortestWord), from.Add(call)).Quietest().Sub(from))
+	}
+	s.ear.discard(end)
+	u.copy.Lead()
+	u.summoned, u.reading, u.opened = true, nil, now
+	u.start, u.speech = end, max(0, s.ear.voicedUntil-end)
 }
 
 func (s *session) showHeard(text string, final bool) {
@@ -298,7 +312,9 @@ func (s *session) drop() {
 }
 
 func (s *session) dropChatter(now time.Time) {
-	s.lastChatter = now
+	if u := s.utterance; u.crowded || u.speech >= leastChatter && !u.overNova {
+		s.lastChatter = now
+	}
 	s.drop()
 }
 

@@ -44,8 +44,13 @@ func (s *session) echoes() bool {
 	return s.hub.echo.Echoes(echo.Heard{Text: u.reading.text, Envelope: s.track.Between(from, to), Playing: playing})
 }
 
-// mayEcho reports whether the utterance could be a garbled echo, for all that is known.
-func (s *session) mayEcho() bool { return s.mask.Blind(&s.hub.echo, s.middle()) }
+// mayEcho reports whether the utterance could be a scrap of a reply, which a recogniser can turn into
+// any command. Words that carry a request on, such as "in the study", are given the benefit of the doubt.
+func (s *session) mayEcho() bool {
+	said := words.Texts(s.utterance.reading.text)
+	carriesOn := len(said) > 1 && words.Continuations[said[0]]
+	return !carriesOn && len(s.hub.echo.Sounding(s.middle().Add(onset))) > 0
+}
 
 func (s *session) middle() time.Time {
 	return s.ear.timeOf((s.utterance.start + s.utterance.reading.covers) / 2)

@@ -108,6 +108,9 @@ func (r *recognition) Send(request *enginev1.RecognizeRequest) error {
 		r.discarded = min(int(request.GetDiscard().GetBeforeMs()/20), len(r.spellings))
 	case request.GetFinalize() != nil:
 		text := strings.Join(strings.Fields(strings.Join(r.spellings[r.discarded:], " ")), " ")
+		if before, _, found := strings.Cut(text, r.rig.stopsAt); found && r.rig.stopsAt != "" {
+			text = before + r.rig.stopsAt
+		}
 		transcript := &enginev1.Transcript{Text: text, FinalizeId: request.GetFinalize().GetId(), EndMs: now}
 		r.rig.mu.Lock()
 		r.rig.decodes++
@@ -139,6 +142,8 @@ type rig struct {
 	// think is how long a turn takes before its first side effect.
 	think time.Duration
 	reply string
+	// stopsAt is a word after which the recogniser writes nothing.
+	stopsAt string
 
 	mu      sync.Mutex
 	acted   []act

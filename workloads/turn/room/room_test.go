@@ -67,18 +67,32 @@ func TestLateWordsRestartATurnOnlyBeforeItActs(t *testing.T) {
 		0:               {"kitchen: turn off the lights", "kitchen: in the study"},
 	} {
 		inRooms(t, func(_ *testing.T, r *rig) {
+			r.think = think
 			kitchen := r.satellite("kitchen")
-			// This shows that the satellite does not hear its own replies.
-			kitchen.says("Nova, what time is it")
-			kitchen.hears(quiet(3 * time.Second))
-			r.wantActs("kitchen: what time is it")
-			r.think, r.acted = think, nil
 			kitchen.says("Nova, turn off the lights")
 			time.Sleep(900 * time.Millisecond)
 			kitchen.says("in the study")
 			r.wantActs(want...)
 		})
 	}
+}
+
+func TestARequestThatTheRecogniserLeftOutIsReadAgain(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.stopsAt = "Nova."
+		r.satellite("kitchen").hears(slices.Concat(voice("Hey Nova.", loud), quiet(60*time.Millisecond), voice("Turn on the lounge lamp", loud)))
+		r.wantActs("kitchen: turn on the lounge lamp")
+	})
+}
+
+func TestOnlyTheClearestRoomListensAfterALoneWakeWord(t *testing.T) {
+	inRooms(t, func(t *testing.T, r *rig) {
+		for name, level := range map[string]float64{"hall": faint, "kitchen": loud} {
+			r.satellite(name).hears(slices.Concat(voice("Hey Nova.", level), quiet(time.Second), voice("What time is it?", level)))
+		}
+		r.wantActs("kitchen: what time is it")
+		r.wantNotes("media", "down in kitchen", "up in kitchen")
+	})
 }
 
 func TestAShortSoundWhileNovaThinksDoesNotRepeatTheRequest(t *testing.T) {
@@ -114,6 +128,16 @@ func TestARequestIsFoundInTalkThatNeverPauses(t *testing.T) {
 		if waited := r.wantActs("lounge: turn on the lounge lamp")[0].at.Sub(ended); waited > 3*time.Second {
 			t.Errorf("acted %v after the request on the simulated clock", waited)
 		}
+	})
+}
+
+func TestARequestInACrowdedRoomIsNotCutBeforeItsPlace(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		lounge := r.satellite("lounge")
+		lounge.says("Have you seen my keys anywhere?")
+		time.Sleep(time.Second)
+		lounge.says("Hey Nova turn off the lights in/in thee/ theee/the stu/ dee/study")
+		r.wantActs("lounge: turn off the lights in the study")
 	})
 }
 

@@ -63,6 +63,7 @@ type session struct {
 
 func newSession(ctx context.Context, hub *Hub, peer Peer, end context.CancelCauseFunc) *session {
 	s := &session{hub: hub, peer: peer, ctx: ctx, end: end, in: make(chan *satellitev1.ConnectRequest), out: newOutbox(end), nudge: make(chan struct{}, 1)}
+	s.mask.Own = peer.Name
 	s.speaker = &speaker{name: peer.Name, out: s.out, hub: hub, notify: s.wake, floor: make(chan struct{}, 1)}
 	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Welcome{Welcome: &satellitev1.Welcome{Satellite: peer.Name, Zone: s.zone()}}})
 	return s

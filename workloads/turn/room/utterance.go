@@ -75,8 +75,12 @@ func (u *utterance) called() bool {
 	return u.pressed || u.summoned || u.reading != nil && u.reading.wake.Address == wake.Call
 }
 
-// maxRequestWords bounds the search for a request at the head of other talk.
-const maxRequestWords = 20
+const (
+	// maxRequestWords bounds the search for a request at the head of other talk.
+	maxRequestWords = 20
+	// maxContinuation words such as "in the…" may be the request's own, still being said.
+	maxContinuation = 5
+)
 
 // leadingRequest is the longest beginning of a text that is a whole, understood request. Where the
 // recogniser marked sentences, only they are tried.
@@ -85,7 +89,7 @@ func leadingRequest(reader Reader, text, zone string) (string, bool) {
 	all = all[:min(len(all), maxRequestWords+1)]
 	punctuated := len(all) > 1 && slices.ContainsFunc(all[1:], func(word words.Word) bool { return word.Opens })
 	for i := len(all) - 1; i > 0; i-- {
-		if punctuated && !all[i].Opens {
+		if punctuated && !all[i].Opens || !punctuated && words.Continuations[all[i].Text] && len(all)-i <= maxContinuation {
 			continue
 		}
 		if sense := reader.Read(text[:all[i-1].End], zone); sense.Understood && sense.Completeness != dialogue.Unfinished {

@@ -17,6 +17,8 @@ var (
 	// Dismissals end a ringing timer too.
 	Dismissals = set("stop timer, stop the timer, stop alarm, stop the alarm, cancel timer, cancel the timer, cancel alarm, cancel the alarm, " +
 		"turn it off, turn off the alarm, turn the alarm off, turn off the timer, turn the timer off, alarm off, timer off, im up, im awake, got it")
+	// Continuations open words that add to a request, or correct it.
+	Continuations = set("in, at, to, for, by, and, but, except, not, only, just")
 	// Backchannels show that someone is listening, and ask for nothing.
 	Backchannels = set("yeah, yes, yep, right, ok, okay, sure, i see, mm hm, mhm, mm hmm, uh huh, aha, got it, thanks, thank you")
 	// Fillers are no words at all.

@@ -25,7 +25,7 @@ const (
 type Exchange struct {
 	Room int
 	End  time.Time
-	// Answers are the turns that began while the person spoke, and Strays those that began later.
+	// Strays are further turns that began after the person had finished, and Answers the rest.
 	Answers, Strays []Answer
 }
 
@@ -56,8 +56,8 @@ func (f *Flat) Say(room int, words Speech) Exchange {
 		answers = now
 	}
 	var told []string
-	for _, answer := range answers {
-		if answer.GetTrace().GetStartedAt().AsTime().Before(e.End) {
+	for i, answer := range answers {
+		if i == 0 || answer.GetTrace().GetStartedAt().AsTime().Before(e.End) {
 			e.Answers = append(e.Answers, answer)
 		} else {
 			e.Strays = append(e.Strays, answer)
