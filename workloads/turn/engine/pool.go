@@ -31,12 +31,6 @@ type Pool struct {
 	probes map[target]*probe
 }
 
-type target struct{ protocol, address, secret string }
-
-func targetOf(engine *householdv1.Engine, address string) target {
-	return target{protocol: engine.GetProtocol(), address: address, secret: engine.GetSecret()}
-}
-
 // Run follows the settings until ctx ends.
 func (p *Pool) Run(ctx context.Context) error {
 	var probing sync.WaitGroup
@@ -47,7 +41,7 @@ func (p *Pool) Run(ctx context.Context) error {
 		p.probes = map[target]*probe{}
 		for _, engine := range settings.GetEngines() {
 			for _, address := range engine.GetAddresses() {
-				at := targetOf(engine, address)
+				at := p.targetOf(engine, address)
 				if p.probes[at] = cmp.Or(p.probes[at], earlier[at]); p.probes[at] == nil {
 					probeCtx, stop := context.WithCancel(ctx)
 					started := &probe{target: at, pool: p, stop: stop}
@@ -72,7 +66,7 @@ func (p *Pool) answering(engine *householdv1.Engine, except ...*connection) (*co
 	defer p.mu.Unlock()
 	problem := engine.GetProblem()
 	for _, address := range engine.GetAddresses() {
-		if probe := p.probes[targetOf(engine, address)]; probe != nil {
+		if probe := p.probes[p.targetOf(engine, address)]; probe != nil {
 			state := probe.state.Now()
 			if state.connection != nil && !slices.Contains(except, state.connection) {
 				return state.connection, problem

@@ -17,6 +17,7 @@ import (
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/internal/secrets"
+	"nova.home.arpa/nova/workloads/turn/foreign"
 )
 
 // An engine whose host dies is given up within probeEvery + probeTimeout.
@@ -24,12 +25,15 @@ const (
 	probeEvery   = time.Second
 	probeTimeout = 3 * time.Second
 	retryEvery   = 200 * time.Millisecond
+	// Other projects' speech servers log each question, and may not answer one while they work.
+	foreignEvery   = 5 * time.Second
+	foreignTimeout = 15 * time.Second
 )
 
 // connection is an address for as long as it keeps answering.
 type connection struct {
 	address string
-	// client is nil for a server that speaks OpenAI's protocol.
+	// client is nil for a language model.
 	client      enginev1.EngineServiceClient
 	description *enginev1.DescribeResponse
 	alive       context.Context // It ends calls to a host that went silent.
@@ -81,8 +85,17 @@ func (p *probe) follow(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	connected := &connection{address: p.address, alive: ctx}
-	check := p.checkOpenAI
-	if p.protocol != "openai" {
+	check, every, timeout := p.checkOpenAI, probeEvery, probeTimeout
+	if p.server != nil {
+		connected.client, every, timeout = foreign.Client{Server: p.server}, foreignEvery, foreignTimeout
+		check = func(ctx context.Context) error {
+			description, err := p.server.Describe(ctx)
+			if connected.description == nil {
+				connected.description = description
+			}
+			return err
+		}
+	} else if p.protocol != "openai" {
 		conn, err := rpc.Dial(p.address, p.pool.Credentials, pki.Engine)
 		if err != nil {
 			return err
@@ -101,7 +114,7 @@ func (p *probe) follow(ctx context.Context) error {
 		}
 	}
 	for {
-		attempt, done := context.WithTimeout(ctx, probeTimeout)
+		attempt, done := context.WithTimeout(ctx, timeout)
 		err := check(attempt)
 		done()
 		if err != nil {
@@ -111,7 +124,7 @@ func (p *probe) follow(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(probeEvery):
+		case <-time.After(every):
 		}
 	}
 }
