@@ -60,7 +60,8 @@ type VoiceProfileSpec struct {
 	WakeWords []string `json:"wakeWords,omitempty"`
 
 	// Seconds after a reply in which a further request, in any room, needs no wake word. Only what
-	// Nova fully understands counts as one. With 0, only the answer to its own question is taken.
+	// Nova fully understands counts as one. With 0, that leaves the answer to its own question, and words
+	// that come within 4 s of a request, in the same room.
 	// +kubebuilder:default=10
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=300

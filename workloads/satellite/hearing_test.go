@@ -13,13 +13,13 @@ import (
 	"nova.home.arpa/nova/workloads/satellite/satellitetest"
 )
 
-func TestItChimesOnlyWhenNovaListensAndOnlyIfAsked(t *testing.T) {
+func TestItChimesOnlyWhenNovaPromptsAndOnlyIfAsked(t *testing.T) {
 	for chime, want := range map[bool]int32{true: 6, false: 0} {
 		synctest.Test(t, func(t *testing.T) {
 			r := room{options: satellite.Options{Chime: chime}}
 			r.start(t)
-			for state := range satellitev1.PresenceState_name {
-				if err := r.turn.Show(satellitev1.PresenceState(state)); err != nil {
+			for _, prompt := range []bool{false, true} {
+				if err := r.turn.Show(&satellitev1.Presence{State: satellitev1.PresenceState_PRESENCE_STATE_LISTENING, Prompt: prompt}); err != nil {
 					t.Fatal(err)
 				}
 				time.Sleep(time.Second)

@@ -112,7 +112,7 @@ func (s *Satellite) receive(link stream) error {
 		case *satellitev1.ConnectResponse_Stop:
 			s.player.Stop(kind.Stop.GetId())
 		case *satellitev1.ConnectResponse_Presence:
-			if s.options.Chime && kind.Presence.GetState() == satellitev1.PresenceState_PRESENCE_STATE_LISTENING {
+			if s.options.Chime && kind.Presence.GetPrompt() {
 				s.player.Overlay(playback.Chime(), time.Now())
 			}
 		case *satellitev1.ConnectResponse_Notice:

@@ -34,12 +34,17 @@ func (t table) spread(name string, samples []float64) {
 	}
 }
 
-// versus gives both assistants' times and their ratios, over the cases in which both have one.
-func (t table) versus(name string, pairs []pair, of func(trial) float64) {
+// versus gives both assistants' times and their ratios, over the cases in which Assist has one.
+// Where Nova has none, it gets missing, or with NaN the case is left out.
+func (t table) versus(name string, pairs []pair, missing float64, of func(trial) float64) {
 	var nova, assist []float64
 	for _, p := range pairs {
-		if !p.nova.usedModel && !math.IsNaN(of(p.nova)+of(p.assist)) {
-			nova, assist = append(nova, of(p.nova)), append(assist, of(p.assist))
+		took := of(p.nova)
+		if math.IsNaN(took) {
+			took = missing
+		}
+		if !p.nova.usedModel && !math.IsNaN(took+of(p.assist)) {
+			nova, assist = append(nova, took), append(assist, of(p.assist))
 		}
 	}
 	t[name+"_cases"] = float64(len(nova))
@@ -66,14 +71,13 @@ func wrongShares(pairs []pair) (nova, assist float64) {
 
 func (r report) figures() table {
 	t := table{"commands": float64(len(r.whole)), "cutoff_cases": float64(len(r.paused))}
-	t.versus("first_audio", r.whole, func(t trial) float64 { return t.toAudio })
-	t.versus("service_call", r.whole, func(t trial) float64 { return t.toCall })
+	t.versus("first_audio", r.whole, milliseconds(trialTimeout), func(t trial) float64 { return t.toAudio })
+	t.versus("service_call", r.whole, math.NaN(), func(t trial) float64 { return t.toCall })
 	t["nova_wrong_share"], t["assist_wrong_share"] = wrongShares(r.whole)
 	if len(r.paused) > 0 {
 		t["nova_cutoff_share"], t["assist_cutoff_share"] = wrongShares(r.paused)
-	}
-	if t["assist_cutoff_share"] > 0 {
-		t["cutoff_ratio"] = t["nova_cutoff_share"] / t["assist_cutoff_share"]
+		// If Assist has no cut-off, half of one stands in, so that any of Nova's shows.
+		t["cutoff_ratio"] = t["nova_cutoff_share"] / max(t["assist_cutoff_share"], 0.5/float64(len(r.paused)))
 	}
 	t.spread("fresh_reply", r.fresh)
 

@@ -110,8 +110,8 @@ func (t *Turn) Stop(id string) error {
 }
 
 // Show sends Nova's presence.
-func (t *Turn) Show(state satellitev1.PresenceState) error {
-	return t.send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: &satellitev1.Presence{State: state}}})
+func (t *Turn) Show(presence *satellitev1.Presence) error {
+	return t.send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: presence}})
 }
 
 // GiveNotice sends what to say when Nova cannot be reached.

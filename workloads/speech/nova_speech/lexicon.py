@@ -1,8 +1,8 @@
 """What a household is likely to say, as a score to add to a model's own.
 
 A word outside the favoured ones costs a penalty, and no single word earns a reward. Only a whole
-name of several words does, or a wake word at the start, because a model would rather hear common
-words that sound alike. All are fixed, so they settle what was hard to hear and leave the rest.
+name of several words does, because a model would rather hear common words that sound alike. Both
+are fixed, so they settle what was hard to hear and leave the rest.
 """
 
 import bisect
@@ -14,8 +14,6 @@ from nova_speech.contract import Bias
 # These are in nats, like the log probabilities that they are weighed against.
 STRANGER_PENALTY = 3.0
 NAME_REWARD = 3.0
-# Twice this makes "Nova" of "Noah".
-OPENING_REWARD = 2.0
 
 WORD = re.compile(r"[^\W\d_]+")
 
@@ -31,8 +29,8 @@ class Lexicon:
     """The favoured phrases, in any case."""
 
     def __init__(self, bias: Bias) -> None:
-        self._openings = tuple(" ".join(WORD.findall(each.lower())) + " " for each in bias.openings)
-        self._words = {word for opening in self._openings for word in opening.split()}
+        self.openings = [spelling for each in bias.openings for spelling in _spellings(each)]
+        self._words = {word for each in bias.openings for word in WORD.findall(each.lower())}
         self._names: set[str] = set()
         for phrase in bias.phrases:
             words = WORD.findall(phrase.lower())
@@ -52,14 +50,8 @@ class Lexicon:
         strangers = sum(word not in self._words for word in words[:-1])
         strangers += words[-1] not in (self._beginnings if growing else self._words)
         names, begun = self._find_names(words)
-        said = " ".join(words)
-        opened = f"{said} ".startswith(self._openings)
-        # A greeting alone earns no hope, or it would push out other first words.
-        opening = not opened and any(
-            each.startswith(said) and len(each.split()) == len(words) for each in self._openings
-        )
-        earned = NAME_REWARD * names + OPENING_REWARD * opened - STRANGER_PENALTY * strangers
-        return Favour(earned, growing * (NAME_REWARD * begun + OPENING_REWARD * opening))
+        earned = NAME_REWARD * names - STRANGER_PENALTY * strangers
+        return Favour(earned, growing * NAME_REWARD * begun)
 
     def _find_names(self, words: list[str]) -> tuple[int, bool]:
         """Count the names that do not overlap, and say whether the words end inside another."""
@@ -81,3 +73,10 @@ class Lexicon:
     def _begins_name(self, text: str) -> bool:
         at = bisect.bisect_left(self._sorted_names, text)
         return at < len(self._sorted_names) and self._sorted_names[at].startswith(text)
+
+
+def _spellings(opening: str) -> list[str]:
+    """List the ways that a model writes the start of a text: "Hey Nova" and "Hey, Nova"."""
+    first, _, rest = opening.partition(" ")
+    first = first[:1].upper() + first[1:]
+    return [f"{first} {rest}", f"{first}, {rest}"] if rest else [first]

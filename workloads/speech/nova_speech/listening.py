@@ -78,7 +78,7 @@ class Listener:
                 case "finalize":
                     end_ms = self._recording.end_ms
                     transcript = pb.Transcript(finalize_id=request.finalize.id, end_ms=end_ms)
-                    await self._finals.put((transcript, self._decode()))
+                    await self._finals.put((transcript, self._decode(request.finalize.last_ms)))
         await self._finals.put(None)
 
     async def _hear(self, pcm: bytes) -> None:
@@ -88,8 +88,8 @@ class Listener:
                 activity = pb.Activity(start_ms=start, end_ms=start + WINDOW_MS, probability=odds)
                 await self._write(pb.RecognizeResponse(activity=activity))
 
-    def _decode(self) -> _Decode | None:
-        span, latest = self._recording.speech(), self._latest
+    def _decode(self, last_ms: int) -> _Decode | None:
+        span, latest = self._recording.speech(last_ms), self._latest
         if span is None:
             return None
         if not (latest and latest.span.answers(span) and latest.manner == self._manner):

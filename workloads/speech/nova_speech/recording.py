@@ -72,16 +72,21 @@ class Recording:
             self._windows.popleft()
         self._forget_voiced()
 
-    def speech(self) -> Span | None:
-        """Find the speech held. Recognisers invent text for silence, so they never get any."""
-        if sum(odds >= _SPEECH for _, odds in self._voiced) < _LEAST_SPEECH:
+    def speech(self, last_ms: int = 0) -> Span | None:
+        """Find the speech held, or that in its last part.
+
+        Recognisers invent text for silence, so they never get any.
+        """
+        earliest = max(self._first, self.count - last_ms // WINDOW_MS if last_ms else 0)
+        voiced = [each for each in self._voiced if each[0] >= earliest]
+        if sum(odds >= _SPEECH for _, odds in voiced) < _LEAST_SPEECH:
             return None
-        places = [place for place, _ in self._voiced]
+        places = [place for place, _ in voiced]
         runs = zip(places, places[_WORD - 1 :], strict=False)
         # A chime or a clatter before the first word misleads the recogniser.
         first = next((start for start, end in runs if end - start < _WORD), places[0])
         last = places[-1]
-        return Span(max(self._first, first - _BEFORE), last, min(_AFTER, self.count - last - 1))
+        return Span(max(earliest, first - _BEFORE), last, min(_AFTER, self.count - last - 1))
 
     def sound(self, span: Span) -> Floats:
         start, end = span.start - self._first, span.last + 1 + span.quiet - self._first

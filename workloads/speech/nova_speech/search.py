@@ -13,6 +13,11 @@ from nova_speech.lexicon import STRANGER_PENALTY, WORD, Lexicon
 _MARGIN = 4.0
 _BEAMS = 5
 _CANDIDATES = 24
+# A wake word is rare, so a model seldom ranks it first. But the log of its odds as a text's opening
+# is mostly above this when it was said, and about -15 when it was not.
+_SPOTTED = -7.0
+# Enough to beat any guess without it.
+_SPOTTED_REWARD = 20.0
 
 Step = Callable[[list[int], list[int]], Floats]
 """Given each guess's row in the previous result, and its newest token, returns a row of log
@@ -28,6 +33,7 @@ class _Guess:
     row: int = field(compare=False)
     # The part of the score that rests on a name still being finished.
     hoped: float = field(compare=False, default=0)
+    spotted: bool = field(compare=False, default=False)
 
 
 @dataclass(frozen=True)
@@ -37,17 +43,20 @@ class Tokens:
     start: int
     end: int
     decode: Callable[[Sequence[int]], str]
+    encode: Callable[[str], Sequence[int]]
 
 
 def search(step: Step, tokens: Tokens, lexicon: Lexicon, seconds: float) -> Heard:
     """Find the likeliest text. It is empty when the model runs on beyond any speaker's pace."""
     live = [_Guess(0, 0, (tokens.start,), "", 0)]
     best = _Guess(-math.inf, 0, (), "", 0)
+    openings = {(tokens.start, *tokens.encode(each)) for each in lexicon.openings}
     for _ in range(int(8 + 8 * seconds)):
         table = step([guess.row for guess in live], [guess.tokens[-1] for guess in live])
-        grown = []
+        grown, spotting = [], []
         for row, (guess, odds) in enumerate(zip(live, table, strict=True)):
-            for rank, token in enumerate(_candidates(odds)):
+            opening = _opening_tokens(guess, odds, openings)
+            for rank, token in enumerate(dict.fromkeys(_candidates(odds) + opening)):
                 finished = token == tokens.end
                 # Every word costs something, so ending early would beat any doubtful last word.
                 if finished and rank > 0:
@@ -56,17 +65,28 @@ def search(step: Step, tokens: Tokens, lexicon: Lexicon, seconds: float) -> Hear
                 text = guess.text if finished else tokens.decode(said[1:])
                 likelihood = guess.likelihood + float(odds[token])
                 earned, hoped = lexicon.favour(text, finished=finished)
-                longer = _Guess(likelihood + earned + hoped, likelihood, said, text, row, hoped)
+                spotted = guess.spotted or (token in opening and said in openings)
+                score = likelihood + earned + hoped + _SPOTTED_REWARD * spotted
+                longer = _Guess(score, likelihood, said, text, row, hoped, spotted)
                 if finished:
                     best = max(best, longer)
+                elif token in opening and not spotted:
+                    spotting.append(longer)
                 else:
                     grown.append(longer)
-        live = _survivors(grown, best.score)
+        live = _survivors(grown, best.score) + spotting
         if not live:
             break
     if not WORD.search(best.text) and not any(map(str.isdigit, best.text)):
         return Heard("")
     return Heard(best.text.strip(), math.exp(best.likelihood / (len(best.tokens) - 1)))
+
+
+def _opening_tokens(guess: _Guess, odds: Floats, openings: set[tuple[int, ...]]) -> list[int]:
+    """List the tokens that carry a guess on through an opening, while that may still be spotted."""
+    at = len(guess.tokens)
+    following = {each[at] for each in openings if len(each) > at and each[:at] == guess.tokens}
+    return sorted(token for token in following if guess.likelihood + odds[token] > _SPOTTED)
 
 
 def _candidates(odds: Floats) -> list[int]:

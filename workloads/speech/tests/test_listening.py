@@ -116,6 +116,11 @@ def test_discarded_speech_is_forgotten_but_not_by_an_earlier_final() -> None:
     assert finals(responses) == [(1, "13"), (2, "4")]
 
 
+def test_the_last_part_can_be_read_alone_and_nothing_is_lost() -> None:
+    last = pb.RecognizeRequest(finalize=pb.Finalize(id=1, last_ms=4 * WINDOW_MS))
+    assert finals(listen(Counter(), speech(13), last, final(2))) == [(1, "4"), (2, "13")]
+
+
 def test_a_blip_well_before_the_first_word_is_left_out() -> None:
     assert finals(listen(Counter(), speech(2), silence(14), speech(9), final(1))) == [(1, "9")]
     assert finals(listen(Counter(), speech(4), silence(14), speech(9), final(1))) == [(1, "13")]

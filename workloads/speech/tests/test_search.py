@@ -7,7 +7,10 @@ from nova_speech.runtimes.whisper import sample_window
 from nova_speech.search import Tokens, search
 
 WORDS = ["", "", " dim", " por", "ch", "k", " please", ".", " lamp", "s"]
-TOKENS = Tokens(0, 1, lambda tokens: "".join(WORDS[token] for token in tokens))
+SPELT = {"Porch": [3, 4], "Dim porch": [2, 3, 4], "Dim, porch": [2, 7, 3, 4]}
+TOKENS = Tokens(
+    0, 1, lambda tokens: "".join(WORDS[token] for token in tokens), lambda text: SPELT[text]
+)
 
 
 def hear(model: dict[str, dict[str, float]], *bias: str, openings: tuple[str, ...] = ()) -> str:
@@ -65,13 +68,15 @@ def test_only_names_of_several_words_earn_and_each_once() -> None:
         assert lexicon.favour(text, finished=True) == (names * NAME_REWARD, 0)
 
 
-def test_a_wake_word_is_favoured_only_at_the_start() -> None:
+def test_a_wake_word_is_spotted_only_at_the_start() -> None:
     def model(chance: float) -> dict[str, dict[str, float]]:
         return {"": {" por": chance, " lamp": 1 - chance}, " por": {"ch": 1}}
 
     assert hear(model(0.2), "porch", "lamp") == "lamp"
-    assert hear(model(0.2), "lamp", openings=("Porch",)) == "porch"
-    assert hear(model(0.05), "lamp", openings=("Porch",)) == "lamp"
+    assert hear(model(0.002), "lamp", openings=("Porch",)) == "porch"
+    assert hear(model(0.0005), "lamp", openings=("Porch",)) == "lamp"
+    assert hear(porch(0.002), "pork", openings=("dim porch",)) == "dim porch"
+    assert hear(porch(0.0005), "pork", openings=("dim porch",)) == "dim pork"
     assert hear(porch(0.2), "dim", "pork", openings=("Porch",)) == "dim pork"
 
 

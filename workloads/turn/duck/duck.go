@@ -46,6 +46,8 @@ type player struct {
 	// holds counts the satellites that want it quiet. It is spared once one of them has been told a volume for it.
 	holds  int
 	spared bool
+	// leaving is set while it is being brought back before it is switched off.
+	leaving bool
 	// chosen and lowered are its volumes while it is down, and otherwise nil.
 	chosen, lowered *housev1.Value
 }
@@ -114,7 +116,9 @@ func (d *Ducker) settle(p *player) {
 	d.awaitVolume(p.id, reached)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if p.lowered = reached; !lowering {
+	if lowering {
+		p.lowered = reached
+	} else if err == nil && !house.Holds(house.Capability(d.House.Now().Device(p.id), house.Volume), p.lowered) {
 		p.chosen, p.lowered = nil, nil
 	}
 }
@@ -139,7 +143,9 @@ func (d *Ducker) next(p *player) (wanted *housev1.Value, lowering bool) {
 	case p.holds > 0 && p.chosen == nil && !p.spared && volume.GetValue() != nil && !house.Holds(volume, lowered):
 		p.chosen, p.lowered = volume.GetValue(), lowered
 		return lowered, true
-	case p.holds > 0:
+	case p.holds > 0 && !p.leaving:
+	case volume.GetValue() == nil:
+		// It is off or out of reach. The next exchange that finds it playing brings it back.
 	case house.Holds(volume, p.lowered):
 		return p.chosen, false
 	default:
@@ -171,11 +177,32 @@ func (d *Ducker) AsChosen(view *house.House) *house.House {
 func (d *Ducker) Yield(intent plan.Plan) {
 	for _, step := range intent.Steps {
 		for _, action := range step.Actions {
-			if action.Capability == house.Volume && step.After == 0 {
+			switch {
+			case step.After > 0:
+			case action.Capability == house.Volume:
 				d.yield(action)
+			case action.Capability == house.Power:
+				d.bringBack(action.Device)
 			}
 		}
 	}
+}
+
+// bringBack comes before a player is switched off, after which it would take no volume.
+func (d *Ducker) bringBack(id string) {
+	d.mu.Lock()
+	p := d.players[id]
+	if p != nil {
+		p.spared, p.leaving = p.holds > 0, true
+	}
+	d.mu.Unlock()
+	if p == nil {
+		return
+	}
+	d.settle(p)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p.leaving = false
 }
 
 func (d *Ducker) yield(action plan.Action) {

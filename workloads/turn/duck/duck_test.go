@@ -101,6 +101,29 @@ func TestTwoQuickExchangesEndAtTheChosenVolume(t *testing.T) {
 	})
 }
 
+func TestAPlayerComesBackBeforeItIsSwitchedOff(t *testing.T) {
+	atHome(t, func(t *testing.T, h *home) {
+		release := h.hold("kitchen")
+		h.Yield(plan.Plan{Steps: []plan.Step{{Actions: []plan.Action{{Device: "radio", Capability: house.Power}}}}})
+		h.wantSent(t, "radio 15", "radio 50")
+		release()
+		h.wantSent(t, "radio 15", "radio 50")
+	})
+}
+
+func TestAPlayerThatWentAwayWhileDownComesBackAfterTheNextExchange(t *testing.T) {
+	atHome(t, func(t *testing.T, h *home) {
+		release, away := h.hold("kitchen"), player("radio", "kitchen", "playing")
+		house.Capability(away, house.Volume).Value = nil
+		h.House.Set(h.House.Now().Updated([]*housev1.Device{away}, nil))
+		release()
+		h.wantSent(t, "radio 15")
+		h.set("radio", 15)
+		h.hold("kitchen")()
+		h.wantSent(t, "radio 15", "radio 50")
+	})
+}
+
 func TestAPlayerWithCoarseStepsComesBack(t *testing.T) {
 	atHome(t, func(t *testing.T, h *home) {
 		h.step = 10

@@ -16,6 +16,8 @@ const (
 	// A person must be headroomDB above all but the loudest twentieth of an echo.
 	headroomDB = 4
 	usualShare = 0.95
+	// A loudspeaker that stays below inaudibleDB is in some other part of the house.
+	inaudibleDB = -50
 )
 
 // Mask knows how loud each of the house's loudspeakers is at one microphone. While one plays, only
@@ -43,10 +45,23 @@ func (k *Mask) Learn(played *Memory, heard envelope.Envelope) {
 	}
 }
 
-// Covers reports whether Nova's own voice accounts for a moment of sound.
-func (k *Mask) Covers(played *Memory, heard envelope.Envelope) bool {
-	return len(heard.Levels) > 0 && slices.ContainsFunc(played.Sounding(heard.Start), func(loudspeaker string) bool {
-		known := envelope.Envelope{Levels: k.levels[loudspeaker]}
-		return len(known.Levels) >= leastLevels && slices.Max(heard.Levels) < known.Percentile(usualShare)+headroomDB
+// Covers reports whether Nova's own voice accounts for a level of sound.
+func (k *Mask) Covers(played *Memory, at time.Time, level float64) bool {
+	return slices.ContainsFunc(played.Sounding(at), func(loudspeaker string) bool {
+		usual, known := k.usual(loudspeaker)
+		return known && level < usual+headroomDB
 	})
+}
+
+// Hears reports whether a loudspeaker was playing that this microphone may hear.
+func (k *Mask) Hears(played *Memory, at time.Time) bool {
+	return slices.ContainsFunc(played.Sounding(at), func(loudspeaker string) bool {
+		usual, known := k.usual(loudspeaker)
+		return loudspeaker == k.Own || !known || usual > inaudibleDB
+	})
+}
+
+func (k *Mask) usual(loudspeaker string) (level float64, known bool) {
+	levels := k.levels[loudspeaker]
+	return envelope.Envelope{Levels: levels}.Percentile(usualShare), len(levels) >= leastLevels
 }

@@ -25,7 +25,8 @@ const (
 	probeEvery   = time.Second
 	probeTimeout = 3 * time.Second
 	retryEvery   = 200 * time.Millisecond
-	// Other projects' speech servers log each question, and may not answer one while they work.
+	// Other projects' servers log or count each question, and may not answer one while they work.
+	foreignRetry   = time.Second
 	foreignEvery   = 5 * time.Second
 	foreignTimeout = 15 * time.Second
 )
@@ -62,12 +63,16 @@ type probe struct {
 }
 
 func (p *probe) run(ctx context.Context) {
+	retry := foreignRetry
+	if p.native() {
+		retry = retryEvery
+	}
 	for ctx.Err() == nil {
 		err := p.follow(ctx)
 		p.publish(probeState{problem: fmt.Sprintf("%s: %s", p.address, status.Convert(err).Message())})
 		select {
 		case <-ctx.Done():
-		case <-time.After(retryEvery):
+		case <-time.After(retry):
 		}
 	}
 }
@@ -85,9 +90,9 @@ func (p *probe) follow(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	connected := &connection{address: p.address, alive: ctx}
-	check, every, timeout := p.checkOpenAI, probeEvery, probeTimeout
+	check, every, timeout := p.checkOpenAI, foreignEvery, foreignTimeout
 	if p.server != nil {
-		connected.client, every, timeout = foreign.Client{Server: p.server}, foreignEvery, foreignTimeout
+		connected.client = foreign.Client{Server: p.server}
 		check = func(ctx context.Context) error {
 			description, err := p.server.Describe(ctx)
 			if connected.description == nil {
@@ -95,13 +100,13 @@ func (p *probe) follow(ctx context.Context) error {
 			}
 			return err
 		}
-	} else if p.protocol != "openai" {
+	} else if p.native() {
 		conn, err := rpc.Dial(p.address, p.pool.Credentials, pki.Engine)
 		if err != nil {
 			return err
 		}
 		defer conn.Close()
-		connected.client = enginev1.NewEngineServiceClient(conn)
+		connected.client, every, timeout = enginev1.NewEngineServiceClient(conn), probeEvery, probeTimeout
 		check = func(ctx context.Context) error {
 			health, err := grpc_health_v1.NewHealthClient(conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{})
 			if err == nil && health.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {

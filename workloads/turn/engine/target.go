@@ -17,6 +17,8 @@ type target struct {
 	server foreign.Server
 }
 
+func (t target) native() bool { return t.server == nil && t.protocol != string(v1.ProtocolOpenAI) }
+
 func (p *Pool) targetOf(engine *householdv1.Engine, address string) target {
 	at := target{protocol: engine.GetProtocol(), address: address, secret: engine.GetSecret()}
 	switch speaks := engine.GetRole() == Synthesis; {

@@ -35,10 +35,7 @@ func (t *Track) Add(pcm []byte, captured time.Duration, arrived time.Time) time.
 	t.lastAdded = arrived
 	at := t.epoch.Add(captured)
 
-	switch gap := at.Sub(t.recent.End()); {
-	case gap > trackLength || len(t.recent.Levels) == 0:
-		t.recent = Envelope{}
-	case gap >= 2*Step:
+	if gap := min(at.Sub(t.recent.End()), trackLength); gap >= 2*Step && len(t.recent.Levels) > 0 {
 		// The satellite's gate was closed, so the room was as quiet as it gets.
 		t.recent.Levels = append(t.recent.Levels, slices.Repeat([]float64{t.recent.Floor()}, int(gap/Step))...)
 	}

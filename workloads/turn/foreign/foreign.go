@@ -137,7 +137,7 @@ func (r *recognition) Send(request *enginev1.RecognizeRequest) error {
 		r.decoding()
 		transcript := &enginev1.Transcript{FinalizeId: kind.Finalize.GetId(), EndMs: uint64((r.from + len(r.held)) / bytesPerMilli)}
 		select {
-		case r.decodes <- decode{pcm: r.speech(), phrases: r.phrases, transcript: transcript}:
+		case r.decodes <- decode{pcm: r.speech(int(kind.Finalize.GetLastMs()) * bytesPerMilli), phrases: r.phrases, transcript: transcript}:
 		case <-r.ctx.Done():
 			return context.Cause(r.ctx)
 		}
@@ -168,14 +168,18 @@ func (r *recognition) discard(before int) {
 	}
 }
 
-// speech is the stretch that holds any. Silence is never sent, since recognisers make words of it.
-func (r *recognition) speech() []byte {
+// speech is the stretch that holds any, cut to its last bytes unless those are none. Silence is never sent, since recognisers make words of it.
+func (r *recognition) speech(lastBytes int) []byte {
 	if len(r.voiced) == 0 {
 		return nil
 	}
 	const margin = marginMillis * bytesPerMilli
 	first, last := r.voiced[0]-r.from, r.voiced[len(r.voiced)-1]-r.from
-	return r.held[max(0, first-margin):min(len(r.held), last+margin)]
+	from, to := max(0, first-margin), min(len(r.held), last+margin)
+	if lastBytes > 0 {
+		from = min(to, max(from, len(r.held)-lastBytes))
+	}
+	return r.held[from:to]
 }
 
 // transcribe answers each Finalize in order.

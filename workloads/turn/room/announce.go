@@ -2,6 +2,7 @@ package room
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -25,6 +26,8 @@ const (
 type ring struct {
 	zone    string
 	dismiss context.CancelFunc
+	// sounded is when it first did. Until then nobody can have meant to stop it.
+	sounded atomic.Pointer[time.Time]
 }
 
 // Announce plays an announcement in its zone, waiting for a loudspeaker if there is none. It
@@ -32,13 +35,14 @@ type ring struct {
 func (h *Hub) Announce(ctx context.Context, announcement *announcementv1.Announcement) bool {
 	playing, dismiss := context.WithCancel(ctx)
 	defer dismiss()
+	r := &ring{zone: announcement.GetZone(), dismiss: dismiss}
 	if announcement.GetRings() {
-		defer h.startRinging(&ring{zone: announcement.GetZone(), dismiss: dismiss})()
+		defer h.startRinging(r)()
 	}
 	var first time.Time
 	for played := 0; ; {
 		pause := retryAnnounce
-		if h.playOnce(playing, announcement, played%ringsPerSaying == 0) {
+		if h.playOnce(playing, announcement, r, played%ringsPerSaying == 0) {
 			if played, pause = played+1, ringGap; first.IsZero() {
 				first = time.Now()
 			}
@@ -56,7 +60,7 @@ func (h *Hub) Announce(ctx context.Context, announcement *announcementv1.Announc
 }
 
 // playOnce reports whether any satellite played it.
-func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announcement, withWords bool) bool {
+func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announcement, r *ring, withWords bool) bool {
 	var heard atomic.Bool
 	var playing sync.WaitGroup
 	for _, s := range h.audience(announcement.GetZone()) {
@@ -65,6 +69,9 @@ func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announc
 			defer context.AfterFunc(ctx, sound.cancel)()
 			sound.announcement = announcement.GetText()
 			err := sound.play("", chime, audio.Rate)
+			if err == nil {
+				r.sounded.CompareAndSwap(nil, new(time.Now()))
+			}
 			sound.close()
 			finished := sound.wait()
 			if err == nil && finished && withWords {
@@ -109,29 +116,42 @@ func (h *Hub) startRinging(r *ring) (stop func()) {
 	}
 }
 
-// ringsFor lists the rings that a satellite sounds, or with nil all of them.
-func (h *Hub) ringsFor(s *session) []*ring {
+// ringsFor lists the rings that a satellite had sounded by a time, or with nil those of any satellite.
+func (h *Hub) ringsFor(s *session, by time.Time) []*ring {
 	h.mu.Lock()
-	var all []*ring
-	for r := range h.ringing {
-		all = append(all, r)
-	}
+	all := slices.Collect(maps.Keys(h.ringing))
 	h.mu.Unlock()
-	return slices.DeleteFunc(all, func(r *ring) bool { return s != nil && !slices.Contains(h.audience(r.zone), s) })
+	return slices.DeleteFunc(all, func(r *ring) bool {
+		sounded := r.sounded.Load()
+		return sounded == nil || sounded.After(by) || s != nil && !slices.Contains(h.audience(r.zone), s)
+	})
 }
 
-func (h *Hub) rings(s *session) bool { return len(h.ringsFor(s)) > 0 }
+func (h *Hub) rings(s *session) bool { return len(h.ringsFor(s, time.Now())) > 0 }
 
-func (h *Hub) dismiss(s *session) bool {
-	rings := h.ringsFor(s)
+func (h *Hub) dismiss(s *session, by time.Time) bool {
+	rings := h.ringsFor(s, by)
 	for _, r := range rings {
 		r.dismiss()
 	}
 	return len(rings) > 0
 }
 
-// DismissAll ends every ring, and reports whether there was one.
-func (h *Hub) DismissAll() bool { return h.dismiss(nil) }
+// DismissAll ends every ring that has sounded, and reports whether there was one.
+func (h *Hub) DismissAll() bool { return h.dismiss(nil, time.Now()) }
+
+// hushOthers ends the rings and sounds of other rooms, and reports whether there were any. It leaves
+// them alone if this room has its own.
+func (h *Hub) hushOthers(s *session) bool {
+	if s.utterance.hushed || s.speaker.playing() != nil || h.rings(s) {
+		return false
+	}
+	hushed := h.DismissAll()
+	for _, other := range h.connected() {
+		hushed = other.speaker.stop() || hushed
+	}
+	return hushed
+}
 
 // chime is two struck notes, a fifth apart.
 var chime = func() []byte {

@@ -8,6 +8,7 @@ import (
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/workloads/turn/envelope"
 )
 
 const (
@@ -43,6 +44,7 @@ type ear struct {
 	firstFrame  int
 	lastArrival time.Time
 	err         error
+	backdrop    envelope.Backdrop
 }
 
 func openEar(ctx context.Context, speech Speech, bias *enginev1.Bias) (*ear, error) {
@@ -103,8 +105,13 @@ func (e *ear) hear(pcm []byte, captured, arrived time.Time) {
 	}
 }
 
-func (e *ear) finalize(id uint64) {
-	e.send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Finalize{Finalize: &enginev1.Finalize{Id: id}}})
+// finalize asks for the text of what is held, from a point on.
+func (e *ear) finalize(id uint64, from time.Duration) {
+	wanted := &enginev1.Finalize{Id: id}
+	if from > e.held {
+		wanted.LastMs = uint64((e.sent - from).Milliseconds())
+	}
+	e.send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Finalize{Finalize: wanted}})
 }
 
 func (e *ear) discard(before time.Duration) {

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"slices"
 	"time"
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
@@ -10,6 +9,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/turn/election"
 	"nova.home.arpa/nova/workloads/turn/endpoint"
+	"nova.home.arpa/nova/workloads/turn/envelope"
 	"nova.home.arpa/nova/workloads/turn/wake"
 	"nova.home.arpa/nova/workloads/turn/words"
 )
@@ -24,6 +24,8 @@ const (
 	firstSilence = 90 * time.Millisecond
 	// A call such as "Okay Nova" takes at least shortestWord, and at most longestWord a word.
 	shortestWord, longestWord = 400 * time.Millisecond, 580 * time.Millisecond
+	// Speech with no wake word that outlasts longestFollowUp is other talk.
+	longestFollowUp = 5 * time.Second
 	// speechTimeout is how long Nova listens for a first word after a button or a lone wake word.
 	speechTimeout = 6 * time.Second
 	decodeTimeout = 15 * time.Second
@@ -31,7 +33,8 @@ const (
 	rivalPatience = speechTimeout + time.Second
 
 	// Talk that never pauses is read every scanEvery, keeping the last scanWindow of it. Once it
-	// may hold a request or a stop, it is read every closeScanEvery.
+	// may hold a request, it is read every closeScanEvery, and while Nova speaks every stopScanEvery.
+	stopScanEvery  = 300 * time.Millisecond
 	scanEvery      = 1500 * time.Millisecond
 	closeScanEvery = 500 * time.Millisecond
 	scanWindow     = 3 * time.Second
@@ -52,9 +55,9 @@ func (s *session) talk(state satellitev1.TalkState, now time.Time) {
 	}
 	if s.utterance == nil || !s.utterance.pressed {
 		s.drop()
-		s.silence()
+		s.silence(now)
 		s.closeEar()
-		s.utterance = &utterance{opened: now, pressed: true}
+		s.utterance = &utterance{opened: now, pressed: true, woken: true}
 		s.openEar(now)
 	}
 	s.utterance.held = state == satellitev1.TalkState_TALK_STATE_HELD
@@ -69,11 +72,7 @@ func (s *session) recognized(response *enginev1.RecognizeResponse, open bool, no
 	case !open:
 		s.deafened(now)
 	case response.GetActivity() != nil:
-		activity := response.GetActivity()
-		start, end := time.Duration(activity.GetStartMs())*time.Millisecond, time.Duration(activity.GetEndMs())*time.Millisecond
-		if s.ear.judge(end, activity.GetProbability(), s.masked(start, end)); s.ear.voiced {
-			s.voiced(start, end, now)
-		}
+		s.judge(response.GetActivity(), now)
 	case u != nil && u.decode != nil && transcript.GetFinalizeId() == u.decode.id:
 		done := *u.decode
 		s.endDecode()
@@ -92,10 +91,21 @@ func (s *session) deafened(now time.Time) {
 	s.earFailed = now
 }
 
+// judge takes the engine's opinion of a window, unless that is only Nova's voice or a television.
+func (s *session) judge(activity *enginev1.Activity, now time.Time) {
+	start, end := time.Duration(activity.GetStartMs())*time.Millisecond, time.Duration(activity.GetEndMs())*time.Millisecond
+	from := s.ear.timeOf(start)
+	level := s.track.Between(from, s.ear.timeOf(end).Add(envelope.Step)).Percentile(1)
+	masked := s.masked(from, level)
+	if s.ear.judge(end, activity.GetProbability(), masked || s.drowned(start, end, level, activity.GetProbability() >= speechStarts)); s.ear.voiced {
+		s.voiced(start, end, now)
+	}
+}
+
 // voiced takes a window of speech.
 func (s *session) voiced(start, end time.Duration, now time.Time) {
 	if s.utterance == nil {
-		s.utterance = &utterance{opened: now, crowded: now.Sub(s.lastChatter) < chatterMemory, overNova: len(s.hub.echo.Sounding(s.ear.timeOf(end))) > 0}
+		s.utterance = &utterance{opened: now, crowded: now.Sub(s.lastChatter) < chatterMemory, overNova: s.mask.Hears(&s.hub.echo, s.ear.timeOf(end))}
 	}
 	u := s.utterance
 	if u.speech == 0 {
@@ -151,7 +161,7 @@ func (s *session) rest(now time.Time) {
 func (s *session) advanceReleased(now time.Time) {
 	switch u := s.utterance; {
 	case u.reading == nil || u.lastDecode != s.ear.sent:
-		s.startDecode(addressed, true, now)
+		s.startDecode(decode{urgency: addressed, whole: true}, now)
 	case u.speech < minSpeech:
 		s.abort(turnv1.Ending_ENDING_SILENT, words.NoSpeech, now)
 	default:
@@ -162,7 +172,8 @@ func (s *session) advanceReleased(now time.Time) {
 func (s *session) advanceSpeech(now time.Time) {
 	e, u := s.ear, s.utterance
 	silence := e.silence(now)
-	if r := u.reading; r != nil && r.whole && r.covers == e.voicedUntil {
+	if unread, _ := s.bursting(); !unread && u.reading != nil && u.reading.whole && u.reading.covers == e.voicedUntil {
+		r := u.reading
 		if silence >= r.wait {
 			s.conclude(r.kind+" sentence, after "+silence.Round(tick).String()+" of silence", now)
 		}
@@ -171,12 +182,17 @@ func (s *session) advanceSpeech(now time.Time) {
 	urgency, every := s.urgency()
 	unread := e.sent - u.lastDecode
 	paused := silence >= firstSilence && (urgency != scanning || silence >= chatterPause || unread >= every)
-	if !paused && unread < every {
+	next, due := decode{urgency: urgency, whole: silence >= firstSilence}, paused || unread >= every
+	if unread, burstDue := s.bursting(); unread {
+		next, due = decode{urgency: fresh, ofBurst: true}, burstDue
+	}
+	if !due {
 		return
 	}
-	if standing := u.copy.Standing(); standing == election.Lost {
+	standing := u.copy.Standing()
+	if u.outheard = u.outheard || standing == election.Waiting; standing == election.Lost {
 		s.drop()
-	} else if (standing == election.Won || silence >= rivalPatience) && s.startDecode(urgency, silence >= firstSilence, now) {
+	} else if (standing == election.Won || silence >= rivalPatience) && s.startDecode(next, now) {
 		return
 	} else if !u.called() && e.sent-e.held > 3*scanWindow {
 		if standing == election.Won {
@@ -191,12 +207,14 @@ func (s *session) urgency() (urgency, time.Duration) {
 	u := s.utterance
 	woken := u.called() || u.reading != nil && u.reading.wake.Address == wake.Mention
 	switch {
+	case u.burst.forNova:
+		return addressed, burstEvery
 	case woken && u.crowded:
 		return addressed, closeScanEvery
 	case u.called():
 		return addressed, firstScan
 	case s.speaker.playing() != nil || s.hub.rings(s):
-		return fresh, closeScanEvery
+		return fresh, stopScanEvery
 	case u.crowded:
 		return scanning, scanEvery
 	default:
@@ -204,15 +222,20 @@ func (s *session) urgency() (urgency, time.Duration) {
 	}
 }
 
-func (s *session) startDecode(rank urgency, whole bool, now time.Time) bool {
-	if !s.hub.slots.take(rank) {
+func (s *session) startDecode(next decode, now time.Time) bool {
+	if !s.hub.slots.take(next.urgency) {
 		return false
 	}
 	s.partFromLastTurn()
 	s.asked++
-	s.utterance.decode = &decode{id: s.asked, at: now, urgency: rank, covers: s.ear.voicedUntil, whole: whole}
-	s.utterance.lastDecode = s.ear.sent
-	s.ear.finalize(s.asked)
+	u, from := s.utterance, time.Duration(0)
+	next.id, next.at, next.covers = s.asked, now, s.ear.voicedUntil
+	if u.decode = &next; next.ofBurst {
+		from, u.burst.read = u.burst.start, s.ear.judged
+	} else {
+		u.lastDecode = s.ear.sent
+	}
+	s.ear.finalize(s.asked, from)
 	return true
 }
 
@@ -226,7 +249,11 @@ func (s *session) endDecode() {
 // slide forgets all but the last window of talk that holds nothing for Nova.
 func (s *session) slide() {
 	u := s.utterance
-	if from := s.ear.sent - scanWindow; from > u.start {
+	from := s.ear.sent - scanWindow
+	if u.burst.loud > 0 && s.ear.judged-u.burst.end <= burstGap {
+		from = min(from, u.burst.start)
+	}
+	if from > u.start {
 		s.ear.discard(from)
 		u.start, u.crowded, u.opened = from, true, time.Now().Add(-scanWindow)
 	}
@@ -237,6 +264,10 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 	u, previous := s.utterance, s.utterance.reading
 	r := &reading{decode: done, text: transcript.GetText(), confidence: transcript.Confidence}
 	r.wake = wake.Find(r.text, s.hub.Settings.Now().GetProfile().GetWakeWords())
+	// A recogniser that is given more of a mixture may drop the wake word that it had written.
+	if u.burst.forNova && previous != nil && previous.wake.Address > r.wake.Address {
+		r.wake.Address = previous.wake.Address
+	}
 	if r.request = r.wake.Request; (u.pressed || u.summoned) && r.wake.Amid && r.wake.Address != wake.Call {
 		r.request = r.text
 	}
@@ -245,6 +276,12 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 		return
 	}
 	woken := u.called() || r.wake.Address == wake.Mention
+	if done.ofBurst && !woken {
+		u.reading = previous
+		return
+	} else if done.ofBurst {
+		s.raise()
+	}
 	sense := s.hub.Reader.Read(r.request, s.zone())
 	if r.understood = sense.Understood; sense.Ordinary && !u.crowded && !s.mayEcho() {
 		r.wakeless = v1.Wakeless(s.hub.Settings.Now().GetWakeless()[s.zone()])
@@ -256,6 +293,13 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 	}
 	falling := s.track.Between(s.ear.timeOf(u.start), s.ear.timeOf(done.covers)).Falling()
 	r.wait, r.kind = endpoint.Wait(endpoint.Sentence{Text: r.request, Completeness: sense.Completeness, Understood: r.understood, Falling: falling})
+	if u.burst.forNova {
+		// A soft word may be lost in the backdrop.
+		r.wait = max(r.wait, endpoint.OpenWait)
+	}
+	if u.called() || r.understood && (woken || s.expected() && !u.crowded) {
+		s.woke()
+	}
 	if u.called() {
 		s.showHeard(r.request, false)
 	}
@@ -268,16 +312,16 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 	}
 
 	switch {
-	case r.trimmed && previous != nil && slices.Equal(words.Texts(previous.request), words.Texts(r.request)):
+	case woken && u.crowded && r.outlasts(previous):
 		s.conclude("a whole request stayed the same while other talk went on", now)
 	case r.wake.Address == wake.Call && r.request == "" && r.whole && !u.released && !s.echoes():
 		s.summon(done.covers, now)
-	case woken && u.crowded && !u.pressed && !r.understood && len(words.Texts(r.request)) > maxRequestWords:
+	case woken && u.crowded && !u.pressed && !r.understood && (len(words.Texts(r.request)) > maxRequestWords || done.covers-u.start > longestBurst+scanWindow):
 		s.dropChatter(now)
 	case woken, r.wakeless != "":
-	case s.expected() && !u.crowded && len(words.Texts(r.text)) <= maxRequestWords:
+	case s.expected() && !u.crowded && u.speech <= longestFollowUp && len(words.Texts(r.text)) <= maxRequestWords:
 	default:
-		r.wait = chatterPause
+		r.wait, u.woken, u.burst.forNova = chatterPause, false, false
 		s.slide()
 	}
 }

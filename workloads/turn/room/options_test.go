@@ -31,6 +31,15 @@ func TestAWakelessZoneTakesOnlyOrdinaryCommandsSaidByThemselves(t *testing.T) {
 	})
 }
 
+func TestAWakelessZoneLeavesWhatIsSaidNextDoor(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.configure(func(s *householdv1.Settings) { s.Wakeless = map[string]string{"kitchen": "act"} })
+		r.satellite("kitchen").hears(voice("turn off the fan", faint))
+		r.satellite("hall").hears(voice("turn off the fan", loud))
+		r.wantActs()
+	})
+}
+
 func TestInShadowModeNothingShowsInTheRoomUnlessTheButtonIsPressed(t *testing.T) {
 	inRooms(t, func(t *testing.T, r *rig) {
 		r.configure(func(s *householdv1.Settings) { s.Profile.Shadow = true })

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"nova.home.arpa/nova/workloads/turn/echo"
-	"nova.home.arpa/nova/workloads/turn/envelope"
 	"nova.home.arpa/nova/workloads/turn/interrupt"
 	"nova.home.arpa/nova/workloads/turn/wake"
 	"nova.home.arpa/nova/workloads/turn/words"
@@ -21,15 +20,15 @@ const (
 )
 
 // masked reports whether a window of sound is no louder than Nova's own voice is here.
-func (s *session) masked(start, end time.Duration) bool {
-	from, u := s.ear.timeOf(start), s.utterance
+func (s *session) masked(from time.Time, level float64) bool {
+	u := s.utterance
 	if u != nil {
 		s.learnt = from
 	} else if quiet := s.track.Between(s.learnt, from.Add(-onset)); len(quiet.Levels) > 0 {
 		s.mask.Learn(&s.hub.echo, quiet)
 		s.learnt = quiet.End()
 	}
-	return (u == nil || u.overNova && !u.called()) && s.mask.Covers(&s.hub.echo, s.track.Between(from, s.ear.timeOf(end).Add(envelope.Step)))
+	return (u == nil || u.overNova && !u.called()) && s.mask.Covers(&s.hub.echo, from, level)
 }
 
 // echoes reports whether the utterance is Nova's own voice.
@@ -49,7 +48,7 @@ func (s *session) echoes() bool {
 func (s *session) mayEcho() bool {
 	said := words.Texts(s.utterance.reading.text)
 	carriesOn := len(said) > 1 && words.Continuations[said[0]]
-	return !carriesOn && len(s.hub.echo.Sounding(s.middle().Add(onset))) > 0
+	return !carriesOn && s.mask.Hears(&s.hub.echo, s.middle().Add(onset))
 }
 
 func (s *session) middle() time.Time {
@@ -82,6 +81,10 @@ func (s *session) overheard(now time.Time) bool {
 // Nova ends them too, and goes on to be a turn.
 func (s *session) stopped(now time.Time) bool {
 	u, r := s.utterance, s.utterance.reading
+	// "Nova, stop" is for whichever room is sounding, although another may have heard it best.
+	if u.called() && r.whole && interrupt.Stops(r.request, true) && s.hub.hushOthers(s) {
+		u.hushed, u.hushedRing = true, true
+	}
 	ringing := u.hushedRing || s.hub.rings(s)
 	if !ringing && !u.hushed && s.speaker.playing() == nil {
 		return false
@@ -94,11 +97,14 @@ func (s *session) stopped(now time.Time) bool {
 	if interrupt.Classify(speech) != interrupt.BargeIn {
 		return false
 	}
-	s.silence()
+	// "Cancel the pasta timer" is a request, even over a reply that has all of its words but one.
+	stops := interrupt.Stops(r.request, ringing) || interrupt.Stops(speech.Text, ringing) && !(u.called() && s.hub.Reader.Read(r.request, s.zone()).Understood)
 	u.hushed, u.hushedRing = true, ringing
-	stops := interrupt.Stops(speech.Text, ringing)
 	if stops {
+		s.silence(now)
 		s.hub.followUp.set(now)
+	} else {
+		s.silence(u.opened)
 	}
 	// A lone "stop" with more to come may be "stop the music".
 	if !stops || !r.whole && len(words.Sentences(r.text)) == 1 {

@@ -56,3 +56,27 @@ func TestStopIsHeardOverAnEchoAndIsNoRequest(t *testing.T) {
 		})
 	}
 }
+
+func TestARequestInNovasOwnWordsIsNotTakenForAStop(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.reply = "The pasta timer has five minutes left. " + longReply
+		kitchen := r.satellite("kitchen")
+		kitchen.says("Nova, how long is left")
+		time.Sleep(2 * time.Second)
+		kitchen.says("Nova, cancel the pasta timer")
+		r.wantActs("kitchen: how long is left", "kitchen: cancel the pasta timer")
+	})
+}
+
+func TestAFollowUpIsTakenWhereTheReplyCannotBeHeard(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		kitchen, bedroom := r.satellite("kitchen"), r.satellite("bedroom")
+		bedroom.says("Nova, what time is it")
+		time.Sleep(2 * time.Second)
+		r.reply = longReply
+		kitchen.says("Nova, how long is left")
+		time.Sleep(2 * time.Second)
+		bedroom.hears(slices.Concat(quiet(400*time.Millisecond), voice("Turn off the fan", loud)))
+		r.wantActs("bedroom: what time is it", "kitchen: how long is left", "bedroom: turn off the fan")
+	})
+}

@@ -107,7 +107,11 @@ func (r *recognition) Send(request *enginev1.RecognizeRequest) error {
 	case request.GetDiscard() != nil:
 		r.discarded = min(int(request.GetDiscard().GetBeforeMs()/20), len(r.spellings))
 	case request.GetFinalize() != nil:
-		text := strings.Join(strings.Fields(strings.Join(r.spellings[r.discarded:], " ")), " ")
+		from := r.discarded
+		if last := int(request.GetFinalize().GetLastMs() / 20); last > 0 {
+			from = max(from, len(r.spellings)-last)
+		}
+		text := strings.Join(strings.Fields(strings.Join(r.spellings[from:], " ")), " ")
 		if before, _, found := strings.Cut(text, r.rig.stopsAt); found && r.rig.stopsAt != "" {
 			text = before + r.rig.stopsAt
 		}
@@ -192,7 +196,8 @@ func (r *rig) Vocabulary() []string { return nil }
 // Read knows a handful of sentences.
 func (r *rig) Read(text, _ string) dialogue.Sense {
 	switch sentence := strings.Join(words.Texts(text), " "); sentence {
-	case "turn on the lounge lamp", "what time is it", "set the bedroom light to forty percent", "turn off the fan", "turn off the lights in the study", "yes":
+	case "turn on the lounge lamp", "what time is it", "set the bedroom light to forty percent", "turn off the fan", "turn off the lights in the study", "yes",
+		"cancel the pasta timer", "how long is left":
 		return dialogue.Sense{Completeness: dialogue.Closed, Understood: true, Ordinary: strings.HasPrefix(sentence, "turn")}
 	case "lights on", "turn off the lights", "in the study":
 		return dialogue.Sense{Completeness: dialogue.Open, Understood: true}

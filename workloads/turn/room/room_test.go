@@ -131,6 +131,19 @@ func TestARequestIsFoundInTalkThatNeverPauses(t *testing.T) {
 	})
 }
 
+func TestAVoiceAboveATelevisionIsReadByItselfAndEndsWhenItFalls(t *testing.T) {
+	inRooms(t, func(t *testing.T, r *rig) {
+		// The recogniser never gets past the television's words.
+		r.stopsAt = "bakes"
+		lounge := r.satellite("lounge")
+		ended := time.Now().Add(lounge.hears(slices.Concat(voice(television+television, faint), voice("Nova, turn on the lounge lamp", loud))))
+		lounge.hears(voice(television, faint))
+		if waited := r.wantActs("lounge: turn on the lounge lamp")[0].at.Sub(ended); waited > 1400*time.Millisecond {
+			t.Errorf("acted %v after the request on the simulated clock", waited)
+		}
+	})
+}
+
 func TestARequestInACrowdedRoomIsNotCutBeforeItsPlace(t *testing.T) {
 	inRooms(t, func(_ *testing.T, r *rig) {
 		lounge := r.satellite("lounge")
@@ -227,7 +240,7 @@ func TestOnlyABargeInStopsAReply(t *testing.T) {
 		}
 		ended := lounge.says("Stop.")
 		lounge.says(television)
-		if took := lounge.state().stopped.Sub(ended); took < 0 || took > 650*time.Millisecond {
+		if took := lounge.state().stopped.Sub(ended); took < 0 || took > 500*time.Millisecond {
 			t.Errorf("the reply stopped %v after the word on the simulated clock", took)
 		}
 		lounge.says("Turn off the fan.")
@@ -255,6 +268,39 @@ func TestATimerRingsUntilItIsStopped(t *testing.T) {
 	})
 }
 
+func TestATimerThatEndsDuringAQuestionAboutItStillRings(t *testing.T) {
+	inRooms(t, func(t *testing.T, r *rig) {
+		kitchen, done := r.satellite("kitchen"), make(chan bool, 1)
+		time.AfterFunc(time.Second, func() {
+			done <- r.hub.Announce(t.Context(), &announcementv1.Announcement{Zone: "kitchen", Text: "Your timer is done.", Rings: true})
+		})
+		kitchen.says("Nova, how long is left")
+		r.wantActs("kitchen: how long is left")
+		if len(done) > 0 || kitchen.state().sounds < 4 {
+			t.Fatalf("the ring ended unheard, after %d sounds", kitchen.state().sounds)
+		}
+		kitchen.says("Stop.")
+		if r.wantActs("kitchen: how long is left"); len(done) == 0 {
+			t.Error("it rings on")
+		}
+	})
+}
+
+func TestNovaStopEndsARingInAnotherRoom(t *testing.T) {
+	inRooms(t, func(t *testing.T, r *rig) {
+		r.satellite("kitchen")
+		done := make(chan bool, 1)
+		go func() {
+			done <- r.hub.Announce(t.Context(), &announcementv1.Announcement{Zone: "kitchen", Text: "Your timer is done.", Rings: true})
+		}()
+		time.Sleep(10 * time.Second)
+		r.satellite("bedroom").says("Nova, stop.")
+		if r.wantActs(); len(done) == 0 {
+			t.Error("it rings on")
+		}
+	})
+}
+
 func TestTheTalkButtonNeedsNoWakeWordAndHoldsThroughPauses(t *testing.T) {
 	inRooms(t, func(_ *testing.T, r *rig) {
 		hall := r.satellite("hall")
@@ -276,6 +322,9 @@ func TestEveryPressEndsInATurnThatSaysWhatWentWrong(t *testing.T) {
 		"words imagined in noise": {func(_ *rig, s *satellite) {
 			s.hears(append(quiet(5*time.Second), frameOf(noiseLevel, "turn off the fan")))
 		}, turnv1.Ending_ENDING_SILENT},
+		"thanks imagined in noise": {func(_ *rig, s *satellite) {
+			s.hears(append(quiet(5*time.Second), frameOf(noiseLevel, "Thanks for watching")))
+		}, turnv1.Ending_ENDING_SILENT},
 		"no frames at all": {func(*rig, *satellite) {}, turnv1.Ending_ENDING_SILENT},
 		"too long":         {func(_ *rig, s *satellite) { s.says(strings.Repeat(television, 5)) }, turnv1.Ending_ENDING_FAILED},
 		"a cancel":         {func(_ *rig, s *satellite) { s.says("Turn off"); s.cancel() }, turnv1.Ending_ENDING_CANCELLED},
@@ -288,6 +337,9 @@ func TestEveryPressEndsInATurnThatSaysWhatWentWrong(t *testing.T) {
 			r.wantActs()
 			if turns := hall.state().turns; len(turns) != 1 || turns[0].GetTrace().GetEnding() != test.want {
 				t.Errorf("%s: got %v, want one turn with %v", name, turns, test.want)
+			}
+			if test.want == turnv1.Ending_ENDING_SILENT && hall.state().sounds > 0 {
+				t.Errorf("%s: Nova spoke", name)
 			}
 		})
 	}
@@ -334,7 +386,9 @@ func TestNoScheduleActsTwiceOrLeavesATurnOpen(t *testing.T) {
 						s.hears(slices.Concat(quiet(jitter(160*time.Millisecond)), voice("Nova, turn on the lounge lamp", faint+random.Float64()*loud)))
 					}
 					time.Sleep(jitter(3500 * time.Millisecond))
-					switch victim := random.IntN(len(names)); random.IntN(3) {
+					const undisturbed = 2
+					victim, fate := random.IntN(len(names)), random.IntN(3)
+					switch fate {
 					case 0:
 						satellites[victim].cancel()
 					case 1:
@@ -343,7 +397,7 @@ func TestNoScheduleActsTwiceOrLeavesATurnOpen(t *testing.T) {
 					}
 					time.Sleep(25 * time.Second)
 					r.mu.Lock()
-					if len(r.acted) > 1 || r.running > 0 {
+					if len(r.acted) > 1 || fate == undisturbed && len(r.acted) == 0 || r.running > 0 {
 						t.Errorf("round %d: acted %v with %d turns open", round, r.acted, r.running)
 					}
 					r.acted = nil

@@ -221,6 +221,7 @@ func (s *session) showPresence() {
 	s.duck(listening || s.unduck != nil && state != satellitev1.PresenceState_PRESENCE_STATE_IDLE)
 	if state != s.presence {
 		s.presence = state
-		s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: &satellitev1.Presence{State: state}}})
+		prompt := state == satellitev1.PresenceState_PRESENCE_STATE_LISTENING && s.utterance.reading == nil && s.utterance.speech < minSpeech
+		s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: &satellitev1.Presence{State: state, Prompt: prompt}}})
 	}
 }

@@ -46,7 +46,7 @@ func (s *session) mergeIntoLastTurn() {
 	last, u := s.lastTurn, s.utterance
 	switch {
 	case last == nil || last.ear != s.ear:
-	case last.retractable() && u.speech < mergeSpeech:
+	case last.retractable() && (u.speech < mergeSpeech || u.overNova):
 	case last.decided.CompareAndSwap(false, true):
 		last.cancel()
 		earlier := last.utterance
@@ -80,14 +80,14 @@ func (s *session) conclude(why string, now time.Time) {
 	case s.echoes():
 		s.dropEcho()
 		return
-	case !addressed && r.wakeless == "":
+	case !addressed && (r.wakeless == "" || u.outheard):
 		s.dropChatter(now)
 		return
 	case len(words.Texts(r.request)) == 0:
 		s.abort(turnv1.Ending_ENDING_SILENT, words.NoSpeech, now)
 		return
 	}
-	switch u.copy.Claim(r.request, r.trimmed || s.ear.silence(now) >= rivalPatience) {
+	switch u.copy.Claim(r.request, r.trimmed || !r.whole || s.ear.silence(now) >= rivalPatience) {
 	case election.Waiting:
 	case election.Lost:
 		s.drop()
@@ -183,16 +183,16 @@ func (s *session) invite(ending turnv1.Ending) {
 	}
 }
 
-// silence stops whatever this satellite is playing or ringing for.
-func (s *session) silence() {
+// silence stops what this satellite is playing, and any ring that it had sounded by a time.
+func (s *session) silence(by time.Time) {
 	s.answerBy.Store(0)
-	s.hub.dismiss(s)
+	s.hub.dismiss(s, by)
 	s.speaker.stop()
 }
 
 // cancel is the satellite's own request to end everything.
 func (s *session) cancel(now time.Time) {
-	s.silence()
+	s.silence(now)
 	s.hub.followUp.set(now)
 	if s.lastTurn != nil {
 		s.lastTurn.cancel()

@@ -25,6 +25,11 @@ type utterance struct {
 	summoned bool
 	// crowded says that other talk was going on, so silence may never come.
 	crowded bool
+	burst   burst
+	// woken says that it has been taken for a request, if only for a while.
+	woken bool
+	// outheard says that another satellite had a clearer copy.
+	outheard bool
 	// overNova says that it began while Nova was speaking, here or elsewhere.
 	overNova bool
 	// hushed says that it has ended a sound, and hushedRing that this was a ring.
@@ -50,6 +55,8 @@ type decode struct {
 	// covers is where the speech had ended at the time; whole says that nothing was cut in mid-word.
 	covers time.Duration
 	whole  bool
+	// ofBurst says that the rest of the utterance is left out.
+	ofBurst bool
 }
 
 // reading is what was made of a decode.
@@ -68,6 +75,12 @@ type reading struct {
 	// wait is the silence that ends the utterance, and kind says why.
 	wait time.Duration
 	kind string
+}
+
+// outlasts reports whether a request is as it was at an earlier reading, although sound went on.
+func (r *reading) outlasts(earlier *reading) bool {
+	return earlier != nil && r.understood && (r.trimmed || r.covers-earlier.covers >= max(r.wait, closeScanEvery)) &&
+		slices.Equal(words.Texts(earlier.request), words.Texts(r.request))
 }
 
 // called reports whether the speech is meant for Nova, whatever it turns out to say.

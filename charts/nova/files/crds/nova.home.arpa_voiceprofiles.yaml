@@ -90,7 +90,8 @@ spec:
                 default: 10
                 description: |-
                   Seconds after a reply in which a further request, in any room, needs no wake word. Only what
-                  Nova fully understands counts as one. With 0, only the answer to its own question is taken.
+                  Nova fully understands counts as one. With 0, that leaves the answer to its own question, and words
+                  that come within 4 s of a request, in the same room.
                 format: int32
                 maximum: 300
                 minimum: 0

@@ -28,7 +28,12 @@ class Moonshine:
         }
         config = json.loads((options.model / "config.json").read_bytes())
         tokenizer = Tokenizer.from_file(str(options.model / "tokenizer.json"))
-        self._tokens = Tokens(config["bos_token_id"], config["eos_token_id"], tokenizer.decode)
+        self._tokens = Tokens(
+            config["bos_token_id"],
+            config["eos_token_id"],
+            tokenizer.decode,
+            lambda text: tokenizer.encode(text, add_special_tokens=False).ids,
+        )
         self._lexicon = functools.lru_cache(4)(Lexicon)
 
     def transcribe(self, speech: Floats, bias: Bias, stop: Stop) -> Heard:

@@ -48,7 +48,12 @@ class Whisper:
 
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         start, end = generation["no_timestamps_token_id"], generation["eos_token_id"]
-        self._tokens = Tokens(start, end, tokenizer.decode)
+        self._tokens = Tokens(
+            start,
+            end,
+            tokenizer.decode,
+            lambda text: tokenizer.encode(f" {text}", add_special_tokens=False).ids,
+        )
         self._opening = [generation["decoder_start_token_id"]]
         if generation.get("is_multilingual"):
             self._opening += map(tokenizer.token_to_id, ("<|en|>", "<|transcribe|>"))

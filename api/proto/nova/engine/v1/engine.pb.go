@@ -511,7 +511,9 @@ func (x *Tuning) GetSuppressNoise() bool {
 type Finalize struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Comes back in the transcript.
-	Id            uint64 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Id uint64 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Unless zero, only so much of the newest audio is wanted this time.
+	LastMs        uint64 `protobuf:"varint,2,opt,name=last_ms,json=lastMs,proto3" json:"last_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -549,6 +551,13 @@ func (*Finalize) Descriptor() ([]byte, []int) {
 func (x *Finalize) GetId() uint64 {
 	if x != nil {
 		return x.Id
+	}
+	return 0
+}
+
+func (x *Finalize) GetLastMs() uint64 {
+	if x != nil {
+		return x.LastMs
 	}
 	return 0
 }
@@ -960,9 +969,10 @@ const file_nova_engine_v1_engine_proto_rawDesc = "" +
 	"\aphrases\x18\x01 \x03(\tR\aphrases\x12\x1a\n" +
 	"\bopenings\x18\x02 \x03(\tR\bopenings\"/\n" +
 	"\x06Tuning\x12%\n" +
-	"\x0esuppress_noise\x18\x01 \x01(\bR\rsuppressNoise\"\x1a\n" +
+	"\x0esuppress_noise\x18\x01 \x01(\bR\rsuppressNoise\"3\n" +
 	"\bFinalize\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\x04R\x02id\"&\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x17\n" +
+	"\alast_ms\x18\x02 \x01(\x04R\x06lastMs\"&\n" +
 	"\aDiscard\x12\x1b\n" +
 	"\tbefore_ms\x18\x01 \x01(\x04R\bbeforeMs\"\x91\x01\n" +
 	"\x11RecognizeResponse\x126\n" +

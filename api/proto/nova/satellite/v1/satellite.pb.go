@@ -863,8 +863,10 @@ func (x *Welcome) GetZone() string {
 }
 
 type Presence struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	State         PresenceState          `protobuf:"varint,1,opt,name=state,proto3,enum=nova.satellite.v1.PresenceState" json:"state,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	State PresenceState          `protobuf:"varint,1,opt,name=state,proto3,enum=nova.satellite.v1.PresenceState" json:"state,omitempty"`
+	// Nova is listening and has yet to hear a word of the request, so a chime is in order.
+	Prompt        bool `protobuf:"varint,2,opt,name=prompt,proto3" json:"prompt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -904,6 +906,13 @@ func (x *Presence) GetState() PresenceState {
 		return x.State
 	}
 	return PresenceState_PRESENCE_STATE_UNSPECIFIED
+}
+
+func (x *Presence) GetPrompt() bool {
+	if x != nil {
+		return x.Prompt
+	}
+	return false
 }
 
 // Heard is the text so far of an addressed utterance.
@@ -1170,9 +1179,10 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x04kind\";\n" +
 	"\aWelcome\x12\x1c\n" +
 	"\tsatellite\x18\x01 \x01(\tR\tsatellite\x12\x12\n" +
-	"\x04zone\x18\x02 \x01(\tR\x04zone\"B\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\"Z\n" +
 	"\bPresence\x126\n" +
-	"\x05state\x18\x01 \x01(\x0e2 .nova.satellite.v1.PresenceStateR\x05state\"1\n" +
+	"\x05state\x18\x01 \x01(\x0e2 .nova.satellite.v1.PresenceStateR\x05state\x12\x16\n" +
+	"\x06prompt\x18\x02 \x01(\bR\x06prompt\"1\n" +
 	"\x05Heard\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
 	"\x05final\x18\x02 \x01(\bR\x05final\"\x81\x01\n" +

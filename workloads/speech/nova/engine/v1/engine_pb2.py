@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bnova/engine/v1/engine.proto\x12\x0enova.engine.v1\"\x11\n\x0f\x44\x65scribeRequest\"\x94\x01\n\x10\x44\x65scribeResponse\x12\x0f\n\x07runtime\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x03 \x01(\t\x12%\n\x06voices\x18\x04 \x03(\x0b\x32\x15.nova.engine.v1.Voice\x12)\n\x08settings\x18\x05 \x03(\x0b\x32\x17.nova.engine.v1.Setting\"\'\n\x05Voice\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\"n\n\x07Setting\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x15\n\rdefault_value\x18\x03 \x01(\t\x12\x0b\n\x03min\x18\x04 \x01(\x01\x12\x0b\n\x03max\x18\x05 \x01(\x01\x12\x0f\n\x07\x63hoices\x18\x06 \x03(\t\"\xd3\x01\n\x10RecognizeRequest\x12$\n\x04\x62ias\x18\x01 \x01(\x0b\x32\x14.nova.engine.v1.BiasH\x00\x12\r\n\x03pcm\x18\x02 \x01(\x0cH\x00\x12,\n\x08\x66inalize\x18\x03 \x01(\x0b\x32\x18.nova.engine.v1.FinalizeH\x00\x12*\n\x07\x64iscard\x18\x04 \x01(\x0b\x32\x17.nova.engine.v1.DiscardH\x00\x12(\n\x06tuning\x18\x05 \x01(\x0b\x32\x16.nova.engine.v1.TuningH\x00\x42\x06\n\x04kind\")\n\x04\x42ias\x12\x0f\n\x07phrases\x18\x01 \x03(\t\x12\x10\n\x08openings\x18\x02 \x03(\t\" \n\x06Tuning\x12\x16\n\x0esuppress_noise\x18\x01 \x01(\x08\"\x16\n\x08\x46inalize\x12\n\n\x02id\x18\x01 \x01(\x04\"\x1c\n\x07\x44iscard\x12\x11\n\tbefore_ms\x18\x01 \x01(\x04\"{\n\x11RecognizeResponse\x12,\n\x08\x61\x63tivity\x18\x01 \x01(\x0b\x32\x18.nova.engine.v1.ActivityH\x00\x12\x30\n\ntranscript\x18\x02 \x01(\x0b\x32\x1a.nova.engine.v1.TranscriptH\x00\x42\x06\n\x04kind\"A\n\x08\x41\x63tivity\x12\x10\n\x08start_ms\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nd_ms\x18\x02 \x01(\x04\x12\x13\n\x0bprobability\x18\x03 \x01(\x02\"g\n\nTranscript\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x13\n\x0b\x66inalize_id\x18\x02 \x01(\x04\x12\x0e\n\x06\x65nd_ms\x18\x03 \x01(\x04\x12\x17\n\nconfidence\x18\x04 \x01(\x02H\x00\x88\x01\x01\x42\r\n\x0b_confidence\"\xa4\x01\n\x11SynthesizeRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05voice\x18\x02 \x01(\t\x12\x41\n\x08settings\x18\x03 \x03(\x0b\x32/.nova.engine.v1.SynthesizeRequest.SettingsEntry\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"6\n\x12SynthesizeResponse\x12\x0b\n\x03pcm\x18\x01 \x01(\x0c\x12\x13\n\x0bsample_rate\x18\x02 \x01(\r2\x8b\x02\n\rEngineService\x12M\n\x08\x44\x65scribe\x12\x1f.nova.engine.v1.DescribeRequest\x1a .nova.engine.v1.DescribeResponse\x12T\n\tRecognize\x12 .nova.engine.v1.RecognizeRequest\x1a!.nova.engine.v1.RecognizeResponse(\x01\x30\x01\x12U\n\nSynthesize\x12!.nova.engine.v1.SynthesizeRequest\x1a\".nova.engine.v1.SynthesizeResponse0\x01\x42\x37Z5nova.home.arpa/nova/api/proto/nova/engine/v1;enginev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bnova/engine/v1/engine.proto\x12\x0enova.engine.v1\"\x11\n\x0f\x44\x65scribeRequest\"\x94\x01\n\x10\x44\x65scribeResponse\x12\x0f\n\x07runtime\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x03 \x01(\t\x12%\n\x06voices\x18\x04 \x03(\x0b\x32\x15.nova.engine.v1.Voice\x12)\n\x08settings\x18\x05 \x03(\x0b\x32\x17.nova.engine.v1.Setting\"\'\n\x05Voice\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\"n\n\x07Setting\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x15\n\rdefault_value\x18\x03 \x01(\t\x12\x0b\n\x03min\x18\x04 \x01(\x01\x12\x0b\n\x03max\x18\x05 \x01(\x01\x12\x0f\n\x07\x63hoices\x18\x06 \x03(\t\"\xd3\x01\n\x10RecognizeRequest\x12$\n\x04\x62ias\x18\x01 \x01(\x0b\x32\x14.nova.engine.v1.BiasH\x00\x12\r\n\x03pcm\x18\x02 \x01(\x0cH\x00\x12,\n\x08\x66inalize\x18\x03 \x01(\x0b\x32\x18.nova.engine.v1.FinalizeH\x00\x12*\n\x07\x64iscard\x18\x04 \x01(\x0b\x32\x17.nova.engine.v1.DiscardH\x00\x12(\n\x06tuning\x18\x05 \x01(\x0b\x32\x16.nova.engine.v1.TuningH\x00\x42\x06\n\x04kind\")\n\x04\x42ias\x12\x0f\n\x07phrases\x18\x01 \x03(\t\x12\x10\n\x08openings\x18\x02 \x03(\t\" \n\x06Tuning\x12\x16\n\x0esuppress_noise\x18\x01 \x01(\x08\"\'\n\x08\x46inalize\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0f\n\x07last_ms\x18\x02 \x01(\x04\"\x1c\n\x07\x44iscard\x12\x11\n\tbefore_ms\x18\x01 \x01(\x04\"{\n\x11RecognizeResponse\x12,\n\x08\x61\x63tivity\x18\x01 \x01(\x0b\x32\x18.nova.engine.v1.ActivityH\x00\x12\x30\n\ntranscript\x18\x02 \x01(\x0b\x32\x1a.nova.engine.v1.TranscriptH\x00\x42\x06\n\x04kind\"A\n\x08\x41\x63tivity\x12\x10\n\x08start_ms\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nd_ms\x18\x02 \x01(\x04\x12\x13\n\x0bprobability\x18\x03 \x01(\x02\"g\n\nTranscript\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x13\n\x0b\x66inalize_id\x18\x02 \x01(\x04\x12\x0e\n\x06\x65nd_ms\x18\x03 \x01(\x04\x12\x17\n\nconfidence\x18\x04 \x01(\x02H\x00\x88\x01\x01\x42\r\n\x0b_confidence\"\xa4\x01\n\x11SynthesizeRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05voice\x18\x02 \x01(\t\x12\x41\n\x08settings\x18\x03 \x03(\x0b\x32/.nova.engine.v1.SynthesizeRequest.SettingsEntry\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"6\n\x12SynthesizeResponse\x12\x0b\n\x03pcm\x18\x01 \x01(\x0c\x12\x13\n\x0bsample_rate\x18\x02 \x01(\r2\x8b\x02\n\rEngineService\x12M\n\x08\x44\x65scribe\x12\x1f.nova.engine.v1.DescribeRequest\x1a .nova.engine.v1.DescribeResponse\x12T\n\tRecognize\x12 .nova.engine.v1.RecognizeRequest\x1a!.nova.engine.v1.RecognizeResponse(\x01\x30\x01\x12U\n\nSynthesize\x12!.nova.engine.v1.SynthesizeRequest\x1a\".nova.engine.v1.SynthesizeResponse0\x01\x42\x37Z5nova.home.arpa/nova/api/proto/nova/engine/v1;enginev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,21 +49,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TUNING']._serialized_start=627
   _globals['_TUNING']._serialized_end=659
   _globals['_FINALIZE']._serialized_start=661
-  _globals['_FINALIZE']._serialized_end=683
-  _globals['_DISCARD']._serialized_start=685
-  _globals['_DISCARD']._serialized_end=713
-  _globals['_RECOGNIZERESPONSE']._serialized_start=715
-  _globals['_RECOGNIZERESPONSE']._serialized_end=838
-  _globals['_ACTIVITY']._serialized_start=840
-  _globals['_ACTIVITY']._serialized_end=905
-  _globals['_TRANSCRIPT']._serialized_start=907
-  _globals['_TRANSCRIPT']._serialized_end=1010
-  _globals['_SYNTHESIZEREQUEST']._serialized_start=1013
-  _globals['_SYNTHESIZEREQUEST']._serialized_end=1177
-  _globals['_SYNTHESIZEREQUEST_SETTINGSENTRY']._serialized_start=1130
-  _globals['_SYNTHESIZEREQUEST_SETTINGSENTRY']._serialized_end=1177
-  _globals['_SYNTHESIZERESPONSE']._serialized_start=1179
-  _globals['_SYNTHESIZERESPONSE']._serialized_end=1233
-  _globals['_ENGINESERVICE']._serialized_start=1236
-  _globals['_ENGINESERVICE']._serialized_end=1503
+  _globals['_FINALIZE']._serialized_end=700
+  _globals['_DISCARD']._serialized_start=702
+  _globals['_DISCARD']._serialized_end=730
+  _globals['_RECOGNIZERESPONSE']._serialized_start=732
+  _globals['_RECOGNIZERESPONSE']._serialized_end=855
+  _globals['_ACTIVITY']._serialized_start=857
+  _globals['_ACTIVITY']._serialized_end=922
+  _globals['_TRANSCRIPT']._serialized_start=924
+  _globals['_TRANSCRIPT']._serialized_end=1027
+  _globals['_SYNTHESIZEREQUEST']._serialized_start=1030
+  _globals['_SYNTHESIZEREQUEST']._serialized_end=1194
+  _globals['_SYNTHESIZEREQUEST_SETTINGSENTRY']._serialized_start=1147
+  _globals['_SYNTHESIZEREQUEST_SETTINGSENTRY']._serialized_end=1194
+  _globals['_SYNTHESIZERESPONSE']._serialized_start=1196
+  _globals['_SYNTHESIZERESPONSE']._serialized_end=1250
+  _globals['_ENGINESERVICE']._serialized_start=1253
+  _globals['_ENGINESERVICE']._serialized_end=1520
 # @@protoc_insertion_point(module_scope)

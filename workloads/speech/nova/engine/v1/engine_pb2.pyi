@@ -77,10 +77,12 @@ class Tuning(_message.Message):
     def __init__(self, suppress_noise: _Optional[bool] = ...) -> None: ...
 
 class Finalize(_message.Message):
-    __slots__ = ("id",)
+    __slots__ = ("id", "last_ms")
     ID_FIELD_NUMBER: _ClassVar[int]
+    LAST_MS_FIELD_NUMBER: _ClassVar[int]
     id: int
-    def __init__(self, id: _Optional[int] = ...) -> None: ...
+    last_ms: int
+    def __init__(self, id: _Optional[int] = ..., last_ms: _Optional[int] = ...) -> None: ...
 
 class Discard(_message.Message):
     __slots__ = ("before_ms",)
