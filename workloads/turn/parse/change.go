@@ -192,6 +192,9 @@ func (f *frame) perform(act string, d *housev1.Device) ([]plan.Action, fit) {
 		}
 	}
 	for _, m := range meansOf[act] {
+		if m.capability == house.Power && (act == actOpen || act == actClose) && !f.opensByPower(d) {
+			continue
+		}
 		capability := house.Capability(d, m.capability)
 		if shape := capability.GetShape(); capability != nil && shape != housev1.Shape_SHAPE_READING &&
 			(shape != housev1.Shape_SHAPE_CHOICE || slices.Contains(capability.GetChoices(), m.value.GetText())) {
@@ -203,6 +206,17 @@ func (f *frame) perform(act string, d *housev1.Device) ([]plan.Action, fit) {
 	}
 	return nil, unable
 }
+
+// opensByPower reports whether "open" and "close" can only mean the device's power. An appliance
+// has a door, and closing that must not cut it off.
+func (f *frame) opensByPower(d *housev1.Device) bool {
+	kind := d.GetKind()
+	return kind == house.KindLight || kind == house.KindFan || kind == house.KindMediaPlayer || kind == house.KindClimate ||
+		slices.ContainsFunc(doorless, f.mentions)
+}
+
+// doorless holds the nouns for what a plug or relay may work, and has no door of its own.
+var doorless = []string{nounLight, nounLamp, "fan", "tv", "switch", "plug", "valve", "sprinkler", "pump", "gate", "blind", "curtain", "shutter"}
 
 // together makes a toggle of several lights move them all one way, as a wall switch would.
 func (f *frame) together(matches []match) *frame {

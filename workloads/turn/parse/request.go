@@ -27,9 +27,12 @@ func (f *frame) addressed(recent bool) bool {
 	case f.participle && !f.imperative && !f.polite && !f.wish && !f.ensure:
 		return false
 	case f.manner == "omits" && slices.Contains(f.states, stateOff) && f.act == "":
-		// "Leave the light out", "take the cover off".
+		// "Take the cover off."
 		return false
-	case f.lean == leanMade && (f.manner == "omits" || f.manner == "partakes") && len(f.words) <= 3:
+	case f.weakOn && !f.says() && t.pronoun && t.described() && f.manner != "moves":
+		// "Put it on the oven."
+		return false
+	case f.lean == leanMade && (f.manner == "omits" || f.manner == mannerKeeps || f.manner == "partakes") && len(f.words) <= 3:
 		// "Have a coffee."
 		return false
 	case f.manner == "moves" && f.amount.unit == unitDegrees && !f.amount.to && f.way == 0 && !pointed:

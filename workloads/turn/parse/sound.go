@@ -149,11 +149,25 @@ func (r *reader) repairs(words []language.Word, sofar grade) []repair {
 				if r.miscounts(mark.Value, words[i+sense.Length:]) || word.Start > opening && r.lang.Listed("openers", mark.Value) {
 					continue
 				}
+				if r.locates(words, i, mark.Value) {
+					continue
+				}
 				repairs = append(repairs, repair{i, i + sense.Length, mark.Value})
 			}
 		}
 	}
 	return repairs
+}
+
+// locates reports whether a word that sounds like "on" is the preposition that it seems to be, as in
+// "put it in the oven".
+func (r *reader) locates(words []language.Word, at int, replacement string) bool {
+	if !r.lang.Listed("prepositions", replacement) || at > 0 && r.lang.Listed("switching", words[at-1].Text) {
+		return false
+	}
+	_, preposition := r.lang.Devices.Take(language.In, words[at:])
+	_, article := r.lang.Devices.Take(language.Article, words[at+1:])
+	return preposition > 0 && article > 0
 }
 
 // miscounts reports whether a replacement is a number with nothing after it to count.
