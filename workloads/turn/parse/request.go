@@ -7,6 +7,9 @@ import (
 	"nova.home.arpa/nova/workloads/turn/language"
 )
 
+// mannerKeeps marks "leave" and "keep".
+const mannerKeeps = "keeps"
+
 // bareActs may be said with no target at all.
 var bareActs = map[string]bool{
 	actNext: true, actPrevious: true, actPause: true, actResume: true, actMute: true, actUnmute: true, actDock: true, actArm: true, actDisarm: true,
@@ -52,6 +55,12 @@ func (f *frame) addressed(recent bool) bool {
 		return false
 	}
 	return pointed && (t.placed() || t.described() || t.everything || f.way != 0 || f.amount.set || f.property == house.Volume) || recent
+}
+
+// keeps reports whether the clause asks for things to stay as they are: "leave the oven on". With a
+// value or a length of time it asks for something new.
+func (f *frame) keeps() bool {
+	return f.manner == mannerKeeps && !f.hasValue() && f.span == 0 && (len(f.states) > 0 || f.weakOn || f.predicate || f.act == actOpen)
 }
 
 // tersely reports whether a terse word stands alone, or beside a verb that leaves no doubt.

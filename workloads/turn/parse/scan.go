@@ -188,7 +188,7 @@ func (r *reader) lookUp(words []language.Word, at int) []option {
 		add(language.Unknown, "", 1)
 	}
 	slices.SortStableFunc(all, func(a, b option) int { return len(b[0].words) - len(a[0].words) })
-	if all[0][0].Role == language.Cue {
+	if first := all[0][0]; first.Role == language.Cue || first.Role == language.When && first.Value != "" {
 		return all[:1]
 	}
 	return all

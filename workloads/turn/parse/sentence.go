@@ -11,7 +11,7 @@ import (
 func (r *reader) devices(words []language.Word) (best outcome) {
 	r.eachReading(words, func(terms []*term, frames []*frame) bool {
 		if when := slices.IndexFunc(terms, func(t *term) bool { return t.Role == language.When }); when > 0 {
-			return best.improve(r.standingOrder(words, terms[:when]))
+			return best.improve(r.standingOrder(words, terms[:when], terms[when].Value))
 		}
 		return best.improve(r.resolve(frames))
 	})
@@ -19,12 +19,17 @@ func (r *reader) devices(words []language.Word) (best outcome) {
 }
 
 // standingOrder recognises a command that is to wait for something, which Nova does not keep.
-func (r *reader) standingOrder(words []language.Word, command []*term) outcome {
+// Obstacle is the value of the mark that says when, if it has one.
+func (r *reader) standingOrder(words []language.Word, command []*term, obstacle string) outcome {
 	frames, _ := r.frames(words, command)
-	if out := r.resolve(frames); !out.doable() || len(out.Steps) == 0 || !out.Steps[0].Changes() {
+	out := r.resolve(frames)
+	if out.grade < settled || out.Ask == nil && (len(out.Steps) == 0 || !out.Steps[0].Changes()) {
 		return outcome{}
 	}
-	out := cannot(plan.Conditional, "", "")
+	if obstacle != "" {
+		return cannot(plan.Obstacle(obstacle), "", "")
+	}
+	out = cannot(plan.Conditional, "", "")
 	out.grade = guessed
 	return out
 }
@@ -41,6 +46,10 @@ func (r *reader) resolve(frames []*frame) outcome {
 	var forbidden []string
 	for i, f := range frames {
 		if f.complaint != "" && !f.says() && len(frames) > 1 {
+			if f.condition {
+				// "If it's hot" is a matter of opinion.
+				return cannot(plan.Unjudged, "", "")
+			}
 			continue
 		}
 		f.inherit(frames, i)
@@ -50,7 +59,7 @@ func (r *reader) resolve(frames []*frame) outcome {
 		} else {
 			out = r.command(f, recent, inSentence)
 		}
-		forbids := f.negated && f.ask == "" && !f.condition
+		forbids := (f.negated || f.keeps()) && f.ask == "" && !f.condition
 		if forbids && out.Ask != nil && len(out.Ask.Devices) > 0 {
 			// Nobody needs to say which of them to leave alone.
 			forbidden, all.Withheld, all.grade = append(forbidden, out.Ask.Devices...), "negation", settled

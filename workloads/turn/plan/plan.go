@@ -118,6 +118,9 @@ const (
 	NoWeather      Obstacle = "no_weather"
 	TooMany        Obstacle = "too_many"
 	Conditional    Obstacle = "conditional"
+	Unjudged       Obstacle = "unjudged" // a condition that no reading settles
+	Vague          Obstacle = "vague"    // a delay of no stated length
+	Repeating      Obstacle = "repeating"
 	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
 )
 
