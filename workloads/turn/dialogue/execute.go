@@ -86,6 +86,9 @@ func (e *errand) report(ctx context.Context, step plan.Step, outcomes []*housev1
 		e.tell(e.write.Say("verdict.none"))
 	}
 	e.tell(e.write.Outcomes(step, outcomes)...)
+	if step.Unaimed && slices.ContainsFunc(outcomes, sent) {
+		e.tell(e.write.Say("unaimed"))
+	}
 	if step.For == 0 {
 		return
 	}
@@ -102,7 +105,13 @@ func (e *errand) report(ctx context.Context, step plan.Step, outcomes []*housev1
 }
 
 func (e *errand) postpone(ctx context.Context, step plan.Step) {
-	if e.schedule(ctx, step, step.After) && step.For > 0 {
+	if !e.schedule(ctx, step, step.After) {
+		return
+	}
+	if step.Unaimed {
+		e.tell(e.write.Say("unaimed"))
+	}
+	if step.For > 0 {
 		e.schedule(ctx, ending(e.view, step), step.After+step.For)
 	}
 }

@@ -251,6 +251,9 @@ func (r *reader) reached(matches []match, t *target, zone string) []match {
 // meansAll reports whether the target means every one of several matches, and not one of them.
 func (r *reader) meansAll(matches []match, t *target, c choice, p purpose) bool {
 	const fewEnoughToRead = 3
+	if t.single && !p.reads {
+		return false
+	}
 	if t.all || t.house || p.surveys || p.reads && (t.plural() || len(matches) <= fewEnoughToRead) {
 		return true
 	}
@@ -284,7 +287,7 @@ func (r *reader) which(matches []match, t *target) outcome {
 		at = len(r.Text)
 	}
 	out := r.askFor(plan.MissingDevice, at)
-	byRoom := len(names) < min(len(devices), plan.MaxChoices) || len(devices) > plan.MaxChoices || t.plural() || !t.described()
+	byRoom := len(names) < min(len(devices), plan.MaxChoices) || len(devices) > plan.MaxChoices || t.plural() && !t.single || !t.described()
 	if byRoom && len(zones) > 1 && !slices.Contains(zones, "") {
 		out.Ask.For, out.Ask.Zones = plan.MissingZone, zones
 	} else {

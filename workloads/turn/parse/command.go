@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/turn/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
@@ -30,7 +31,7 @@ func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
 	step := plan.Step{After: f.after, AtClock: f.atClock, For: f.span, Words: r.said(f.words)}
 	out := outcome{grade: settled, closed: true, explicit: f.requested() || len(f.states) > 0, verbless: verbless}
 	offer = offer || out.verbless && !inSentence && r.mayBeAQuestion(f)
-	excepted, failure := r.excepted(f)
+	excepted, failure := r.excepted(f, recent)
 	if excepted == nil && len(f.except) > 0 {
 		return failure
 	}
@@ -45,6 +46,7 @@ func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
 				continue
 			}
 			actions, _ := f.changes(m.device)
+			step.Unaimed = step.Unaimed || r.unaimed(&t, m.device, actions)
 			for _, action := range actions {
 				action.Device, action.Broad = m.device.GetId(), c.broad
 				step.Actions = append(step.Actions, action)
@@ -89,13 +91,17 @@ func (r *reader) commanded(f *frame, t target, excepted map[string]bool, recent 
 			return choice{}, out
 		}
 	}
-	if len(excepted) > 0 {
+	if len(excepted) > 0 && !f.contrast {
 		t.all = true
+		t.house = t.house || !t.placed() && slices.ContainsFunc(f.except, func(t target) bool { return t.here && !t.described() })
 		for id := range excepted {
 			t.house = t.house || !t.placed() && !r.House.Within(r.House.Device(id).GetZone(), r.Zone)
 		}
 	}
 	c, failure := r.choose(t, p)
+	if doors := r.rivalDoors(f, t, c); len(doors) > 0 {
+		return choice{}, r.which(append(doors, c.matches...), &t)
+	}
 	if len(c.matches) == 0 && failure.Ask == nil && t.placed() && (f.implied == "vacuum" || f.implied == "mower" || f.mentions("vacuum") && f.act != actDock) {
 		// A robot is sent to a room, and need not be there already.
 		t.terms, t.here = t.only(false), false
@@ -120,6 +126,23 @@ func (r *reader) commanded(f *frame, t target, excepted map[string]bool, recent 
 	return c, failure
 }
 
+// rivalDoors returns the doors that a toggle of a bare place could mean in place of its lights.
+func (r *reader) rivalDoors(f *frame, t target, c choice) []match {
+	if f.act != actToggle || t.described() || len(t.terms) == 0 || len(c.matches) == 0 || c.noun != nounLight {
+		return nil
+	}
+	return slices.DeleteFunc(r.find(t.terms), func(m match) bool { return nouns[nounOpening].tier(m.device) != 0 || !m.inName(&t.terms[0]) })
+}
+
+// unaimed reports whether a vacuum is sent to clean a room, which it cannot be told to keep to.
+func (r *reader) unaimed(t *target, robot *housev1.Device, actions []plan.Action) bool {
+	zone := namedZone(t)
+	if zone == "" || len(actions) == 0 || actions[0].Value.GetText() != cleaning.value.GetText() {
+		return false
+	}
+	return !r.House.Within(robot.GetZone(), zone) || robot.GetZone() == zone && !t.described()
+}
+
 // remembered returns those of the devices last spoken of that suit the purpose.
 func (r *reader) remembered(ids []string, p purpose) choice {
 	c := choice{broad: len(ids) > 1}
@@ -132,19 +155,21 @@ func (r *reader) remembered(ids []string, p purpose) choice {
 }
 
 // excepted returns the ids of the devices to leave alone. It is nil when an exception is not found.
-func (r *reader) excepted(f *frame) (map[string]bool, outcome) {
+func (r *reader) excepted(f *frame, recent []string) (map[string]bool, outcome) {
 	var ids map[string]bool
 	for _, t := range f.except {
 		if t.empty() {
 			return nil, outcome{}
 		}
-		if !t.described() {
-			t.all = true
-		}
-		c, failure := r.choose(t, purpose{fit: func(m match) fit {
+		p := purpose{fit: func(m match) fit {
 			_, fit := f.changes(m.device)
 			return fit
-		}, implied: []string{nounAnything}, reads: true})
+		}, implied: []string{nounAnything}, reads: true}
+		t.all = t.all || !t.described()
+		c, failure := r.remembered(recent, p), r.askFor(plan.MissingDevice, t.end)
+		if !t.pronoun || t.described() || t.placed() {
+			c, failure = r.choose(t, p)
+		}
 		if len(c.matches) == 0 {
 			return nil, failure
 		}

@@ -48,7 +48,7 @@ func (c *clauses) takeReach(i int) bool {
 		c.nextTarget()
 	}
 	if t.Role == language.Except {
-		c.excepting, c.except = true, append(c.except, target{})
+		c.excepting, c.except, c.contrast = true, append(c.except, target{}), t.Value == "contrast"
 		return c.near(i, 1) != nothing
 	}
 	target := c.target()
@@ -56,6 +56,7 @@ func (c *clauses) takeReach(i int) bool {
 	case language.Article:
 		target.article = true
 		target.indefinite = target.indefinite || t.Value == "any"
+		target.single = target.single || t.Value == "single"
 		next := c.near(i, 1)
 		return t.Value != "pointing" || describes(next) || next.Role == language.Property
 	case language.All:
@@ -94,7 +95,10 @@ func (c *clauses) takeNumber(i int) bool {
 			return true
 		}
 	}
-	if c.amount.set || before.Role == language.In || before.Role == language.Color && t.words[0].Spelled && t.words[0].Number == 1 {
+	// "One" is more often a thing than a level, unless something says that a level is coming.
+	thing := t.words[0].Spelled && t.words[0].Number == 1 && before.Role != language.To && before.Role != language.By &&
+		before.Role != language.Way && before.Role != language.Property && c.near(i, 1).Role != language.Unit
+	if c.amount.set || before.Role == language.In || thing {
 		return false
 	}
 	if c.amount = amountOf(t.words[0]); t.Value != "" {

@@ -38,6 +38,8 @@ type frame struct {
 	days              int
 
 	targets, except []target
+	// contrast says that the exceptions only tell what is not meant, and imply no "all".
+	contrast bool
 }
 
 // mood is what a clause's small words say about whether it is a request.
@@ -86,6 +88,8 @@ type reach struct {
 	here, there         bool
 	everything, pronoun bool
 	article, indefinite bool
+	// single is "one of", which leaves open which.
+	single bool
 }
 
 func (t *target) empty() bool {

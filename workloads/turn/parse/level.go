@@ -47,6 +47,9 @@ var mainRange = map[string]string{
 // usualStep is how far "up" goes. Other ranges move by a tenth.
 var usualStep = map[string]float64{house.Brightness: 20, house.Volume: 10, house.Speed: 25, house.Position: 25, house.ColorTemperature: 700, house.TargetHumidity: 5}
 
+// scales gives the degrees that move a level by a share of itself.
+var scales = map[string]float64{"half": 0.5, "double": 1}
+
 // shares places the words for levels within a range.
 var shares = map[string]float64{"min": 0, "low": 0.25, "high": 1, "max": 1}
 
@@ -172,7 +175,9 @@ func (f *frame) goal(c *housev1.Capability) (float64, bool) {
 	case c.GetName() == house.Speed && now == 0 && way < 0:
 		return 0, true
 	}
-	if !a.set {
+	if share, scaled := scales[f.degree]; scaled && !a.set {
+		value = snap(now*share, c.GetStep())
+	} else if !a.set {
 		value = stepOf(c, f.degree)
 	}
 	return min(max(now+way*value, floor), c.GetMax()), true

@@ -52,6 +52,8 @@ type Step struct {
 	Subject string
 	// Zone is the id of the zone that was named, if one was.
 	Zone string
+	// Unaimed says that a robot was asked to keep to a room, and cannot be told to.
+	Unaimed bool
 
 	Timer   *Timer
 	Alarm   *Alarm
