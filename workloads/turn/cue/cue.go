@@ -135,7 +135,7 @@ func mentions(words, names []language.Word) (count int) {
 // lock the door" and a script may be called "Never Mind".
 func withoutQuoted(lang *language.Language, words []language.Word, h *house.House, p plan.Plan) []language.Word {
 	drop := func(text string) {
-		quoted := lang.Words(text)
+		quoted := unretracted(lang, lang.Words(text))
 		for at := 0; len(quoted) > 0 && at+len(quoted) <= len(words); at++ {
 			if slices.EqualFunc(words[at:at+len(quoted)], quoted, func(a, b language.Word) bool { return a.Stem == b.Stem }) {
 				words = slices.Delete(words, at, at+len(quoted))
@@ -159,4 +159,15 @@ func withoutQuoted(lang *language.Language, words []language.Word, h *house.Hous
 		}
 	}
 	return words
+}
+
+// unretracted returns free text without the "never mind" at its end, which is said to Nova.
+func unretracted(lang *language.Language, text []language.Word) []language.Word {
+	for at := 1; at < len(text); at++ {
+		mark, length := lang.Cues.First(text[at:])
+		if mark.Value == abandonment && at+length == len(text) && (text[at-1].Pause || lang.Listed("retractions", language.Join(text[at:]))) {
+			return text[:at]
+		}
+	}
+	return text
 }

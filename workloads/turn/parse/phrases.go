@@ -119,35 +119,6 @@ func (r *reader) player(where []language.Word, capability string, reads bool) (c
 	return c, failure
 }
 
-// music reads a request to play something by name.
-func (r *reader) music(words []language.Word) (out outcome) {
-	r.lang.Match("music", words, func(slots language.Slots) bool {
-		text := slots["text"]
-		if r.lang.Listed("not.music", text[0].Stem) || r.lang.Listed("not.music", text[len(text)-1].Stem) || r.lang.Listed("dangling", text[len(text)-1].Text) {
-			return false
-		}
-		// "Put on the lamp" is never a song, whether or not there is a lamp.
-		if _, verb := r.lang.Devices.Take(language.Verb, words); verb > 0 && r.asTargets(text) != nil {
-			return false
-		}
-		c, failure := r.player(slots["where"], house.PlayMedia, false)
-		if len(c.matches) == 0 {
-			if failure.Ask != nil && slots["where"] == nil {
-				failure.Ask.Before += " " + r.lang.Say("word.on")
-			}
-			out.improve(failure)
-			return failure.grade > unread
-		}
-		step := plan.Step{Words: r.said(words), Zone: c.zone}
-		for _, m := range c.matches {
-			step.Actions = append(step.Actions, plan.Action{Device: m.device.GetId(), Capability: house.PlayMedia, Value: house.Text(r.said(text)), Broad: c.broad})
-		}
-		out = done(step)
-		return true
-	})
-	return out
-}
-
 // message reads words to be said in other rooms.
 func (r *reader) message(words []language.Word) (out outcome) {
 	if r.lang.Is("message.empty", words) {
