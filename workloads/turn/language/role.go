@@ -84,7 +84,7 @@ const (
 	Seconds // a unit of time
 	Half    // am or pm
 	Hour    // "noon"
-	Past    // 1 for "past", -1 for "to"
+	Past    // 1 for "past", -1 for "to"; in a question, the past tense
 	Weekday // digits from Sunday as 0
 	Every
 

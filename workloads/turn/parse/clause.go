@@ -91,7 +91,7 @@ func (c *clauses) take(i int) bool {
 		return c.takeReach(i)
 	case language.Number:
 		return c.takeNumber(i)
-	case language.Ask, language.Be, language.Asking, language.Compare, language.Sky, language.Day, language.Or:
+	case language.Ask, language.Be, language.Asking, language.Compare, language.Sky, language.Day, language.Or, language.Past:
 		return c.takeQuestion(i)
 	case language.In, language.To, language.By, language.And, language.If, language.When:
 		return c.takeJoint(i)
@@ -249,7 +249,10 @@ func (c *clauses) takeQuestion(i int) bool {
 		c.sky = t.Value
 	case language.Day:
 		c.days, _ = strconv.Atoi(t.Value)
-		c.asking = true
+		// "Did it come on today" looks back, and "is it on today" does not.
+		c.asking, c.past = true, c.past || !c.copula
+	case language.Past:
+		c.past = true
 	case language.Or:
 		c.either, c.asking = true, true
 	}

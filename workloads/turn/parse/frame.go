@@ -36,6 +36,8 @@ type frame struct {
 
 	ask, compare, sky string
 	days              int
+	// past says that a question is about what has been.
+	past bool
 
 	targets, except []target
 	// contrast says that the exceptions only tell what is not meant, and imply no "all".

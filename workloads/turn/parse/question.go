@@ -136,6 +136,7 @@ func (r *reader) question(f *frame, recent []string) outcome {
 		return r.anyoneIn(f)
 	}
 	query := &plan.Query{Kind: f.answerKind(state), State: state}
+	query.Past = f.past && query.Kind != plan.AskWhy && (state != "" || f.copula)
 	if f.days > 0 || state == "" && f.compare == "" && (query.Kind == plan.AskWhich || query.Kind == plan.AskCount && !first.described()) {
 		return outcome{}
 	}
@@ -162,6 +163,9 @@ func (r *reader) question(f *frame, recent []string) outcome {
 				return outcome{}
 			}
 			if c, failure = r.choose(t, p); len(c.matches) == 0 {
+				if sensors := "many.sensor." + f.wanted(); failure.Ask == nil && !t.described() && namedZone(&t) != "" && r.lang.Has(sensors) {
+					return cannot(plan.NoneOfSort, r.lang.Say(sensors), r.House.Zone(namedZone(&t)).GetName())
+				}
 				// A question about anything else in the world is not about a missing device.
 				if failure.Ask == nil && (t.has(language.Unknown) || state == "") {
 					return outcome{}
@@ -286,7 +290,7 @@ func (f *frame) readName(m match) (string, fit) {
 	case has(mainRange[kind]) && (property == propertyLevel || asksSetting && (property == "" || property == propertyTarget || property == house.Temperature) ||
 		property == "" && f.amount.set && kind != house.KindClimate):
 		return mainRange[kind], natural
-	case property == house.Temperature && kind == house.KindLight:
+	case property == house.Temperature && (kind == house.KindLight || kind == house.KindWaterHeater && !f.targets[0].described()):
 		return "", unable
 	case property != "" && has(property) && (property != house.Power || kind == house.KindSensor):
 		return property, suits

@@ -18,6 +18,8 @@ type Query struct {
 	State string
 	// Unmet says that this is the condition of a command, which did not hold.
 	Unmet bool
+	// Past says that the question is about what has been, which the readings do not tell.
+	Past bool
 	// Days is how far from today the date or the weather is asked for.
 	Days int
 }

@@ -25,6 +25,9 @@ func (w Writer) Answer(q *plan.Query) []string {
 	if !w.House.Link().GetUp() {
 		sentences = append(sentences, w.Say("link.stale"))
 	}
+	if q.Past {
+		sentences = append(sentences, w.Say("answer.past"))
+	}
 	switch q.Kind {
 	case plan.AskAll, plan.AskAny, plan.AskWhich, plan.AskCount:
 		sentences = append(sentences, w.survey(q)...)
@@ -138,7 +141,7 @@ func (w Writer) tally(q *plan.Query, passing, failing []plan.Reading, partial bo
 	}
 	// A plain yes or no must hold for every device, and so for those that cannot be read.
 	verdict := func(key, text string, certain bool) string {
-		if !certain || q.Unmet {
+		if !certain || q.Unmet || q.Past {
 			return text
 		}
 		return w.Lang.Say(key, text)

@@ -1,7 +1,6 @@
 package reply
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -128,9 +127,32 @@ func (w Writer) Outcomes(step plan.Step, outcomes []*housev1.Outcome) []string {
 	if len(all) > 1 && len(step.Devices()) > 1 && len(all[0].devices) != len(all[1].devices) {
 		phrase = ""
 	}
+	if band := w.band(all); band != nil {
+		return band
+	}
 	sentences := make([]string, len(all))
 	for i, g := range all {
 		sentences[i] = w.verdict(g, phrase)
+	}
+	return sentences
+}
+
+// band tells of a thermostat's two bounds in one sentence, or is nil for any other outcomes.
+func (w Writer) band(all []*group) []string {
+	if len(all) != 2 {
+		return nil
+	}
+	low, high := all[0], all[1]
+	key := map[housev1.Verdict]string{housev1.Verdict_VERDICT_VERIFIED: "band.set", housev1.Verdict_VERDICT_ALREADY: "band.already"}[low.verdict]
+	if key == "" || low.verdict != high.verdict || low.capability != house.TargetTemperatureLow || high.capability != house.TargetTemperatureHigh ||
+		len(low.devices) > 1 || !slices.Equal(low.devices, high.devices) {
+		return nil
+	}
+	device := w.House.Device(low.devices[0])
+	bound := house.Capability(device, low.capability)
+	sentences := []string{w.Say(key, w.name(device.GetId()), w.value(nil, low.values[0]), w.value(bound, high.values[0]))}
+	if house.Holds(house.Capability(device, house.Mode), house.Text("off")) {
+		sentences = append(sentences, w.Say("band.off"))
 	}
 	return sentences
 }
@@ -182,43 +204,11 @@ func (w Writer) when(step plan.Step, delay time.Duration) string {
 	switch {
 	case delay == 0:
 		return w.Intent(step)
+	case step.AtClock && delay > 24*time.Hour:
+		// The time alone would be taken for its next coming.
+		return w.Lang.Say("when.at", w.Intent(step), w.dayAndTime(w.Now.Add(delay).Round(time.Minute)))
 	case step.AtClock:
 		return w.Lang.Say("when.at", w.Intent(step), w.clock(w.Now.Add(delay).Round(time.Minute)))
 	}
 	return w.Lang.Say("when.in", w.Intent(step), w.Duration(delay))
-}
-
-// Why explains a device's state from the journal's changes to it, newest first.
-func (w Writer) Why(reading plan.Reading, changes []*housev1.Change) []string {
-	device := w.House.Device(reading.Device)
-	sentences := []string{w.capitalised(w.reading(reading))}
-	for _, change := range changes {
-		o := change.GetOutcome()
-		if o.GetVerdict() != housev1.Verdict_VERDICT_VERIFIED && o.GetVerdict() != housev1.Verdict_VERDICT_MOVING && o.GetVerdict() != housev1.Verdict_VERDICT_UNVERIFIED {
-			continue
-		}
-		// slack is how long after Nova's command the device may still have been settling.
-		at, slack := change.GetAt().AsTime(), time.Minute
-		if o.GetVerdict() == housev1.Verdict_VERDICT_VERIFIED {
-			slack = 10 * time.Second
-		}
-		if device.GetChangedAt().AsTime().After(at.Add(slack)) || !house.Holds(house.Capability(device, o.GetCapability()), o.GetWanted()) {
-			break
-		}
-		g := &group{capability: o.GetCapability(), devices: []string{reading.Device}, values: []*housev1.Value{o.GetWanted()}}
-		did := cmp.Or(w.Lang.Say("why."+g.capability+"."+house.Format(o.GetWanted())), w.act(g, didDo, w.Lang.Say("word.it")))
-		return append(sentences, w.Say("why.asked", did, w.roughly(w.Now.Sub(at)), w.cause(change)))
-	}
-	if device.GetChangedAt() == nil {
-		return append(sentences, w.Say("why.unknown"))
-	}
-	return append(sentences, w.Say("why.elsewhere", w.roughly(w.Now.Sub(device.GetChangedAt().AsTime()))))
-}
-
-func (w Writer) cause(change *housev1.Change) string {
-	key := "why." + strings.ToLower(strings.TrimPrefix(change.GetChannel().String(), "CHANNEL_"))
-	if change.GetChannel() == housev1.Channel_CHANNEL_VOICE && w.House.Zone(change.GetZone()) != nil {
-		return w.Lang.Say("why.voice.zone", w.zone(change.GetZone()))
-	}
-	return w.Lang.Say(w.first(key, "why.chat"))
 }

@@ -31,9 +31,6 @@ func (w Writer) timer(t *timerv1.Timer, amongOthers bool) string {
 func (w Writer) alarmTime(t *timerv1.Timer) string {
 	due := t.GetDueAt().AsTime().In(w.Now.Location())
 	at, days := w.clock(due), t.GetWeekdays()
-	sameDay := func(ahead int) bool {
-		return due.Format(time.DateOnly) == w.Now.AddDate(0, 0, ahead).Format(time.DateOnly)
-	}
 	switch {
 	case len(days) == 7:
 		return w.Lang.Say("alarm.daily", at)
@@ -45,6 +42,17 @@ func (w Writer) alarmTime(t *timerv1.Timer) string {
 			names[i] = time.Weekday(day % 7).String()
 		}
 		return w.Lang.Say("alarm.weekly", at, w.list(names, "and", len(names)))
+	}
+	return w.dayAndTime(due)
+}
+
+func (w Writer) dayAndTime(due time.Time) string {
+	due = due.In(w.Now.Location())
+	sameDay := func(ahead int) bool {
+		return due.Format(time.DateOnly) == w.Now.AddDate(0, 0, ahead).Format(time.DateOnly)
+	}
+	at := w.clock(due)
+	switch {
 	case sameDay(0):
 		return w.Lang.Say("alarm.today", at)
 	case sameDay(1):
