@@ -101,7 +101,7 @@ func (e *errand) report(ctx context.Context, step plan.Step, outcomes []*housev1
 	if len(step.Actions) < len(outcomes) {
 		step.Subject = ""
 	}
-	e.schedule(ctx, ending(e.view, step), step.For)
+	e.endLater(ctx, step)
 }
 
 func (e *errand) postpone(ctx context.Context, step plan.Step) {

@@ -118,3 +118,11 @@ func (e *errand) alarm(ctx context.Context, step plan.Step) {
 		e.change(ctx, step, plan.Timer{Op: a.Op}, &timerv1.Selector{Kind: timerv1.Kind_KIND_ALARM, Name: a.Name, Zone: a.Zone, Time: at})
 	}
 }
+
+// drop cancels a timer that another has replaced, and reports whether home answered.
+func (e *errand) drop(ctx context.Context, t *timerv1.Timer) bool {
+	_, err := e.timers.ChangeTimers(ctx, &timerv1.ChangeTimersRequest{
+		RequestId: e.requestID(), Operation: timerv1.Operation_OPERATION_CANCEL, Selector: &timerv1.Selector{Id: t.GetId(), Kind: t.GetKind()},
+	})
+	return !e.failed(err)
+}

@@ -79,22 +79,6 @@ func (r *reversal) restore(device *housev1.Device, name string) {
 	}
 }
 
-// ending returns the step that ends one that lasts a while. What was turned on is turned off then,
-// even if it was on already.
-func ending(before *house.House, step plan.Step) plan.Step {
-	var end reversal
-	for _, a := range step.Actions {
-		if on, toggle := a.Value.GetKind().(*housev1.Value_On); toggle {
-			end.actions = append(end.actions, plan.Action{Device: a.Device, Capability: a.Capability, Value: house.On(!on.On)})
-		} else if a.Capability == house.PlayMedia || a.Capability == house.Playback && a.Value.GetText() == "playing" {
-			end.actions = append(end.actions, plan.Action{Device: a.Device, Capability: house.Playback, Value: house.Text("paused")})
-		} else {
-			end.add(before, a.Device, a.Capability, a.Value)
-		}
-	}
-	return plan.Step{Actions: end.actions, Subject: step.Subject}
-}
-
 // cancelTimers takes back the timers that the last turn set. If undoing is all that was asked for,
 // it says so, or says that there is nothing to take back.
 func (e *errand) cancelTimers(ctx context.Context, alone bool) {
