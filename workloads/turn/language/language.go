@@ -83,6 +83,9 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 	})
 	reply := func(key, value string) error {
 		l.replies[key] = value
+		if verb := openingVerb(key, value); verb != "" {
+			l.vocabulary[verb] = true
+		}
 		return nil
 	}
 	for _, file := range []struct {
@@ -121,6 +124,18 @@ func readEntries(fsys fs.FS, path string, add func(key, value string) error) err
 }
 
 var plainWord = regexp.MustCompile(`[a-z']+`)
+
+// openingVerb returns the word with which a reply tells of something done. A recogniser that did not
+// expect it would hear Nova's "paused" as the command "pause".
+func openingVerb(key, reply string) string {
+	if forms := strings.Split(reply, "|"); strings.HasPrefix(key, "act.") && len(forms) > 1 {
+		reply = forms[1]
+	} else if !strings.HasPrefix(key, "timer.") && !strings.HasPrefix(key, "alarm.") {
+		return ""
+	}
+	first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(reply)), " ")
+	return plainWord.FindString(first)
+}
 
 // Vocabulary lists every word that the language expects to hear, in alphabetical order.
 func (l *Language) Vocabulary() []string {

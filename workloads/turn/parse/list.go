@@ -40,8 +40,57 @@ func (r *reader) list(words, core []language.Word) (out outcome) {
 				return mark.Role == language.To || mark.Role == language.In || mark.Role == language.State || r.anchorAt([]language.Word{w})
 			}) && out.improve(r.onList(house.AddItem, slots, core))
 		})
+		out.improve(r.alsoItem(words))
+	}
+	if out.grade == unread {
+		return r.lacking(core)
 	}
 	return out
+}
+
+// alsoItem reads "and bread", just after something was added.
+func (r *reader) alsoItem(words []language.Word) (out outcome) {
+	last := r.lang.Words(r.Memory.Words)
+	if !slices.ContainsFunc([]string{"list.add", "list.more", "list.also"}, func(key string) bool { return r.lang.Is(key, last) }) {
+		return out
+	}
+	r.lang.Match("list.also", words, func(slots language.Slots) bool {
+		return r.onlyGoods(slots["item"]) && out.improve(r.onList(house.AddItem, slots, words))
+	})
+	return out
+}
+
+// lacking offers to put what has run out on the shopping list.
+func (r *reader) lacking(words []language.Word) (out outcome) {
+	r.lang.Match("list.lacking", words, func(slots language.Slots) bool {
+		if item := slots["item"]; !r.onlyGoods(item) || r.lang.Listed("item.abstract", item[len(item)-1].Stem) {
+			return false
+		}
+		shopping := []language.Word{{Stem: r.lang.List("list.shopping")[0]}}
+		if add := r.onList(house.AddItem, language.Slots{"item": slots["item"], "list": shopping}, words); add.doable() {
+			out = outcome{Plan: plan.Plan{Ask: &plan.Ask{For: plan.MissingConsent, Offer: add.Steps}}, grade: settled}
+		}
+		return out.grade == settled
+	})
+	return out
+}
+
+// onlyGoods reports whether a few words name things, with nothing of a command or a question in them.
+func (r *reader) onlyGoods(words []language.Word) bool {
+	for i := range words {
+		switch mark, _ := r.lang.Devices.First(words[i:]); mark.Role {
+		case language.Unknown, language.Article, language.And, language.Color:
+		case language.Filler:
+			if i == len(words)-1 {
+				return false
+			}
+		default:
+			if mark.Value != "coffee" {
+				return false
+			}
+		}
+	}
+	return len(words) <= maxBareItemWords
 }
 
 func (r *reader) onList(capability string, slots language.Slots, words []language.Word) outcome {
