@@ -3,17 +3,15 @@ package dialogue
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/types/known/durationpb"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
 	"nova.home.arpa/nova/workloads/turn/parse"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
-
-const usualSnooze = 9 * time.Minute
 
 var operations = map[plan.Op]timerv1.Operation{
 	plan.OpCancel: timerv1.Operation_OPERATION_CANCEL, plan.OpCancelAll: timerv1.Operation_OPERATION_CANCEL,
@@ -27,7 +25,11 @@ func (e *errand) timer(ctx context.Context, step plan.Step) {
 	if t.Op == plan.OpStart {
 		if started := e.start(ctx, t.Name, t.Which.Zone, t.Length); started != nil {
 			e.next.Timer, e.next.Words = &plan.Which{ID: started.GetId()}, step.Words
-			e.tell(e.write.Started(started, t.Which.Zone, t.Reminder))
+			if t.Reminder && t.AtClock {
+				e.tell(e.write.RemindingAt(started, t.Which.Zone))
+			} else {
+				e.tell(e.write.Started(started, t.Which.Zone, t.Reminder))
+			}
 		}
 		return
 	}
@@ -40,7 +42,59 @@ func (e *errand) timer(ctx context.Context, step plan.Step) {
 	if t.Which.Length > 0 {
 		selector.Duration = durationpb.New(t.Which.Length)
 	}
+	if t.Op == plan.OpChange {
+		e.restart(ctx, step, selector)
+		return
+	}
 	e.change(ctx, step, *t, selector)
+}
+
+// restart replaces a countdown with one of the same name and room.
+func (e *errand) restart(ctx context.Context, step plan.Step, selector *timerv1.Selector) {
+	response, err := e.timers.ListTimers(ctx, &timerv1.ListTimersRequest{Selector: selector})
+	if e.failed(err) {
+		return
+	}
+	switch found := e.nearest(response.GetTimers()); {
+	case len(found) == 0:
+		e.tell(e.write.NoTimer(selector))
+	case len(found) > 1:
+		e.asksWhichTimer(step, *step.Timer, found)
+	case found[0].GetKind() != timerv1.Kind_KIND_COUNTDOWN:
+		e.tell(e.write.Say("timer.fixed"))
+	default:
+		old := found[0]
+		started := e.start(ctx, old.GetName(), old.GetZone(), cmp.Or(step.Timer.Length, old.GetDuration().AsDuration()))
+		if started != nil && e.replaced(ctx, old, started) {
+			e.next.Timer, e.next.Words = &plan.Which{ID: started.GetId()}, step.Words
+			e.tell(e.write.Started(started, "", false))
+		}
+	}
+}
+
+// nearest keeps the timers of the speaker's room, if it has any.
+func (e *errand) nearest(timers []*timerv1.Timer) []*timerv1.Timer {
+	here := slices.DeleteFunc(slices.Clone(timers), func(t *timerv1.Timer) bool { return t.GetZone() != e.utterance.Zone })
+	if len(here) == 0 || e.utterance.Zone == "" {
+		return timers
+	}
+	return here
+}
+
+// replaced drops a timer for its successor, which "undo" must then leave: there would be neither.
+func (e *errand) replaced(ctx context.Context, old, successor *timerv1.Timer) bool {
+	e.undo.lasting = true
+	e.undo.timers = slices.DeleteFunc(e.undo.timers, func(id string) bool { return id == successor.GetId() })
+	return old.GetId() == successor.GetId() || e.drop(ctx, old)
+}
+
+func (e *errand) asksWhichTimer(step plan.Step, t plan.Timer, candidates []*timerv1.Timer) {
+	ask := &plan.Ask{For: plan.MissingTimer, Before: step.Words}
+	for _, candidate := range candidates {
+		t.Which = plan.Which{ID: candidate.GetId()}
+		ask.Timers = append(ask.Timers, t)
+	}
+	e.asks(ask, e.write.WhichTimer(candidates))
 }
 
 func (e *errand) start(ctx context.Context, name, zone string, length time.Duration) *timerv1.Timer {
@@ -75,47 +129,12 @@ func (e *errand) change(ctx context.Context, step plan.Step, t plan.Timer, selec
 	switch response, err := e.timers.ChangeTimers(ctx, request); {
 	case e.failed(err):
 	case len(response.GetCandidates()) > 0:
-		ask := &plan.Ask{For: plan.MissingTimer, Before: step.Words}
-		for _, candidate := range response.GetCandidates() {
-			choice := t
-			choice.Which = plan.Which{ID: candidate.GetId()}
-			ask.Timers = append(ask.Timers, choice)
-		}
-		e.asks(ask, e.write.WhichTimer(response.GetCandidates()))
+		e.asksWhichTimer(step, t, response.GetCandidates())
 	case len(response.GetChanged()) == 0:
 		e.tell(e.write.NoTimer(selector))
 	default:
 		e.undo.lasting = true
 		e.tell(e.write.Changed(t.Op, response.GetChanged()))
-	}
-}
-
-func (e *errand) alarm(ctx context.Context, step plan.Step) {
-	a := step.Alarm
-	e.next.Memory = parse.Memory{}
-	var at *timerv1.TimeOfDay
-	if !a.At.IsZero() {
-		at = &timerv1.TimeOfDay{Hour: uint32(a.At.Hour()), Minute: uint32(a.At.Minute())}
-	}
-	switch a.Op {
-	case plan.OpSnooze:
-		if started := e.start(ctx, e.lang.Say("alarm.snooze"), "", cmp.Or(a.Length, usualSnooze)); started != nil {
-			e.tell(e.write.Say("alarm.snoozed", e.write.Duration(started.GetDuration().AsDuration())))
-		}
-	case plan.OpStart:
-		request := &timerv1.SetAlarmRequest{
-			RequestId: e.requestID(), Name: a.Name, Zone: cmp.Or(a.Zone, e.utterance.Zone), Time: at,
-			NotBefore: timestamppb.New(a.At.Add(-time.Minute)),
-		}
-		for _, day := range a.Days {
-			request.Weekdays = append(request.Weekdays, cmp.Or(timerv1.Weekday(day), timerv1.Weekday_WEEKDAY_SUNDAY))
-		}
-		if response, err := e.timers.SetAlarm(ctx, request); !e.failed(err) {
-			e.undo.timers = append(e.undo.timers, response.GetTimer().GetId())
-			e.tell(e.write.Started(response.GetTimer(), a.Zone, false))
-		}
-	default:
-		e.change(ctx, step, plan.Timer{Op: a.Op}, &timerv1.Selector{Kind: timerv1.Kind_KIND_ALARM, Name: a.Name, Zone: a.Zone, Time: at})
 	}
 }
 

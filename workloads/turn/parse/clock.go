@@ -83,10 +83,15 @@ func (r *reader) clock(words []language.Word) (c clock, length int) {
 		if words[0].Fraction {
 			minutes *= 60
 		}
-		if sign, n := lexicon.Take(language.Past, words[1:]); n > 0 && sign != "0" && minutes > 0 && minutes <= 30 {
+		if sign, n := lexicon.Take(language.Past, words[1:]); n > 0 && sign != "0" && minutes > 0 && minutes <= 30 && r.hourAt(words[1+n:]) {
 			direction, _ := strconv.Atoi(sign)
 			offset, length, c.marked = direction*int(minutes), 1+n, true
 		}
+	}
+	if len(words) > 1 && words[0].Fraction && words[0].Number == 0.5 && words[1].IsNumber && words[1].Number <= 12 && len(r.lang.List("bare.half")) > 0 {
+		sign, _ := lexicon.Take(language.Past, r.lang.Words(r.lang.List("bare.half")[0]))
+		direction, _ := strconv.Atoi(sign)
+		offset, length, c.marked = direction*30, 1, true
 	}
 	if hour, n := lexicon.Take(language.Hour, words[length:]); n > 0 {
 		c.hour, _ = strconv.Atoi(hour)
@@ -125,6 +130,14 @@ func (r *reader) clock(words []language.Word) (c clock, length int) {
 	c.minute += offset
 	return c, length
 }
+
+func (r *reader) hourAt(words []language.Word) bool {
+	_, named := r.lang.Timers.Take(language.Hour, words)
+	return named > 0 || len(words) > 0 && words[0].IsNumber
+}
+
+// eitherHalf reports whether the time could be in the morning or after noon.
+func (c clock) eitherHalf() bool { return c.half == "" && c.hour >= 1 && c.hour <= 12 }
 
 // next returns the first moment after from at which the clock reads so.
 func (c clock) next(from time.Time) time.Time {

@@ -32,6 +32,9 @@ func (r *reader) answer(words []language.Word) outcome {
 	if at := r.ordinal(core); at >= 0 && at < len(ask.Timers) {
 		return done(plan.Step{Timer: &ask.Timers[at]})
 	}
+	if at := r.ordinal(core); at >= 0 && at < len(ask.Alarms) {
+		return done(plan.Step{Alarm: &ask.Alarms[at]})
+	}
 	if ask.Before == "" {
 		return outcome{}
 	}
@@ -99,6 +102,9 @@ func (r *reader) chosen(words []language.Word) string {
 
 // followUp reads a phrase that leans on the last request: "no, the bedroom", "and the hall", "more".
 func (r *reader) followUp(words []language.Word) (out outcome) {
+	if r.Memory.Alarm != "" {
+		return r.reclocked(words)
+	}
 	if r.Memory.Words == "" {
 		return out
 	}
@@ -130,13 +136,29 @@ func (r *reader) followUp(words []language.Word) (out outcome) {
 
 // retimed reads "no, ten minutes" as the length of the timer that was just started.
 func (r *reader) retimed(words []language.Word, started outcome) outcome {
-	_, lead := r.lang.Devices.Take(language.Correction, words)
+	lead := r.correctionLength(words)
 	length, n := r.duration(words[lead:])
 	if lead == 0 || n == 0 || lead+n < len(words) || !started.doable() || started.Steps[0].Timer == nil {
 		return outcome{}
 	}
-	started.Undo, started.Steps[0].Timer.Length = true, length
+	timer := started.Steps[0].Timer
+	if timer.Length, timer.AtClock = length, false; timer.Op == plan.OpChange {
+		timer.Which = *r.Memory.Timer
+	} else {
+		started.Undo = true
+	}
 	return started
+}
+
+// correctionLength counts the words that announce a correction: "no, actually, make it".
+func (r *reader) correctionLength(words []language.Word) (length int) {
+	for {
+		_, n := r.lang.Devices.Take(language.Correction, words[length:])
+		if n == 0 {
+			return length
+		}
+		length += n
+	}
 }
 
 // redirected reads the last request again, with the targets of a phrase that another reader read.

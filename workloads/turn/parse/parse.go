@@ -50,6 +50,8 @@ type Memory struct {
 	Zone    string
 	// Timer is the timer that it was about.
 	Timer *plan.Which
+	// Alarm is the id of the alarm that it set.
+	Alarm string
 	// Ask is the question that Nova has open.
 	Ask *plan.Ask
 	// Elsewhere says that it was made in another room, so that only "it" refers to it.

@@ -33,16 +33,22 @@ type timerWords struct {
 	directed bool
 	// shortens says that the verb cannot mean cancelling, as "remove" can. Reminds says that it was "remind me".
 	shortens, reminds bool
-	name              []language.Word
-	zone              string
+	// resets says that a change needs no new length, and shifts that it was said as a difference.
+	resets, shifts bool
+	// silences says that the verb may only mean to stop a ringing.
+	silences bool
+	name     []language.Word
+	zone     string
 	// zoneFirst says that the zone came before the anchor, where it may be a name.
 	zoneFirst []language.Word
 	clock     clock
 	hasClock  bool
-	half      string
-	days      int
-	weekdays  []time.Weekday
-	repeats   bool
+	// from is the time that an alarm is to be moved from.
+	from     *clock
+	half     string
+	days     int
+	weekdays []time.Weekday
+	repeats  bool
 }
 
 // timer reads a sentence about a timer, an alarm or a delayed command.
@@ -65,9 +71,10 @@ func (r *reader) timer(words []language.Word) outcome {
 	var out outcome
 	switch {
 	case w.anchor == anchorAlarm && (w.amount+w.own == 0 || w.has(plan.OpSnooze)):
-		out = r.alarm(&w, end)
+		out = r.alarm(&w, words)
 	case !implicit, timing && w.amount > 0 && len(w.ops) == 0:
 		out = r.countdown(&w, end)
+	case w.has(plan.OpChange) && w.amount == 0 && !w.resets:
 	case r.Memory.Timer != nil && len(w.ops) > 0 && !w.has(plan.OpStart) && w.name == nil && w.zone == "":
 		// "Cancel it", "add five minutes": the timer last spoken of.
 		if out = r.countdown(&w, end); out.doable() {
@@ -123,8 +130,7 @@ func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last langua
 		}
 		return language.Seconds, n
 	}
-	if c, n := r.clock(words); n > 0 && !w.hasClock && (w.anchor == anchorAlarm || c.marked) {
-		w.clock, w.hasClock = c, true
+	if n := r.takeClock(w, words, last); n > 0 {
 		return language.Hour, n
 	}
 	if words[0].IsNumber && len(words) == 1 && w.own+w.amount == 0 && words[0].Number > 0 && words[0].Number < 1000 {
@@ -140,7 +146,7 @@ func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last langua
 	if last == language.Named || last == language.To && (w.own+w.amount > 0 || w.reminds) && !w.has(plan.OpAdd) && w.has(plan.OpStart) && !r.ownsTimerWord(words) {
 		// Whatever follows "called" or "remind me to" is the name, up to its length.
 		n := 1
-		for n < len(words) && !r.lengthAt(words[n:]) {
+		for n < len(words) && !r.lengthAt(words[n:]) && (!w.reminds || !r.onlyTime(words[n:])) {
 			n++
 		}
 		w.name = words[:n]
@@ -171,6 +177,50 @@ func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last langua
 	}
 	w.name = words[:n]
 	return language.Name, n
+}
+
+func (r *reader) takeClock(w *timerWords, words []language.Word, last language.Role) int {
+	moves := w.anchor == anchorAlarm && w.has(plan.OpChange)
+	if moves && last == language.By {
+		// "From 7 to 8" is two times, and not seven minutes to eight.
+		words = words[:max(1, slices.IndexFunc(words, func(word language.Word) bool {
+			_, to := r.lang.Timers.Take(language.To, []language.Word{word})
+			return to > 0
+		}))]
+	}
+	c, n := r.clock(words)
+	switch {
+	case n == 0, w.anchor != anchorAlarm && !c.marked && (!w.reminds || last != language.At):
+		return 0
+	case !w.hasClock:
+	case !moves || w.from != nil:
+		return 0
+	case last == language.To:
+		w.from = new(w.clock)
+	default:
+		w.from = &c
+		return n
+	}
+	w.clock, w.hasClock = c, true
+	return n
+}
+
+// onlyTime reports whether the words say a day or a time of day, and nothing else.
+func (r *reader) onlyTime(words []language.Word) (timed bool) {
+	var last language.Role
+	for len(words) > 0 {
+		mark, n := r.lang.Timers.First(words)
+		switch c, length := r.clock(words); {
+		case length > 0 && (c.marked || last == language.At):
+			timed, n = true, length
+		case mark.Role == language.Day, mark.Role == language.Weekday, mark.Role == language.Half:
+			timed = true
+		case mark.Role != language.At && !r.lang.Listed("before.day", words[0].Text):
+			return false
+		}
+		words, last = words[max(n, 1):], mark.Role
+	}
+	return timed
 }
 
 // timerRoles are those that stand by themselves, and not only inside a length or a time.
@@ -212,11 +262,16 @@ func (w *timerWords) mark(mark language.Mark, word language.Word) {
 		w.plural = w.plural || word.Plural()
 	case language.Op:
 		w.ops, w.another = append(w.ops, plan.Op(mark.Value)), false
+	case language.Implied:
+		w.resets = true
+	case language.Terse:
+		w.silences = true
 	case language.Also:
 		w.another = true
 	case language.All:
 		w.all = true
 	case language.To, language.By:
+		w.shifts = w.shifts || mark.Value == "difference"
 		w.directed, w.shortens = true, w.shortens || mark.Value == "only"
 	case language.Named:
 		w.reminds = w.reminds || mark.Value == "reminder"
@@ -256,6 +311,8 @@ func (w *timerWords) op() plan.Op {
 		return plan.OpStatus
 	case w.has(plan.OpAdd) && length == 0 && w.directed:
 		return plan.OpAdd
+	case w.has(plan.OpChange) && !w.reminds:
+		return plan.OpChange
 	}
 	return plan.OpStart
 }
@@ -268,16 +325,26 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 		out.Ask.Before = r.lang.Say("timer")
 		return out
 	}
-	if w.hasClock && timer.Op == plan.OpStart && w.own+w.amount == 0 {
-		w.amount = w.clock.next(r.Now).Sub(r.Now).Round(time.Second)
-	} else if w.hasClock || w.days >= 0 || len(w.weekdays) > 0 {
+	dated, unmeasured := w.days >= 0 || len(w.weekdays) > 0, timer.Op == plan.OpStart && w.own+w.amount == 0
+	switch {
+	case timer.Op == plan.OpStart && (w.repeats || len(w.weekdays) > 1 || w.reminds && w.all):
+		return cannot(plan.Repeating, "", "")
+	case unmeasured && w.hasClock:
+		w.amount, timer.AtClock = r.firstRinging(w).Sub(r.Now).Round(time.Second), true
+	case unmeasured && w.reminds && w.name != nil:
+		out := r.askFor(plan.MissingWhen, end)
+		if out.grade = stuck; dated || w.half != "" {
+			out.Ask.For, out.Ask.Before = plan.MissingTime, out.Ask.Before+" "+r.lang.Say("word.at")
+		}
+		return out
+	case w.hasClock, dated:
 		return outcome{}
 	}
 	name := r.said(w.name)
 	timer.Which = plan.Which{Name: name, Zone: w.zone, Length: w.own}
 	switch timer.Op {
 	case plan.OpStart:
-		// A reminder for a day or an occasion is more than a timer can be.
+		// A reminder for an occasion is more than a timer can be.
 		if timer.Delayed || w.own > 0 && w.amount > 0 || w.reminds && w.own+w.amount == 0 {
 			return outcome{}
 		}
@@ -286,6 +353,10 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 		if w.zoneFirst != nil && name == "" {
 			// "A kitchen timer" is a sort of timer, and rings where it was set.
 			timer.Name, timer.Which.Zone = r.said(w.zoneFirst), ""
+		}
+	case plan.OpChange:
+		if timer.Length = w.amount; w.amount == 0 && w.directed {
+			timer.Length, timer.Which.Length = w.own, 0
 		}
 	case plan.OpAdd, plan.OpSubtract:
 		if timer.Length = w.amount; w.amount == 0 {
@@ -298,63 +369,14 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 		}
 		timer.All = w.all || w.plural
 	}
-	if timer.Length == 0 && (timer.Op == plan.OpStart || timer.Op == plan.OpAdd || timer.Op == plan.OpSubtract) {
+	if timer.Op == plan.OpChange && w.shifts {
+		// "Change it by five minutes" does not say which way.
+		return outcome{}
+	}
+	if timer.Length == 0 && (timer.Op == plan.OpChange && !w.resets || timer.Op == plan.OpStart || timer.Op == plan.OpAdd || timer.Op == plan.OpSubtract) {
 		out := r.askFor(plan.MissingDuration, end)
 		out.grade = stuck
 		return out
 	}
 	return done(plan.Step{Timer: timer})
-}
-
-func (r *reader) alarm(w *timerWords, end int) outcome {
-	alarm := &plan.Alarm{Op: w.op(), Zone: w.zone, Length: w.own + w.amount, Name: r.said(w.name)}
-	if w.all && len(w.weekdays) > 0 {
-		w.all, w.repeats = false, true
-	}
-	switch alarm.Op {
-	case plan.OpStart:
-		if !w.hasClock {
-			out := r.askFor(plan.MissingTime, end)
-			out.grade = stuck
-			return out
-		}
-	case plan.OpCancel:
-		if w.all || w.plural {
-			alarm.Op = plan.OpCancelAll
-		}
-	case plan.OpStatus, plan.OpSnooze:
-	default:
-		return outcome{}
-	}
-	if w.name != nil && (alarm.Op != plan.OpStart || len(w.name) > 2) && len(r.find([]term{{Mark: language.Mark{Role: language.Name}, words: w.name}})) > 0 {
-		// "The house alarm" and "the smoke alarm" are devices.
-		return outcome{}
-	}
-	if w.hasClock {
-		alarm.At = r.firstRinging(w)
-		if w.repeats || len(w.weekdays) > 1 {
-			alarm.Days = w.weekdays
-		}
-	}
-	return done(plan.Step{Alarm: alarm})
-}
-
-func (r *reader) firstRinging(w *timerWords) time.Time {
-	// Nobody asks to be woken at seven and means the evening.
-	const earliestWaking = 4
-	c, from := w.clock, r.Now
-	if c.half == "" && w.half != "any" {
-		c.half = w.half
-	}
-	if c.half == "" && c.hour >= earliestWaking && c.hour < 12 && w.days != 0 {
-		c.half = "am"
-	}
-	if w.days > 0 {
-		from = dayStart(r.Now, w.days)
-	}
-	at := c.next(from)
-	for len(w.weekdays) > 0 && !slices.Contains(w.weekdays, at.Weekday()) {
-		at = c.next(at)
-	}
-	return at
 }

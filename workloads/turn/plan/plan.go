@@ -79,6 +79,8 @@ type Ask struct {
 	Devices, Zones []string
 	// Timers holds the request as it would be for each timer to choose from.
 	Timers []Timer
+	// Alarms does so for each alarm.
+	Alarms []Alarm
 	// The answer completes the request by standing between Before and After.
 	Before, After string
 	// Offer is what a "yes" will do.
@@ -96,6 +98,7 @@ const (
 	MissingColor    Missing = "color"
 	MissingDuration Missing = "duration"
 	MissingTime     Missing = "time"
+	MissingWhen     Missing = "when"
 	MissingMessage  Missing = "message"
 	MissingTimer    Missing = "timer"
 	MissingConsent  Missing = "consent"

@@ -5,7 +5,7 @@ import "time"
 // Op is what to do to a timer or an alarm.
 type Op string
 
-// The operations. Alarms take start, cancel, cancel all, status and snooze.
+// The operations. Alarms take start, cancel, cancel all, change, status and snooze.
 const (
 	OpStart     Op = "start"
 	OpCancel    Op = "cancel"
@@ -14,8 +14,10 @@ const (
 	OpResume    Op = "resume"
 	OpAdd       Op = "add"
 	OpSubtract  Op = "subtract"
-	OpStatus    Op = "status"
-	OpSnooze    Op = "snooze"
+	// OpChange moves an alarm, or starts a timer again with a new length or else its own.
+	OpChange Op = "change"
+	OpStatus Op = "status"
+	OpSnooze Op = "snooze"
 )
 
 // Timer starts a timer, or acts on those that Which picks.
@@ -26,7 +28,9 @@ type Timer struct {
 	// Name names a new timer. For a Reminder it is what to do then.
 	Name     string
 	Reminder bool
-	Which    Which
+	// AtClock says that Length was said as a time of day.
+	AtClock bool
+	Which   Which
 	// All acts on every timer that Which picks.
 	All bool
 	// Delayed picks among delayed commands instead of timers.
@@ -46,10 +50,21 @@ type Which struct {
 type Alarm struct {
 	Op   Op
 	Name string
-	// At is the first ringing. For another operation it picks the alarm by its time of day, unless zero.
-	At time.Time
-	// Days repeats the alarm.
+	// ID is set when the conversation has settled on one.
+	ID string
+	// At is the first ringing, or the time to change to. For another operation it picks the alarm by
+	// its time of day, unless zero, as From does for a change.
+	At, From time.Time
+	// EitherHalf says that a change's time could as well be twelve hours from At.
+	EitherHalf bool
+	// Days repeats the alarm, or picks those that repeat on such days.
 	Days []time.Weekday
+	// On picks one ringing by its day.
+	On []time.Weekday
+	// ForGood says that the words clearly mean a repeating alarm as a whole, and not one ringing.
+	ForGood bool
+	// Panels are the security alarms that the words could mean as well.
+	Panels []Reading
 	// Length is how long to snooze, or zero for the usual time.
 	Length time.Duration
 	// Zone is where it rings, when that is not where it was set.

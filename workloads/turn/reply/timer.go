@@ -81,6 +81,32 @@ func (w Writer) Started(t *timerv1.Timer, zone string, reminder bool) string {
 	return w.Say("timer.started", name, length)
 }
 
+// RemindingAt confirms a reminder that was set for a time of day.
+func (w Writer) RemindingAt(t *timerv1.Timer, zone string) string {
+	when := w.dayAndTime(t.GetDueAt().AsTime().Round(time.Minute))
+	if zone != "" {
+		when = w.Lang.Say("in", when, w.zone(zone))
+	}
+	return w.Say("timer.reminder.at", t.GetName(), when)
+}
+
+// Moved confirms an alarm's new time.
+func (w Writer) Moved(t *timerv1.Timer) string { return w.Say("alarm.moved", w.alarmTime(t)) }
+
+// Skipped confirms that a repeating alarm misses one ringing.
+func (w Writer) Skipped(was, is *timerv1.Timer) string {
+	return w.Say("alarm.skipped", w.dayAndTime(was.GetDueAt().AsTime()), w.dayAndTime(is.GetDueAt().AsTime()))
+}
+
+// OfferCancel asks, in the words of a key, whether to cancel the timers.
+func (w Writer) OfferCancel(key string, timers []*timerv1.Timer) string {
+	names := make([]string, len(timers))
+	for i, t := range timers {
+		names[i] = w.timer(t, true)
+	}
+	return w.Say(key, w.list(names, "and", len(names)))
+}
+
 // NoTimer says that the selector matched nothing.
 func (w Writer) NoTimer(selector *timerv1.Selector) string {
 	if selector.GetName() != "" || selector.GetZone() != "" || selector.GetDuration() != nil || selector.GetTime() != nil {
@@ -135,11 +161,29 @@ func (w Writer) WhichTimer(timers []*timerv1.Timer) string {
 	names := make([]string, len(timers))
 	for i, t := range timers {
 		names[i] = w.timer(t, true)
+		if t.GetKind() == timerv1.Kind_KIND_COUNTDOWN {
+			names[i] = w.apart(names[i], t, timers)
+		}
 		if slices.ContainsFunc(timers, func(other *timerv1.Timer) bool { return other.GetZone() != t.GetZone() }) && t.GetZone() != "" {
 			names[i] = w.Lang.Say("in", names[i], w.zone(t.GetZone()))
 		}
 	}
 	return w.Say("ask.choices", w.list(names, "or", plan.MaxChoices))
+}
+
+// apart tells a countdown from its namesakes in a room, by its length or else by what is left of it.
+func (w Writer) apart(name string, t *timerv1.Timer, timers []*timerv1.Timer) string {
+	namesakes := slices.DeleteFunc(slices.Clone(timers), func(other *timerv1.Timer) bool {
+		return other == t || other.GetZone() != t.GetZone() || !strings.EqualFold(other.GetName(), t.GetName())
+	})
+	length := t.GetDuration().AsDuration()
+	switch {
+	case slices.ContainsFunc(namesakes, func(other *timerv1.Timer) bool { return other.GetDuration().AsDuration() == length }):
+		return w.Lang.Say("timer.with_left", name, w.Duration(t.GetRemaining().AsDuration()))
+	case len(namesakes) > 0 && t.GetName() != "":
+		return w.Lang.Say("timer.with_length", name, w.Duration(length))
+	}
+	return name
 }
 
 // Sent confirms that a message is on its way to the zones, or to the whole house.
