@@ -33,6 +33,10 @@ func (f *frame) settle() bool {
 			return false
 		}
 	}
+	if f.implied == nounPlayer && (f.color != "" || f.kelvin > 0) {
+		// "Play white noise" is about no lamp.
+		return false
+	}
 	if bareActs[f.act] && f.property == propertyMode && !f.hasValue() {
 		f.property = ""
 	}

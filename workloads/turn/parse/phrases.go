@@ -94,7 +94,7 @@ func (r *reader) asTargets(words []language.Word) (targets []target) {
 
 // onlyTargets reports whether the clause names devices or places, and says nothing of them.
 func (f *frame) onlyTargets() bool {
-	return f.hasTarget() && !f.says() && f.property == "" && !f.copula && !f.asking && !f.negated && f.after+f.span == 0 &&
+	return f.hasTarget() && !f.says() && f.property == "" && !f.copula && !f.asking && !f.negated && !f.condition && f.after+f.span == 0 &&
 		!slices.ContainsFunc(f.targets, func(t target) bool { return t.has(language.Unknown) })
 }
 

@@ -32,8 +32,8 @@ func (f *frame) addressed(recent bool) bool {
 	case f.manner == "omits" && slices.Contains(f.states, stateOff) && f.act == "":
 		// "Take the cover off."
 		return false
-	case f.weakOn && !f.says() && t.pronoun && t.described() && f.manner != "moves":
-		// "Put it on the oven."
+	case t.pronoun && t.described() && f.manner != "moves" && f.act == "" && len(f.states) == 0 && !f.hasValue() && (f.lean == "" || f.lean == leanMade):
+		// "Put it on the oven", "put it in the coffee maker".
 		return false
 	case f.lean == leanMade && (f.manner == "omits" || f.manner == mannerKeeps || f.manner == "partakes") && len(f.words) <= 3:
 		// "Have a coffee."

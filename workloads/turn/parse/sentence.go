@@ -45,11 +45,11 @@ func (r *reader) resolve(frames []*frame) outcome {
 	var unmet *plan.Step
 	var forbidden []string
 	for i, f := range frames {
-		if f.complaint != "" && !f.says() && len(frames) > 1 {
-			if f.condition {
-				// "If it's hot" is a matter of opinion.
-				return cannot(plan.Unjudged, "", "")
-			}
+		if f.condition && f.complaint != "" && (i > 0 || f.requested() && !f.targets[0].has(language.Unknown)) {
+			// "If it's hot" is a matter of opinion.
+			return cannot(plan.Unjudged, "", "")
+		}
+		if f.complaint != "" && !f.says() && !f.condition && len(frames) > 1 {
 			continue
 		}
 		f.inherit(frames, i)
