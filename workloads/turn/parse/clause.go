@@ -235,7 +235,8 @@ func (c *clauses) takeQuestion(i int) bool {
 		return opens && (!c.asking || t.Value != askYes) || asked && t.Value == askValue && !c.hasTarget()
 	case language.Be:
 		c.copula = true
-		if opens && c.ask == "" {
+		// "I'm off to the garden" tells, and does not ask.
+		if before := c.near(i, -1); opens && c.ask == "" && (before == nothing || !c.lang.Listed("speakers", before.words[0].Text)) {
 			c.ask = askYes
 		}
 	case language.Asking:

@@ -38,6 +38,9 @@ func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
 	for _, t := range f.targets {
 		c, failure := r.commanded(f, t, excepted, recent, inSentence)
 		if len(c.matches) == 0 {
+			if t.has(language.Unknown) && !t.has(language.Noun) && !f.surelyCommands() {
+				return outcome{}
+			}
 			return failure
 		}
 		f := f.together(c.matches)

@@ -135,6 +135,10 @@ func (r *reader) question(f *frame, recent []string) outcome {
 	if first.noun() == nounPerson && first.has(language.Place) && len(f.states) == 0 && f.property == "" {
 		return r.anyoneIn(f)
 	}
+	if first.noun() == nounPerson && len(r.index.byKind[house.KindPerson]) == 0 && (state == stateHome || state == stateAway) && !first.has(language.Unknown) &&
+		len(r.find(first.terms)) == 0 {
+		return cannot(plan.NoPeople, "", "")
+	}
 	query := &plan.Query{Kind: f.answerKind(state), State: state}
 	query.Past = f.past && query.Kind != plan.AskWhy && (state != "" || f.copula)
 	if f.days > 0 || state == "" && f.compare == "" && (query.Kind == plan.AskWhich || query.Kind == plan.AskCount && !first.described()) {

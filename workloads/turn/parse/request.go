@@ -63,6 +63,13 @@ func (f *frame) keeps() bool {
 	return f.manner == mannerKeeps && !f.hasValue() && f.span == 0 && (len(f.states) > 0 || f.weakOn || f.predicate || f.act == actOpen)
 }
 
+// surelyCommands reports whether unknown words in the clause must be meant as a device's name,
+// which those of "calm down" and "play nicely" are not.
+func (f *frame) surelyCommands() bool {
+	valued := f.amount.set || f.color != "" || f.kelvin > 0 || f.property != ""
+	return len(f.states) > 0 || f.requested() && (valued || f.act != "" && f.lean != actResume || f.way != 0 && f.manner == "moves")
+}
+
 // tersely reports whether a terse word stands alone, or beside a verb that leaves no doubt.
 func (f *frame) tersely() bool {
 	return len(f.words) == f.terse || f.polite && len(f.words) == f.terse+1 || f.plainAct

@@ -121,6 +121,7 @@ const (
 	NothingPlaying Obstacle = "nothing_playing"
 	NoneOfSort     Obstacle = "none" // Subject is a plural, and Detail as above
 	NoWeather      Obstacle = "no_weather"
+	NoPeople       Obstacle = "no_people"
 	TooMany        Obstacle = "too_many"
 	Conditional    Obstacle = "conditional"
 	Unjudged       Obstacle = "unjudged" // a condition that no reading settles
