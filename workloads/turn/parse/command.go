@@ -205,6 +205,10 @@ func (r *reader) unsaid(f *frame, recent []string) outcome {
 	if f.asking || f.copula || f.negated || len(f.targets) > 1 || t.has(language.Unknown) {
 		return outcome{}
 	}
+	if t.pronoun && slices.ContainsFunc(t.terms, func(t term) bool { return t.located && t.Role != language.Place }) && !f.to && f.property == "" {
+		// "Put it in the fridge" lacks no value.
+		return outcome{}
+	}
 	if t.described() && (f.property == "" || f.property == propertyMode) {
 		c, failure := r.choose(t, purpose{fit: func(m match) fit {
 			return map[bool]fit{true: natural, false: unable}[house.Capability(m.device, house.Activate) != nil]

@@ -46,7 +46,7 @@ func TestATitleEndsWhereItsTimeOrVolumeBegins(t *testing.T) {
 		"radio.play_media=Nina Simone in 5m0s":   "play Nina Simone in the snug in five minutes",
 		"offer radio.play_media=Bach in 6h0m0s":  "play Bach at 6 pm",
 		"radio.volume=15 radio.play_media=Bach":  "play Bach at volume 15 | play Bach at fifteen percent",
-		"radio.play_media=Your Song":             "play Your Song",
+		"radio.play_media=Your Latest Trick":     "play Your Latest Trick",
 		"radio.play_media=my running playlist":   "put on my running playlist",
 	}.check(t, false)
 }

@@ -152,6 +152,11 @@ func (r *reader) takeTimerPart(w *timerWords, words []language.Word, last langua
 		w.name = words[:n]
 		return language.Name, n
 	}
+	if _, n := r.lang.Timers.Take(language.To, words); n > 0 && w.reminds && w.name == nil {
+		// In "remind me to ring Jo", it is not the timer that rings.
+		w.directed = true
+		return language.To, n
+	}
 	senses := slices.DeleteFunc(r.lang.Timers.Senses(words), func(s language.Sense) bool { return !timerRoles[s.Marks[0].Role] })
 	if mark, n := r.lang.Devices.First(words); (len(senses) == 0 || n > senses[0].Length) && (mark.Role == language.Please || mark.Role == language.Want || mark.Value == "here") {
 		if mark.Value == "here" {
