@@ -1,7 +1,5 @@
 package parse
 
-import ()
-
 // actOfState is the act that brings a state about.
 var actOfState = map[string]string{
 	stateOn: actOn, stateOff: actOff, stateOpen: actOpen, stateClosed: actClose, stateLocked: actLock, stateUnlocked: actUnlock,

@@ -38,7 +38,8 @@ func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
 	for _, t := range f.targets {
 		c, failure := r.commanded(f, t, excepted, recent, inSentence)
 		if len(c.matches) == 0 {
-			if t.has(language.Unknown) && !t.has(language.Noun) && !f.surelyCommands() {
+			missing := failure.Problem != nil && failure.Problem.Kind == plan.NoSuchDevice
+			if missing && !t.has(language.Noun) && !f.surelyCommands() {
 				return outcome{}
 			}
 			return failure

@@ -63,7 +63,7 @@ func (f *frame) keeps() bool {
 	return f.manner == mannerKeeps && !f.hasValue() && f.span == 0 && (len(f.states) > 0 || f.weakOn || f.predicate || f.act == actOpen)
 }
 
-// surelyCommands reports whether unknown words in the clause must be meant as a device's name,
+// surelyCommands reports whether words that name nothing here must be meant as a device's name,
 // which those of "calm down" and "play nicely" are not.
 func (f *frame) surelyCommands() bool {
 	valued := f.amount.set || f.color != "" || f.kelvin > 0 || f.property != ""

@@ -15,7 +15,7 @@ func TestLookalikesOfCommandsAreNotObeyed(t *testing.T) {
 			"cannot repeating": "open the loft blind every morning | play Blue Train every evening | remind me to stretch every day at 3 pm",
 			"cannot no_people": "is anybody home",
 			"": `put it in the fridge | stick it on the fridge | put that in the coffee machine | keep off the fridge | tidy your room
-				| leave the space heater on | keep the desk fan running | listen to your father | play fairly | settle down | we're off to the loft`,
+				| leave the space heater on | keep the desk fan running | listen to your father | play fairly | settle down | ask the children to come up | we're off to the loft`,
 		}.check(t, heard)
 	}
 }
