@@ -1,7 +1,5 @@
 package parse
 
-import ()
-
 // actOfState is the act that brings a state about.
 var actOfState = map[string]string{
 	stateOn: actOn, stateOff: actOff, stateOpen: actOpen, stateClosed: actClose, stateLocked: actLock, stateUnlocked: actUnlock,
@@ -32,6 +30,10 @@ func (f *frame) settle() bool {
 		} else if act == "" || !agree(&f.act, act) {
 			return false
 		}
+	}
+	if f.implied == nounPlayer && (f.color != "" || f.kelvin > 0) {
+		// "Play white noise" is about no lamp.
+		return false
 	}
 	if bareActs[f.act] && f.property == propertyMode && !f.hasValue() {
 		f.property = ""

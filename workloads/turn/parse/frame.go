@@ -36,8 +36,12 @@ type frame struct {
 
 	ask, compare, sky string
 	days              int
+	// past says that a question is about what has been.
+	past bool
 
 	targets, except []target
+	// contrast says that the exceptions only tell what is not meant, and imply no "all".
+	contrast bool
 }
 
 // mood is what a clause's small words say about whether it is a request.
@@ -86,6 +90,8 @@ type reach struct {
 	here, there         bool
 	everything, pronoun bool
 	article, indefinite bool
+	// single is "one of", which leaves open which.
+	single bool
 }
 
 func (t *target) empty() bool {

@@ -94,7 +94,7 @@ func (r *reader) asTargets(words []language.Word) (targets []target) {
 
 // onlyTargets reports whether the clause names devices or places, and says nothing of them.
 func (f *frame) onlyTargets() bool {
-	return f.hasTarget() && !f.says() && f.property == "" && !f.copula && !f.asking && !f.negated && f.after+f.span == 0 &&
+	return f.hasTarget() && !f.says() && f.property == "" && !f.copula && !f.asking && !f.negated && !f.condition && f.after+f.span == 0 &&
 		!slices.ContainsFunc(f.targets, func(t target) bool { return t.has(language.Unknown) })
 }
 
@@ -117,35 +117,6 @@ func (r *reader) player(where []language.Word, capability string, reads bool) (c
 		c.matches = c.matches[:1]
 	}
 	return c, failure
-}
-
-// music reads a request to play something by name.
-func (r *reader) music(words []language.Word) (out outcome) {
-	r.lang.Match("music", words, func(slots language.Slots) bool {
-		text := slots["text"]
-		if r.lang.Listed("not.music", text[0].Stem) || r.lang.Listed("not.music", text[len(text)-1].Stem) || r.lang.Listed("dangling", text[len(text)-1].Text) {
-			return false
-		}
-		// "Put on the lamp" is never a song, whether or not there is a lamp.
-		if _, verb := r.lang.Devices.Take(language.Verb, words); verb > 0 && r.asTargets(text) != nil {
-			return false
-		}
-		c, failure := r.player(slots["where"], house.PlayMedia, false)
-		if len(c.matches) == 0 {
-			if failure.Ask != nil && slots["where"] == nil {
-				failure.Ask.Before += " " + r.lang.Say("word.on")
-			}
-			out.improve(failure)
-			return failure.grade > unread
-		}
-		step := plan.Step{Words: r.said(words), Zone: c.zone}
-		for _, m := range c.matches {
-			step.Actions = append(step.Actions, plan.Action{Device: m.device.GetId(), Capability: house.PlayMedia, Value: house.Text(r.said(text)), Broad: c.broad})
-		}
-		out = done(step)
-		return true
-	})
-	return out
 }
 
 // message reads words to be said in other rooms.

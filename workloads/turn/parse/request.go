@@ -7,6 +7,9 @@ import (
 	"nova.home.arpa/nova/workloads/turn/language"
 )
 
+// mannerKeeps marks "leave" and "keep".
+const mannerKeeps = "keeps"
+
 // bareActs may be said with no target at all.
 var bareActs = map[string]bool{
 	actNext: true, actPrevious: true, actPause: true, actResume: true, actMute: true, actUnmute: true, actDock: true, actArm: true, actDisarm: true,
@@ -27,9 +30,12 @@ func (f *frame) addressed(recent bool) bool {
 	case f.participle && !f.imperative && !f.polite && !f.wish && !f.ensure:
 		return false
 	case f.manner == "omits" && slices.Contains(f.states, stateOff) && f.act == "":
-		// "Leave the light out", "take the cover off".
+		// "Take the cover off."
 		return false
-	case f.lean == leanMade && (f.manner == "omits" || f.manner == "partakes") && len(f.words) <= 3:
+	case t.pronoun && t.described() && f.manner != "moves" && f.act == "" && len(f.states) == 0 && !f.hasValue() && (f.lean == "" || f.lean == leanMade):
+		// "Put it on the oven", "put it in the coffee maker".
+		return false
+	case f.lean == leanMade && (f.manner == "omits" || f.manner == mannerKeeps || f.manner == "partakes") && len(f.words) <= 3:
 		// "Have a coffee."
 		return false
 	case f.manner == "moves" && f.amount.unit == unitDegrees && !f.amount.to && f.way == 0 && !pointed:
@@ -49,6 +55,19 @@ func (f *frame) addressed(recent bool) bool {
 		return false
 	}
 	return pointed && (t.placed() || t.described() || t.everything || f.way != 0 || f.amount.set || f.property == house.Volume) || recent
+}
+
+// keeps reports whether the clause asks for things to stay as they are: "leave the oven on". With a
+// value or a length of time it asks for something new.
+func (f *frame) keeps() bool {
+	return f.manner == mannerKeeps && !f.hasValue() && f.span == 0 && (len(f.states) > 0 || f.weakOn || f.predicate || f.act == actOpen)
+}
+
+// surelyCommands reports whether words that name nothing here must be meant as a device's name,
+// which those of "calm down" and "play nicely" are not.
+func (f *frame) surelyCommands() bool {
+	valued := f.amount.set || f.color != "" || f.kelvin > 0 || f.property != ""
+	return len(f.states) > 0 || f.requested() && (valued || f.act != "" && f.lean != actResume || f.way != 0 && f.manner == "moves")
 }
 
 // tersely reports whether a terse word stands alone, or beside a verb that leaves no doubt.

@@ -52,6 +52,8 @@ type Step struct {
 	Subject string
 	// Zone is the id of the zone that was named, if one was.
 	Zone string
+	// Unaimed says that a robot was asked to keep to a room, and cannot be told to.
+	Unaimed bool
 
 	Timer   *Timer
 	Alarm   *Alarm
@@ -77,6 +79,8 @@ type Ask struct {
 	Devices, Zones []string
 	// Timers holds the request as it would be for each timer to choose from.
 	Timers []Timer
+	// Alarms does so for each alarm.
+	Alarms []Alarm
 	// The answer completes the request by standing between Before and After.
 	Before, After string
 	// Offer is what a "yes" will do.
@@ -94,6 +98,7 @@ const (
 	MissingColor    Missing = "color"
 	MissingDuration Missing = "duration"
 	MissingTime     Missing = "time"
+	MissingWhen     Missing = "when"
 	MissingMessage  Missing = "message"
 	MissingTimer    Missing = "timer"
 	MissingConsent  Missing = "consent"
@@ -116,8 +121,12 @@ const (
 	NothingPlaying Obstacle = "nothing_playing"
 	NoneOfSort     Obstacle = "none" // Subject is a plural, and Detail as above
 	NoWeather      Obstacle = "no_weather"
+	NoPeople       Obstacle = "no_people"
 	TooMany        Obstacle = "too_many"
 	Conditional    Obstacle = "conditional"
+	Unjudged       Obstacle = "unjudged" // a condition that no reading settles
+	Vague          Obstacle = "vague"    // a delay of no stated length
+	Repeating      Obstacle = "repeating"
 	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
 )
 

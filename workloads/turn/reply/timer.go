@@ -31,9 +31,6 @@ func (w Writer) timer(t *timerv1.Timer, amongOthers bool) string {
 func (w Writer) alarmTime(t *timerv1.Timer) string {
 	due := t.GetDueAt().AsTime().In(w.Now.Location())
 	at, days := w.clock(due), t.GetWeekdays()
-	sameDay := func(ahead int) bool {
-		return due.Format(time.DateOnly) == w.Now.AddDate(0, 0, ahead).Format(time.DateOnly)
-	}
 	switch {
 	case len(days) == 7:
 		return w.Lang.Say("alarm.daily", at)
@@ -45,6 +42,17 @@ func (w Writer) alarmTime(t *timerv1.Timer) string {
 			names[i] = time.Weekday(day % 7).String()
 		}
 		return w.Lang.Say("alarm.weekly", at, w.list(names, "and", len(names)))
+	}
+	return w.dayAndTime(due)
+}
+
+func (w Writer) dayAndTime(due time.Time) string {
+	due = due.In(w.Now.Location())
+	sameDay := func(ahead int) bool {
+		return due.Format(time.DateOnly) == w.Now.AddDate(0, 0, ahead).Format(time.DateOnly)
+	}
+	at := w.clock(due)
+	switch {
 	case sameDay(0):
 		return w.Lang.Say("alarm.today", at)
 	case sameDay(1):
@@ -71,6 +79,32 @@ func (w Writer) Started(t *timerv1.Timer, zone string, reminder bool) string {
 		name = w.Lang.Say("timer.named", t.GetName())
 	}
 	return w.Say("timer.started", name, length)
+}
+
+// RemindingAt confirms a reminder that was set for a time of day.
+func (w Writer) RemindingAt(t *timerv1.Timer, zone string) string {
+	when := w.dayAndTime(t.GetDueAt().AsTime().Round(time.Minute))
+	if zone != "" {
+		when = w.Lang.Say("in", when, w.zone(zone))
+	}
+	return w.Say("timer.reminder.at", t.GetName(), when)
+}
+
+// Moved confirms an alarm's new time.
+func (w Writer) Moved(t *timerv1.Timer) string { return w.Say("alarm.moved", w.alarmTime(t)) }
+
+// Skipped confirms that a repeating alarm misses one ringing.
+func (w Writer) Skipped(was, is *timerv1.Timer) string {
+	return w.Say("alarm.skipped", w.dayAndTime(was.GetDueAt().AsTime()), w.dayAndTime(is.GetDueAt().AsTime()))
+}
+
+// OfferCancel asks, in the words of a key, whether to cancel the timers.
+func (w Writer) OfferCancel(key string, timers []*timerv1.Timer) string {
+	names := make([]string, len(timers))
+	for i, t := range timers {
+		names[i] = w.timer(t, true)
+	}
+	return w.Say(key, w.list(names, "and", len(names)))
 }
 
 // NoTimer says that the selector matched nothing.
@@ -127,11 +161,29 @@ func (w Writer) WhichTimer(timers []*timerv1.Timer) string {
 	names := make([]string, len(timers))
 	for i, t := range timers {
 		names[i] = w.timer(t, true)
+		if t.GetKind() == timerv1.Kind_KIND_COUNTDOWN {
+			names[i] = w.apart(names[i], t, timers)
+		}
 		if slices.ContainsFunc(timers, func(other *timerv1.Timer) bool { return other.GetZone() != t.GetZone() }) && t.GetZone() != "" {
 			names[i] = w.Lang.Say("in", names[i], w.zone(t.GetZone()))
 		}
 	}
 	return w.Say("ask.choices", w.list(names, "or", plan.MaxChoices))
+}
+
+// apart tells a countdown from its namesakes in a room, by its length or else by what is left of it.
+func (w Writer) apart(name string, t *timerv1.Timer, timers []*timerv1.Timer) string {
+	namesakes := slices.DeleteFunc(slices.Clone(timers), func(other *timerv1.Timer) bool {
+		return other == t || other.GetZone() != t.GetZone() || !strings.EqualFold(other.GetName(), t.GetName())
+	})
+	length := t.GetDuration().AsDuration()
+	switch {
+	case slices.ContainsFunc(namesakes, func(other *timerv1.Timer) bool { return other.GetDuration().AsDuration() == length }):
+		return w.Lang.Say("timer.with_left", name, w.Duration(t.GetRemaining().AsDuration()))
+	case len(namesakes) > 0 && t.GetName() != "":
+		return w.Lang.Say("timer.with_length", name, w.Duration(length))
+	}
+	return name
 }
 
 // Sent confirms that a message is on its way to the zones, or to the whole house.
