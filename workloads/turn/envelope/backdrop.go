@@ -7,12 +7,11 @@ import (
 
 const (
 	// A backdrop is judged by the peak of each of its last seconds.
-	backdropSeconds = 15
+	backdropSeconds = 30
+	recentSeconds   = 10
 	leastSeconds    = 2
-	// standOutDB above the usual peak is a nearer voice, or a raised one.
-	standOutDB = 2
-	// It is talk when talkSeconds of the last recentSeconds were mostly speech.
-	talkSeconds, recentSeconds = 4, 7
+	// standOutDB above the lower quartile of those peaks is a nearer voice, or a raised one.
+	standOutDB = 3
 )
 
 // Backdrop is a room's lasting sound, such as a television's. The zero value is ready for use.
@@ -45,26 +44,26 @@ func (b *Backdrop) Forget(length time.Duration) {
 	b.seconds, b.current = b.seconds[:max(0, len(b.seconds)-max(0, whole))], second{}
 }
 
-// Talk reports whether the backdrop is speech.
-func (b *Backdrop) Talk() bool {
-	spoken := 0
-	for _, s := range b.seconds[max(0, len(b.seconds)-recentSeconds):] {
-		if s.speech > s.length/2 {
-			spoken++
-		}
-	}
-	return spoken >= talkSeconds
+// Talk is how much of the backdrop, lately, was speech.
+func (b *Backdrop) Talk() time.Duration {
+	return time.Duration(len(spoken(b.seconds[max(0, len(b.seconds)-recentSeconds):]).Levels)) * time.Second
 }
 
-// Ceiling is the level above which a sound stands out. It rests on the median, which a shout or
-// two does not move.
+// Ceiling is the level above which a voice stands out from that talk. It rests on the softer
+// seconds, since the louder ones may be people.
 func (b *Backdrop) Ceiling() float64 {
-	if len(b.seconds) < leastSeconds {
-		return math.Inf(1)
+	if peaks := spoken(b.seconds); len(peaks.Levels) >= leastSeconds {
+		return peaks.Percentile(0.25) + standOutDB
 	}
-	var peaks Envelope
-	for _, s := range b.seconds {
-		peaks.Levels = append(peaks.Levels, s.peak)
+	return math.Inf(1)
+}
+
+// spoken has the peak of each second that was mostly speech.
+func spoken(seconds []second) (peaks Envelope) {
+	for _, s := range seconds {
+		if s.speech > s.length/2 {
+			peaks.Levels = append(peaks.Levels, s.peak)
+		}
 	}
-	return peaks.Percentile(0.5) + standOutDB
+	return peaks
 }

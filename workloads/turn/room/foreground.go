@@ -6,6 +6,8 @@ import "time"
 // talk, speech that stands out from it is read by itself, and ends when the loudness falls back.
 
 const (
+	// A room is crowded once it has had lastingTalk that was not for Nova.
+	lastingTalk = 3 * time.Second
 	// A burst is worth reading after leastLoud of loudness. It ends after burstGap without, or at longestBurst.
 	leastLoud    = 120 * time.Millisecond
 	burstGap     = 700 * time.Millisecond
@@ -38,14 +40,14 @@ func (s *session) drowned(start, end time.Duration, level float64, speech bool) 
 	if u == nil {
 		return false
 	}
-	u.crowded = u.crowded || !u.woken && s.ear.backdrop.Talk()
+	u.crowded = u.crowded || !u.woken && s.ear.backdrop.Talk() > longestFollowUp
 	b := &u.burst
 	if !b.forNova && (start-b.end > burstGap || start-b.start > longestBurst || b.loud == 0) {
-		if ceiling := s.ear.backdrop.Ceiling(); level > ceiling {
-			*b = burst{start: max(s.ear.held, start-softStart), ceiling: ceiling, read: start}
-		} else {
+		ceiling := s.ear.backdrop.Ceiling()
+		if level <= ceiling {
 			return false
 		}
+		*b = burst{start: max(s.ear.held, start-softStart), ceiling: ceiling, read: start}
 	}
 	if level > b.ceiling {
 		b.end, b.loud = end, b.loud+end-start
@@ -56,7 +58,7 @@ func (s *session) drowned(start, end time.Duration, level float64, speech bool) 
 // bursting reports whether the utterance has a burst that is yet to be read, and whether that is due.
 func (s *session) bursting() (unread, due bool) {
 	u, b := s.utterance, s.utterance.burst
-	unread = u.crowded && !u.called() && !b.forNova && b.loud >= leastLoud && b.end > b.read
+	unread = u.crowded && !u.called() && !b.forNova && b.loud >= leastLoud && b.end > b.read && s.ear.judged-b.end <= burstEvery
 	return unread, unread && (s.ear.judged-b.end >= softEnd/2 || s.ear.judged-b.read >= burstEvery)
 }
 

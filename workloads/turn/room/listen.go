@@ -105,7 +105,8 @@ func (s *session) judge(activity *enginev1.Activity, now time.Time) {
 // voiced takes a window of speech.
 func (s *session) voiced(start, end time.Duration, now time.Time) {
 	if s.utterance == nil {
-		s.utterance = &utterance{opened: now, crowded: now.Sub(s.lastChatter) < chatterMemory, overNova: s.mask.Hears(&s.hub.echo, s.ear.timeOf(end))}
+		crowded := now.Sub(s.lastChatter) < chatterMemory || s.ear.backdrop.Talk() >= lastingTalk
+		s.utterance = &utterance{opened: now, crowded: crowded, overNova: s.mask.Hears(&s.hub.echo, s.ear.timeOf(end))}
 	}
 	u := s.utterance
 	if u.speech == 0 {
@@ -291,6 +292,7 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 			r.request, r.understood, r.trimmed = leading, true, true
 		}
 	}
+	r.follow(previous)
 	falling := s.track.Between(s.ear.timeOf(u.start), s.ear.timeOf(done.covers)).Falling()
 	r.wait, r.kind = endpoint.Wait(endpoint.Sentence{Text: r.request, Completeness: sense.Completeness, Understood: r.understood, Falling: falling})
 	if u.burst.forNova {
@@ -312,7 +314,7 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 	}
 
 	switch {
-	case woken && u.crowded && r.outlasts(previous):
+	case woken && u.crowded && r.settled():
 		s.conclude("a whole request stayed the same while other talk went on", now)
 	case r.wake.Address == wake.Call && r.request == "" && r.whole && !u.released && !s.echoes():
 		s.summon(done.covers, now)

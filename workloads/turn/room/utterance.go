@@ -72,15 +72,24 @@ type reading struct {
 	wakeless v1.Wakeless
 	// trimmed says that other talk followed the request.
 	trimmed bool
+	// since is how far the speech had got when the request was first read so.
+	since time.Duration
 	// wait is the silence that ends the utterance, and kind says why.
 	wait time.Duration
 	kind string
 }
 
-// outlasts reports whether a request is as it was at an earlier reading, although sound went on.
-func (r *reading) outlasts(earlier *reading) bool {
-	return earlier != nil && r.understood && (r.trimmed || r.covers-earlier.covers >= max(r.wait, closeScanEvery)) &&
-		slices.Equal(words.Texts(earlier.request), words.Texts(r.request))
+// follow notes since when the request has been as it is.
+func (r *reading) follow(earlier *reading) {
+	if r.since = r.covers; earlier != nil && slices.Equal(words.Texts(earlier.request), words.Texts(r.request)) {
+		r.since = earlier.since
+	}
+}
+
+// settled reports whether a whole request has stayed the same, although sound went on.
+func (r *reading) settled() bool {
+	lasted := r.covers - r.since
+	return r.understood && (r.trimmed && lasted > 0 || lasted >= max(r.wait, closeScanEvery))
 }
 
 // called reports whether the speech is meant for Nova, whatever it turns out to say.
