@@ -19,6 +19,8 @@
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: "[fd00::40]", replyAddress: "nova.lan:7480", encryptionKeySecretRef: {name: voice, key: key}}}}
 - {kinds: [Satellite], spec: {zone: hall, wyoming: {address: "pi.lan:10701"}}}
 - {kinds: [VoiceProfile], spec: {wakeWords: [Nóva, 小娜], ttsEngine: voice, settings: {speed: "1.1"}}}
+- {kinds: [VoiceProfile], spec: {duckPercent: 0, shadow: true, recognition: {suppressNoise: true}}}
+- {kinds: [Zone], spec: {wakeless: act}}
 - {kinds: [TTSEngine], spec: {hosted: {runtime: piper, model: /cache/own-voice}}}
 - {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: nova, address: "attic:7443"}}}
 - {kinds: [InferenceEngine], spec: {hosted: {runtime: faster-whisper, model: a/b@main, precision: int8, accelerator: {memoryMiB: 1, minComputeCapability: "12.0"}, cpuFallback: {}}}}

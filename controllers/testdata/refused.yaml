@@ -58,6 +58,8 @@
 - {kinds: [Satellite], spec: {zone: hall, wyoming: {address: "tcp://pi:10700"}}}
 - {kinds: [VoiceProfile], spec: {ttsEngine: Piper}}
 - {kinds: [VoiceProfile], spec: {wakeWords: ["42"]}}
+- {kinds: [VoiceProfile], spec: {duckPercent: 101}}
+- {kinds: [Zone], spec: {wakeless: always}}
 - {kinds: [Zone], spec: {parent: home}}
 - {kinds: [Zone], spec: {parent: Upstairs}}
 - {kinds: &engines [TTSEngine, InferenceEngine], name: 1st, spec: {external: {protocol: nova, address: "attic:7443"}}}

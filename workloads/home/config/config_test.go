@@ -123,6 +123,20 @@ func TestZonesNestSixteenDeepAndNoDeeper(t *testing.T) {
 	wantReasons(t, config.Compile(spec(lines...), nil, config.Learned{}), map[string]string{"z17": "BadNesting"})
 }
 
+func TestListeningOptionsReachTheTurn(t *testing.T) {
+	usual := config.Compile(spec(), inventory(), config.Learned{}).Settings
+	if profile := usual.GetProfile(); profile.GetDuckBy() != 0.7 || profile.GetShadow() || profile.GetSuppressNoise() || len(usual.GetWakeless()) > 0 {
+		t.Errorf("the defaults are %v", usual)
+	}
+	chosen := config.Compile(spec(
+		`Zone hall {"wakeless":"shadow"}`,
+		`VoiceProfile default {"duckPercent":100,"shadow":true,"recognition":{"suppressNoise":true}}`,
+	), inventory(), config.Learned{}).Settings
+	if profile := chosen.GetProfile(); profile.GetDuckBy() != 0 || !profile.GetShadow() || !profile.GetSuppressNoise() || chosen.GetWakeless()["hall"] != "shadow" {
+		t.Errorf("got %v", chosen)
+	}
+}
+
 func TestWhatCannotBeResolvedSaysWhy(t *testing.T) {
 	lamp := entity("light.lamp", "reg-1")
 	compiled := config.Compile(spec(
