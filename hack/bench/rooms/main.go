@@ -31,8 +31,7 @@ type scene func(*production, context.Context) (table, error)
 
 // The scenes of an act share the machine. One that is timed has an act to itself.
 var acts = []map[string]scene{
-	{"election": (*production).election, "background": (*production).background},
-	{"wake": (*production).wake},
+	{"election": (*production).election, "background": (*production).background, "wake": (*production).wake},
 	{"stop": (*production).stop},
 	{"crowd": (*production).crowd},
 }
@@ -78,5 +77,6 @@ func run(ctx context.Context) error {
 	if len(all) == 0 {
 		return fmt.Errorf("there is no scene %q; choose from election, background, wake, stop and crowd", *only)
 	}
+	fmt.Println("The wake and stop figures are synthetic: no person spoke those words.")
 	return figures.Write("rooms", all)
 }

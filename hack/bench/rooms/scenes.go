@@ -90,7 +90,7 @@ func (p *production) wake(ctx context.Context) (table, error) {
 				}
 				for kind, calls := range [][]flat.Speech{p.calls.tuning, p.calls.kept} {
 					var exchanges []flat.Exchange
-					for _, request := range p.requests(calls, part(3*len(calls)), uint64(kind)) {
+					for _, request := range p.requests(calls, part(4*len(calls)), uint64(kind)) {
 						exchanges = append(exchanges, f.Say(0, request))
 					}
 					missed[n][kind] = of(flat.Count(exchanges).Missed, max(1, len(exchanges)))
@@ -100,9 +100,9 @@ func (p *production) wake(ctx context.Context) (table, error) {
 		})
 	}
 	err := playing.Wait()
-	t := table{"synthetic_tuning_missed_wake_share": missed[0][0], "synthetic_tuning_missed_wake_share_over_speech": missed[1][0]}
+	t := table{"tuning_missed_wake_share": missed[0][0], "tuning_missed_wake_share_over_speech": missed[1][0]}
 	if !*tuning {
-		t["synthetic_missed_wake_share"], t["synthetic_missed_wake_share_over_speech"] = missed[0][1], missed[1][1]
+		t["missed_wake_share"], t["missed_wake_share_over_speech"] = missed[0][1], missed[1][1]
 	}
 	return t, err
 }
@@ -127,8 +127,8 @@ func (p *production) stop(ctx context.Context) (table, error) {
 	const ignoredAfter = 3000
 	ignored := len(slices.DeleteFunc(slices.Clone(took), func(ms float64) bool { return ms < ignoredAfter }))
 	return table{
-		"stops": float64(len(took)), "synthetic_ignored_stop_share": of(ignored, len(took)),
-		"synthetic_stop_p50_ms": figures.Percentile(took, 50), "synthetic_stop_p95_ms": figures.Percentile(took, 95),
+		"stops": float64(len(took)), "ignored_stop_share": of(ignored, len(took)),
+		"stop_p50_ms": figures.Percentile(took, 50), "stop_p95_ms": figures.Percentile(took, 95),
 	}, nil
 }
 
