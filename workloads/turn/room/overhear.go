@@ -98,7 +98,7 @@ func (s *session) stopped(now time.Time) bool {
 		return false
 	}
 	// "Cancel the pasta timer" is a request, even over a reply that has all of its words but one.
-	stops := interrupt.Stops(r.request, ringing) || interrupt.Stops(speech.Text, ringing) && !(u.called() && s.hub.Reader.Read(r.request, s.zone()).Understood)
+	stops := interrupt.Stops(r.request, ringing) || interrupt.Stops(speech.Text, ringing) && (!u.called() || !s.hub.Reader.Read(r.request, s.zone()).Understood)
 	u.hushed, u.hushedRing = true, ringing
 	if stops {
 		s.silence(now)

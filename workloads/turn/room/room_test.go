@@ -86,7 +86,7 @@ func TestARequestThatTheRecogniserLeftOutIsReadAgain(t *testing.T) {
 }
 
 func TestOnlyTheClearestRoomListensAfterALoneWakeWord(t *testing.T) {
-	inRooms(t, func(t *testing.T, r *rig) {
+	inRooms(t, func(_ *testing.T, r *rig) {
 		for name, level := range map[string]float64{"hall": faint, "kitchen": loud} {
 			r.satellite(name).hears(slices.Concat(voice("Hey Nova.", level), quiet(time.Second), voice("What time is it?", level)))
 		}
