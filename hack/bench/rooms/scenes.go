@@ -20,6 +20,8 @@ const (
 	noFollowUps = "{followUpSeconds: 0}"
 
 	noiseDB, televisionDB = -25, -10
+	// leadIn is how long a television has been on before anyone speaks.
+	leadIn = 10 * time.Second
 	// noReply stands for a reply that never came, which is slower than any.
 	noReply = time.Minute
 )
@@ -87,6 +89,7 @@ func (p *production) wake(ctx context.Context) (table, error) {
 			return p.inFlat(ctx, name, flat.Options{Satellites: 1, Profile: noFollowUps}, func(f *flat.Flat) error {
 				if n == 1 {
 					f.Play(0, unbroken(p.readers, 0), televisionDB)
+					time.Sleep(leadIn)
 				}
 				for kind, calls := range [][]flat.Speech{p.calls.tuning, p.calls.kept} {
 					var exchanges []flat.Exchange

@@ -66,6 +66,7 @@ class Heard:
 
     text: str
     confidence: float | None = None
+    doubtful_opening: bool = False
 
 
 @runtime_checkable

@@ -113,6 +113,7 @@ class Listener:
             if decode:
                 heard = await decode.result
                 transcript.MergeFrom(pb.Transcript(text=heard.text, confidence=heard.confidence))
+                transcript.doubtful_opening = heard.doubtful_opening
             await self._write(pb.RecognizeResponse(transcript=transcript))
 
     async def _write(self, response: pb.RecognizeResponse) -> None:

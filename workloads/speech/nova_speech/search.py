@@ -16,6 +16,8 @@ _CANDIDATES = 24
 # A wake word is rare, so a model seldom ranks it first. But the log of its odds as a text's opening
 # is mostly above this when it was said, and about -15 when it was not.
 _SPOTTED = -7.0
+# Words that only sound like it reach this too, so the text is left alone.
+_DOUBTFUL = -9.5
 # Enough to beat any guess without it.
 _SPOTTED_REWARD = 20.0
 
@@ -51,6 +53,7 @@ def search(step: Step, tokens: Tokens, lexicon: Lexicon, seconds: float) -> Hear
     live = [_Guess(0, 0, (tokens.start,), "", 0)]
     best = _Guess(-math.inf, 0, (), "", 0)
     openings = {(tokens.start, *tokens.encode(each)) for each in lexicon.openings}
+    doubtful = False
     for _ in range(int(8 + 8 * seconds)):
         table = step([guess.row for guess in live], [guess.tokens[-1] for guess in live])
         grown, spotting = [], []
@@ -65,12 +68,14 @@ def search(step: Step, tokens: Tokens, lexicon: Lexicon, seconds: float) -> Hear
                 text = guess.text if finished else tokens.decode(said[1:])
                 likelihood = guess.likelihood + float(odds[token])
                 earned, hoped = lexicon.favour(text, finished=finished)
-                spotted = guess.spotted or (token in opening and said in openings)
+                opened = token in opening and said in openings
+                spotted = guess.spotted or (opened and likelihood > _SPOTTED)
+                doubtful |= opened
                 score = likelihood + earned + hoped + _SPOTTED_REWARD * spotted
                 longer = _Guess(score, likelihood, said, text, row, hoped, spotted)
                 if finished:
                     best = max(best, longer)
-                elif token in opening and not spotted:
+                elif token in opening and not (opened or spotted):
                     spotting.append(longer)
                 else:
                     grown.append(longer)
@@ -79,14 +84,15 @@ def search(step: Step, tokens: Tokens, lexicon: Lexicon, seconds: float) -> Hear
             break
     if not WORD.search(best.text) and not any(map(str.isdigit, best.text)):
         return Heard("")
-    return Heard(best.text.strip(), math.exp(best.likelihood / (len(best.tokens) - 1)))
+    confidence = math.exp(best.likelihood / (len(best.tokens) - 1))
+    return Heard(best.text.strip(), confidence, doubtful and not best.spotted)
 
 
 def _opening_tokens(guess: _Guess, odds: Floats, openings: set[tuple[int, ...]]) -> list[int]:
-    """List the tokens that carry a guess on through an opening, while that may still be spotted."""
+    """List the tokens that carry a guess on through an opening, while that is still possible."""
     at = len(guess.tokens)
     following = {each[at] for each in openings if len(each) > at and each[:at] == guess.tokens}
-    return sorted(token for token in following if guess.likelihood + odds[token] > _SPOTTED)
+    return sorted(token for token in following if guess.likelihood + odds[token] > _DOUBTFUL)
 
 
 def _candidates(odds: Floats) -> list[int]:

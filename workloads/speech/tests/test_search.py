@@ -1,6 +1,6 @@
 import numpy as np
 
-from nova_speech.contract import Bias, Floats
+from nova_speech.contract import Bias, Floats, Heard
 from nova_speech.lexicon import NAME_REWARD, Lexicon
 from nova_speech.phrasing import pieces
 from nova_speech.runtimes.whisper import sample_window
@@ -14,6 +14,10 @@ TOKENS = Tokens(
 
 
 def hear(model: dict[str, dict[str, float]], *bias: str, openings: tuple[str, ...] = ()) -> str:
+    return find(model, Bias(bias, openings)).text
+
+
+def find(model: dict[str, dict[str, float]], bias: Bias) -> Heard:
     """Search a model that gives the odds of each next piece, by the text so far."""
     texts = [""]
 
@@ -25,7 +29,7 @@ def hear(model: dict[str, dict[str, float]], *bias: str, openings: tuple[str, ..
                 odds[row, WORDS.index(piece, 1)] = chance
         return np.log(odds)
 
-    return search(step, TOKENS, Lexicon(Bias(bias, openings)), seconds=0).text
+    return search(step, TOKENS, Lexicon(bias), seconds=0)
 
 
 def porch(chance: float) -> dict[str, dict[str, float]]:
@@ -78,6 +82,11 @@ def test_a_wake_word_is_spotted_only_at_the_start() -> None:
     assert hear(porch(0.002), "pork", openings=("dim porch",)) == "dim porch"
     assert hear(porch(0.0005), "pork", openings=("dim porch",)) == "dim pork"
     assert hear(porch(0.2), "dim", "pork", openings=("Porch",)) == "dim pork"
+
+
+def test_a_faint_chance_of_the_wake_word_is_only_reported() -> None:
+    for chance, doubtful in ((0.002, False), (0.0002, True), (0.00002, False)):
+        assert find(porch(chance), Bias(("pork",), ("dim porch",))).doubtful_opening == doubtful
 
 
 def test_bias_neither_adds_a_word_nor_drops_the_last() -> None:

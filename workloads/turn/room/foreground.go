@@ -6,8 +6,6 @@ import "time"
 // talk, speech that stands out from it is read by itself, and ends when the loudness falls back.
 
 const (
-	// A room is crowded once it has had lastingTalk that was not for Nova.
-	lastingTalk = 3 * time.Second
 	// A burst is worth reading after leastLoud of loudness. It ends after burstGap without, or at longestBurst.
 	leastLoud    = 120 * time.Millisecond
 	burstGap     = 700 * time.Millisecond
@@ -66,8 +64,14 @@ func (s *session) bursting() (unread, due bool) {
 func (s *session) woke() {
 	if u := s.utterance; !u.woken {
 		u.woken = true
-		s.ear.backdrop.Forget(min(s.ear.judged-u.start, scanWindow))
+		s.ear.backdrop.Forget(min(s.ear.judged-u.start, longestFollowUp))
 	}
+}
+
+// yield drops a request that another satellite has taken.
+func (s *session) yield() {
+	s.woke()
+	s.drop()
 }
 
 // raise makes the burst the whole utterance, once a wake word has been read in it.

@@ -105,8 +105,7 @@ func (s *session) judge(activity *enginev1.Activity, now time.Time) {
 // voiced takes a window of speech.
 func (s *session) voiced(start, end time.Duration, now time.Time) {
 	if s.utterance == nil {
-		crowded := now.Sub(s.lastChatter) < chatterMemory || s.ear.backdrop.Talk() >= lastingTalk
-		s.utterance = &utterance{opened: now, crowded: crowded, overNova: s.mask.Hears(&s.hub.echo, s.ear.timeOf(end))}
+		s.utterance = &utterance{opened: now, crowded: now.Sub(s.lastChatter) < chatterMemory, overNova: s.mask.Hears(&s.hub.echo, s.ear.timeOf(end))}
 	}
 	u := s.utterance
 	if u.speech == 0 {
@@ -192,7 +191,7 @@ func (s *session) advanceSpeech(now time.Time) {
 	}
 	standing := u.copy.Standing()
 	if u.outheard = u.outheard || standing == election.Waiting; standing == election.Lost {
-		s.drop()
+		s.yield()
 	} else if (standing == election.Won || silence >= rivalPatience) && s.startDecode(next, now) {
 		return
 	} else if !u.called() && e.sent-e.held > 3*scanWindow {
@@ -265,6 +264,12 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 	u, previous := s.utterance, s.utterance.reading
 	r := &reading{decode: done, text: transcript.GetText(), confidence: transcript.Confidence}
 	r.wake = wake.Find(r.text, s.hub.Settings.Now().GetProfile().GetWakeWords())
+	if r.wake.Address == wake.None && transcript.GetDoubtfulOpening() && !u.pressed && !u.summoned {
+		// "No, the bedroom" is whole as it is.
+		if r.wake = wake.Doubtful(r.text); s.hub.Reader.Read(r.text, s.zone()).Understood {
+			r.wake.Request = r.text
+		}
+	}
 	// A recogniser that is given more of a mixture may drop the wake word that it had written.
 	if u.burst.forNova && previous != nil && previous.wake.Address > r.wake.Address {
 		r.wake.Address = previous.wake.Address

@@ -115,7 +115,7 @@ func (r *recognition) Send(request *enginev1.RecognizeRequest) error {
 		if before, _, found := strings.Cut(text, r.rig.stopsAt); found && r.rig.stopsAt != "" {
 			text = before + r.rig.stopsAt
 		}
-		transcript := &enginev1.Transcript{Text: text, FinalizeId: request.GetFinalize().GetId(), EndMs: now}
+		transcript := &enginev1.Transcript{Text: text, DoubtfulOpening: r.rig.doubtful, FinalizeId: request.GetFinalize().GetId(), EndMs: now}
 		r.rig.mu.Lock()
 		r.rig.decodes++
 		r.rig.mu.Unlock()
@@ -148,6 +148,8 @@ type rig struct {
 	reply string
 	// stopsAt is a word after which the recogniser writes nothing.
 	stopsAt string
+	// doubtful makes it wonder whether each text began with the wake word.
+	doubtful bool
 
 	mu      sync.Mutex
 	acted   []act

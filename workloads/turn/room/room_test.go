@@ -106,6 +106,18 @@ func TestAShortSoundWhileNovaThinksDoesNotRepeatTheRequest(t *testing.T) {
 	})
 }
 
+func TestADoubtfulWakeWordCountsOnlyWithAWholeRequest(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.doubtful = true
+		kitchen := r.satellite("kitchen")
+		for _, text := range []string{"They know me. Come and eat.", "Do not turn off the fan.", "I asked him again, turn off the fan.", "They know me. What time is it?"} {
+			kitchen.says(text)
+			time.Sleep(20 * time.Second)
+		}
+		r.wantActs("kitchen: what time is it")
+	})
+}
+
 func TestTalkThatIsNotForNovaLeavesNoTurn(t *testing.T) {
 	inRooms(t, func(t *testing.T, r *rig) {
 		kitchen := r.satellite("kitchen")
@@ -136,7 +148,7 @@ func TestAVoiceAboveATelevisionIsReadByItselfAndEndsWhenItFalls(t *testing.T) {
 		// The recogniser never gets past the television's words.
 		r.stopsAt = "bakes"
 		lounge := r.satellite("lounge")
-		ended := time.Now().Add(lounge.hears(slices.Concat(voice(television+television, faint), voice("Nova, turn on the lounge lamp", loud))))
+		ended := time.Now().Add(lounge.hears(slices.Concat(voice(television+television, faint), voice("Nova, turn on the lounge lamp.", loud))))
 		lounge.hears(voice(television, faint))
 		if waited := r.wantActs("lounge: turn on the lounge lamp")[0].at.Sub(ended); waited > 1400*time.Millisecond {
 			t.Errorf("acted %v after the request on the simulated clock", waited)

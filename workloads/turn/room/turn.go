@@ -66,10 +66,11 @@ func (s *session) partFromLastTurn() {
 	}
 }
 
-// expected reports whether a request needs no wake word just now.
+// expected reports whether a request needs no wake word just now. A follow-up is for the room that
+// heard it best, or for none.
 func (s *session) expected() bool {
 	began := s.ear.timeOf(s.utterance.start)
-	return s.hub.followUp.open(began) || began.UnixNano() < s.answerBy.Load()
+	return s.hub.followUp.open(began) && !s.utterance.outheard || began.UnixNano() < s.answerBy.Load()
 }
 
 // conclude makes the utterance a turn, unless it is not for Nova, is Nova, or is another room's.
@@ -90,7 +91,7 @@ func (s *session) conclude(why string, now time.Time) {
 	switch u.copy.Claim(r.request, r.trimmed || !r.whole || s.ear.silence(now) >= rivalPatience) {
 	case election.Waiting:
 	case election.Lost:
-		s.drop()
+		s.yield()
 	case election.Won:
 		request := s.request(now)
 		request.Text, request.Confidence, request.Guess, request.Endpoint = r.request, r.confidence, u.guess, why

@@ -88,8 +88,7 @@ func (r *reading) follow(earlier *reading) {
 
 // settled reports whether a whole request has stayed the same, although sound went on.
 func (r *reading) settled() bool {
-	lasted := r.covers - r.since
-	return r.understood && (r.trimmed && lasted > 0 || lasted >= max(r.wait, closeScanEvery))
+	return r.understood && r.covers-r.since >= max(r.wait, closeScanEvery)
 }
 
 // called reports whether the speech is meant for Nova, whatever it turns out to say.
@@ -100,8 +99,9 @@ func (u *utterance) called() bool {
 const (
 	// maxRequestWords bounds the search for a request at the head of other talk.
 	maxRequestWords = 20
-	// maxContinuation words such as "in the…" may be the request's own, still being said.
-	maxContinuation = 5
+	// After a request, leastOther words show other talk. Fewer may be its own end, misheard or still
+	// being said, and after a word such as "in" so may twice as many.
+	leastOther = 3
 )
 
 // leadingRequest is the longest beginning of a text that is a whole, understood request. Where the
@@ -111,7 +111,8 @@ func leadingRequest(reader Reader, text, zone string) (string, bool) {
 	all = all[:min(len(all), maxRequestWords+1)]
 	punctuated := len(all) > 1 && slices.ContainsFunc(all[1:], func(word words.Word) bool { return word.Opens })
 	for i := len(all) - 1; i > 0; i-- {
-		if punctuated && !all[i].Opens || !punctuated && words.Continuations[all[i].Text] && len(all)-i <= maxContinuation {
+		rest := len(all) - i
+		if words.Continuations[all[i].Text] && rest < 2*leastOther || !all[i].Opens && (punctuated || min(i, rest) < leastOther) {
 			continue
 		}
 		if sense := reader.Read(text[:all[i-1].End], zone); sense.Understood && sense.Completeness != dialogue.Unfinished {

@@ -61,6 +61,18 @@ func Find(text string, wakeWords []string) Match {
 	return best
 }
 
+// Doubtful is the match for a text whose first words may be a misheard call, as in "They know me. Lights off."
+func Doubtful(text string) Match {
+	const longestCall = 3
+	all := words.Split(text)
+	for i := 1; i < min(len(all), longestCall+1); i++ {
+		if strings.ContainsAny(text[all[i-1].End:all[i].Start], ",.!?") {
+			return Match{Address: Mention, Request: text[all[i].Start:]}
+		}
+	}
+	return Match{Address: Mention, Request: text}
+}
+
 // Openings lists the usual ways to begin a call, for a recogniser to favour.
 func Openings(wakeWords []string) []string {
 	openings := slices.Clone(wakeWords)

@@ -759,9 +759,11 @@ type Transcript struct {
 	// How far along the stream's clock the text reaches.
 	EndMs uint64 `protobuf:"varint,3,opt,name=end_ms,json=endMs,proto3" json:"end_ms,omitempty"`
 	// From 0 to 1; absent where the model gives none.
-	Confidence    *float32 `protobuf:"fixed32,4,opt,name=confidence,proto3,oneof" json:"confidence,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Confidence *float32 `protobuf:"fixed32,4,opt,name=confidence,proto3,oneof" json:"confidence,omitempty"`
+	// One of the bias's openings may have been said, although the text does not begin with one.
+	DoubtfulOpening bool `protobuf:"varint,5,opt,name=doubtful_opening,json=doubtfulOpening,proto3" json:"doubtful_opening,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Transcript) Reset() {
@@ -820,6 +822,13 @@ func (x *Transcript) GetConfidence() float32 {
 		return *x.Confidence
 	}
 	return 0
+}
+
+func (x *Transcript) GetDoubtfulOpening() bool {
+	if x != nil {
+		return x.DoubtfulOpening
+	}
+	return false
 }
 
 type SynthesizeRequest struct {
@@ -984,7 +993,7 @@ const file_nova_engine_v1_engine_proto_rawDesc = "" +
 	"\bActivity\x12\x19\n" +
 	"\bstart_ms\x18\x01 \x01(\x04R\astartMs\x12\x15\n" +
 	"\x06end_ms\x18\x02 \x01(\x04R\x05endMs\x12 \n" +
-	"\vprobability\x18\x03 \x01(\x02R\vprobability\"\x8c\x01\n" +
+	"\vprobability\x18\x03 \x01(\x02R\vprobability\"\xb7\x01\n" +
 	"\n" +
 	"Transcript\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1f\n" +
@@ -993,7 +1002,8 @@ const file_nova_engine_v1_engine_proto_rawDesc = "" +
 	"\x06end_ms\x18\x03 \x01(\x04R\x05endMs\x12#\n" +
 	"\n" +
 	"confidence\x18\x04 \x01(\x02H\x00R\n" +
-	"confidence\x88\x01\x01B\r\n" +
+	"confidence\x88\x01\x01\x12)\n" +
+	"\x10doubtful_opening\x18\x05 \x01(\bR\x0fdoubtfulOpeningB\r\n" +
 	"\v_confidence\"\xc7\x01\n" +
 	"\x11SynthesizeRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +

@@ -109,16 +109,18 @@ class Activity(_message.Message):
     def __init__(self, start_ms: _Optional[int] = ..., end_ms: _Optional[int] = ..., probability: _Optional[float] = ...) -> None: ...
 
 class Transcript(_message.Message):
-    __slots__ = ("text", "finalize_id", "end_ms", "confidence")
+    __slots__ = ("text", "finalize_id", "end_ms", "confidence", "doubtful_opening")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     FINALIZE_ID_FIELD_NUMBER: _ClassVar[int]
     END_MS_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_OPENING_FIELD_NUMBER: _ClassVar[int]
     text: str
     finalize_id: int
     end_ms: int
     confidence: float
-    def __init__(self, text: _Optional[str] = ..., finalize_id: _Optional[int] = ..., end_ms: _Optional[int] = ..., confidence: _Optional[float] = ...) -> None: ...
+    doubtful_opening: bool
+    def __init__(self, text: _Optional[str] = ..., finalize_id: _Optional[int] = ..., end_ms: _Optional[int] = ..., confidence: _Optional[float] = ..., doubtful_opening: _Optional[bool] = ...) -> None: ...
 
 class SynthesizeRequest(_message.Message):
     __slots__ = ("text", "voice", "settings")
