@@ -55,6 +55,18 @@ start_api_server() {
     --kubelet-preferred-address-types=InternalIP \
     --authorization-mode=Node,RBAC --enable-admission-plugins=NodeRestriction --allow-privileged
   await "the API server" kube get --raw /readyz
+
+  local alone=(--kubeconfig="$pki/admin.kubeconfig" --leader-elect=false --secure-port=0)
+  is_running controller-manager || daemon controller-manager kube-controller-manager "${alone[@]}" --root-ca-file="$pki/authority.crt" \
+    --service-account-private-key-file="$pki/accounts.key" --flex-volume-plugin-dir="$state/home/volume-plugins"
+  is_running scheduler || daemon scheduler kube-scheduler "${alone[@]}"
+}
+
+# The three go together, as in k3s. A controller manager that outlives its API server can stop
+# updating EndpointSlices for good.
+stop_api_server() {
+  local name
+  for name in api-server controller-manager scheduler; do stop "$name"; done
 }
 
 start_control_plane() {
@@ -66,11 +78,6 @@ start_control_plane() {
   issue_certificates
   daemon etcd etcd --data-dir "$state/etcd"
   start_api_server
-
-  local alone=(--kubeconfig="$pki/admin.kubeconfig" --leader-elect=false --secure-port=0)
-  daemon controller-manager kube-controller-manager "${alone[@]}" --root-ca-file="$pki/authority.crt" \
-    --service-account-private-key-file="$pki/accounts.key" --flex-volume-plugin-dir="$state/home/volume-plugins"
-  daemon scheduler kube-scheduler "${alone[@]}"
   printf 'cluster.local {\n  bind %s\n  kubernetes {\n    kubeconfig "%s" test\n  }\n}\n' \
     "$control_address" "$pki/admin.kubeconfig" >"$state/Corefile"
   daemon dns coredns -conf "$state/Corefile"
