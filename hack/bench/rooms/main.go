@@ -22,7 +22,7 @@ var (
 	only   = flag.String("only", "", "the scenes to play, with commas between; all if empty")
 	share  = flag.Float64("share", 1, "how much of each scene to play")
 	seed   = flag.Uint64("seed", 1, "chooses the order, the distances and the reverberation")
-	tuning = flag.Bool("tuning", false, "leave out the voices that are kept for measuring")
+	tuning = flag.Bool("tuning", false, "use only the voices that are not kept for measuring")
 )
 
 type table = map[string]float64

@@ -82,8 +82,13 @@ func (p *production) background(ctx context.Context) (table, error) {
 
 // wake counts the requests that get no turn, in quiet and over a television.
 func (p *production) wake(ctx context.Context) (table, error) {
+	calls := p.calls.kept
+	if *tuning {
+		calls = p.calls.tuning
+	}
+	requests := p.requests(calls, part(5*len(calls)), 0)
 	var playing errgroup.Group
-	var missed [2][2]float64
+	var tallies [2]flat.Tally
 	for n, name := range []string{"quiet", "over-speech"} {
 		playing.Go(func() error {
 			return p.inFlat(ctx, name, flat.Options{Satellites: 1, Profile: noFollowUps}, func(f *flat.Flat) error {
@@ -91,23 +96,20 @@ func (p *production) wake(ctx context.Context) (table, error) {
 					f.Play(0, unbroken(p.readers, 0), televisionDB)
 					time.Sleep(leadIn)
 				}
-				for kind, calls := range [][]flat.Speech{p.calls.tuning, p.calls.kept} {
-					var exchanges []flat.Exchange
-					for _, request := range p.requests(calls, part(4*len(calls)), uint64(kind)) {
-						exchanges = append(exchanges, f.Say(0, request))
-					}
-					missed[n][kind] = of(flat.Count(exchanges).Missed, max(1, len(exchanges)))
+				var exchanges []flat.Exchange
+				for _, request := range requests {
+					exchanges = append(exchanges, f.Say(0, request))
 				}
+				tallies[n] = flat.Count(exchanges)
 				return nil
 			})
 		})
 	}
 	err := playing.Wait()
-	t := table{"tuning_missed_wake_share": missed[0][0], "tuning_missed_wake_share_over_speech": missed[1][0]}
-	if !*tuning {
-		t["missed_wake_share"], t["missed_wake_share_over_speech"] = missed[0][1], missed[1][1]
-	}
-	return t, err
+	return table{
+		"wake_requests": float64(len(requests)), "understood_share_over_speech": of(tallies[1].Understood, len(requests)),
+		"missed_wake_share": of(tallies[0].Missed, len(requests)), "missed_wake_share_over_speech": of(tallies[1].Missed, len(requests)),
+	}, err
 }
 
 // stop interrupts a long message that all three satellites hear.
