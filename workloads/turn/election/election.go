@@ -45,6 +45,9 @@ type Board struct {
 
 // Copy is one satellite's hearing of one utterance.
 type Copy struct {
+	// Hearer is whatever the satellite is known by.
+	Hearer any
+
 	board    *Board
 	track    *envelope.Track
 	from, to time.Time
@@ -54,14 +57,16 @@ type Copy struct {
 	// leads is set once the satellite has shown that it is listening. Its start then stays.
 	leads   bool
 	claimed bool
+	// passed is set when no wake word was found in it. It then only shows where the person is.
+	passed bool
 }
 
 // Open enters a copy, which must later be claimed or withdrawn.
-func (b *Board) Open(track *envelope.Track, from time.Time, insists bool) *Copy {
+func (b *Board) Open(hearer any, track *envelope.Track, from time.Time, insists bool) *Copy {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.copies = slices.DeleteFunc(b.copies, func(c *Copy) bool { return c.claimed && from.Sub(c.to) > memory })
-	opened := &Copy{board: b, track: track, from: from, to: from, insists: insists}
+	b.copies = slices.DeleteFunc(b.copies, func(c *Copy) bool { return (c.claimed || c.passed) && from.Sub(c.to) > memory })
+	opened := &Copy{Hearer: hearer, board: b, track: track, from: from, to: from, insists: insists}
 	b.copies = append(b.copies, opened)
 	return opened
 }
@@ -89,6 +94,26 @@ func (c *Copy) Withdraw() {
 	c.board.copies = slices.DeleteFunc(c.board.copies, func(other *Copy) bool { return other == c })
 }
 
+// Pass gives the copy up as talk that is not for Nova, although a fainter one may show otherwise.
+func (c *Copy) Pass() {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	c.passed = true
+}
+
+// Clearest is the best copy of this utterance, whether or not a wake word was found in it.
+func (c *Copy) Clearest() *Copy {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	best := c
+	for _, other := range c.board.copies {
+		if other.track.Clarity(c.from, c.to) > best.track.Clarity(c.from, c.to) && c.sameAs(other) {
+			best = other
+		}
+	}
+	return best
+}
+
 // Standing says how a claim would go now. A copy that is not winning need not be recognised.
 func (c *Copy) Standing() Result {
 	c.board.mu.Lock()
@@ -109,7 +134,7 @@ func (c *Copy) Claim(text string, impatient bool) Result {
 func (c *Copy) standing(impatient bool) Result {
 	result := Won
 	for _, other := range c.board.copies {
-		if c.insists || other.track == c.track || !c.sameAs(other) {
+		if c.insists || other.passed || other.track == c.track || !c.sameAs(other) {
 			continue
 		}
 		if other.claimed {
@@ -135,7 +160,7 @@ func (c *Copy) sameAs(other *Copy) bool {
 	if other.from.After(from) {
 		from = other.from
 	}
-	if other.claimed && other.to.Before(to) {
+	if (other.claimed || other.passed) && other.to.Before(to) {
 		to = other.to
 	}
 	ours := c.track.Between(from.Add(-margin), to.Add(margin))

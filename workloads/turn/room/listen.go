@@ -112,7 +112,7 @@ func (s *session) voiced(start, end time.Duration, now time.Time) {
 		u.start, u.lastDecode = start, start
 	}
 	if u.copy == nil {
-		u.copy = s.hub.election.Open(&s.track, s.ear.timeOf(start), u.pressed && !s.peer.OwnWakeWord)
+		u.copy = s.hub.election.Open(s, &s.track, s.ear.timeOf(start), u.pressed && !s.peer.OwnWakeWord)
 	}
 	u.speech += end - start
 	u.copy.Span(s.ear.timeOf(u.start), s.ear.timeOf(end))
@@ -348,9 +348,12 @@ func (s *session) summon(end time.Duration, now time.Time) {
 }
 
 func (s *session) showHeard(text string, final bool) {
-	if s.shadowed() {
-		return
+	if !s.shadowed() {
+		s.show(text, final)
 	}
+}
+
+func (s *session) show(text string, final bool) {
 	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Heard{Heard: &satellitev1.Heard{Text: text, Final: final}}})
 }
 
@@ -366,7 +369,8 @@ func (s *session) dropChatter(now time.Time) {
 	if u := s.utterance; u.crowded || u.speech >= leastChatter && !u.overNova {
 		s.lastChatter = now
 	}
-	s.drop()
+	s.utterance.copy.Pass()
+	s.release()
 }
 
 // release lets go of the utterance and its audio, and leaves any claim standing.

@@ -180,11 +180,14 @@ func TestTheClearestCopyAloneIsRecognisedAndAnswered(t *testing.T) {
 	}
 }
 
-func TestAFainterCopyStandsInWhenTheClearestMissesTheWakeWord(t *testing.T) {
-	inRooms(t, func(_ *testing.T, r *rig) {
-		r.satellite("hall").hears(voice("Nova, what time is it", faint))
-		r.satellite("bedroom").hears(voice("Nova,/Oboe what time is it", loud))
-		r.wantActs("hall: what time is it")
+func TestTheClearestRoomAnswersAlthoughOnlyAnotherMadeOutTheWakeWord(t *testing.T) {
+	inRooms(t, func(t *testing.T, r *rig) {
+		hall, bedroom := r.satellite("hall"), r.satellite("bedroom")
+		hall.hears(voice("Nova, what time is it", faint))
+		bedroom.hears(voice("Nova,/Oboe what time is it", loud))
+		if r.wantActs("bedroom: what time is it"); hall.state().sounds != 0 || bedroom.state().sounds != 1 {
+			t.Errorf("the hall got %+v and the bedroom %+v", hall.state(), bedroom.state())
+		}
 	})
 }
 

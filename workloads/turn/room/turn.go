@@ -93,17 +93,28 @@ func (s *session) conclude(why string, now time.Time) {
 	case election.Lost:
 		s.yield()
 	case election.Won:
-		request := s.request(now)
+		request, nearest := s.request(now), s.nearest()
+		request.Zone, request.Satellite = nearest.zone(), nearest.peer.Name
 		request.Text, request.Confidence, request.Guess, request.Endpoint = r.request, r.confidence, u.guess, why
 		if !addressed {
 			request.Endpoint += ", with no wake word"
 			request.Shadow = request.Shadow || r.wakeless == v1.WakelessShadow
 		}
 		if !request.Shadow {
-			s.showHeard(r.request, true)
+			nearest.show(r.request, true)
 		}
-		s.start(request, !u.merged && !u.crowded && !u.released && !request.Shadow)
+		s.start(nearest, request, !u.merged && !u.crowded && !u.released && !request.Shadow)
 	}
+}
+
+// nearest is the satellite that heard the utterance best, which need not be the one that made out
+// the wake word.
+func (s *session) nearest() *session {
+	other, _ := s.utterance.copy.Clearest().Hearer.(*session)
+	if s.utterance.pressed || !other.peer.Declared || other.peer.OwnWakeWord || other.ctx.Err() != nil {
+		return s
+	}
+	return other
 }
 
 // abort ends the utterance. Someone who was waiting on it is told why.
@@ -115,7 +126,7 @@ func (s *session) abort(ending turnv1.Ending, notice string, now time.Time) {
 	}
 	request := s.request(now)
 	request.Abort, request.Notice, request.Endpoint = ending, notice, "no request"
-	s.start(request, false)
+	s.start(s, request, false)
 }
 
 func (s *session) request(now time.Time) machine.Request {
@@ -130,9 +141,9 @@ func (s *session) request(now time.Time) machine.Request {
 	return request
 }
 
-// start hands the utterance to the machine, and listens on.
-func (s *session) start(request machine.Request, mergeable bool) {
-	if s.thinking.Load() >= maxTurns {
+// start hands the utterance to the machine, and listens on. The reply comes from the answering satellite.
+func (s *session) start(answering *session, request machine.Request, mergeable bool) {
+	if answering.thinking.Load() >= maxTurns {
 		request.Abort, request.Notice = turnv1.Ending_ENDING_CANCELLED, words.Busy
 	}
 	ctx, cancel := context.WithCancel(s.ctx)
@@ -152,23 +163,24 @@ func (s *session) start(request machine.Request, mergeable bool) {
 		return
 	}
 	if request.Abort == turnv1.Ending_ENDING_UNSPECIFIED {
-		s.answerBy.Store(time.Now().Add(lateWindow).UnixNano())
+		answering.answerBy.Store(time.Now().Add(lateWindow).UnixNano())
 	}
 
-	reply := s.speaker.newSound(ctx)
+	reply := answering.speaker.newSound(ctx)
 	request.Speak = func(_ context.Context, sentence string) error { return reply.say(sentence) }
-	s.thinking.Add(1)
+	answering.thinking.Add(1)
 	s.turns.Go(func() {
 		defer cancel()
+		defer context.AfterFunc(answering.ctx, cancel)()
 		// Stopping the reply also stops a model that is still writing it.
 		ended := s.hub.RunTurn(reply.ctx, request)
 		t.decided.Store(true)
 		reply.close()
-		_ = s.out.enqueue(s.ctx, &satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Turn{Turn: ended}})
-		s.thinking.Add(-1)
-		s.wake()
+		_ = answering.out.enqueue(answering.ctx, &satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Turn{Turn: ended}})
+		answering.thinking.Add(-1)
+		answering.wake()
 		if reply.wait() {
-			s.invite(ended.GetTrace().GetEnding())
+			answering.invite(ended.GetTrace().GetEnding())
 		}
 	})
 }
