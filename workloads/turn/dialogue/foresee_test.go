@@ -33,7 +33,7 @@ func TestWordsAreWeighedAndRepliesForeseenWithoutHome(t *testing.T) {
 		ordinary bool
 		reply    string
 	}{
-		"turn off the desk lamp":                {true, "Turned off the Desk lamp."},
+		"turn off the desk lamp":                {true, "Switched off the Desk lamp."},
 		"turn on the desk lamp":                 {true, "The Desk lamp is already on."},
 		"turn off the desk lamp in ten minutes": {false, ""},
 		"don't turn off the desk lamp":          {false, ""},
