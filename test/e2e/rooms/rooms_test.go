@@ -33,7 +33,7 @@ var _ = Describe("Three satellites that hear one another", Ordered, ContinueOnFa
 		host, err := hosted.NewHost(ctx, GinkgoT().TempDir())
 		Expect(err).NotTo(HaveOccurred())
 		said, err := flat.Piper(ctx, host, "en_US-john-medium", []string{"1"},
-			"Hey Nova, turn on the kitchen lights.", "Okay Nova, what time is it?", "Hey Nova, turn off the kitchen lights.",
+			"Okay Nova, turn on the kitchen lights.", "Okay Nova, what time is it?", "Okay Nova, turn off the kitchen lights.",
 			"Stop.",
 			"She walked through the house before dawn, and turned off the lights in every room.",
 			"Then she opened the garage, and drove to the coast without telling anyone.")

@@ -9,7 +9,7 @@ var (
 	// Calls are the greetings that mark a wake word even in the middle of other talk.
 	Calls = set("hey, ok, okay")
 	// Misheard lists what recognisers write for a wake word, where that is more than a spelling of the same sounds.
-	Misheard = map[string]map[string]bool{"nova": set("noah, nofa, nofor, novo, knova, over, ova")}
+	Misheard = map[string]map[string]bool{"nova": set("noah, nofa, nofor, novo, knova, over, ova, anover, andover")}
 	// Courtesies may surround a stop phrase.
 	Courtesies = set("ok, okay, please, now, thanks, oh, no, just, alright")
 	// Stops end a reply or a ringing timer.

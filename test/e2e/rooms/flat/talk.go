@@ -85,12 +85,14 @@ func (f *Flat) Interrupt(ctx context.Context, room int, words Speech) (time.Dura
 	if _, err := announcementv1.NewAnnouncementServiceClient(home).Announce(ctx, request); err != nil {
 		return 0, err
 	}
-	// A chime comes first, and then the first sentence is synthesised.
-	time.Sleep(f.within(3500*time.Millisecond, 5500*time.Millisecond))
-	r := f.air.rooms[room]
-	if time.Since(f.air.lastSound(r)) > calm {
-		return 0, fmt.Errorf("room %d is not playing its message", room)
+	// The chime is over by then, so that a later sound is the voice.
+	r, chimed := f.air.rooms[room], time.Now().Add(1500*time.Millisecond)
+	for ; f.air.lastSound(r).Before(chimed); time.Sleep(poll) {
+		if time.Since(chimed) > longest {
+			return 0, fmt.Errorf("room %d is not playing its message", room)
+		}
 	}
+	time.Sleep(f.within(2*time.Second, 4*time.Second))
 	end := f.air.play(words.PCM, f.from(room, 0)).Add(audio.Duration(words.PCM, audio.Rate))
 	time.Sleep(time.Until(end))
 	for busy := true; (busy || time.Since(f.air.lastSound(r)) < calm) && time.Since(end) < longest; _, busy = f.record.since(0) {
