@@ -30,16 +30,16 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 
 func of(count, all int) float64 { return float64(count) / float64(all) }
 
-// election has a person go from room to room, among household noise. Two flats share the work.
+// election has a person go from room to room, among household noise. Three flats share the work.
 func (p *production) election(ctx context.Context) (table, error) {
-	var flats [2][]flat.Exchange
+	var flats [3][]flat.Exchange
 	var playing errgroup.Group
 	for n := range flats {
 		playing.Go(func() error {
 			return p.inFlat(ctx, "election", flat.Options{Satellites: flat.Adjoining, Profile: defaults, Seed: uint64(n)}, func(f *flat.Flat) error {
 				f.Play(n, unbroken(p.noises, n), noiseDB)
 				// More are said than are needed, so that 200 replies are heard although some wake words are missed.
-				for i, request := range p.requests(p.calls.all(), part(108), uint64(n)) {
+				for i, request := range p.requests(p.calls.all(), part(72), uint64(n)) {
 					flats[n] = append(flats[n], f.Say(i%flat.Adjoining, request))
 				}
 				return nil

@@ -15,14 +15,15 @@ const (
 	sameSound = 0.62
 	maxSkew   = 200 * time.Millisecond
 	// or when they overlap in time and share this much of their words.
-	sameWords = 0.8
+	sameWords  = 0.8
+	leastWords = 3
 	// Noise spoils both at once, so lesser likenesses count when there are both.
 	likeSound = 0.4
 	likeWords = 0.4
 	// margin is the silence compared on either side, where onsets and ends show.
 	margin = 200 * time.Millisecond
 	// memory is how long a claim is kept for a copy that is held up on its way.
-	memory = 10 * time.Second
+	memory = 35 * time.Second
 )
 
 // Result is where a copy stands.
@@ -152,7 +153,8 @@ func (c *Copy) sameAs(other *Copy) bool {
 		return false
 	}
 	shared := float64(words.Shared(c.words, other.words)) / float64(max(1, len(c.words), len(other.words)))
-	if shared >= sameWords {
+	// A copy that was read late may hold other talk as well as all of the request that was taken.
+	if shared >= sameWords || other.claimed && len(other.words) >= leastWords && words.Shared(other.words, c.words) == len(other.words) {
 		return true
 	}
 	// Only what both hold is compared: one may have caught a television first, or stopped sooner.

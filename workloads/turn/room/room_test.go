@@ -191,6 +191,14 @@ func TestTheClearestRoomAnswersAlthoughOnlyAnotherMadeOutTheWakeWord(t *testing.
 	})
 }
 
+func TestACopyThatHoldsMoreThanTheRequestIsStillACopy(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.satellite("bedroom").hears(voice("Nova, turn off the fan", loud))
+		r.satellite("hall").hears(voice("Ice/Nova, higher/turn village/off bread/the north/fan drivers/and weather/thanks colder/again", faint))
+		r.wantActs("bedroom: turn off the fan")
+	})
+}
+
 func TestTwoPeopleInTwoRoomsAreBothServed(t *testing.T) {
 	inRooms(t, func(_ *testing.T, r *rig) {
 		r.satellite("hall").hears(voice("Nova, what time is it", faint))
