@@ -11,9 +11,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"nova.home.arpa/nova/hack/bench/figures"
 )
@@ -27,13 +24,16 @@ var (
 
 type table = map[string]float64
 
-type scene func(*production, context.Context) (table, error)
-
-// The scenes of an act share the machine. One that is timed has an act to itself.
-var acts = []map[string]scene{
-	{"election": (*production).election, "background": (*production).background, "wake": (*production).wake},
-	{"stop": (*production).stop},
-	{"crowd": (*production).crowd},
+// Each scene has the machine to itself: a starved recogniser would miss what it is there to catch.
+var scenes = []struct {
+	name string
+	play func(*production, context.Context) (table, error)
+}{
+	{"election", (*production).election},
+	{"background", (*production).background},
+	{"wake", (*production).wake},
+	{"stop", (*production).stop},
+	{"crowd", (*production).crowd},
 }
 
 func main() {
@@ -54,25 +54,16 @@ func run(ctx context.Context) error {
 		return err
 	}
 	all := table{}
-	var adding sync.Mutex
-	for _, act := range acts {
-		var playing errgroup.Group
-		for name, play := range act {
-			if *only != "" && !slices.Contains(strings.Split(*only, ","), name) {
-				continue
-			}
-			playing.Go(func() error {
-				measured, err := play(p, ctx)
-				log.Print(name, ": ", measured)
-				adding.Lock()
-				defer adding.Unlock()
-				maps.Copy(all, measured)
-				return err
-			})
+	for _, scene := range scenes {
+		if *only != "" && !slices.Contains(strings.Split(*only, ","), scene.name) {
+			continue
 		}
-		if err := playing.Wait(); err != nil {
+		measured, err := scene.play(p, ctx)
+		if err != nil {
 			return err
 		}
+		log.Print(scene.name, ": ", measured)
+		maps.Copy(all, measured)
 	}
 	if len(all) == 0 {
 		return fmt.Errorf("there is no scene %q; choose from election, background, wake, stop and crowd", *only)
