@@ -72,7 +72,8 @@ stop_api_server() {
 start_control_plane() {
   add_network control
   ln -s "/run/netns/$prefix-control" "$state/network"
-  ip -n "$prefix-control" link add lan type bridge
+  # A bridge with no address of its own borrows a port's, and loses it when that node's cable is pulled.
+  ip -n "$prefix-control" link add lan address 02:77:00:00:00:01 type bridge
   ip -n "$prefix-control" address add "$control_address/24" dev lan
   ip -n "$prefix-control" link set lan up
   issue_certificates
