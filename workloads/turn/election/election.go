@@ -20,6 +20,10 @@ const (
 	// Noise spoils both at once, so lesser likenesses count when there are both.
 	likeSound = 0.4
 	likeWords = 0.4
+	// An answer moves to another room only on this likeness, over the whole utterance and the lull
+	// before it. Unrelated talk reaches sameSound one time in twenty, and more often over a moment.
+	sureSound = 0.75
+	lull      = 500 * time.Millisecond
 	// margin is the silence compared on either side, where onsets and ends show.
 	margin = 200 * time.Millisecond
 	// memory is how long a claim is kept for a copy that is held up on its way.
@@ -108,7 +112,8 @@ func (c *Copy) Clearest() *Copy {
 	defer c.board.mu.Unlock()
 	best := c
 	for _, other := range c.board.copies {
-		if other.track.Clarity(c.from, c.to) > best.track.Clarity(c.from, c.to) && c.sameAs(other) {
+		if other.track.Clarity(c.from, c.to) > best.track.Clarity(c.from, c.to) && c.overlaps(other) &&
+			c.likeness(other, c.from.Add(-lull), c.to.Add(margin)) >= sureSound {
 			best = other
 		}
 	}
@@ -148,8 +153,17 @@ func (c *Copy) standing(impatient bool) Result {
 	return result
 }
 
+func (c *Copy) overlaps(other *Copy) bool {
+	return !c.from.After(other.to.Add(maxSkew)) && !other.from.After(c.to.Add(maxSkew))
+}
+
+// likeness compares what the two microphones heard between two times.
+func (c *Copy) likeness(other *Copy, from, to time.Time) float64 {
+	return envelope.Likeness(c.track.Between(from, to), other.track.Between(from.Add(-maxSkew), to.Add(maxSkew)), -maxSkew, maxSkew)
+}
+
 func (c *Copy) sameAs(other *Copy) bool {
-	if c.from.After(other.to.Add(maxSkew)) || other.from.After(c.to.Add(maxSkew)) {
+	if !c.overlaps(other) {
 		return false
 	}
 	shared := float64(words.Shared(c.words, other.words)) / float64(max(1, len(c.words), len(other.words)))
@@ -165,8 +179,6 @@ func (c *Copy) sameAs(other *Copy) bool {
 	if (other.claimed || other.passed) && other.to.Before(to) {
 		to = other.to
 	}
-	ours := c.track.Between(from.Add(-margin), to.Add(margin))
-	theirs := other.track.Between(from.Add(-margin-maxSkew), to.Add(margin+maxSkew))
-	likeness := envelope.Likeness(ours, theirs, -maxSkew, maxSkew)
+	likeness := c.likeness(other, from.Add(-margin), to.Add(margin))
 	return likeness >= sameSound || likeness >= likeSound && shared >= likeWords
 }

@@ -191,6 +191,14 @@ func TestTheClearestRoomAnswersAlthoughOnlyAnotherMadeOutTheWakeWord(t *testing.
 	})
 }
 
+func TestTalkElsewhereThatMatchesForAMomentDoesNotDrawTheAnswer(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.satellite("hall").hears(voice("Nova, set the bedroom light to forty percent", faint))
+		r.satellite("bedroom").hears(voice("Nova,/Oboe set/sets the/a", loud))
+		r.wantActs("hall: set the bedroom light to forty percent")
+	})
+}
+
 func TestACopyThatHoldsMoreThanTheRequestIsStillACopy(t *testing.T) {
 	inRooms(t, func(_ *testing.T, r *rig) {
 		r.satellite("bedroom").hears(voice("Nova, turn off the fan", loud))
