@@ -298,8 +298,11 @@ func (s *session) readText(done decode, transcript *enginev1.Transcript, now tim
 		}
 	}
 	r.follow(previous)
-	falling := s.track.Between(s.ear.timeOf(u.start), s.ear.timeOf(done.covers)).Falling()
-	r.wait, r.kind = endpoint.Wait(endpoint.Sentence{Text: r.request, Completeness: sense.Completeness, Understood: r.understood, Falling: falling})
+	// Other talk hides a voice's fall, and the words must then decide.
+	falling := u.crowded && r.understood || s.track.Between(s.ear.timeOf(u.start), s.ear.timeOf(done.covers)).Falling()
+	r.wait, r.kind = endpoint.Wait(endpoint.Sentence{
+		Text: r.request, Completeness: sense.Completeness, Understood: r.understood, Falling: falling, Confidence: r.confidence,
+	})
 	if u.burst.forNova {
 		// A soft word may be lost in the backdrop.
 		r.wait = max(r.wait, endpoint.OpenWait)

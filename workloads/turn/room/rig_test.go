@@ -62,8 +62,12 @@ func readFrame(pcm []byte) (voiced bool, spelling string) {
 }
 
 // voice is the sound of a text. A word written as "said/heard" sounds like one and is recognised as the other.
+// The voice dies away at the end, unless a "~" there holds it.
 func voice(text string, peak float64) (frames [][]byte) {
-	for word := range strings.FieldsSeq(text) {
+	const ending = 9
+	text, held := strings.CutSuffix(text, "~")
+	all := strings.Fields(text)
+	for n, word := range all {
 		said, heard, garbled := strings.Cut(word, "/")
 		if !garbled {
 			heard = said
@@ -78,7 +82,13 @@ func voice(text string, peak float64) (frames [][]byte) {
 			if i == length-1 {
 				spelling = heard
 			}
-			frames = append(frames, frameOf(peak*(0.1+0.9*shape*(0.4+float64(seed>>16%60)/100)), spelling))
+			level := 0.1 + 0.9*shape*(0.4+float64(seed>>16%60)/100)
+			if ends := n == len(all)-1 && i >= length-ending; ends && held {
+				level = 1
+			} else if ends {
+				level = min(level, 0.25)
+			}
+			frames = append(frames, frameOf(peak*level, spelling))
 		}
 	}
 	return frames

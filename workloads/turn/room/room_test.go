@@ -44,6 +44,7 @@ func TestAPauseDoesNotCutASentence(t *testing.T) {
 	}{
 		{"Nova, set the bedroom light to", 1200 * time.Millisecond, "forty percent", "set the bedroom light to forty percent"},
 		{"Nova, turn off the lights", 450 * time.Millisecond, "in the study", "turn off the lights in the study"},
+		{"Nova, turn off the lights~", 1100 * time.Millisecond, "in the study", "turn off the lights in the study"},
 		{"Hey Nova.", 3 * time.Second, "What time is it?", "what time is it"},
 		{"Nova", 140 * time.Millisecond, "what time is it", "what time is it"},
 		{"Turn off the fan,", 200 * time.Millisecond, "Nova.", "turn off the fan"},
