@@ -37,6 +37,7 @@ const (
 	Open       = parse.Open
 	Closed     = parse.Closed
 	Unfinished = parse.Unfinished
+	Thin       = parse.Thin
 )
 
 // Deps is what a Dialogue needs.

@@ -41,6 +41,8 @@ func Wait(sentence Sentence) (time.Duration, string) {
 		return UnfinishedWait, "unfinished"
 	case !sentence.Understood && (held || sentence.Confidence != nil && *sentence.Confidence < wellHeard):
 		return DoubtfulWait, "not yet understood"
+	case sentence.Completeness == dialogue.Thin:
+		return DoubtfulWait, "thin"
 	case closed && held:
 		return OpenWait, "closed but held"
 	case closed:

@@ -18,6 +18,7 @@ func TestEachSignOfHesitationLengthensTheWait(t *testing.T) {
 		{Sentence{Text: "Fan off,", Completeness: dialogue.Closed, Understood: true, Falling: true}, OpenWait},
 		{Sentence{Text: "Lights off.", Understood: true, Falling: true}, OpenWait},
 		{Sentence{Text: "Lights off.", Understood: true}, DoubtfulWait},
+		{Sentence{Text: "Switch off.", Completeness: dialogue.Thin, Understood: true, Falling: true}, DoubtfulWait},
 		{Sentence{Text: "Why is the sky blue?", Falling: true, Confidence: sure}, OpenWait},
 		{Sentence{Text: "Why is the sky blue?", Falling: true}, OpenWait},
 		{Sentence{Text: "Why is the sky blue?", Falling: true, Confidence: unsure}, DoubtfulWait},

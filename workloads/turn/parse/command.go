@@ -60,6 +60,7 @@ func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
 			step.Subject = r.subject(c, &t)
 		}
 		out.closed = (t.placed() || !c.broad) && f.act != actUnlock && f.act != actDisarm && !t.all && !t.everything
+		out.thin = !t.described() && !t.pronoun && !t.everything && f.property == "" && !bareActs[f.act]
 		out.explicit = out.explicit && (t.described() || t.placed() || f.property != "" || bareActs[f.act])
 	}
 	if len(step.Actions) == 0 {

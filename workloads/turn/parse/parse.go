@@ -71,6 +71,8 @@ const (
 	Closed
 	// Unfinished breaks off: "set the lamp to".
 	Unfinished
+	// Thin can be carried out, but only by guessing what usually comes next: "open the study", "a timer for five".
+	Thin
 )
 
 // Result is the parser's account of an utterance.
@@ -141,6 +143,8 @@ type outcome struct {
 	grade grade
 	// closed says that more words would hardly change the meaning.
 	closed bool
+	// thin says that the thing to act on was left unsaid.
+	thin bool
 	// explicit says that the sentence names both what to do and to what.
 	explicit bool
 	// verbless marks a command such as "lamp on", which one lost word would make a question.
@@ -280,7 +284,10 @@ func (r *reader) completeness(words []language.Word, out outcome) Completeness {
 		return Unfinished
 	}
 	last := words[len(words)-1]
+	lacksUnit := last.IsNumber && len(out.Steps) > 0 && out.Steps[len(out.Steps)-1].Timer != nil
 	switch {
+	case out.doable() && (out.thin || lacksUnit) && !r.lang.Listed("dangling", last.Text):
+		return Thin
 	case out.doable() && out.closed && !last.IsNumber && !r.lang.Listed("dangling", last.Text):
 		return Closed
 	case out.doable() && len(out.Steps) > 0 && (out.Steps[0].Query != nil || out.Steps[0].Social != ""):

@@ -203,6 +203,7 @@ func TestCompleteness(t *testing.T) {
 	for text, want := range map[string]Completeness{
 		"turn off the moon lamp": Closed, "what time is it": Closed,
 		"turn off the lights": Open, "set the moon lamp to twenty": Open, "unlock the yard door": Open, "moon lamp brightness": Open,
+		"switch off the snug": Thin, "start a timer for twelve": Thin,
 		"set the moon lamp to": Unfinished, "turn off the moon lamp and": Unfinished, "set a timer": Unfinished, "": Unfinished,
 	} {
 		if got := inSnug(text, true).Completeness; got != want {

@@ -81,7 +81,7 @@ func (r *reader) resolve(frames []*frame) outcome {
 			step.Query.Unmet, unmet = true, &step
 		}
 		all.verbless = all.verbless || out.verbless
-		all.grade, all.closed, all.explicit = settled, out.closed, all.explicit && (out.explicit || i > 0)
+		all.grade, all.closed, all.thin, all.explicit = settled, out.closed, out.thin, all.explicit && (out.explicit || i > 0)
 	}
 	for i := range all.Steps {
 		spare(&all.Steps[i], forbidden)
