@@ -120,6 +120,16 @@ func (c *Copy) Clearest() *Copy {
 	return best
 }
 
+// UnderCall reports whether another satellite was hearing a call to Nova meanwhile, and more clearly.
+// Noise can leave so little of a far copy that neither its sound nor its words give it away.
+func (c *Copy) UnderCall() bool {
+	c.board.mu.Lock()
+	defer c.board.mu.Unlock()
+	return slices.ContainsFunc(c.board.copies, func(other *Copy) bool {
+		return (other.leads || other.insists || other.claimed) && c.overlaps(other) && other.clearer(c)
+	})
+}
+
 // Standing says how a claim would go now. A copy that is not winning need not be recognised.
 func (c *Copy) Standing() Result {
 	c.board.mu.Lock()
@@ -146,11 +156,16 @@ func (c *Copy) standing(impatient bool) Result {
 		if other.claimed {
 			return Lost
 		}
-		if !impatient && !c.leads && (other.insists || other.leads || other.track.Clarity(c.from, c.to) > c.track.Clarity(c.from, c.to)) {
+		if !impatient && !c.leads && (other.insists || other.leads || other.clearer(c)) {
 			result = Waiting
 		}
 	}
 	return result
+}
+
+// clearer compares the two microphones while the other copy lasted.
+func (c *Copy) clearer(other *Copy) bool {
+	return c.track.Clarity(other.from, other.to) > other.track.Clarity(other.from, other.to)
 }
 
 func (c *Copy) overlaps(other *Copy) bool {

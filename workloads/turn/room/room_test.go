@@ -258,6 +258,22 @@ func TestAFollowUpNeedsNoWakeWordAndChatterDoesNotExtendIt(t *testing.T) {
 	})
 }
 
+func TestAFaintScrapOfACallNextDoorIsNoFollowUp(t *testing.T) {
+	for level, want := range map[float64][]string{
+		faint: {"kitchen: what time is it", "bedroom: set the bedroom light to forty percent"},
+		loud:  {"kitchen: what time is it", "hall: turn off the fan", "bedroom: set the bedroom light to forty percent"},
+	} {
+		inRooms(t, func(_ *testing.T, r *rig) {
+			kitchen, hall, bedroom := r.satellite("kitchen"), r.satellite("hall"), r.satellite("bedroom")
+			kitchen.says("Nova, what time is it")
+			time.Sleep(6 * time.Second)
+			bedroom.hears(slices.Concat(voice("Nova.", loud/2), quiet(600*time.Millisecond), voice("Set the bedroom light to forty percent", loud/2)))
+			hall.hears(slices.Concat(quiet(300*time.Millisecond), voice("Turn off the fan.", level)))
+			r.wantActs(want...)
+		})
+	}
+}
+
 func TestOnlyABargeInStopsAReply(t *testing.T) {
 	inRooms(t, func(t *testing.T, r *rig) {
 		r.reply = longReply

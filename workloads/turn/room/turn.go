@@ -76,6 +76,7 @@ func (s *session) expected() bool {
 // conclude makes the utterance a turn, unless it is not for Nova, is Nova, or is another room's.
 func (s *session) conclude(why string, now time.Time) {
 	u, r := s.utterance, s.utterance.reading
+	u.outheard = u.outheard || u.copy.UnderCall()
 	addressed := u.called() || r.understood && (r.wake.Address == wake.Mention || s.expected() && !u.crowded && !s.mayEcho())
 	switch {
 	case s.echoes():

@@ -28,7 +28,7 @@ type utterance struct {
 	burst   burst
 	// woken says that it has been taken for a request, if only for a while.
 	woken bool
-	// outheard says that another satellite had a clearer copy.
+	// outheard says that another satellite had a clearer copy, or a clearer call at the same time.
 	outheard bool
 	// overNova says that it began while Nova was speaking, here or elsewhere.
 	overNova bool
