@@ -15,8 +15,7 @@ type pointerTo[T any] interface {
 	v1.Object
 }
 
-// judgedReconciler serves the kinds that need no pod, and that home alone can judge: Zone, Device
-// and VoiceProfile.
+// judgedReconciler serves the kinds that need no pod, and that home alone can judge.
 type judgedReconciler[T any, P pointerTo[T]] struct {
 	*operator
 	kind   string

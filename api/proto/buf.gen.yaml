@@ -9,8 +9,8 @@ plugins:
   - local: protoc-gen-grpc-gateway
     out: .
     strategy: all
-    opt: [paths=source_relative, grpc_api_configuration=routes.yaml]
+    opt: [paths=source_relative, grpc_api_configuration=../../bin/routes.yaml]
   - local: protoc-gen-openapiv2
     out: .
     strategy: all
-    opt: [grpc_api_configuration=routes.yaml, allow_merge=true, merge_file_name=openapi, output_format=yaml]
+    opt: [grpc_api_configuration=../../bin/routes.yaml, allow_merge=true, merge_file_name=openapi, output_format=yaml]

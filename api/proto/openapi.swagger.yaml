@@ -1,6 +1,6 @@
 swagger: "2.0"
 info:
-  title: nova/announcement/v1/announcement.proto
+  title: nova/access/v1/access.proto
   version: version not set
 tags:
   - name: AnnouncementService
@@ -34,6 +34,8 @@ tags:
     description: |-
       PairingService gives certificates to the satellites of a Nova on one host. It shares the
       satellites' port: a client sends the byte "P" before its TLS handshake.
+  - name: PresenceService
+    description: PresenceService says what Nova is doing in each room.
   - name: SatelliteService
     description: SatelliteService joins a microphone and a loudspeaker to Nova.
   - name: TimerService
@@ -41,11 +43,30 @@ tags:
       TimerService keeps countdowns, wake-up alarms and delayed commands. All survive a restart.
       A request that cannot be met fails with InvalidArgument or ResourceExhausted, and the status
       message is a speakable clause.
+  - name: WorkspaceService
+    description: 'WorkspaceService edits the household''s manifests where they live:
+      in the cluster, or in their files.'
 consumes:
   - application/json
 produces:
   - application/json
 paths:
+  /api/v1/doubts:
+    get:
+      summary: ListDoubts returns the switches, scripts and buttons that nobody has
+        decided on yet.
+      operationId: WorkspaceService_ListDoubts
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListDoubtsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - WorkspaceService
   /api/v1/execute:
     post:
       summary: Execute authorises, journals, sends once and verifies by reading state.
@@ -67,6 +88,21 @@ paths:
             $ref: '#/definitions/v1ExecuteRequest'
       tags:
         - HouseService
+  /api/v1/export:
+    get:
+      summary: Export returns the declared objects as one file.
+      operationId: WorkspaceService_Export
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ExportResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - WorkspaceService
   /api/v1/house:
     get:
       summary: GetHouse returns every zone and device as they are now.
@@ -82,6 +118,82 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - HouseService
+  /api/v1/import:
+    post:
+      summary: Import applies a file of manifests. It fails with ABORTED when the
+        plan is no longer the one shown.
+      operationId: WorkspaceService_Import
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ImportResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ImportRequest'
+      tags:
+        - WorkspaceService
+  /api/v1/machines:
+    get:
+      summary: GetMachines returns the engines, the cards and the hosts that they
+        run on.
+      operationId: WorkspaceService_GetMachines
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetMachinesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - WorkspaceService
+  /api/v1/resources:
+    get:
+      summary: ListResources returns every declared object, and each imported zone
+        and device that has none.
+      operationId: WorkspaceService_ListResources
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListResourcesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - WorkspaceService
+    post:
+      summary: |-
+        Save writes all the edits or none. It fails with ABORTED when an object is no longer at the
+        version that was edited.
+      operationId: WorkspaceService_Save
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1SaveResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1SaveRequest'
+      tags:
+        - WorkspaceService
   /api/v1/say:
     post:
       summary: Say runs one addressed turn and returns when it has ended.
@@ -103,6 +215,21 @@ paths:
             $ref: '#/definitions/v1SayRequest'
       tags:
         - TurnService
+  /api/v1/schemas:
+    get:
+      summary: ListSchemas returns what each kind's spec may hold.
+      operationId: WorkspaceService_ListSchemas
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListSchemasResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - WorkspaceService
   /api/v1/status:
     get:
       operationId: HouseholdService_GetStatus
@@ -118,6 +245,19 @@ paths:
       tags:
         - HouseholdService
 definitions:
+  houseV1Value:
+    type: object
+    properties:
+      "on":
+        type: boolean
+      number:
+        type: number
+        format: double
+      text:
+        type: string
+      color:
+        $ref: '#/definitions/v1Color'
+    description: Value is what a capability holds or is set to.
   novaHouseV1Verdict:
     type: string
     enum:
@@ -161,12 +301,47 @@ definitions:
           Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
           Never live device state.
     description: Verdict says whether one generation of an object works.
+  novaWorkspaceV1Engine:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      role:
+        type: string
+      model:
+        type: string
+      active:
+        type: boolean
+      answering:
+        type: boolean
+      problem:
+        type: string
+      place:
+        type: string
+        description: Where it runs, in words.
+      description:
+        $ref: '#/definitions/v1DescribeResponse'
+        description: 'What it publishes: its voices and settings.'
   protobufAny:
     type: object
     properties:
       '@type':
         type: string
     additionalProperties: true
+  protobufNullValue:
+    type: string
+    enum:
+      - NULL_VALUE
+    default: NULL_VALUE
+    description: |-
+      `NullValue` is a singleton enumeration to represent the null value for the
+      `Value` type union.
+
+      The JSON representation for `NullValue` is JSON `null`.
+
+       - NULL_VALUE: Null value.
   rpcStatus:
     type: object
     properties:
@@ -190,13 +365,21 @@ definitions:
       capability:
         type: string
       value:
-        $ref: '#/definitions/v1Value'
+        $ref: '#/definitions/houseV1Value'
       broad:
         type: boolean
         description: The device was picked in bulk and not by name, so exclusions
           apply to it and to its members.
     description: Action sets one capability, of one device or of all that a broad
       command reaches.
+  v1Answer:
+    type: object
+    properties:
+      label:
+        type: string
+      edit:
+        $ref: '#/definitions/v1Edit'
+        description: Saving it settles the doubt.
   v1Assurance:
     type: string
     enum:
@@ -218,7 +401,7 @@ definitions:
       shape:
         $ref: '#/definitions/v1Shape'
       value:
-        $ref: '#/definitions/v1Value'
+        $ref: '#/definitions/houseV1Value'
         description: |-
           Absent when unknown. A command's value is a mark that differs each time the command takes
           effect, and is absent for a command that leaves none.
@@ -253,10 +436,27 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Value'
+          $ref: '#/definitions/houseV1Value'
         description: 'Values that anyone may set although the capability is sensitive:
           locked, closed, armed.'
     description: Capability is one thing a device can do or tell.
+  v1Card:
+    type: object
+    properties:
+      name:
+        type: string
+      model:
+        type: string
+      memory:
+        $ref: '#/definitions/v1Space'
+      shares:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Share'
+        description: What each engine on it has been promised.
+      problem:
+        type: string
   v1Channel:
     type: string
     enum:
@@ -285,6 +485,41 @@ definitions:
         format: int64
     description: Color has channels from 0 to 255. Brightness is a capability of its
       own.
+  v1Consequence:
+    type: object
+    properties:
+      topic:
+        type: string
+        description: 'An open name: "membership", "ambiguity", "placement", "reverted",
+          "risk".'
+      text:
+        type: string
+        description: A sentence for the householder.
+      warning:
+        type: boolean
+        description: Something will work worse than it does now.
+    description: Consequence is one change in behaviour.
+  v1DescribeResponse:
+    type: object
+    properties:
+      runtime:
+        type: string
+      model:
+        type: string
+      device:
+        type: string
+        description: '"cpu" or "cuda".'
+      voices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Voice'
+      settings:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Setting'
+        description: Only the settings that this engine honours.
   v1Device:
     type: object
     properties:
@@ -352,6 +587,42 @@ definitions:
           its values are only what was last asked of it.'
     description: Device is one thing in the house. All it can do or tell is in its
       capabilities.
+  v1Doubt:
+    type: object
+    properties:
+      device:
+        type: string
+      deviceName:
+        type: string
+      zoneName:
+        type: string
+      question:
+        type: string
+      answers:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Answer'
+        description: The cautious answer comes first.
+    description: Doubt is a question about one device, which Nova treats with caution
+      until it is answered.
+  v1Edit:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      version:
+        type: string
+        description: The version that was edited; empty for an object that has no
+          manifest yet.
+      spec:
+        type: object
+        description: The whole new spec.
+      remove:
+        type: boolean
+    description: Edit makes, changes or removes one object.
   v1Ending:
     type: string
     enum:
@@ -424,6 +695,19 @@ definitions:
       sentAt:
         type: string
         format: date-time
+  v1ExportResponse:
+    type: object
+    properties:
+      yaml:
+        type: string
+  v1FieldChange:
+    type: object
+    properties:
+      field:
+        type: string
+      before:
+        description: Each is absent when the field is not set.
+      after: {}
   v1GetHouseResponse:
     type: object
     properties:
@@ -439,6 +723,19 @@ definitions:
           $ref: '#/definitions/v1Device'
       link:
         $ref: '#/definitions/v1Link'
+  v1GetMachinesResponse:
+    type: object
+    properties:
+      engines:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaWorkspaceV1Engine'
+      hosts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Host'
   v1GetStatusResponse:
     type: object
     properties:
@@ -474,6 +771,78 @@ definitions:
       speechReady:
         type: boolean
         description: Recognition and synthesis both answer.
+  v1Hold:
+    type: object
+    properties:
+      field:
+        type: string
+        description: A path such as "spec.aliases". It covers all beneath it.
+      manager:
+        type: string
+        description: 'Who manages it: "git", "Flux", "Argo CD", "Helm", or "the installation".'
+      locked:
+        type: boolean
+        description: It cannot be saved from here. Otherwise it can, and the manager
+          may change it back.
+      advice:
+        type: string
+        description: What an edit would come to, and what to do instead.
+    description: Hold says that a field is not the workspace's alone.
+  v1Host:
+    type: object
+    properties:
+      name:
+        type: string
+      healthy:
+        type: boolean
+      problems:
+        type: array
+        items:
+          type: string
+      cores:
+        type: integer
+        format: int64
+      load:
+        type: number
+        format: double
+        description: The load average over five minutes.
+      memory:
+        $ref: '#/definitions/v1Space'
+      disk:
+        $ref: '#/definitions/v1Space'
+      cards:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Card'
+    description: Host is a machine that runs part of Nova. A figure that is not known
+      is absent.
+  v1ImportRequest:
+    type: object
+    properties:
+      content:
+        type: string
+        format: byte
+        description: The file as it was saved, YAML or JSON.
+      file:
+        type: string
+        description: Names the file in problems.
+      dryRun:
+        type: boolean
+      digest:
+        type: string
+        description: The digest of the plan that was agreed to. May be empty.
+  v1ImportResponse:
+    type: object
+    properties:
+      plan:
+        $ref: '#/definitions/v1Plan'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Problem'
+        description: When there are any, nothing was written.
   v1Link:
     type: object
     properties:
@@ -484,6 +853,36 @@ definitions:
         description: The cause and its remedy, when down.
     description: Link says whether readings are live. While it is down they are the
       last known.
+  v1ListDoubtsResponse:
+    type: object
+    properties:
+      doubts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Doubt'
+  v1ListResourcesResponse:
+    type: object
+    properties:
+      resources:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Resource'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Problem'
+        description: Files or objects that were refused.
+  v1ListSchemasResponse:
+    type: object
+    properties:
+      specs:
+        type: object
+        additionalProperties:
+          type: object
+        description: The OpenAPI schema of each kind's spec, by kind.
   v1Outcome:
     type: object
     properties:
@@ -504,13 +903,31 @@ definitions:
         description: A speakable clause that gives the cause, such as "it goes no
           higher than 30 °C".
       wanted:
-        $ref: '#/definitions/v1Value'
+        $ref: '#/definitions/houseV1Value'
       before:
-        $ref: '#/definitions/v1Value'
+        $ref: '#/definitions/houseV1Value'
       after:
-        $ref: '#/definitions/v1Value'
+        $ref: '#/definitions/houseV1Value'
         description: The last value read.
     description: Outcome is what became of one capability of one device.
+  v1Plan:
+    type: object
+    properties:
+      changes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1ResourceChange'
+      consequences:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Consequence'
+        description: Empty for a change with no side effects.
+      digest:
+        type: string
+    description: Plan is what a change does to the resources, and to the way the house
+      behaves.
   v1Problem:
     type: object
     properties:
@@ -529,6 +946,78 @@ definitions:
         type: string
       remedy:
         type: string
+  v1Resource:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      version:
+        type: string
+        description: Differs after every change to the object. Empty while there is
+          only an import or a default.
+      spec:
+        type: object
+        description: The spec as it is stored.
+      inherited:
+        type: object
+        description: |-
+          What holds for the fields that spec leaves out: Home Assistant's name, area and exposure, or a
+          built-in default. Absent when the object exists only by its manifest.
+      verdict:
+        $ref: '#/definitions/novaResourcesV1Verdict'
+        description: Absent for an import.
+      holds:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Hold'
+      file:
+        type: string
+        description: Its file within the manifests' folder. Empty in a cluster.
+      capabilities:
+        type: array
+        items:
+          type: string
+        description: A Device's capabilities, by name.
+    description: Resource is one object as an editor needs it.
+  v1ResourceChange:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      effect:
+        type: string
+        description: '"created", "changed", "removed" or "unchanged".'
+      fields:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1FieldChange'
+  v1SaveRequest:
+    type: object
+    properties:
+      edits:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Edit'
+      dryRun:
+        type: boolean
+  v1SaveResponse:
+    type: object
+    properties:
+      plan:
+        $ref: '#/definitions/v1Plan'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Problem'
+        description: When there are any, nothing was written.
   v1SayRequest:
     type: object
     properties:
@@ -563,6 +1052,26 @@ definitions:
         type: string
         description: Empty for everything.
     description: Scope is the target of a broad command.
+  v1Setting:
+    type: object
+    properties:
+      name:
+        type: string
+      description:
+        type: string
+      defaultValue:
+        type: string
+      min:
+        type: number
+        format: double
+      max:
+        type: number
+        format: double
+      choices:
+        type: array
+        items:
+          type: string
+    description: Setting is a number between min and max, or else one of the choices.
   v1Shape:
     type: string
     enum:
@@ -583,6 +1092,23 @@ definitions:
        - SHAPE_COLOR: Takes Value.color.
        - SHAPE_READING: Cannot be set; holds any kind of value.
        - SHAPE_COMMAND: Takes no value, or Value.text.
+  v1Share:
+    type: object
+    properties:
+      engine:
+        type: string
+      mib:
+        type: integer
+        format: int64
+  v1Space:
+    type: object
+    properties:
+      totalMib:
+        type: integer
+        format: int64
+      usedMib:
+        type: integer
+        format: int64
   v1Stage:
     type: object
     properties:
@@ -652,19 +1178,14 @@ definitions:
       trace:
         $ref: '#/definitions/v1Trace'
     description: Turn is an ended turn with its words.
-  v1Value:
+  v1Voice:
     type: object
     properties:
-      "on":
-        type: boolean
-      number:
-        type: number
-        format: double
-      text:
+      name:
         type: string
-      color:
-        $ref: '#/definitions/v1Color'
-    description: Value is what a capability holds or is set to.
+      language:
+        type: string
+        description: A BCP 47 tag.
   v1Zone:
     type: object
     properties:

@@ -26,8 +26,20 @@ const (
 	KindVoiceProfile    = "VoiceProfile"
 	KindTTSEngine       = "TTSEngine"
 	KindInferenceEngine = "InferenceEngine"
+	KindPerson          = "Person"
+	KindApp             = "App"
+	KindPanel           = "Panel"
+	KindTheme           = "Theme"
 	KindAccelerator     = "Accelerator"
 )
+
+// HouseholdKinds lists the kinds that describe a household, in the order that a reader would want them.
+func HouseholdKinds() []string {
+	return []string{
+		KindHousehold, KindZone, KindDevice, KindSatellite, KindVoiceProfile, KindTTSEngine, KindInferenceEngine,
+		KindPerson, KindPanel, KindTheme, KindApp,
+	}
+}
 
 // GroupVersion identifies this API.
 var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1"}
@@ -42,6 +54,10 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&VoiceProfile{}, &VoiceProfileList{},
 		&TTSEngine{}, &TTSEngineList{},
 		&InferenceEngine{}, &InferenceEngineList{},
+		&Person{}, &PersonList{},
+		&App{}, &AppList{},
+		&Panel{}, &PanelList{},
+		&Theme{}, &ThemeList{},
 		&Accelerator{}, &AcceleratorList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)

@@ -97,10 +97,36 @@ type HouseholdSpec struct {
 	// +optional
 	WyomingServer *WyomingServer `json:"wyomingServer,omitempty"`
 
+	// How panels look.
+	// +optional
+	Panels PanelDefaults `json:"panels,omitzero"`
+
 	// Where and how the household runs in a cluster. A single host ignores it.
 	// +optional
 	Cluster Cluster `json:"cluster,omitzero"`
 }
+
+// PanelDefaults says how every panel looks.
+type PanelDefaults struct {
+	// The Theme in use. When empty, the one named "default", or else the built-in one.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="use the Theme's metadata.name, such as sage"
+	Theme string `json:"theme,omitempty"`
+
+	// When panels at rest begin to dim, such as "22:30". 22:00 when empty.
+	// +optional
+	DimFrom ClockTime `json:"dimFrom,omitempty"`
+
+	// When they stop. 06:30 when empty. With the same time as dimFrom they never dim.
+	// +optional
+	DimUntil ClockTime `json:"dimUntil,omitempty"`
+}
+
+// ClockTime is a time of day in the household's time zone, such as "06:30".
+// +kubebuilder:validation:MaxLength=5
+// +kubebuilder:validation:XValidation:rule="self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')",message="write a time on the 24-hour clock, such as 22:30"
+type ClockTime string
 
 // WyomingServer says who may call Nova over Wyoming, which has no encryption and no password.
 type WyomingServer struct {

@@ -1,6 +1,9 @@
 package v1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Zone is a room, a floor or any other named part of the home. Home Assistant's areas and floors
 // are zones already: a Zone with the name of one (see nova discover) refines it, and any other name
@@ -77,6 +80,58 @@ type ZoneSpec struct {
 	// with every word understood. A television can say one too, so try "shadow" first.
 	// +optional
 	Wakeless Wakeless `json:"wakeless,omitempty"`
+
+	// Ways to set the zone with one touch or by name. A zone inside this one that has a preset of the
+	// same name follows its own. A preset named On is what the zone's On button does.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	Presets []Preset `json:"presets,omitempty"`
+}
+
+// Preset is a named set of values for a zone's devices.
+type Preset struct {
+	// What people call it, such as "Evening".
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	Name string `json:"name"`
+
+	// What it sets. A setting for a device takes the place of all those for its kind.
+	// +required
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	Settings []PresetSetting `json:"settings"`
+}
+
+// PresetSetting sets one capability, of one device or of every device of a kind.
+// +kubebuilder:validation:XValidation:rule="has(self.device) != has(self.kind)",message="set either device, such as light.desk-lamp, or kind, such as light"
+type PresetSetting struct {
+	// The metadata.name of one device.
+	// +optional
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Device string `json:"device,omitempty"`
+
+	// A kind of device, such as light or cover. It reaches those in the zone that have the
+	// capability, and that are not excluded from broad commands.
+	// +optional
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	Kind string `json:"kind,omitempty"`
+
+	// What to set, such as power, brightness, color_temperature or position.
+	// +required
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z][a-z0-9_]*$')",message="name the capability in lowercase with underscores, such as brightness or color_temperature"
+	Capability string `json:"capability"`
+
+	// What to set it to: true or false, a number, one of its choices, or a colour as "#rrggbb". A
+	// command takes none.
+	// +optional
+	Value *apiextensionsv1.JSON `json:"value,omitempty"`
 }
 
 // Wakeless is what becomes of a command that has no wake word.

@@ -38,9 +38,7 @@ var Callers = rpc.Callers{
 }
 
 // kinds are those that describe a household.
-var kinds = []string{
-	v1.KindHousehold, v1.KindZone, v1.KindDevice, v1.KindSatellite, v1.KindVoiceProfile, v1.KindTTSEngine, v1.KindInferenceEngine,
-}
+var kinds = v1.HouseholdKinds()
 
 // rest is the pause after each snapshot. A lone change goes out at once, and a thousand in a row
 // make home compile a few times a second.

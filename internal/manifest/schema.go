@@ -19,13 +19,15 @@ import (
 )
 
 // kindNames lists the kinds that a household declares, in the order that they are printed.
-var kindNames = []string{
-	v1.KindHousehold, v1.KindZone, v1.KindDevice, v1.KindSatellite,
-	v1.KindVoiceProfile, v1.KindTTSEngine, v1.KindInferenceEngine,
-}
+var kindNames = v1.HouseholdKinds()
 
 // Plural is the kind's resource name, such as "zones".
-func Plural(kind string) string { return strings.ToLower(kind) + "s" }
+func Plural(kind string) string {
+	if kind == v1.KindPerson {
+		return "people"
+	}
+	return strings.ToLower(kind) + "s"
+}
 
 // rules is one kind's compiled CRD.
 type rules struct {

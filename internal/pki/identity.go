@@ -20,6 +20,7 @@ const (
 	Dashboard Role = "dashboard"
 	Engine    Role = "engine"
 	Satellite Role = "satellite"
+	Kiosk     Role = "kiosk"
 	CLI       Role = "cli"
 )
 
@@ -30,7 +31,7 @@ type Identity struct {
 	// Household is the namespace in a cluster. It is empty only for an operator, which serves them all.
 	Household string
 	Role      Role
-	// Name tells apart satellites and engines.
+	// Name tells apart satellites, kiosks and engines.
 	Name string
 }
 

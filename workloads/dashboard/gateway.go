@@ -14,9 +14,10 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
 )
 
-// newGateway serves the routes of api/proto/routes.yaml.
+// newGateway serves the routes that each service lists in its routes.yaml.
 func newGateway(home, turn workload) (http.Handler, error) {
 	noHeader := func(string) (string, bool) { return "", false }
 	mux := runtime.NewServeMux(
@@ -36,6 +37,7 @@ func newGateway(home, turn workload) (http.Handler, error) {
 	return mux, errors.Join(
 		housev1.RegisterHouseServiceHandlerClient(ctx, mux, housev1.NewHouseServiceClient(home)),
 		householdv1.RegisterHouseholdServiceHandlerClient(ctx, mux, householdv1.NewHouseholdServiceClient(home)),
+		workspacev1.RegisterWorkspaceServiceHandlerClient(ctx, mux, workspacev1.NewWorkspaceServiceClient(home)),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),
 	)
 }

@@ -3,6 +3,7 @@ package dashboard_test
 import (
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,9 +13,12 @@ import (
 	"nova.home.arpa/nova/internal/rpc"
 )
 
-// restRoutes reads routes.yaml, so that a route added there is tested here.
+// restRoutes reads each routes.yaml, so that a route added there is tested here.
 func restRoutes(t *testing.T) []string {
-	text := string(must(os.ReadFile("../../api/proto/routes.yaml")))
+	var text string
+	for _, file := range must(filepath.Glob("../../api/proto/nova/*/v1/routes.yaml")) {
+		text += string(must(os.ReadFile(file)))
+	}
 	var routes []string
 	for _, rule := range regexp.MustCompile(`(?m)^\s+(get|post|put|patch|delete): (\S+)`).FindAllStringSubmatch(text, -1) {
 		routes = append(routes, strings.ToUpper(rule[1])+" "+rule[2])

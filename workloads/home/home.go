@@ -24,7 +24,6 @@ import (
 	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/gate"
 	"nova.home.arpa/nova/workloads/home/household"
-	"nova.home.arpa/nova/workloads/home/identity"
 	"nova.home.arpa/nova/workloads/home/journal"
 	"nova.home.arpa/nova/workloads/home/list"
 	"nova.home.arpa/nova/workloads/home/state"
@@ -45,11 +44,17 @@ type Options struct {
 
 // Home is the workload.
 type Home struct {
-	db     *sql.DB
-	state  *state.State
-	link   *state.Link
-	server *grpc.Server
-	loops  []func(context.Context) error
+	db        *sql.DB
+	state     *state.State
+	link      *state.Link
+	gate      *gate.Gate
+	journal   *journal.Journal
+	account   *household.Service
+	resources resourcesv1.ResourcesServiceClient
+	timers    *timer.Service
+	server    *grpc.Server
+	callers   rpc.Callers
+	loops     []func(context.Context) error
 }
 
 // Open locks and migrates the database. Close releases it.
@@ -58,11 +63,8 @@ func Open(ctx context.Context, options Options) (*Home, error) {
 	if err != nil {
 		return nil, err
 	}
-	callers := rpc.Callers{}
-	for _, more := range []rpc.Callers{gate.Callers, household.Callers, identity.Callers, announcement.Callers, timer.Callers, list.Callers} {
-		maps.Copy(callers, more)
-	}
-	h := &Home{db: db, server: rpc.NewServer(options.Credentials, callers, options.ServerOptions...)}
+	h := &Home{db: db, callers: rpc.Callers{}}
+	h.server = rpc.NewServer(options.Credentials, h.callers, options.ServerOptions...)
 	if err := h.wire(ctx, options); err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
@@ -78,38 +80,42 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	entries, err := journal.Open(ctx, h.db)
-	if err != nil {
-		return err
-	}
-	people, err := identity.New(ctx, h.db)
-	if err != nil {
+	if h.journal, err = journal.Open(ctx, h.db); err != nil {
 		return err
 	}
 	h.state = state.New(learned)
-	link := &state.Link{State: h.state, SecretsDir: options.SecretsDir, TokenFile: options.TokenFile}
-	h.link = link
-	theGate := gate.New(&h.state.House, link, entries)
-	account := &household.Service{State: h.state, Journal: entries, JournalError: theGate.JournalError}
-	resources := resourcesv1.NewResourcesServiceClient(options.Resources)
+	h.link = &state.Link{State: h.state, SecretsDir: options.SecretsDir, TokenFile: options.TokenFile}
+	h.gate = gate.New(&h.state.House, h.link, h.journal)
+	h.account = &household.Service{State: h.state, Journal: h.journal, JournalError: h.gate.JournalError}
+	h.resources = resourcesv1.NewResourcesServiceClient(options.Resources)
 
-	(&gate.Service{Gate: theGate, Journal: entries}).Register(h.server)
-	account.Register(h.server)
-	people.Register(h.server)
-	h.loops = append(h.loops, link.Run, theGate.Run, account.Expire,
-		func(ctx context.Context) error { return account.FollowResources(ctx, resources, stored) },
-		func(ctx context.Context) error { return account.Report(ctx, resources) },
-		func(ctx context.Context) error { return account.Persist(ctx, configStore) },
+	h.serve(&gate.Service{Gate: h.gate, Journal: h.journal}, gate.Callers)
+	h.serve(h.account, household.Callers)
+	h.loops = append(h.loops, h.link.Run, h.gate.Run, h.account.Expire,
+		func(ctx context.Context) error { return h.account.FollowResources(ctx, h.resources, stored) },
+		func(ctx context.Context) error { return h.account.Report(ctx, h.resources) },
+		func(ctx context.Context) error { return h.account.Persist(ctx, configStore) },
 	)
-	return h.wireFeatures(ctx, theGate)
+	for _, wire := range []func(context.Context, Options) error{h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireWorkspace} {
+		if err := wire(ctx, options); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (h *Home) wireFeatures(ctx context.Context, theGate *gate.Gate) error {
+// serve adds a service and its callers. It must come before Run.
+func (h *Home) serve(service interface{ Register(*grpc.Server) }, callers rpc.Callers) {
+	service.Register(h.server)
+	maps.Copy(h.callers, callers)
+}
+
+func (h *Home) wireFeatures(ctx context.Context, _ Options) error {
 	announcements, err := announcement.New(ctx, h.db)
 	if err != nil {
 		return err
 	}
-	timers, err := timer.New(ctx, h.db, timer.Deps{Announcer: announcements, Execute: theGate.Execute, House: &h.state.House, Location: h.location})
+	h.timers, err = timer.New(ctx, h.db, timer.Deps{Announcer: announcements, Execute: h.gate.Execute, House: &h.state.House, Location: h.location})
 	if err != nil {
 		return err
 	}
@@ -121,13 +127,13 @@ func (h *Home) wireFeatures(ctx context.Context, theGate *gate.Gate) error {
 		}
 		return listed, err
 	})
-	announcements.Register(h.server)
-	timers.Register(h.server)
-	lists.Register(h.server)
+	h.serve(announcements, announcement.Callers)
+	h.serve(h.timers, timer.Callers)
+	h.serve(lists, list.Callers)
 	h.loops = append(h.loops, func(ctx context.Context) error {
 		// Alarms need the household's time zone.
 		for range h.state.Compiled.All(ctx) {
-			return timers.Run(ctx)
+			return h.timers.Run(ctx)
 		}
 		return nil
 	})

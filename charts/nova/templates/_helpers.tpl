@@ -26,11 +26,11 @@ app.kubernetes.io/component: {{ . }}
 {{/* What the operator does in a household's namespace. */}}
 {{- define "nova.householdRules" -}}
 - apiGroups: [nova.home.arpa]
-  resources: [households, zones, devices, satellites, voiceprofiles, ttsengines, inferenceengines]
+  resources: [households, zones, devices, satellites, voiceprofiles, ttsengines, inferenceengines, people, panels, themes, apps]
   # It deletes only to undo an Apply that failed halfway.
   verbs: [get, list, watch, create, update, delete]
 - apiGroups: [nova.home.arpa]
-  resources: [households/status, zones/status, devices/status, satellites/status, voiceprofiles/status, ttsengines/status, inferenceengines/status]
+  resources: [households/status, zones/status, devices/status, satellites/status, voiceprofiles/status, ttsengines/status, inferenceengines/status, people/status, panels/status, themes/status, apps/status]
   verbs: [update]
 - apiGroups: [apps]
   resources: [deployments, daemonsets]

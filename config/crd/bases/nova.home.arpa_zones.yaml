@@ -104,6 +104,71 @@ spec:
                 - message: use the parent zone's metadata.name, such as floor-upstairs,
                     not what people call it
                   rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+              presets:
+                description: |-
+                  Ways to set the zone with one touch or by name. A zone inside this one that has a preset of the
+                  same name follows its own. A preset named On is what the zone's On button does.
+                items:
+                  description: Preset is a named set of values for a zone's devices.
+                  properties:
+                    name:
+                      description: What people call it, such as "Evening".
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    settings:
+                      description: What it sets. A setting for a device takes the
+                        place of all those for its kind.
+                      items:
+                        description: PresetSetting sets one capability, of one device
+                          or of every device of a kind.
+                        properties:
+                          capability:
+                            description: What to set, such as power, brightness, color_temperature
+                              or position.
+                            maxLength: 64
+                            type: string
+                            x-kubernetes-validations:
+                            - message: name the capability in lowercase with underscores,
+                                such as brightness or color_temperature
+                              rule: self.matches('^[a-z][a-z0-9_]*$')
+                          device:
+                            description: The metadata.name of one device.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          kind:
+                            description: |-
+                              A kind of device, such as light or cover. It reaches those in the zone that have the
+                              capability, and that are not excluded from broad commands.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          value:
+                            description: |-
+                              What to set it to: true or false, a number, one of its choices, or a colour as "#rrggbb". A
+                              command takes none.
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                        - capability
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set either device, such as light.desk-lamp, or
+                            kind, such as light
+                          rule: has(self.device) != has(self.kind)
+                      maxItems: 64
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - name
+                  - settings
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               wakeless:
                 description: |-
                   Lets satellites in this very zone take commands with no wake word: "act" carries them out, and

@@ -9,5 +9,5 @@ export default defineConfig({
     modulePreload: false,
     license: { fileName: "assets/licenses.txt" },
   },
-  test: { environment: "happy-dom", unstubGlobals: true },
+  test: { include: ["src/**/*.test.{ts,tsx}"], environment: "happy-dom", unstubGlobals: true },
 });

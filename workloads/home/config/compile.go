@@ -60,6 +60,8 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned) *Compiled {
 	zoneVerdicts := c.compileZones(inventory.Zones)
 	c.compileDevices(inventory.Devices)
 	c.compileSettings()
+	c.judgePeople()
+	c.judgePanels()
 
 	devicesIn := map[string]int32{}
 	for _, imported := range inventory.Devices {

@@ -22,6 +22,10 @@ type Spec struct {
 	VoiceProfiles    []v1.VoiceProfile
 	TTSEngines       []v1.TTSEngine
 	InferenceEngines []v1.InferenceEngine
+	People           []v1.Person
+	Apps             []v1.App
+	Panels           []v1.Panel
+	Themes           []v1.Theme
 
 	unreadable []*resourcesv1.Verdict
 }
@@ -47,6 +51,14 @@ func Read(source *resourcesv1.WatchResponse) *Spec {
 			err = decodeOnto(object, &spec.TTSEngines)
 		case v1.KindInferenceEngine:
 			err = decodeOnto(object, &spec.InferenceEngines)
+		case v1.KindPerson:
+			err = decodeOnto(object, &spec.People)
+		case v1.KindApp:
+			err = decodeOnto(object, &spec.Apps)
+		case v1.KindPanel:
+			err = decodeOnto(object, &spec.Panels)
+		case v1.KindTheme:
+			err = decodeOnto(object, &spec.Themes)
 		}
 		if err != nil {
 			spec.unreadable = append(spec.unreadable, &resourcesv1.Verdict{

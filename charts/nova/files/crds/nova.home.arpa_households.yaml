@@ -270,6 +270,34 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                 type: object
+              panels:
+                description: How panels look.
+                properties:
+                  dimFrom:
+                    description: When panels at rest begin to dim, such as "22:30".
+                      22:00 when empty.
+                    maxLength: 5
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a time on the 24-hour clock, such as 22:30
+                      rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                  dimUntil:
+                    description: When they stop. 06:30 when empty. With the same time
+                      as dimFrom they never dim.
+                    maxLength: 5
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a time on the 24-hour clock, such as 22:30
+                      rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                  theme:
+                    description: The Theme in use. When empty, the one named "default",
+                      or else the built-in one.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use the Theme's metadata.name, such as sage
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                type: object
               retention:
                 default: {}
                 description: How long Nova keeps its records. Audio is never kept.

@@ -10,6 +10,7 @@ import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -1107,7 +1108,7 @@ var File_nova_house_v1_house_proto protoreflect.FileDescriptor
 
 const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\n" +
-	"\x19nova/house/v1/house.proto\x12\rnova.house.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19nova/house/v1/model.proto\"\x11\n" +
+	"\x19nova/house/v1/house.proto\x12\rnova.house.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\x1a\x19nova/house/v1/model.proto\"\x11\n" +
 	"\x0fGetHouseRequest\"\x97\x01\n" +
 	"\x10GetHouseResponse\x12)\n" +
 	"\x05zones\x18\x01 \x03(\v2\x13.nova.house.v1.ZoneR\x05zones\x12/\n" +
@@ -1195,12 +1196,12 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\x13VERDICT_UNREACHABLE\x10\x04\x12\x13\n" +
 	"\x0fVERDICT_REFUSED\x10\x05\x12\x16\n" +
 	"\x12VERDICT_UNVERIFIED\x10\x06\x12\x1a\n" +
-	"\x16VERDICT_NEEDS_APPROVAL\x10\a2\xc1\x02\n" +
-	"\fHouseService\x12K\n" +
-	"\bGetHouse\x12\x1e.nova.house.v1.GetHouseRequest\x1a\x1f.nova.house.v1.GetHouseResponse\x12D\n" +
-	"\x05Watch\x12\x1b.nova.house.v1.WatchRequest\x1a\x1c.nova.house.v1.WatchResponse0\x01\x12H\n" +
-	"\aExecute\x12\x1d.nova.house.v1.ExecuteRequest\x1a\x1e.nova.house.v1.ExecuteResponse\x12T\n" +
-	"\vListChanges\x12!.nova.house.v1.ListChangesRequest\x1a\".nova.house.v1.ListChangesResponseB5Z3nova.home.arpa/nova/api/proto/nova/house/v1;housev1b\x06proto3"
+	"\x16VERDICT_NEEDS_APPROVAL\x10\a2\xd9\x02\n" +
+	"\fHouseService\x12Q\n" +
+	"\bGetHouse\x12\x1e.nova.house.v1.GetHouseRequest\x1a\x1f.nova.house.v1.GetHouseResponse\"\x04\xe8\xf0\x1b\x01\x12J\n" +
+	"\x05Watch\x12\x1b.nova.house.v1.WatchRequest\x1a\x1c.nova.house.v1.WatchResponse\"\x04\xe8\xf0\x1b\x010\x01\x12N\n" +
+	"\aExecute\x12\x1d.nova.house.v1.ExecuteRequest\x1a\x1e.nova.house.v1.ExecuteResponse\"\x04\xe8\xf0\x1b\x02\x12Z\n" +
+	"\vListChanges\x12!.nova.house.v1.ListChangesRequest\x1a\".nova.house.v1.ListChangesResponse\"\x04\xe8\xf0\x1b\x04B5Z3nova.home.arpa/nova/api/proto/nova/house/v1;housev1b\x06proto3"
 
 var (
 	file_nova_house_v1_house_proto_rawDescOnce sync.Once

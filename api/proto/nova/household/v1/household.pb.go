@@ -10,6 +10,7 @@ import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	v1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	v11 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	v12 "nova.home.arpa/nova/api/proto/nova/resources/v1"
@@ -1380,7 +1381,7 @@ var File_nova_household_v1_household_proto protoreflect.FileDescriptor
 
 const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\n" +
-	"!nova/household/v1/household.proto\x12\x11nova.household.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bnova/engine/v1/engine.proto\x1a\x19nova/house/v1/house.proto\x1a!nova/resources/v1/resources.proto\x1a\x17nova/turn/v1/turn.proto\"\x16\n" +
+	"!nova/household/v1/household.proto\x12\x11nova.household.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bnova/access/v1/access.proto\x1a\x1bnova/engine/v1/engine.proto\x1a\x19nova/house/v1/house.proto\x1a!nova/resources/v1/resources.proto\x1a\x17nova/turn/v1/turn.proto\"\x16\n" +
 	"\x14WatchSettingsRequest\"P\n" +
 	"\x15WatchSettingsResponse\x127\n" +
 	"\bsettings\x18\x01 \x01(\v2\x1b.nova.household.v1.SettingsR\bsettings\"\x85\x05\n" +
@@ -1488,11 +1489,11 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\x10ListTurnsRequest\x12\x14\n" +
 	"\x05limit\x18\x01 \x01(\rR\x05limit\"=\n" +
 	"\x11ListTurnsResponse\x12(\n" +
-	"\x05turns\x18\x01 \x03(\v2\x12.nova.turn.v1.TurnR\x05turns2\xb6\x04\n" +
+	"\x05turns\x18\x01 \x03(\v2\x12.nova.turn.v1.TurnR\x05turns2\xbc\x04\n" +
 	"\x10HouseholdService\x12d\n" +
 	"\rWatchSettings\x12'.nova.household.v1.WatchSettingsRequest\x1a(.nova.household.v1.WatchSettingsResponse0\x01\x12\\\n" +
-	"\vReportVoice\x12%.nova.household.v1.ReportVoiceRequest\x1a&.nova.household.v1.ReportVoiceResponse\x12V\n" +
-	"\tGetStatus\x12#.nova.household.v1.GetStatusRequest\x1a$.nova.household.v1.GetStatusResponse\x12S\n" +
+	"\vReportVoice\x12%.nova.household.v1.ReportVoiceRequest\x1a&.nova.household.v1.ReportVoiceResponse\x12\\\n" +
+	"\tGetStatus\x12#.nova.household.v1.GetStatusRequest\x1a$.nova.household.v1.GetStatusResponse\"\x04\xe8\xf0\x1b\x01\x12S\n" +
 	"\bDiscover\x12\".nova.household.v1.DiscoverRequest\x1a#.nova.household.v1.DiscoverResponse\x12Y\n" +
 	"\n" +
 	"CommitTurn\x12$.nova.household.v1.CommitTurnRequest\x1a%.nova.household.v1.CommitTurnResponse\x12V\n" +

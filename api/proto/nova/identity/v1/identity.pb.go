@@ -10,6 +10,7 @@ import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	v1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -24,9 +25,13 @@ const (
 
 // Session is one signed-in browser.
 type Session struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Person        string                 `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
-	StartedAt     *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=started_at,json=startedAt,proto3" json:"started_at,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Person    string                 `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
+	StartedAt *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=started_at,json=startedAt,proto3" json:"started_at,omitempty"`
+	// What it may do now.
+	Rights []v1.Right `protobuf:"varint,3,rep,packed,name=rights,proto3,enum=nova.access.v1.Right" json:"rights,omitempty"`
+	// The Panel that this browser was paired as; empty for a person's own session.
+	Panel         string `protobuf:"bytes,4,opt,name=panel,proto3" json:"panel,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -73,6 +78,20 @@ func (x *Session) GetStartedAt() *timestamppb.Timestamp {
 		return x.StartedAt
 	}
 	return nil
+}
+
+func (x *Session) GetRights() []v1.Right {
+	if x != nil {
+		return x.Rights
+	}
+	return nil
+}
+
+func (x *Session) GetPanel() string {
+	if x != nil {
+		return x.Panel
+	}
+	return ""
 }
 
 type CreateLoginLinkRequest struct {
@@ -163,6 +182,103 @@ func (x *CreateLoginLinkResponse) GetExpiresAt() *timestamppb.Timestamp {
 	return nil
 }
 
+type CreatePanelLinkRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The Panel's metadata.name. It need not be declared.
+	Panel         string `protobuf:"bytes,1,opt,name=panel,proto3" json:"panel,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreatePanelLinkRequest) Reset() {
+	*x = CreatePanelLinkRequest{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreatePanelLinkRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreatePanelLinkRequest) ProtoMessage() {}
+
+func (x *CreatePanelLinkRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreatePanelLinkRequest.ProtoReflect.Descriptor instead.
+func (*CreatePanelLinkRequest) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *CreatePanelLinkRequest) GetPanel() string {
+	if x != nil {
+		return x.Panel
+	}
+	return ""
+}
+
+type CreatePanelLinkResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	ExpiresAt     *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=expires_at,json=expiresAt,proto3" json:"expires_at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreatePanelLinkResponse) Reset() {
+	*x = CreatePanelLinkResponse{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreatePanelLinkResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreatePanelLinkResponse) ProtoMessage() {}
+
+func (x *CreatePanelLinkResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreatePanelLinkResponse.ProtoReflect.Descriptor instead.
+func (*CreatePanelLinkResponse) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *CreatePanelLinkResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *CreatePanelLinkResponse) GetExpiresAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpiresAt
+	}
+	return nil
+}
+
 type LoginRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	LinkToken     string                 `protobuf:"bytes,1,opt,name=link_token,json=linkToken,proto3" json:"link_token,omitempty"`
@@ -172,7 +288,7 @@ type LoginRequest struct {
 
 func (x *LoginRequest) Reset() {
 	*x = LoginRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -184,7 +300,7 @@ func (x *LoginRequest) String() string {
 func (*LoginRequest) ProtoMessage() {}
 
 func (x *LoginRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -197,7 +313,7 @@ func (x *LoginRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LoginRequest.ProtoReflect.Descriptor instead.
 func (*LoginRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{3}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *LoginRequest) GetLinkToken() string {
@@ -217,7 +333,7 @@ type LoginResponse struct {
 
 func (x *LoginResponse) Reset() {
 	*x = LoginResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -229,7 +345,7 @@ func (x *LoginResponse) String() string {
 func (*LoginResponse) ProtoMessage() {}
 
 func (x *LoginResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -242,7 +358,7 @@ func (x *LoginResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LoginResponse.ProtoReflect.Descriptor instead.
 func (*LoginResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{4}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *LoginResponse) GetSessionToken() string {
@@ -268,7 +384,7 @@ type GetSessionRequest struct {
 
 func (x *GetSessionRequest) Reset() {
 	*x = GetSessionRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -280,7 +396,7 @@ func (x *GetSessionRequest) String() string {
 func (*GetSessionRequest) ProtoMessage() {}
 
 func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -293,7 +409,7 @@ func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionRequest.ProtoReflect.Descriptor instead.
 func (*GetSessionRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{5}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetSessionRequest) GetSessionToken() string {
@@ -312,7 +428,7 @@ type GetSessionResponse struct {
 
 func (x *GetSessionResponse) Reset() {
 	*x = GetSessionResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -324,7 +440,7 @@ func (x *GetSessionResponse) String() string {
 func (*GetSessionResponse) ProtoMessage() {}
 
 func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -337,7 +453,7 @@ func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionResponse.ProtoReflect.Descriptor instead.
 func (*GetSessionResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{6}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *GetSessionResponse) GetSession() *Session {
@@ -356,7 +472,7 @@ type WatchSessionRequest struct {
 
 func (x *WatchSessionRequest) Reset() {
 	*x = WatchSessionRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -368,7 +484,7 @@ func (x *WatchSessionRequest) String() string {
 func (*WatchSessionRequest) ProtoMessage() {}
 
 func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -381,7 +497,7 @@ func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSessionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSessionRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{7}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *WatchSessionRequest) GetSessionToken() string {
@@ -400,7 +516,7 @@ type WatchSessionResponse struct {
 
 func (x *WatchSessionResponse) Reset() {
 	*x = WatchSessionResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -412,7 +528,7 @@ func (x *WatchSessionResponse) String() string {
 func (*WatchSessionResponse) ProtoMessage() {}
 
 func (x *WatchSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -425,7 +541,7 @@ func (x *WatchSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSessionResponse.ProtoReflect.Descriptor instead.
 func (*WatchSessionResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{8}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *WatchSessionResponse) GetSession() *Session {
@@ -444,7 +560,7 @@ type LogoutRequest struct {
 
 func (x *LogoutRequest) Reset() {
 	*x = LogoutRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -456,7 +572,7 @@ func (x *LogoutRequest) String() string {
 func (*LogoutRequest) ProtoMessage() {}
 
 func (x *LogoutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -469,7 +585,7 @@ func (x *LogoutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogoutRequest.ProtoReflect.Descriptor instead.
 func (*LogoutRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{9}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *LogoutRequest) GetSessionToken() string {
@@ -487,7 +603,7 @@ type LogoutResponse struct {
 
 func (x *LogoutResponse) Reset() {
 	*x = LogoutResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -499,7 +615,7 @@ func (x *LogoutResponse) String() string {
 func (*LogoutResponse) ProtoMessage() {}
 
 func (x *LogoutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -512,7 +628,7 @@ func (x *LogoutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogoutResponse.ProtoReflect.Descriptor instead.
 func (*LogoutResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{10}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{12}
 }
 
 type RevokeAllRequest struct {
@@ -523,7 +639,7 @@ type RevokeAllRequest struct {
 
 func (x *RevokeAllRequest) Reset() {
 	*x = RevokeAllRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -535,7 +651,7 @@ func (x *RevokeAllRequest) String() string {
 func (*RevokeAllRequest) ProtoMessage() {}
 
 func (x *RevokeAllRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -548,7 +664,7 @@ func (x *RevokeAllRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeAllRequest.ProtoReflect.Descriptor instead.
 func (*RevokeAllRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{11}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{13}
 }
 
 type RevokeAllResponse struct {
@@ -561,7 +677,7 @@ type RevokeAllResponse struct {
 
 func (x *RevokeAllResponse) Reset() {
 	*x = RevokeAllResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -573,7 +689,7 @@ func (x *RevokeAllResponse) String() string {
 func (*RevokeAllResponse) ProtoMessage() {}
 
 func (x *RevokeAllResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -586,7 +702,7 @@ func (x *RevokeAllResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeAllResponse.ProtoReflect.Descriptor instead.
 func (*RevokeAllResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{12}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RevokeAllResponse) GetSessions() uint32 {
@@ -604,7 +720,7 @@ type GetSignInsRequest struct {
 
 func (x *GetSignInsRequest) Reset() {
 	*x = GetSignInsRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +732,7 @@ func (x *GetSignInsRequest) String() string {
 func (*GetSignInsRequest) ProtoMessage() {}
 
 func (x *GetSignInsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +745,7 @@ func (x *GetSignInsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSignInsRequest.ProtoReflect.Descriptor instead.
 func (*GetSignInsRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{13}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{15}
 }
 
 type GetSignInsResponse struct {
@@ -644,7 +760,7 @@ type GetSignInsResponse struct {
 
 func (x *GetSignInsResponse) Reset() {
 	*x = GetSignInsResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -656,7 +772,7 @@ func (x *GetSignInsResponse) String() string {
 func (*GetSignInsResponse) ProtoMessage() {}
 
 func (x *GetSignInsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -669,7 +785,7 @@ func (x *GetSignInsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSignInsResponse.ProtoReflect.Descriptor instead.
 func (*GetSignInsResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{14}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GetSignInsResponse) GetEver() bool {
@@ -690,13 +806,21 @@ var File_nova_identity_v1_identity_proto protoreflect.FileDescriptor
 
 const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/identity/v1/identity.proto\x12\x10nova.identity.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\\\n" +
+	"\x1fnova/identity/v1/identity.proto\x12\x10nova.identity.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xa1\x01\n" +
 	"\aSession\x12\x16\n" +
 	"\x06person\x18\x01 \x01(\tR\x06person\x129\n" +
 	"\n" +
-	"started_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\tstartedAt\"\x18\n" +
+	"started_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\tstartedAt\x12-\n" +
+	"\x06rights\x18\x03 \x03(\x0e2\x15.nova.access.v1.RightR\x06rights\x12\x14\n" +
+	"\x05panel\x18\x04 \x01(\tR\x05panel\"\x18\n" +
 	"\x16CreateLoginLinkRequest\"j\n" +
 	"\x17CreateLoginLinkResponse\x12\x14\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\x129\n" +
+	"\n" +
+	"expires_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\".\n" +
+	"\x16CreatePanelLinkRequest\x12\x14\n" +
+	"\x05panel\x18\x01 \x01(\tR\x05panel\"j\n" +
+	"\x17CreatePanelLinkResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x129\n" +
 	"\n" +
 	"expires_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\"-\n" +
@@ -723,9 +847,10 @@ const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\x11GetSignInsRequest\"@\n" +
 	"\x12GetSignInsResponse\x12\x12\n" +
 	"\x04ever\x18\x01 \x01(\bR\x04ever\x12\x16\n" +
-	"\x06active\x18\x02 \x01(\rR\x06active2\xf9\x04\n" +
+	"\x06active\x18\x02 \x01(\rR\x06active2\xe1\x05\n" +
 	"\x0fIdentityService\x12f\n" +
-	"\x0fCreateLoginLink\x12(.nova.identity.v1.CreateLoginLinkRequest\x1a).nova.identity.v1.CreateLoginLinkResponse\x12H\n" +
+	"\x0fCreateLoginLink\x12(.nova.identity.v1.CreateLoginLinkRequest\x1a).nova.identity.v1.CreateLoginLinkResponse\x12f\n" +
+	"\x0fCreatePanelLink\x12(.nova.identity.v1.CreatePanelLinkRequest\x1a).nova.identity.v1.CreatePanelLinkResponse\x12H\n" +
 	"\x05Login\x12\x1e.nova.identity.v1.LoginRequest\x1a\x1f.nova.identity.v1.LoginResponse\x12W\n" +
 	"\n" +
 	"GetSession\x12#.nova.identity.v1.GetSessionRequest\x1a$.nova.identity.v1.GetSessionResponse\x12_\n" +
@@ -747,50 +872,57 @@ func file_nova_identity_v1_identity_proto_rawDescGZIP() []byte {
 	return file_nova_identity_v1_identity_proto_rawDescData
 }
 
-var file_nova_identity_v1_identity_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_nova_identity_v1_identity_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_nova_identity_v1_identity_proto_goTypes = []any{
 	(*Session)(nil),                 // 0: nova.identity.v1.Session
 	(*CreateLoginLinkRequest)(nil),  // 1: nova.identity.v1.CreateLoginLinkRequest
 	(*CreateLoginLinkResponse)(nil), // 2: nova.identity.v1.CreateLoginLinkResponse
-	(*LoginRequest)(nil),            // 3: nova.identity.v1.LoginRequest
-	(*LoginResponse)(nil),           // 4: nova.identity.v1.LoginResponse
-	(*GetSessionRequest)(nil),       // 5: nova.identity.v1.GetSessionRequest
-	(*GetSessionResponse)(nil),      // 6: nova.identity.v1.GetSessionResponse
-	(*WatchSessionRequest)(nil),     // 7: nova.identity.v1.WatchSessionRequest
-	(*WatchSessionResponse)(nil),    // 8: nova.identity.v1.WatchSessionResponse
-	(*LogoutRequest)(nil),           // 9: nova.identity.v1.LogoutRequest
-	(*LogoutResponse)(nil),          // 10: nova.identity.v1.LogoutResponse
-	(*RevokeAllRequest)(nil),        // 11: nova.identity.v1.RevokeAllRequest
-	(*RevokeAllResponse)(nil),       // 12: nova.identity.v1.RevokeAllResponse
-	(*GetSignInsRequest)(nil),       // 13: nova.identity.v1.GetSignInsRequest
-	(*GetSignInsResponse)(nil),      // 14: nova.identity.v1.GetSignInsResponse
-	(*timestamppb.Timestamp)(nil),   // 15: google.protobuf.Timestamp
+	(*CreatePanelLinkRequest)(nil),  // 3: nova.identity.v1.CreatePanelLinkRequest
+	(*CreatePanelLinkResponse)(nil), // 4: nova.identity.v1.CreatePanelLinkResponse
+	(*LoginRequest)(nil),            // 5: nova.identity.v1.LoginRequest
+	(*LoginResponse)(nil),           // 6: nova.identity.v1.LoginResponse
+	(*GetSessionRequest)(nil),       // 7: nova.identity.v1.GetSessionRequest
+	(*GetSessionResponse)(nil),      // 8: nova.identity.v1.GetSessionResponse
+	(*WatchSessionRequest)(nil),     // 9: nova.identity.v1.WatchSessionRequest
+	(*WatchSessionResponse)(nil),    // 10: nova.identity.v1.WatchSessionResponse
+	(*LogoutRequest)(nil),           // 11: nova.identity.v1.LogoutRequest
+	(*LogoutResponse)(nil),          // 12: nova.identity.v1.LogoutResponse
+	(*RevokeAllRequest)(nil),        // 13: nova.identity.v1.RevokeAllRequest
+	(*RevokeAllResponse)(nil),       // 14: nova.identity.v1.RevokeAllResponse
+	(*GetSignInsRequest)(nil),       // 15: nova.identity.v1.GetSignInsRequest
+	(*GetSignInsResponse)(nil),      // 16: nova.identity.v1.GetSignInsResponse
+	(*timestamppb.Timestamp)(nil),   // 17: google.protobuf.Timestamp
+	(v1.Right)(0),                   // 18: nova.access.v1.Right
 }
 var file_nova_identity_v1_identity_proto_depIdxs = []int32{
-	15, // 0: nova.identity.v1.Session.started_at:type_name -> google.protobuf.Timestamp
-	15, // 1: nova.identity.v1.CreateLoginLinkResponse.expires_at:type_name -> google.protobuf.Timestamp
-	0,  // 2: nova.identity.v1.LoginResponse.session:type_name -> nova.identity.v1.Session
-	0,  // 3: nova.identity.v1.GetSessionResponse.session:type_name -> nova.identity.v1.Session
-	0,  // 4: nova.identity.v1.WatchSessionResponse.session:type_name -> nova.identity.v1.Session
-	1,  // 5: nova.identity.v1.IdentityService.CreateLoginLink:input_type -> nova.identity.v1.CreateLoginLinkRequest
-	3,  // 6: nova.identity.v1.IdentityService.Login:input_type -> nova.identity.v1.LoginRequest
-	5,  // 7: nova.identity.v1.IdentityService.GetSession:input_type -> nova.identity.v1.GetSessionRequest
-	7,  // 8: nova.identity.v1.IdentityService.WatchSession:input_type -> nova.identity.v1.WatchSessionRequest
-	9,  // 9: nova.identity.v1.IdentityService.Logout:input_type -> nova.identity.v1.LogoutRequest
-	11, // 10: nova.identity.v1.IdentityService.RevokeAll:input_type -> nova.identity.v1.RevokeAllRequest
-	13, // 11: nova.identity.v1.IdentityService.GetSignIns:input_type -> nova.identity.v1.GetSignInsRequest
-	2,  // 12: nova.identity.v1.IdentityService.CreateLoginLink:output_type -> nova.identity.v1.CreateLoginLinkResponse
-	4,  // 13: nova.identity.v1.IdentityService.Login:output_type -> nova.identity.v1.LoginResponse
-	6,  // 14: nova.identity.v1.IdentityService.GetSession:output_type -> nova.identity.v1.GetSessionResponse
-	8,  // 15: nova.identity.v1.IdentityService.WatchSession:output_type -> nova.identity.v1.WatchSessionResponse
-	10, // 16: nova.identity.v1.IdentityService.Logout:output_type -> nova.identity.v1.LogoutResponse
-	12, // 17: nova.identity.v1.IdentityService.RevokeAll:output_type -> nova.identity.v1.RevokeAllResponse
-	14, // 18: nova.identity.v1.IdentityService.GetSignIns:output_type -> nova.identity.v1.GetSignInsResponse
-	12, // [12:19] is the sub-list for method output_type
-	5,  // [5:12] is the sub-list for method input_type
-	5,  // [5:5] is the sub-list for extension type_name
-	5,  // [5:5] is the sub-list for extension extendee
-	0,  // [0:5] is the sub-list for field type_name
+	17, // 0: nova.identity.v1.Session.started_at:type_name -> google.protobuf.Timestamp
+	18, // 1: nova.identity.v1.Session.rights:type_name -> nova.access.v1.Right
+	17, // 2: nova.identity.v1.CreateLoginLinkResponse.expires_at:type_name -> google.protobuf.Timestamp
+	17, // 3: nova.identity.v1.CreatePanelLinkResponse.expires_at:type_name -> google.protobuf.Timestamp
+	0,  // 4: nova.identity.v1.LoginResponse.session:type_name -> nova.identity.v1.Session
+	0,  // 5: nova.identity.v1.GetSessionResponse.session:type_name -> nova.identity.v1.Session
+	0,  // 6: nova.identity.v1.WatchSessionResponse.session:type_name -> nova.identity.v1.Session
+	1,  // 7: nova.identity.v1.IdentityService.CreateLoginLink:input_type -> nova.identity.v1.CreateLoginLinkRequest
+	3,  // 8: nova.identity.v1.IdentityService.CreatePanelLink:input_type -> nova.identity.v1.CreatePanelLinkRequest
+	5,  // 9: nova.identity.v1.IdentityService.Login:input_type -> nova.identity.v1.LoginRequest
+	7,  // 10: nova.identity.v1.IdentityService.GetSession:input_type -> nova.identity.v1.GetSessionRequest
+	9,  // 11: nova.identity.v1.IdentityService.WatchSession:input_type -> nova.identity.v1.WatchSessionRequest
+	11, // 12: nova.identity.v1.IdentityService.Logout:input_type -> nova.identity.v1.LogoutRequest
+	13, // 13: nova.identity.v1.IdentityService.RevokeAll:input_type -> nova.identity.v1.RevokeAllRequest
+	15, // 14: nova.identity.v1.IdentityService.GetSignIns:input_type -> nova.identity.v1.GetSignInsRequest
+	2,  // 15: nova.identity.v1.IdentityService.CreateLoginLink:output_type -> nova.identity.v1.CreateLoginLinkResponse
+	4,  // 16: nova.identity.v1.IdentityService.CreatePanelLink:output_type -> nova.identity.v1.CreatePanelLinkResponse
+	6,  // 17: nova.identity.v1.IdentityService.Login:output_type -> nova.identity.v1.LoginResponse
+	8,  // 18: nova.identity.v1.IdentityService.GetSession:output_type -> nova.identity.v1.GetSessionResponse
+	10, // 19: nova.identity.v1.IdentityService.WatchSession:output_type -> nova.identity.v1.WatchSessionResponse
+	12, // 20: nova.identity.v1.IdentityService.Logout:output_type -> nova.identity.v1.LogoutResponse
+	14, // 21: nova.identity.v1.IdentityService.RevokeAll:output_type -> nova.identity.v1.RevokeAllResponse
+	16, // 22: nova.identity.v1.IdentityService.GetSignIns:output_type -> nova.identity.v1.GetSignInsResponse
+	15, // [15:23] is the sub-list for method output_type
+	7,  // [7:15] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_nova_identity_v1_identity_proto_init() }
@@ -804,7 +936,7 @@ func file_nova_identity_v1_identity_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_identity_v1_identity_proto_rawDesc), len(file_nova_identity_v1_identity_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	IdentityService_CreateLoginLink_FullMethodName = "/nova.identity.v1.IdentityService/CreateLoginLink"
+	IdentityService_CreatePanelLink_FullMethodName = "/nova.identity.v1.IdentityService/CreatePanelLink"
 	IdentityService_Login_FullMethodName           = "/nova.identity.v1.IdentityService/Login"
 	IdentityService_GetSession_FullMethodName      = "/nova.identity.v1.IdentityService/GetSession"
 	IdentityService_WatchSession_FullMethodName    = "/nova.identity.v1.IdentityService/WatchSession"
@@ -37,6 +38,9 @@ const (
 type IdentityServiceClient interface {
 	// CreateLoginLink makes a token that signs the owner in once.
 	CreateLoginLink(ctx context.Context, in *CreateLoginLinkRequest, opts ...grpc.CallOption) (*CreateLoginLinkResponse, error)
+	// CreatePanelLink makes a token that pairs one browser as a wall panel. A kiosk's certificate
+	// names its Panel, whatever the request says.
+	CreatePanelLink(ctx context.Context, in *CreatePanelLinkRequest, opts ...grpc.CallOption) (*CreatePanelLinkResponse, error)
 	// Login spends a link's token and starts a session.
 	Login(ctx context.Context, in *LoginRequest, opts ...grpc.CallOption) (*LoginResponse, error)
 	// GetSession says whose session this is, and counts as a use of it.
@@ -63,6 +67,16 @@ func (c *identityServiceClient) CreateLoginLink(ctx context.Context, in *CreateL
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreateLoginLinkResponse)
 	err := c.cc.Invoke(ctx, IdentityService_CreateLoginLink_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *identityServiceClient) CreatePanelLink(ctx context.Context, in *CreatePanelLinkRequest, opts ...grpc.CallOption) (*CreatePanelLinkResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreatePanelLinkResponse)
+	err := c.cc.Invoke(ctx, IdentityService_CreatePanelLink_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -147,6 +161,9 @@ func (c *identityServiceClient) GetSignIns(ctx context.Context, in *GetSignInsRe
 type IdentityServiceServer interface {
 	// CreateLoginLink makes a token that signs the owner in once.
 	CreateLoginLink(context.Context, *CreateLoginLinkRequest) (*CreateLoginLinkResponse, error)
+	// CreatePanelLink makes a token that pairs one browser as a wall panel. A kiosk's certificate
+	// names its Panel, whatever the request says.
+	CreatePanelLink(context.Context, *CreatePanelLinkRequest) (*CreatePanelLinkResponse, error)
 	// Login spends a link's token and starts a session.
 	Login(context.Context, *LoginRequest) (*LoginResponse, error)
 	// GetSession says whose session this is, and counts as a use of it.
@@ -171,6 +188,9 @@ type UnimplementedIdentityServiceServer struct{}
 
 func (UnimplementedIdentityServiceServer) CreateLoginLink(context.Context, *CreateLoginLinkRequest) (*CreateLoginLinkResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateLoginLink not implemented")
+}
+func (UnimplementedIdentityServiceServer) CreatePanelLink(context.Context, *CreatePanelLinkRequest) (*CreatePanelLinkResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreatePanelLink not implemented")
 }
 func (UnimplementedIdentityServiceServer) Login(context.Context, *LoginRequest) (*LoginResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Login not implemented")
@@ -225,6 +245,24 @@ func _IdentityService_CreateLoginLink_Handler(srv interface{}, ctx context.Conte
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(IdentityServiceServer).CreateLoginLink(ctx, req.(*CreateLoginLinkRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _IdentityService_CreatePanelLink_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreatePanelLinkRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IdentityServiceServer).CreatePanelLink(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IdentityService_CreatePanelLink_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IdentityServiceServer).CreatePanelLink(ctx, req.(*CreatePanelLinkRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -340,6 +378,10 @@ var IdentityService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreateLoginLink",
 			Handler:    _IdentityService_CreateLoginLink_Handler,
+		},
+		{
+			MethodName: "CreatePanelLink",
+			Handler:    _IdentityService_CreatePanelLink_Handler,
 		},
 		{
 			MethodName: "Login",

@@ -9,6 +9,7 @@ package satellitev1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	v1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	reflect "reflect"
 	sync "sync"
@@ -1142,7 +1143,7 @@ var File_nova_satellite_v1_satellite_proto protoreflect.FileDescriptor
 
 const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\n" +
-	"!nova/satellite/v1/satellite.proto\x12\x11nova.satellite.v1\x1a\x17nova/turn/v1/turn.proto\"\xd3\x02\n" +
+	"!nova/satellite/v1/satellite.proto\x12\x11nova.satellite.v1\x1a\x1bnova/access/v1/access.proto\x1a\x17nova/turn/v1/turn.proto\"\xd3\x02\n" +
 	"\x0eConnectRequest\x120\n" +
 	"\x05hello\x18\x01 \x01(\v2\x18.nova.satellite.v1.HelloH\x00R\x05hello\x120\n" +
 	"\x05frame\x18\x02 \x01(\v2\x18.nova.satellite.v1.FrameH\x00R\x05frame\x12-\n" +
@@ -1212,9 +1213,9 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x13PRESENCE_STATE_IDLE\x10\x01\x12\x1c\n" +
 	"\x18PRESENCE_STATE_LISTENING\x10\x02\x12\x1b\n" +
 	"\x17PRESENCE_STATE_THINKING\x10\x03\x12\x1b\n" +
-	"\x17PRESENCE_STATE_SPEAKING\x10\x042h\n" +
-	"\x10SatelliteService\x12T\n" +
-	"\aConnect\x12!.nova.satellite.v1.ConnectRequest\x1a\".nova.satellite.v1.ConnectResponse(\x010\x01B=Z;nova.home.arpa/nova/api/proto/nova/satellite/v1;satellitev1b\x06proto3"
+	"\x17PRESENCE_STATE_SPEAKING\x10\x042n\n" +
+	"\x10SatelliteService\x12Z\n" +
+	"\aConnect\x12!.nova.satellite.v1.ConnectRequest\x1a\".nova.satellite.v1.ConnectResponse\"\x04\xe8\xf0\x1b\x02(\x010\x01B=Z;nova.home.arpa/nova/api/proto/nova/satellite/v1;satellitev1b\x06proto3"
 
 var (
 	file_nova_satellite_v1_satellite_proto_rawDescOnce sync.Once

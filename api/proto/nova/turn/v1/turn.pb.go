@@ -10,6 +10,7 @@ import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	v1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	reflect "reflect"
 	sync "sync"
@@ -491,7 +492,7 @@ var File_nova_turn_v1_turn_proto protoreflect.FileDescriptor
 
 const file_nova_turn_v1_turn_proto_rawDesc = "" +
 	"\n" +
-	"\x17nova/turn/v1/turn.proto\x12\fnova.turn.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19nova/house/v1/house.proto\"i\n" +
+	"\x17nova/turn/v1/turn.proto\x12\fnova.turn.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\x1a\x19nova/house/v1/house.proto\"i\n" +
 	"\n" +
 	"SayRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
@@ -535,9 +536,9 @@ const file_nova_turn_v1_turn_proto_rawDesc = "" +
 	"\rENDING_SILENT\x10\x04\x12\x14\n" +
 	"\x10ENDING_CANCELLED\x10\x05\x12\x11\n" +
 	"\rENDING_FAILED\x10\x06\x12\x13\n" +
-	"\x0fENDING_SHADOWED\x10\a2I\n" +
-	"\vTurnService\x12:\n" +
-	"\x03Say\x12\x18.nova.turn.v1.SayRequest\x1a\x19.nova.turn.v1.SayResponseB3Z1nova.home.arpa/nova/api/proto/nova/turn/v1;turnv1b\x06proto3"
+	"\x0fENDING_SHADOWED\x10\a2O\n" +
+	"\vTurnService\x12@\n" +
+	"\x03Say\x12\x18.nova.turn.v1.SayRequest\x1a\x19.nova.turn.v1.SayResponse\"\x04\xe8\xf0\x1b\x02B3Z1nova.home.arpa/nova/api/proto/nova/turn/v1;turnv1b\x06proto3"
 
 var (
 	file_nova_turn_v1_turn_proto_rawDescOnce sync.Once

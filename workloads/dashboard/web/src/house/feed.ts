@@ -1,3 +1,4 @@
+import { streamListeners } from "../api/events";
 import { decode, explain, request, session, UNAUTHENTICATED, UNREACHABLE } from "../api/http";
 import { WatchResponseSchema } from "../gen/nova/house/v1/house_pb";
 import { GetStatusResponseSchema } from "../gen/nova/household/v1/household_pb";
@@ -46,6 +47,9 @@ export function followHouse(): () => void {
       if (update.replace) void readStatus();
       if (document.hidden) open();
     });
+    for (const [name, listen] of streamListeners) {
+      source.addEventListener(name, (event) => listen(JSON.parse(event.data)));
+    }
     source.addEventListener("heartbeat", () => {
       awaitNext();
       void readStatus();

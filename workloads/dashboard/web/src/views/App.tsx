@@ -1,45 +1,45 @@
 import { session } from "../api/http";
-import { signInProblem } from "../api/session";
-import { Conversation } from "../chat/Conversation";
-import { Dock } from "../chat/Dock";
+import { Chat } from "../chat/Chat";
 import { loaded, staleness } from "../house/store";
 import { selectedZone } from "../house/zones";
+import { PinPrompt } from "../identity/PinPrompt";
+import { SignIn } from "../identity/SignIn";
+import { Face } from "../orb/Face";
+import { StatusOrb } from "../orb/StatusOrb";
+import { lazy } from "./lazy";
 import { Notices } from "./Notices";
-import { Prose } from "./parts";
 import { Question } from "./Question";
 import { Rail } from "./Rail";
+import { route } from "./route";
 import { ZoneView } from "./ZoneView";
 
+const Workspace = lazy(async () => (await import("../workspace/Workspace")).Workspace);
+const Apps = lazy(async () => (await import("../identity/Apps")).Apps);
+
 export function App() {
-  if (session.value !== "signed-in") return <Welcome />;
+  if (session.value !== "signed-in") return <SignIn />;
+  return (
+    <>
+      <Page />
+      <Question />
+      <PinPrompt />
+    </>
+  );
+}
+
+function Page() {
+  const [page] = route.value;
+  if (page === "workspace") return <Workspace />;
+  if (page === "face") return <Face />;
   return (
     <div class="panel" data-stale={staleness.value !== ""}>
       <Rail />
       <Notices />
-      <main key={selectedZone.value}>{loaded.value && <ZoneView id={selectedZone.value} />}</main>
-      <Conversation />
-      <Dock />
-      <Question />
+      <main key={selectedZone.value}>
+        {page === "apps" ? <Apps /> : loaded.value && <ZoneView id={selectedZone.value} />}
+      </main>
+      <Chat />
+      <StatusOrb />
     </div>
-  );
-}
-
-function Welcome() {
-  const signedOut = session.value === "signed-out";
-  if (!signedOut && !signInProblem.value) return null;
-  return (
-    <main class="welcome">
-      <div class="orb" />
-      <h1>{signedOut ? "Sign in to Nova" : "Waiting for Nova"}</h1>
-      {signInProblem.value ? (
-        <p role="alert">
-          <Prose text={signInProblem.value} />
-        </p>
-      ) : (
-        <p>
-          Run <code>nova login-link</code> where Nova is running, and open the link in this browser.
-        </p>
-      )}
-    </main>
   );
 }

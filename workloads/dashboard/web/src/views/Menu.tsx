@@ -1,15 +1,10 @@
-import { useState } from "preact/hooks";
-import { explain } from "../api/http";
-import { signOut } from "../api/session";
-import { status } from "../house/store";
 import { label } from "../house/words";
+import { Account } from "../identity/Account";
 import { AlwaysOnSwitch } from "../voice/AlwaysOnSwitch";
-import { Prose, Sheet } from "./parts";
+import { Sheet } from "./parts";
 import { THEMES, theme } from "./theme";
 
 export function Menu({ onClose }: { onClose(): void }) {
-  const [problem, setProblem] = useState("");
-  const leave = (everywhere: boolean) => signOut(everywhere).catch((error: unknown) => setProblem(explain(error)));
   return (
     <Sheet title="This screen" onClose={onClose}>
       <fieldset class="segments" aria-label="Theme">
@@ -27,17 +22,7 @@ export function Menu({ onClose }: { onClose(): void }) {
         ))}
       </fieldset>
       <AlwaysOnSwitch />
-      <div class="answers">
-        <button type="button" class="button" onClick={() => leave(false)}>
-          Sign out
-        </button>
-        <button type="button" class="button" onClick={() => leave(true)}>
-          Sign out everywhere
-        </button>
-      </div>
-      <p class="small" role="status">
-        <Prose text={problem || `Nova ${status.value?.version ?? ""}`} />
-      </p>
+      <Account />
     </Sheet>
   );
 }

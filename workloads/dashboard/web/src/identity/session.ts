@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { explain, Refusal, request, session } from "./http";
+import { explain, Refusal, request, session } from "../api/http";
 
 const RETRY_MS = 2_000;
 
@@ -40,4 +40,12 @@ export async function signOut(everywhere: boolean): Promise<void> {
   await request("logout", { everywhere });
   signInProblem.value = "";
   session.value = "signed-out";
+}
+
+export function followSession(): void {
+  // A link pasted into an open tab changes only the fragment.
+  addEventListener("hashchange", () => {
+    if (location.hash.startsWith("#login=")) void signIn();
+  });
+  void signIn();
 }

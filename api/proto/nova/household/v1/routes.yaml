@@ -1,0 +1,2 @@
+- selector: nova.household.v1.HouseholdService.GetStatus
+  get: /api/v1/status

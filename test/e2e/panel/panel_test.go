@@ -1,0 +1,62 @@
+//go:build e2e
+
+// Package panel_test runs the page's Playwright specs, each file against one real Home Assistant.
+package panel_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"nova.home.arpa/nova/test/e2e/novaproc"
+	"nova.home.arpa/nova/test/e2e/realhass"
+)
+
+const (
+	root = "../../.."
+	web  = root + "/workloads/dashboard/web"
+)
+
+var hass *realhass.Instance
+
+func TestPanel(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "Panel", Label("panel"))
+}
+
+var _ = BeforeSuite(func(ctx SpecContext) {
+	Expect(run(exec.CommandContext(ctx, "make", "-C", root, "web-types"))).To(Succeed())
+	var err error
+	hass, err = realhass.Start(ctx, GinkgoT().TempDir())
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(hass.Stop)
+	Expect(hass.Expose(ctx, true, "lock.front_door")).To(Succeed())
+}, NodeTimeout(20*time.Minute))
+
+var _ = Describe("In Chromium", func() {
+	files, _ := filepath.Glob(web + "/e2e/*.spec.ts")
+	for _, file := range files {
+		name := filepath.Base(file)
+		It(strings.TrimSuffix(name, ".spec.ts"), func(ctx SpecContext) {
+			playwright := exec.CommandContext(ctx, "node_modules/.bin/playwright", "test", "e2e/"+name)
+			playwright.Dir = web
+			playwright.Env = append(os.Environ(),
+				"NOVA_BINARY="+novaproc.Binary(), "NOVA_HASS_URL="+hass.URL, "NOVA_HASS_TOKEN_FILE="+hass.TokenFile)
+			Expect(run(playwright)).To(Succeed())
+		}, NodeTimeout(20*time.Minute))
+	}
+})
+
+func run(command *exec.Cmd) error {
+	command.Stdout, command.Stderr = GinkgoWriter, GinkgoWriter
+	// Interrupted, Playwright stops the browsers and the Novas that it started.
+	command.Cancel = func() error { return command.Process.Signal(syscall.SIGINT) }
+	return command.Run()
+}

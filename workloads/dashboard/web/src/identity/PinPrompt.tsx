@@ -1,0 +1,3 @@
+export function PinPrompt() {
+  return null;
+}

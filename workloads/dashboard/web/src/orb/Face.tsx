@@ -1,0 +1,3 @@
+export function Face() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function StatusOrb() {
+  return null;
+}

@@ -1,0 +1,16 @@
+package home
+
+import (
+	"context"
+
+	"nova.home.arpa/nova/workloads/home/identity"
+)
+
+func (h *Home) wireIdentity(ctx context.Context, _ Options) error {
+	people, err := identity.New(ctx, h.db)
+	if err != nil {
+		return err
+	}
+	h.serve(people, identity.Callers)
+	return nil
+}
