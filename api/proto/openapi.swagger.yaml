@@ -258,6 +258,39 @@ definitions:
       color:
         $ref: '#/definitions/v1Color'
     description: Value is what a capability holds or is set to.
+  novaEngineV1Setting:
+    type: object
+    properties:
+      name:
+        type: string
+      description:
+        type: string
+      defaultValue:
+        type: string
+      min:
+        type: number
+        format: double
+      max:
+        type: number
+        format: double
+      choices:
+        type: array
+        items:
+          type: string
+    description: Setting is a number between min and max, or else one of the choices.
+  novaHouseV1Setting:
+    type: object
+    properties:
+      device:
+        type: string
+      kind:
+        type: string
+      capability:
+        type: string
+      value:
+        $ref: '#/definitions/houseV1Value'
+    description: Setting gives a value to one device, or else to every device of a
+      kind.
   novaHouseV1Verdict:
     type: string
     enum:
@@ -386,12 +419,14 @@ definitions:
       - ASSURANCE_UNSPECIFIED
       - ASSURANCE_HEARD
       - ASSURANCE_TAPPED
+      - ASSURANCE_TOUCHED
     default: ASSURANCE_UNSPECIFIED
     description: |-
       Assurance is how sure Nova is that the principal wants exactly this.
 
        - ASSURANCE_HEARD: Interpreted from words, which a television could have said.
        - ASSURANCE_TAPPED: A signed-in adult chose this very action.
+       - ASSURANCE_TOUCHED: Someone signed in chose this very action, which is enough for all but sensitive ones.
   v1Capability:
     type: object
     properties:
@@ -457,6 +492,16 @@ definitions:
         description: What each engine on it has been promised.
       problem:
         type: string
+  v1Cause:
+    type: string
+    enum:
+      - CAUSE_UNSPECIFIED
+      - CAUSE_USER
+      - CAUSE_AUTOMATION
+    default: CAUSE_UNSPECIFIED
+    description: |2-
+       - CAUSE_UNSPECIFIED: It gives none, as for a wall switch, or an automation that the clock set off.
+       - CAUSE_USER: One of Home Assistant's users. Nova is one.
   v1Channel:
     type: string
     enum:
@@ -518,7 +563,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Setting'
+          $ref: '#/definitions/novaEngineV1Setting'
         description: Only the settings that this engine honours.
   v1Device:
     type: object
@@ -585,6 +630,9 @@ definitions:
         type: boolean
         description: 'The device never reports back, as with a one-way radio blind:
           its values are only what was last asked of it.'
+      cause:
+        $ref: '#/definitions/v1Cause'
+        description: What Home Assistant gives as the cause of its last change.
     description: Device is one thing in the house. All it can do or tell is in its
       capabilities.
   v1Doubt:
@@ -928,6 +976,17 @@ definitions:
         type: string
     description: Plan is what a change does to the resources, and to the way the house
       behaves.
+  v1Preset:
+    type: object
+    properties:
+      name:
+        type: string
+      settings:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaHouseV1Setting'
+    description: Preset is a named set of values for a zone's devices.
   v1Problem:
     type: object
     properties:
@@ -1051,27 +1110,11 @@ definitions:
       kind:
         type: string
         description: Empty for everything.
+      preset:
+        type: string
+        description: Applies the preset of this name, in place of a kind and of the
+          action's capability and value.
     description: Scope is the target of a broad command.
-  v1Setting:
-    type: object
-    properties:
-      name:
-        type: string
-      description:
-        type: string
-      defaultValue:
-        type: string
-      min:
-        type: number
-        format: double
-      max:
-        type: number
-        format: double
-      choices:
-        type: array
-        items:
-          type: string
-    description: Setting is a number between min and max, or else one of the choices.
   v1Shape:
     type: string
     enum:
@@ -1208,4 +1251,10 @@ definitions:
         type: string
         description: Home Assistant's area or floor id; empty for a zone that only
           a manifest declares.
+      presets:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Preset'
+        description: Its own. It also has those of the zones around it.
     description: Zone is a room, a floor or any other named part of the house.

@@ -81,8 +81,8 @@ type ZoneSpec struct {
 	// +optional
 	Wakeless Wakeless `json:"wakeless,omitempty"`
 
-	// Ways to set the zone with one touch or by name. A zone inside this one that has a preset of the
-	// same name follows its own. A preset named On is what the zone's On button does.
+	// Ways to set the zone with one touch. The zones inside it have them too, unless they have their
+	// own of the same name. On, Bright and Soft are built in, and a preset of that name replaces one.
 	// +optional
 	// +listType=map
 	// +listMapKey=name

@@ -1,22 +1,37 @@
 package house
 
-import housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+import (
+	"iter"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+)
 
 // Reaches reports whether a broad command to a zone gets to the device: it lies within the zone,
 // and neither it nor a zone on the way is excluded. An empty zone is the whole house.
 func (l *Layout) Reaches(zoneID string, device *housev1.Device) bool {
-	if device.GetExcluded() {
-		return false
-	}
-	for zone := range l.Lineage(device.GetZone()) {
-		if zone.GetId() == zoneID {
+	return !device.GetExcluded() && l.reachesZone(zoneID, device.GetZone())
+}
+
+func (l *Layout) reachesZone(outer, inner string) bool {
+	for id := range l.Reaching(inner) {
+		if id == outer {
 			return true
 		}
-		if zone.GetExcluded() {
-			return false
-		}
 	}
-	return zoneID == ""
+	return false
+}
+
+// Reaching yields each zone from which a broad command gets to this one, itself first. The whole
+// house, whose id is empty, comes last.
+func (l *Layout) Reaching(zoneID string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for zone := range l.Lineage(zoneID) {
+			if !yield(zone.GetId()) || zone.GetExcluded() {
+				return
+			}
+		}
+		yield("")
+	}
 }
 
 // InEverything reports whether a command that names no kind of device applies to this one. Plain

@@ -59,6 +59,7 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned) *Compiled {
 	}
 	zoneVerdicts := c.compileZones(inventory.Zones)
 	c.compileDevices(inventory.Devices)
+	c.checkPresets(zoneVerdicts)
 	c.compileSettings()
 	c.judgePeople()
 	c.judgePanels()

@@ -45,6 +45,7 @@ func (c *Compiled) compileZones(imported []*housev1.Zone) []*resourcesv1.Verdict
 			zone.Name = cmp.Or(spec.DisplayName, zone.GetName())
 			zone.Aliases = joinAliases(zone.GetAliases(), spec.Aliases)
 			zone.Excluded = spec.Excluded
+			zone.Presets = compilePresets(verdicts[i], spec.Presets)
 			zone.Parent = parentOf(zones, accepted, zone.GetId())
 		}
 	}

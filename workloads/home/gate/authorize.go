@@ -1,10 +1,8 @@
 package gate
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -27,7 +25,7 @@ func settingOf(outcome *housev1.Outcome) setting {
 func authorize(now *house.House, request *housev1.ExecuteRequest, inFlux func(setting) bool) []*housev1.Outcome {
 	var outcomes []*housev1.Outcome
 	position := map[setting]int{}
-	for i, action := range request.GetActions() {
+	for i, action := range unfold(now, request.GetActions()) {
 		targets := expand(now, action)
 		if len(targets) == 0 && action.GetScope() != nil {
 			outcomes = append(outcomes, &housev1.Outcome{
@@ -68,23 +66,24 @@ func judge(now *house.House, request *housev1.ExecuteRequest, action *housev1.Ac
 		return refused, "there is no such device"
 	}
 	tapped := request.GetAssurance() == housev1.Assurance_ASSURANCE_TAPPED
-	if reached.device != nil && !tapped && !reached.named.GetSpoken() {
+	chosen := tapped || request.GetAssurance() == housev1.Assurance_ASSURANCE_TOUCHED
+	if reached.device != nil && !chosen && !reached.named.GetSpoken() {
 		return refused, "it is not exposed to voice"
 	}
 	// A group's own limits and risk bind as well as its member's.
 	own, named := house.Capability(reached.device, action.GetCapability()), house.Capability(reached.named, action.GetCapability())
 	switch {
 	case !tapped && (house.NeedsTap(own, action.GetValue()) || house.NeedsTap(named, action.GetValue())):
-		return housev1.Verdict_VERDICT_NEEDS_APPROVAL, "it needs a tap from someone signed in"
+		return housev1.Verdict_VERDICT_NEEDS_APPROVAL, "it needs a tap from a signed-in adult"
 	case !now.Link().GetUp():
 		return housev1.Verdict_VERDICT_UNREACHABLE, linkDown
 	case !reached.device.GetAvailable():
 		return housev1.Verdict_VERDICT_UNREACHABLE, ""
 	case own == nil:
-		return refused, "it has no " + spoken(action.GetCapability()) + " control"
+		return refused, "it has no " + house.InWords(action.GetCapability()) + " control"
 	}
 	for _, capability := range []*housev1.Capability{own, named} {
-		if reason := misfit(capability, action.GetValue()); reason != "" {
+		if reason := house.Misfit(capability, action.GetValue()); reason != "" {
 			return refused, reason
 		}
 	}
@@ -92,42 +91,6 @@ func judge(now *house.House, request *housev1.ExecuteRequest, action *housev1.Ac
 }
 
 const linkDown = "Home Assistant is not connected"
-
-// misfit says why a capability cannot take a value, or nothing when it can.
-func misfit(capability *housev1.Capability, value *housev1.Value) string {
-	name := spoken(capability.GetName())
-	switch capability.GetShape() {
-	case housev1.Shape_SHAPE_TOGGLE:
-		if _, isOn := value.GetKind().(*housev1.Value_On); !isOn {
-			return fmt.Sprintf("its %s takes on or off", name)
-		}
-	case housev1.Shape_SHAPE_RANGE:
-		number, isNumber := value.GetKind().(*housev1.Value_Number)
-		switch {
-		case !isNumber || math.IsNaN(number.Number):
-			return fmt.Sprintf("its %s takes a number", name)
-		case number.Number > capability.GetMax():
-			return "it goes no higher than " + amount(capability.GetMax(), capability.GetUnit())
-		case number.Number < capability.GetMin():
-			return "it goes no lower than " + amount(capability.GetMin(), capability.GetUnit())
-		}
-	case housev1.Shape_SHAPE_CHOICE:
-		if !slices.Contains(capability.GetChoices(), value.GetText()) {
-			return fmt.Sprintf("it has no such %s", name)
-		}
-	case housev1.Shape_SHAPE_COLOR:
-		if c := value.GetColor(); c == nil || max(c.GetRed(), c.GetGreen(), c.GetBlue()) > math.MaxUint8 {
-			return "it takes a colour with red, green and blue from 0 to 255"
-		}
-	case housev1.Shape_SHAPE_COMMAND:
-		if capability.GetTakesText() && strings.TrimSpace(value.GetText()) == "" {
-			return name + " needs some text"
-		}
-	default:
-		return fmt.Sprintf("its %s can only be read", name)
-	}
-	return ""
-}
 
 // alreadySo is stricter than verification, whose tolerance would swallow a small adjustment.
 func alreadySo(device *housev1.Device, capability *housev1.Capability, wanted *housev1.Value) bool {
@@ -156,13 +119,4 @@ func unreachableMembers(now *house.House, scene *housev1.Device, of *housev1.Out
 		}
 	}
 	return outcomes
-}
-
-func spoken(name string) string { return strings.ReplaceAll(name, "_", " ") }
-
-func amount(number float64, unit string) string {
-	if unit != "%" && unit != "" {
-		unit = " " + unit
-	}
-	return house.Format(house.Number(number)) + unit
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"iter"
 	"slices"
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
@@ -13,6 +14,26 @@ type target struct {
 	device *housev1.Device
 	// named is what the action picked: the device itself, or a group that holds it.
 	named *housev1.Device
+}
+
+// unfold yields each action under its index, and a preset as the actions that it stands for. One
+// that stands for none stays, to be refused.
+func unfold(now *house.House, actions []*housev1.Action) iter.Seq2[int, *housev1.Action] {
+	return func(yield func(int, *housev1.Action) bool) {
+		for i, action := range actions {
+			parts := []*housev1.Action{action}
+			if scope := action.GetScope(); scope.GetPreset() != "" {
+				if settings := now.PresetActions(scope.GetZone(), scope.GetPreset()); len(settings) > 0 {
+					parts = settings
+				}
+			}
+			for _, part := range parts {
+				if !yield(i, part) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // expand finds the devices that an action reaches, with groups replaced by their members.

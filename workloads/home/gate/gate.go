@@ -101,7 +101,12 @@ func validate(request *housev1.ExecuteRequest) error {
 		return status.Error(codes.InvalidArgument, "the request is over the limit of 1 MiB; split it")
 	}
 	for i, action := range request.GetActions() {
-		if action.GetCapability() == "" || action.GetDevice() == "" && action.GetScope() == nil {
+		switch scope := action.GetScope(); {
+		case scope.GetPreset() != "":
+			if scope.GetKind() != "" || action.GetCapability() != "" || action.GetValue() != nil {
+				return status.Errorf(codes.InvalidArgument, "action %d names a preset, so it takes no kind, capability or value", i)
+			}
+		case action.GetCapability() == "" || action.GetDevice() == "" && scope == nil:
 			return status.Errorf(codes.InvalidArgument, "action %d needs a capability, and a device or a scope", i)
 		}
 	}

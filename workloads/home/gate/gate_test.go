@@ -46,6 +46,8 @@ func TestEachRequestGetsItsVerdicts(t *testing.T) {
 		"the wrong shape":                    {heard("r", set("lamp", house.Power, house.Text("on"))), []string{"lamp REFUSED"}, nil},
 		"speech keeps to what is exposed":    {heard("r", set("private", house.Power, on)), []string{"private REFUSED"}, nil},
 		"a tap does not":                     {tapped("r", set("private", house.Power, on)), []string{"private VERIFIED"}, []string{"private"}},
+		"nor does a touch":                   {touched("r", set("private", house.Power, on)), []string{"private VERIFIED"}, []string{"private"}},
+		"a touch cannot unlock":              {touched("r", set("door", house.Locked, off)), []string{"door NEEDS_APPROVAL"}, nil},
 		"a voice cannot unlock":              {heard("r", set("door", house.Locked, off), lampOn), []string{"door NEEDS_APPROVAL", "lamp VERIFIED"}, []string{"lamp"}},
 		"no assurance is no tap":             {&housev1.ExecuteRequest{RequestId: "r", Actions: []*housev1.Action{set("door", house.Locked, off)}}, []string{"door NEEDS_APPROVAL"}, nil},
 		"a tap unlocks":                      {tapped("r", set("door", house.Locked, off)), []string{"door VERIFIED"}, []string{"door"}},

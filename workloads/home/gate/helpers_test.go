@@ -174,6 +174,10 @@ func tapped(id string, actions ...*housev1.Action) *housev1.ExecuteRequest {
 	return &housev1.ExecuteRequest{RequestId: id, Actions: actions, Assurance: housev1.Assurance_ASSURANCE_TAPPED}
 }
 
+func touched(id string, actions ...*housev1.Action) *housev1.ExecuteRequest {
+	return &housev1.ExecuteRequest{RequestId: id, Actions: actions, Assurance: housev1.Assurance_ASSURANCE_TOUCHED}
+}
+
 // execute checks the outcomes, each given as "device VERDICT".
 func (r *rig) execute(request *housev1.ExecuteRequest, want ...string) *housev1.ExecuteResponse {
 	r.t.Helper()

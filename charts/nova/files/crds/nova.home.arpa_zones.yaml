@@ -106,8 +106,8 @@ spec:
                   rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
               presets:
                 description: |-
-                  Ways to set the zone with one touch or by name. A zone inside this one that has a preset of the
-                  same name follows its own. A preset named On is what the zone's On button does.
+                  Ways to set the zone with one touch. The zones inside it have them too, unless they have their
+                  own of the same name. On, Bright and Soft are built in, and a preset of that name replaces one.
                 items:
                   description: Preset is a named set of values for a zone's devices.
                   properties:

@@ -92,6 +92,8 @@ const (
 	Assurance_ASSURANCE_HEARD Assurance = 1
 	// A signed-in adult chose this very action.
 	Assurance_ASSURANCE_TAPPED Assurance = 2
+	// Someone signed in chose this very action, which is enough for all but sensitive ones.
+	Assurance_ASSURANCE_TOUCHED Assurance = 3
 )
 
 // Enum value maps for Assurance.
@@ -100,11 +102,13 @@ var (
 		0: "ASSURANCE_UNSPECIFIED",
 		1: "ASSURANCE_HEARD",
 		2: "ASSURANCE_TAPPED",
+		3: "ASSURANCE_TOUCHED",
 	}
 	Assurance_value = map[string]int32{
 		"ASSURANCE_UNSPECIFIED": 0,
 		"ASSURANCE_HEARD":       1,
 		"ASSURANCE_TAPPED":      2,
+		"ASSURANCE_TOUCHED":     3,
 	}
 )
 
@@ -681,7 +685,9 @@ type Scope struct {
 	// Empty for the whole house.
 	Zone string `protobuf:"bytes,1,opt,name=zone,proto3" json:"zone,omitempty"`
 	// Empty for everything.
-	Kind          string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	// Applies the preset of this name, in place of a kind and of the action's capability and value.
+	Preset        string `protobuf:"bytes,3,opt,name=preset,proto3" json:"preset,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -726,6 +732,13 @@ func (x *Scope) GetZone() string {
 func (x *Scope) GetKind() string {
 	if x != nil {
 		return x.Kind
+	}
+	return ""
+}
+
+func (x *Scope) GetPreset() string {
+	if x != nil {
+		return x.Preset
 	}
 	return ""
 }
@@ -1141,10 +1154,11 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"capability\x12*\n" +
 	"\x05value\x18\x04 \x01(\v2\x14.nova.house.v1.ValueR\x05value\x12\x14\n" +
 	"\x05broad\x18\x05 \x01(\bR\x05broadB\b\n" +
-	"\x06target\"/\n" +
+	"\x06target\"G\n" +
 	"\x05Scope\x12\x12\n" +
 	"\x04zone\x18\x01 \x01(\tR\x04zone\x12\x12\n" +
-	"\x04kind\x18\x02 \x01(\tR\x04kind\"\xd7\x01\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x16\n" +
+	"\x06preset\x18\x03 \x01(\tR\x06preset\"\xd7\x01\n" +
 	"\x0fExecuteResponse\x122\n" +
 	"\boutcomes\x18\x01 \x03(\v2\x16.nova.house.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\brepeated\x18\x02 \x01(\bR\brepeated\x12?\n" +
@@ -1183,11 +1197,12 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\fCHANNEL_CHAT\x10\x02\x12\x11\n" +
 	"\rCHANNEL_PANEL\x10\x03\x12\x0f\n" +
 	"\vCHANNEL_CLI\x10\x04\x12\x14\n" +
-	"\x10CHANNEL_SCHEDULE\x10\x05*Q\n" +
+	"\x10CHANNEL_SCHEDULE\x10\x05*h\n" +
 	"\tAssurance\x12\x19\n" +
 	"\x15ASSURANCE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fASSURANCE_HEARD\x10\x01\x12\x14\n" +
-	"\x10ASSURANCE_TAPPED\x10\x02*\xc3\x01\n" +
+	"\x10ASSURANCE_TAPPED\x10\x02\x12\x15\n" +
+	"\x11ASSURANCE_TOUCHED\x10\x03*\xc3\x01\n" +
 	"\aVerdict\x12\x17\n" +
 	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10VERDICT_VERIFIED\x10\x01\x12\x13\n" +

@@ -22,6 +22,57 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type Cause int32
+
+const (
+	// It gives none, as for a wall switch, or an automation that the clock set off.
+	Cause_CAUSE_UNSPECIFIED Cause = 0
+	// One of Home Assistant's users. Nova is one.
+	Cause_CAUSE_USER       Cause = 1
+	Cause_CAUSE_AUTOMATION Cause = 2
+)
+
+// Enum value maps for Cause.
+var (
+	Cause_name = map[int32]string{
+		0: "CAUSE_UNSPECIFIED",
+		1: "CAUSE_USER",
+		2: "CAUSE_AUTOMATION",
+	}
+	Cause_value = map[string]int32{
+		"CAUSE_UNSPECIFIED": 0,
+		"CAUSE_USER":        1,
+		"CAUSE_AUTOMATION":  2,
+	}
+)
+
+func (x Cause) Enum() *Cause {
+	p := new(Cause)
+	*p = x
+	return p
+}
+
+func (x Cause) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Cause) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_house_v1_model_proto_enumTypes[0].Descriptor()
+}
+
+func (Cause) Type() protoreflect.EnumType {
+	return &file_nova_house_v1_model_proto_enumTypes[0]
+}
+
+func (x Cause) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Cause.Descriptor instead.
+func (Cause) EnumDescriptor() ([]byte, []int) {
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{0}
+}
+
 // Shape says what values a capability takes, and so which control draws it.
 type Shape int32
 
@@ -74,11 +125,11 @@ func (x Shape) String() string {
 }
 
 func (Shape) Descriptor() protoreflect.EnumDescriptor {
-	return file_nova_house_v1_model_proto_enumTypes[0].Descriptor()
+	return file_nova_house_v1_model_proto_enumTypes[1].Descriptor()
 }
 
 func (Shape) Type() protoreflect.EnumType {
-	return &file_nova_house_v1_model_proto_enumTypes[0]
+	return &file_nova_house_v1_model_proto_enumTypes[1]
 }
 
 func (x Shape) Number() protoreflect.EnumNumber {
@@ -87,7 +138,7 @@ func (x Shape) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Shape.Descriptor instead.
 func (Shape) EnumDescriptor() ([]byte, []int) {
-	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{0}
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{1}
 }
 
 // Zone is a room, a floor or any other named part of the house.
@@ -102,7 +153,9 @@ type Zone struct {
 	// Broad commands to the parent, or to the house, skip this zone.
 	Excluded bool `protobuf:"varint,5,opt,name=excluded,proto3" json:"excluded,omitempty"`
 	// Home Assistant's area or floor id; empty for a zone that only a manifest declares.
-	SourceId      string `protobuf:"bytes,6,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
+	SourceId string `protobuf:"bytes,6,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
+	// Its own. It also has those of the zones around it.
+	Presets       []*Preset `protobuf:"bytes,7,rep,name=presets,proto3" json:"presets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -179,6 +232,135 @@ func (x *Zone) GetSourceId() string {
 	return ""
 }
 
+func (x *Zone) GetPresets() []*Preset {
+	if x != nil {
+		return x.Presets
+	}
+	return nil
+}
+
+// Preset is a named set of values for a zone's devices.
+type Preset struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Settings      []*Setting             `protobuf:"bytes,2,rep,name=settings,proto3" json:"settings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Preset) Reset() {
+	*x = Preset{}
+	mi := &file_nova_house_v1_model_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Preset) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Preset) ProtoMessage() {}
+
+func (x *Preset) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_house_v1_model_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Preset.ProtoReflect.Descriptor instead.
+func (*Preset) Descriptor() ([]byte, []int) {
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Preset) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Preset) GetSettings() []*Setting {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+// Setting gives a value to one device, or else to every device of a kind.
+type Setting struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Device        string                 `protobuf:"bytes,1,opt,name=device,proto3" json:"device,omitempty"`
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	Capability    string                 `protobuf:"bytes,3,opt,name=capability,proto3" json:"capability,omitempty"`
+	Value         *Value                 `protobuf:"bytes,4,opt,name=value,proto3" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Setting) Reset() {
+	*x = Setting{}
+	mi := &file_nova_house_v1_model_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Setting) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Setting) ProtoMessage() {}
+
+func (x *Setting) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_house_v1_model_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Setting.ProtoReflect.Descriptor instead.
+func (*Setting) Descriptor() ([]byte, []int) {
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Setting) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+func (x *Setting) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Setting) GetCapability() string {
+	if x != nil {
+		return x.Capability
+	}
+	return ""
+}
+
+func (x *Setting) GetValue() *Value {
+	if x != nil {
+		return x.Value
+	}
+	return nil
+}
+
 // Device is one thing in the house. All it can do or tell is in its capabilities.
 type Device struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -212,14 +394,16 @@ type Device struct {
 	Product   string                 `protobuf:"bytes,16,opt,name=product,proto3" json:"product,omitempty"`
 	ChangedAt *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=changed_at,json=changedAt,proto3" json:"changed_at,omitempty"`
 	// The device never reports back, as with a one-way radio blind: its values are only what was last asked of it.
-	Assumed       bool `protobuf:"varint,18,opt,name=assumed,proto3" json:"assumed,omitempty"`
+	Assumed bool `protobuf:"varint,18,opt,name=assumed,proto3" json:"assumed,omitempty"`
+	// What Home Assistant gives as the cause of its last change.
+	Cause         Cause `protobuf:"varint,19,opt,name=cause,proto3,enum=nova.house.v1.Cause" json:"cause,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Device) Reset() {
 	*x = Device{}
-	mi := &file_nova_house_v1_model_proto_msgTypes[1]
+	mi := &file_nova_house_v1_model_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -231,7 +415,7 @@ func (x *Device) String() string {
 func (*Device) ProtoMessage() {}
 
 func (x *Device) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_model_proto_msgTypes[1]
+	mi := &file_nova_house_v1_model_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -244,7 +428,7 @@ func (x *Device) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Device.ProtoReflect.Descriptor instead.
 func (*Device) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{1}
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Device) GetId() string {
@@ -373,6 +557,13 @@ func (x *Device) GetAssumed() bool {
 	return false
 }
 
+func (x *Device) GetCause() Cause {
+	if x != nil {
+		return x.Cause
+	}
+	return Cause_CAUSE_UNSPECIFIED
+}
+
 // Capability is one thing a device can do or tell.
 type Capability struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -402,7 +593,7 @@ type Capability struct {
 
 func (x *Capability) Reset() {
 	*x = Capability{}
-	mi := &file_nova_house_v1_model_proto_msgTypes[2]
+	mi := &file_nova_house_v1_model_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -414,7 +605,7 @@ func (x *Capability) String() string {
 func (*Capability) ProtoMessage() {}
 
 func (x *Capability) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_model_proto_msgTypes[2]
+	mi := &file_nova_house_v1_model_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -427,7 +618,7 @@ func (x *Capability) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Capability.ProtoReflect.Descriptor instead.
 func (*Capability) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{2}
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Capability) GetName() string {
@@ -530,7 +721,7 @@ type Value struct {
 
 func (x *Value) Reset() {
 	*x = Value{}
-	mi := &file_nova_house_v1_model_proto_msgTypes[3]
+	mi := &file_nova_house_v1_model_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -542,7 +733,7 @@ func (x *Value) String() string {
 func (*Value) ProtoMessage() {}
 
 func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_model_proto_msgTypes[3]
+	mi := &file_nova_house_v1_model_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -555,7 +746,7 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Value.ProtoReflect.Descriptor instead.
 func (*Value) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{3}
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Value) GetKind() isValue_Kind {
@@ -641,7 +832,7 @@ type Color struct {
 
 func (x *Color) Reset() {
 	*x = Color{}
-	mi := &file_nova_house_v1_model_proto_msgTypes[4]
+	mi := &file_nova_house_v1_model_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +844,7 @@ func (x *Color) String() string {
 func (*Color) ProtoMessage() {}
 
 func (x *Color) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_model_proto_msgTypes[4]
+	mi := &file_nova_house_v1_model_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,7 +857,7 @@ func (x *Color) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Color.ProtoReflect.Descriptor instead.
 func (*Color) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{4}
+	return file_nova_house_v1_model_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Color) GetRed() uint32 {
@@ -694,14 +885,25 @@ var File_nova_house_v1_model_proto protoreflect.FileDescriptor
 
 const file_nova_house_v1_model_proto_rawDesc = "" +
 	"\n" +
-	"\x19nova/house/v1/model.proto\x12\rnova.house.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x95\x01\n" +
+	"\x19nova/house/v1/model.proto\x12\rnova.house.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc6\x01\n" +
 	"\x04Zone\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
 	"\aaliases\x18\x03 \x03(\tR\aaliases\x12\x16\n" +
 	"\x06parent\x18\x04 \x01(\tR\x06parent\x12\x1a\n" +
 	"\bexcluded\x18\x05 \x01(\bR\bexcluded\x12\x1b\n" +
-	"\tsource_id\x18\x06 \x01(\tR\bsourceId\"\x8e\x04\n" +
+	"\tsource_id\x18\x06 \x01(\tR\bsourceId\x12/\n" +
+	"\apresets\x18\a \x03(\v2\x15.nova.house.v1.PresetR\apresets\"P\n" +
+	"\x06Preset\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
+	"\bsettings\x18\x02 \x03(\v2\x16.nova.house.v1.SettingR\bsettings\"\x81\x01\n" +
+	"\aSetting\x12\x16\n" +
+	"\x06device\x18\x01 \x01(\tR\x06device\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x1e\n" +
+	"\n" +
+	"capability\x18\x03 \x01(\tR\n" +
+	"capability\x12*\n" +
+	"\x05value\x18\x04 \x01(\v2\x14.nova.house.v1.ValueR\x05value\"\xba\x04\n" +
 	"\x06Device\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -722,7 +924,8 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	"\aproduct\x18\x10 \x01(\tR\aproduct\x129\n" +
 	"\n" +
 	"changed_at\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\tchangedAt\x12\x18\n" +
-	"\aassumed\x18\x12 \x01(\bR\aassumed\"\xf0\x02\n" +
+	"\aassumed\x18\x12 \x01(\bR\aassumed\x12*\n" +
+	"\x05cause\x18\x13 \x01(\x0e2\x14.nova.house.v1.CauseR\x05cause\"\xf0\x02\n" +
 	"\n" +
 	"Capability\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12*\n" +
@@ -749,7 +952,12 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	"\x05Color\x12\x10\n" +
 	"\x03red\x18\x01 \x01(\rR\x03red\x12\x14\n" +
 	"\x05green\x18\x02 \x01(\rR\x05green\x12\x12\n" +
-	"\x04blue\x18\x03 \x01(\rR\x04blue*\x8a\x01\n" +
+	"\x04blue\x18\x03 \x01(\rR\x04blue*D\n" +
+	"\x05Cause\x12\x15\n" +
+	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x0e\n" +
+	"\n" +
+	"CAUSE_USER\x10\x01\x12\x14\n" +
+	"\x10CAUSE_AUTOMATION\x10\x02*\x8a\x01\n" +
 	"\x05Shape\x12\x15\n" +
 	"\x11SHAPE_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fSHAPE_TOGGLE\x10\x01\x12\x0f\n" +
@@ -771,29 +979,36 @@ func file_nova_house_v1_model_proto_rawDescGZIP() []byte {
 	return file_nova_house_v1_model_proto_rawDescData
 }
 
-var file_nova_house_v1_model_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_nova_house_v1_model_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_nova_house_v1_model_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_nova_house_v1_model_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_nova_house_v1_model_proto_goTypes = []any{
-	(Shape)(0),                    // 0: nova.house.v1.Shape
-	(*Zone)(nil),                  // 1: nova.house.v1.Zone
-	(*Device)(nil),                // 2: nova.house.v1.Device
-	(*Capability)(nil),            // 3: nova.house.v1.Capability
-	(*Value)(nil),                 // 4: nova.house.v1.Value
-	(*Color)(nil),                 // 5: nova.house.v1.Color
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(Cause)(0),                    // 0: nova.house.v1.Cause
+	(Shape)(0),                    // 1: nova.house.v1.Shape
+	(*Zone)(nil),                  // 2: nova.house.v1.Zone
+	(*Preset)(nil),                // 3: nova.house.v1.Preset
+	(*Setting)(nil),               // 4: nova.house.v1.Setting
+	(*Device)(nil),                // 5: nova.house.v1.Device
+	(*Capability)(nil),            // 6: nova.house.v1.Capability
+	(*Value)(nil),                 // 7: nova.house.v1.Value
+	(*Color)(nil),                 // 8: nova.house.v1.Color
+	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
 }
 var file_nova_house_v1_model_proto_depIdxs = []int32{
-	3, // 0: nova.house.v1.Device.capabilities:type_name -> nova.house.v1.Capability
-	6, // 1: nova.house.v1.Device.changed_at:type_name -> google.protobuf.Timestamp
-	0, // 2: nova.house.v1.Capability.shape:type_name -> nova.house.v1.Shape
-	4, // 3: nova.house.v1.Capability.value:type_name -> nova.house.v1.Value
-	4, // 4: nova.house.v1.Capability.safe_values:type_name -> nova.house.v1.Value
-	5, // 5: nova.house.v1.Value.color:type_name -> nova.house.v1.Color
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	3,  // 0: nova.house.v1.Zone.presets:type_name -> nova.house.v1.Preset
+	4,  // 1: nova.house.v1.Preset.settings:type_name -> nova.house.v1.Setting
+	7,  // 2: nova.house.v1.Setting.value:type_name -> nova.house.v1.Value
+	6,  // 3: nova.house.v1.Device.capabilities:type_name -> nova.house.v1.Capability
+	9,  // 4: nova.house.v1.Device.changed_at:type_name -> google.protobuf.Timestamp
+	0,  // 5: nova.house.v1.Device.cause:type_name -> nova.house.v1.Cause
+	1,  // 6: nova.house.v1.Capability.shape:type_name -> nova.house.v1.Shape
+	7,  // 7: nova.house.v1.Capability.value:type_name -> nova.house.v1.Value
+	7,  // 8: nova.house.v1.Capability.safe_values:type_name -> nova.house.v1.Value
+	8,  // 9: nova.house.v1.Value.color:type_name -> nova.house.v1.Color
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_nova_house_v1_model_proto_init() }
@@ -801,7 +1016,7 @@ func file_nova_house_v1_model_proto_init() {
 	if File_nova_house_v1_model_proto != nil {
 		return
 	}
-	file_nova_house_v1_model_proto_msgTypes[3].OneofWrappers = []any{
+	file_nova_house_v1_model_proto_msgTypes[5].OneofWrappers = []any{
 		(*Value_On)(nil),
 		(*Value_Number)(nil),
 		(*Value_Text)(nil),
@@ -812,8 +1027,8 @@ func file_nova_house_v1_model_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_house_v1_model_proto_rawDesc), len(file_nova_house_v1_model_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   5,
+			NumEnums:      2,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
