@@ -25,7 +25,7 @@ tags:
       settings, health and past turns.'
   - name: IdentityService
     description: |-
-      IdentityService knows who is signed in. A token that is unknown, spent, expired or revoked is
+      IdentityService starts and ends sessions. A secret that is unknown, spent, expired or revoked is
       answered with UNAUTHENTICATED.
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through

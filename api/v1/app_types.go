@@ -8,6 +8,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=nova
 // +kubebuilder:printcolumn:name="Called",type=string,JSONPath=".spec.displayName"
+// +kubebuilder:printcolumn:name="URL",type=string,JSONPath=".spec.url"
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
@@ -16,11 +17,10 @@ type App struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	// Where it is, and who may use it.
-	// +optional
-	// +kubebuilder:default={}
-	Spec AppSpec `json:"spec,omitzero"`
+	// +required
+	Spec AppSpec `json:"spec"`
 
-	// Ready means that it is listed.
+	// Ready means that everyone it names exists.
 	// +optional
 	Status CommonStatus `json:"status,omitzero"`
 }
@@ -42,4 +42,45 @@ type AppSpec struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=255
 	DisplayName string `json:"displayName,omitempty"`
+
+	// A few words under its name, such as "Family photos".
+	// +optional
+	// +kubebuilder:validation:MaxLength=255
+	Description string `json:"description,omitempty"`
+
+	// The address at which a browser opens it, such as https://photos.example.net.
+	// +required
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://([-.A-Za-z0-9]+|[[][:0-9A-Fa-f]+[]])(:[0-9]+)?(/[-._~/A-Za-z0-9]*)?$')",message="give an address such as https://photos.example.net or https://apps.example.net/photos, with no query"
+	URL string `json:"url"`
+
+	// Its picture in the launcher. Its initial when empty.
+	// +optional
+	// +kubebuilder:validation:Enum=photos;films;music;books;files;calendar;recipes;money;games;cameras;network;home
+	Icon string `json:"icon,omitempty"`
+
+	// Everyone in these roles may use it. Owners always may, and adults do when neither roles nor
+	// people are given.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=4
+	Roles []Role `json:"roles,omitempty"`
+
+	// These people may use it too, each by the Person's metadata.name.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=253
+	People []string `json:"people,omitempty"`
+
+	// Lets the app's reverse proxy ask Nova who is there, so that Nova is its sign-in. Without
+	// this, roles and people only decide who sees it in the launcher.
+	// +optional
+	ForwardAuth bool `json:"forwardAuth,omitempty"`
+
+	// Allows forwardAuth for an app under Nova's own host name. Browsers do not keep such apps
+	// apart, so its scripts could control the house as whoever has it open. A host name of its own
+	// is safer.
+	// +optional
+	TrustOnSameHost bool `json:"trustOnSameHost,omitempty"`
 }

@@ -2,12 +2,14 @@ package v1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// Person is someone who lives in the home, or visits it.
+// Person is someone who lives in the home, or visits it. Passwords and PINs are never in a
+// manifest: send them a link from nova login-link --person, and they choose their own.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=nova,path=people
 // +kubebuilder:printcolumn:name="Called",type=string,JSONPath=".spec.displayName"
+// +kubebuilder:printcolumn:name="Role",type=string,JSONPath=".spec.role"
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
@@ -36,10 +38,41 @@ type PersonList struct {
 	Items           []Person `json:"items"`
 }
 
+// Role is a person's place in the household.
+// +kubebuilder:validation:Enum=owner;adult;child;guest
+type Role string
+
+// The roles.
+const (
+	RoleOwner Role = "owner"
+	RoleAdult Role = "adult"
+	RoleChild Role = "child"
+	RoleGuest Role = "guest"
+)
+
 // PersonSpec says who someone is.
 type PersonSpec struct {
-	// What people call them.
+	// What people call them. They can sign in by this name too.
 	// +optional
 	// +kubebuilder:validation:MaxLength=255
 	DisplayName string `json:"displayName,omitempty"`
+
+	// What they may do. A child or a guest works ordinary controls and talks to Nova, and a guest
+	// cannot make tokens. An adult also unlocks doors, sees the activity and changes the
+	// configuration. An owner also manages people and apps. The Person named owner is always one.
+	// +optional
+	// +kubebuilder:default=guest
+	Role Role `json:"role,omitempty"`
+
+	// When their access ends, such as 2027-01-03T12:00:00Z for a weekend guest. Never when empty,
+	// and never for the Person named owner.
+	// +optional
+	Until *metav1.Time `json:"until,omitempty"`
+
+	// Their login at Tailscale, such as sam@example.com. Where Nova is set to trust Tailscale, it
+	// signs them in without a password.
+	// +optional
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([^@ ]+@[^@ ]+)?$')",message="use the login as Tailscale shows it, such as sam@example.com"
+	TailscaleLogin string `json:"tailscaleLogin,omitempty"`
 }

@@ -20,7 +20,7 @@ import (
 // else only when an engine is external.
 func policies(h Household) []runtime.ApplyConfiguration {
 	home := policy(h, pki.Home)
-	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard), grpcPort))
+	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard, pki.Kiosk), grpcPort))
 
 	turn := policy(h, pki.Turn)
 	if h.Paired {
@@ -57,6 +57,10 @@ func policies(h Household) []runtime.ApplyConfiguration {
 		dashboard.Spec.WithIngress(from(nil, httpPort).WithFrom(netac.NetworkPolicyPeer().
 			WithNamespaceSelector(metaac.LabelSelector()).WithPodSelector(metaac.LabelSelector().WithMatchLabels(proxy))))
 	}
+	dashboard.Spec.WithIngress(from(peers(pki.Kiosk), httpPort))
+
+	kiosks := policy(h, pki.Kiosk)
+	confine(kiosks, pki.Home, pki.Dashboard)
 
 	engines := policy(h, pki.Engine)
 	engines.Spec.WithIngress(from(peers(pki.Turn), grpcPort, httpPort))
@@ -64,7 +68,7 @@ func policies(h Household) []runtime.ApplyConfiguration {
 	satellites := policy(h, pki.Satellite)
 	confine(satellites, pki.Turn)
 
-	return []runtime.ApplyConfiguration{home, turn, dashboard, engines, satellites}
+	return []runtime.ApplyConfiguration{home, turn, dashboard, engines, satellites, kiosks}
 }
 
 // policy starts by admitting nobody.

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/metadata"
 
 	"nova.home.arpa/nova/internal/pki"
 )
@@ -56,30 +55,5 @@ func Follow[T any](ctx context.Context, open func(context.Context) (grpc.ServerS
 			return
 		case <-time.After(reopenDelay):
 		}
-	}
-}
-
-const personKey = "nova-person"
-
-// ForPerson marks outgoing calls as made for a signed-in person. Only the dashboard is believed.
-func ForPerson(ctx context.Context, person string) context.Context {
-	outgoing, _ := metadata.FromOutgoingContext(ctx)
-	outgoing = metadata.Join(outgoing)
-	outgoing.Set(personKey, person)
-	return metadata.NewOutgoingContext(ctx, outgoing)
-}
-
-// Owner is the person who set the household up, and who holds the CLI's certificate.
-const Owner = "owner"
-
-// Person is the signed-in person behind an incoming call, or empty when there is none.
-func Person(ctx context.Context) string {
-	switch named := metadata.ValueFromIncomingContext(ctx, personKey); {
-	case Caller(ctx).Role == pki.CLI:
-		return Owner
-	case Caller(ctx).Role == pki.Dashboard && len(named) == 1:
-		return named[0]
-	default:
-		return ""
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 
+	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 )
@@ -55,7 +56,7 @@ func call(t *testing.T, address string, own *pki.Credentials, server pki.Role) (
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	client, ctx := grpc_health_v1.NewHealthClient(conn), rpc.ForPerson(t.Context(), "owner")
+	client, ctx := grpc_health_v1.NewHealthClient(conn), rpc.ForVisitor(t.Context(), &accessv1.Visitor{Person: rpc.Owner, Rights: accessv1.Role_ROLE_OWNER.Rights()})
 	_, listErr := client.List(ctx, &grpc_health_v1.HealthListRequest{})
 	_, checkErr := client.Check(ctx, &grpc_health_v1.HealthCheckRequest{})
 	return status.Code(checkErr), status.Code(listErr)
@@ -73,13 +74,13 @@ func TestOnlyNamedCallersOfTheHouseholdAreAdmitted(t *testing.T) {
 		want   codes.Code
 		person string
 	}{
-		"turn, which cannot name a person": {issue(t, ours, t.TempDir(), "one", pki.Turn, now), pki.Home, codes.OK, ""},
-		"the dashboard, which can":         {issue(t, ours, t.TempDir(), "one", pki.Dashboard, now), pki.Home, codes.OK, "owner"},
-		"a role that is not listed":        {issue(t, ours, t.TempDir(), "one", pki.Satellite, now), pki.Home, codes.PermissionDenied, ""},
-		"another household":                {issue(t, ours, t.TempDir(), "two", pki.Turn, now), pki.Home, codes.Unavailable, ""},
-		"another authority":                {issue(t, theirs, t.TempDir(), "one", pki.Turn, now), pki.Home, codes.Unavailable, ""},
-		"an expired certificate":           {issue(t, ours, t.TempDir(), "one", pki.Turn, now.Add(-2*pki.Lifetime)), pki.Home, codes.Unavailable, ""},
-		"a caller that wanted an engine":   {issue(t, ours, t.TempDir(), "one", pki.Turn, now), pki.Engine, codes.Unavailable, ""},
+		"turn, which cannot name a person":   {issue(t, ours, t.TempDir(), "one", pki.Turn, now), pki.Home, codes.OK, ""},
+		"the dashboard, with no right named": {issue(t, ours, t.TempDir(), "one", pki.Dashboard, now), pki.Home, codes.PermissionDenied, ""},
+		"a role that is not listed":          {issue(t, ours, t.TempDir(), "one", pki.Satellite, now), pki.Home, codes.PermissionDenied, ""},
+		"another household":                  {issue(t, ours, t.TempDir(), "two", pki.Turn, now), pki.Home, codes.Unavailable, ""},
+		"another authority":                  {issue(t, theirs, t.TempDir(), "one", pki.Turn, now), pki.Home, codes.Unavailable, ""},
+		"an expired certificate":             {issue(t, ours, t.TempDir(), "one", pki.Turn, now.Add(-2*pki.Lifetime)), pki.Home, codes.Unavailable, ""},
+		"a caller that wanted an engine":     {issue(t, ours, t.TempDir(), "one", pki.Turn, now), pki.Engine, codes.Unavailable, ""},
 	} {
 		person = ""
 		if check, list := call(t, address, test.caller, test.server); check != test.want || list == codes.OK || person != test.person {

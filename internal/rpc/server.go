@@ -31,11 +31,16 @@ const (
 // that is not listed.
 type Callers map[string][]pki.Role
 
-// NewServer returns a server that admits only the listed callers from its own household.
+// NewServer returns a server that admits only the listed callers from its own household, and
+// from the dashboard only the visitors that a method's options name.
 func NewServer(own *pki.Credentials, callers Callers, options ...grpc.ServerOption) *grpc.Server {
 	admit := func(ctx context.Context, method string) error {
-		if caller := Caller(ctx); !own.Identity().Knows(caller) || !slices.Contains(callers[method], caller.Role) {
+		caller := Caller(ctx)
+		if !own.Identity().Knows(caller) || !slices.Contains(callers[method], caller.Role) {
 			return status.Errorf(codes.PermissionDenied, "%s may not call %s", caller, method)
+		}
+		if caller.Role == pki.Dashboard {
+			return admitVisitor(Visitor(ctx), method)
 		}
 		return nil
 	}

@@ -56,6 +56,7 @@ func New(options Options) (http.Handler, error) {
 
 	public := http.NewServeMux()
 	public.Handle("GET /{$}", gzhttp.GzipHandler(shell))
+	public.Handle("GET /{file}", gzhttp.GzipHandler(shell))
 	public.Handle("GET /assets/{file}", gzhttp.GzipHandler(shell))
 	public.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	public.HandleFunc("GET /readyz", s.ready)

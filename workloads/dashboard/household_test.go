@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
@@ -142,14 +143,14 @@ func (h *household) Login(_ context.Context, request *identityv1.LoginRequest) (
 	if request.GetLinkToken() != linkToken {
 		return nil, status.Error(codes.Unauthenticated, "no such link")
 	}
-	return &identityv1.LoginResponse{SessionToken: sessionToken, Session: &identityv1.Session{Person: person}}, nil
+	return &identityv1.LoginResponse{SessionToken: sessionToken, Session: &identityv1.Session{Person: person, Rights: accessv1.Role_ROLE_OWNER.Rights()}}, nil
 }
 
 func (h *household) GetSession(_ context.Context, request *identityv1.GetSessionRequest) (*identityv1.GetSessionResponse, error) {
 	if request.GetSessionToken() != sessionToken || h.session.Err() != nil {
 		return nil, errNoSession
 	}
-	return &identityv1.GetSessionResponse{Session: &identityv1.Session{Person: person}}, nil
+	return &identityv1.GetSessionResponse{Session: &identityv1.Session{Person: person, Rights: accessv1.Role_ROLE_OWNER.Rights()}}, nil
 }
 
 func (h *household) WatchSession(request *identityv1.WatchSessionRequest, stream identityv1.IdentityService_WatchSessionServer) error {
@@ -162,8 +163,8 @@ func (h *household) WatchSession(request *identityv1.WatchSessionRequest, stream
 	return errNoSession
 }
 
-func (h *household) Logout(_ context.Context, request *identityv1.LogoutRequest) (*identityv1.LogoutResponse, error) {
-	if request.GetSessionToken() == sessionToken {
+func (h *household) Logout(ctx context.Context, _ *identityv1.LogoutRequest) (*identityv1.LogoutResponse, error) {
+	if rpc.Person(ctx) == person {
 		h.revoke()
 	}
 	return &identityv1.LogoutResponse{}, nil

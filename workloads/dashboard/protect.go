@@ -15,7 +15,8 @@ const maxBodyBytes = 1 << 20
 // contentPolicy allows nothing inline and nothing from elsewhere. Trusted Types make the browser
 // refuse to turn a string into markup, should the page ever try.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; " +
-	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+	"connect-src 'self'; manifest-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
 var errCrossOrigin = status.Error(codes.PermissionDenied,
 	"the request came from another site; open Nova's own page, and have any proxy pass the Host header on unchanged")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -22,6 +23,8 @@ const (
 )
 
 var errStranger = status.Error(codes.Unauthenticated, "sign in first: run `nova login-link` and open the link")
+
+var errDemoted = status.Error(codes.Aborted, "your rights have changed; connect again")
 
 // visitor is whoever is behind a request that passed requireSession.
 type visitor struct {
@@ -56,13 +59,32 @@ func (s *server) requireSession(next http.Handler) http.Handler {
 	})
 }
 
-// watchSession blocks until the visitor's session ends or can no longer be vouched for.
+// watchSession blocks until the visitor's session ends, loses a right or can no longer be vouched for.
 func (s *server) watchSession(ctx context.Context) error {
-	stream, err := s.identity.WatchSession(ctx, &identityv1.WatchSessionRequest{SessionToken: visitorOf(ctx).token})
-	for err == nil {
-		_, err = stream.Recv()
+	return s.followSession(ctx, func(*identityv1.Session) error { return nil })
+}
+
+// followSession is watchSession, and passes on the session and each change to it.
+func (s *server) followSession(ctx context.Context, receive func(*identityv1.Session) error) error {
+	who := visitorOf(ctx)
+	stream, err := s.identity.WatchSession(ctx, &identityv1.WatchSessionRequest{SessionToken: who.token})
+	if err != nil {
+		return err
 	}
-	return err
+	for {
+		update, err := stream.Recv()
+		if err != nil {
+			return err
+		}
+		if err := receive(update.GetSession()); err != nil {
+			return err
+		}
+		for _, right := range unlent(who.session).GetRights() {
+			if !slices.Contains(update.GetSession().GetRights(), right) {
+				return errDemoted
+			}
+		}
+	}
 }
 
 func (s *server) login(w http.ResponseWriter, r *http.Request) {
@@ -101,7 +123,7 @@ func (s *server) logout(w http.ResponseWriter, r *http.Request) {
 	case request.Everywhere:
 		_, err = s.identity.RevokeAll(ctx, &identityv1.RevokeAllRequest{})
 	default:
-		_, err = s.identity.Logout(ctx, &identityv1.LogoutRequest{SessionToken: visitorOf(ctx).token})
+		_, err = s.identity.Logout(ctx, &identityv1.LogoutRequest{})
 	}
 	if err != nil {
 		writeError(w, err)

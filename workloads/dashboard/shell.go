@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"strings"
 )
 
 // built is written by `make generate-web`, and committed so that building Nova needs no Node.js.
@@ -19,9 +20,12 @@ func newShell() (http.Handler, error) {
 	}
 	serve := http.FileServerFS(files)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != "/" {
+		if strings.HasPrefix(r.URL.Path, "/assets/") {
 			// An asset's name holds its hash.
 			w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+		}
+		if strings.HasSuffix(r.URL.Path, ".webmanifest") {
+			w.Header().Set("Content-Type", "application/manifest+json")
 		}
 		serve.ServeHTTP(w, r)
 	}), nil

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 
 	"google.golang.org/grpc"
@@ -8,6 +9,8 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
+	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	"nova.home.arpa/nova/internal/rpc"
 )
 
@@ -27,7 +30,7 @@ type workload struct {
 
 func (w workload) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
 	var trailer metadata.MD
-	err := w.conn.Invoke(outgoing(ctx), method, request, response, append(options, grpc.Trailer(&trailer))...)
+	err := w.conn.Invoke(outgoing(ctx, visitorOf(ctx).session), method, request, response, append(options, grpc.Trailer(&trailer))...)
 	if len(trailer) > 0 {
 		// The workload itself answered, and its words are better than ours.
 		return err
@@ -36,7 +39,7 @@ func (w workload) Invoke(ctx context.Context, method string, request, response a
 }
 
 func (w workload) NewStream(ctx context.Context, stream *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
-	opened, err := w.conn.NewStream(outgoing(ctx), stream, method, options...)
+	opened, err := w.conn.NewStream(outgoing(ctx, unlent(visitorOf(ctx).session)), stream, method, options...)
 	if err != nil {
 		return nil, w.explain(err)
 	}
@@ -64,10 +67,25 @@ func (s workloadStream) RecvMsg(message any) error {
 }
 
 // outgoing drops the metadata that grpc-gateway copies from a client's headers.
-func outgoing(ctx context.Context) context.Context {
+func outgoing(ctx context.Context, session *identityv1.Session) context.Context {
 	ctx = metadata.NewOutgoingContext(ctx, metadata.MD{})
-	if person := visitorOf(ctx).session.GetPerson(); person != "" {
-		return rpc.ForPerson(ctx, person)
+	if session == nil {
+		return ctx
 	}
-	return ctx
+	visitor := &accessv1.Visitor{
+		Person: cmp.Or(session.GetPerson(), session.GetLentBy().GetPerson()), Panel: session.GetPanel(),
+		SessionId: session.GetId(), Rights: session.GetRights(),
+	}
+	if session.GetWay() == identityv1.Way_WAY_TOKEN {
+		visitor.Token = session.GetLabel()
+	}
+	return rpc.ForVisitor(ctx, visitor)
+}
+
+// unlent is a session without what a PIN has lent it, which a stream would outlast.
+func unlent(session *identityv1.Session) *identityv1.Session {
+	if session.GetLentBy() == nil {
+		return session
+	}
+	return &identityv1.Session{Id: session.GetId(), Panel: session.GetPanel(), Rights: accessv1.OrdinaryRights()}
 }

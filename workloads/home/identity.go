@@ -7,10 +7,11 @@ import (
 )
 
 func (h *Home) wireIdentity(ctx context.Context, _ Options) error {
-	people, err := identity.New(ctx, h.db)
+	people, err := identity.New(ctx, h.db, &h.state.Compiled)
 	if err != nil {
 		return err
 	}
 	h.serve(people, identity.Callers)
+	h.loops = append(h.loops, people.Run)
 	return nil
 }

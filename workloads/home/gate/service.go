@@ -8,6 +8,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/pki"
@@ -69,12 +70,24 @@ func (s *Service) Execute(ctx context.Context, request *housev1.ExecuteRequest) 
 		return nil, status.Error(codes.Unauthenticated, "sign in to change the house")
 	default:
 		request.Principal, request.Channel = person, housev1.Channel_CHANNEL_PANEL
-		request.Assurance = cmp.Or(request.GetAssurance(), housev1.Assurance_ASSURANCE_TAPPED)
+		request.Assurance = assuranceOf(ctx, request.GetAssurance())
 		if caller == pki.CLI {
 			request.Channel = housev1.Channel_CHANNEL_CLI
 		}
 	}
 	return s.Gate.Execute(ctx, request)
+}
+
+// assuranceOf lets a visitor ask for less than their rights give, and never for more.
+func assuranceOf(ctx context.Context, asked housev1.Assurance) housev1.Assurance {
+	switch {
+	case asked != housev1.Assurance_ASSURANCE_UNSPECIFIED && asked != housev1.Assurance_ASSURANCE_TAPPED && asked != housev1.Assurance_ASSURANCE_TOUCHED:
+		return housev1.Assurance_ASSURANCE_HEARD
+	case asked == housev1.Assurance_ASSURANCE_TOUCHED || !rpc.May(ctx, accessv1.Right_RIGHT_SENSITIVE):
+		return housev1.Assurance_ASSURANCE_TOUCHED
+	default:
+		return housev1.Assurance_ASSURANCE_TAPPED
+	}
 }
 
 // ListChanges implements HouseService.

@@ -1,4 +1,4 @@
-// Package identity signs people in with one-time links, and keeps their sessions.
+// Package identity signs people, wall panels and tokens in, and says what each may do.
 package identity
 
 import (
@@ -8,6 +8,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"sync"
 
 	"google.golang.org/grpc"
 
@@ -15,33 +16,45 @@ import (
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/store"
 )
 
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// Callers keeps the making of links from the dashboard, which faces the network.
+// Callers says who may use the services.
 var Callers = rpc.Callers{
-	identityv1.IdentityService_CreateLoginLink_FullMethodName: {pki.CLI},
-	identityv1.IdentityService_GetSignIns_FullMethodName:      {pki.CLI},
-	identityv1.IdentityService_RevokeAll_FullMethodName:       {pki.CLI, pki.Dashboard},
+	identityv1.IdentityService_CreateLoginLink_FullMethodName: {pki.CLI, pki.Dashboard},
+	identityv1.IdentityService_CreatePanelLink_FullMethodName: {pki.CLI, pki.Kiosk},
+	identityv1.IdentityService_StartPairing_FullMethodName:    {pki.Dashboard},
+	identityv1.IdentityService_CheckPairing_FullMethodName:    {pki.Dashboard},
+	identityv1.IdentityService_ApprovePairing_FullMethodName:  {pki.Dashboard},
 	identityv1.IdentityService_Login_FullMethodName:           {pki.Dashboard},
 	identityv1.IdentityService_GetSession_FullMethodName:      {pki.Dashboard},
 	identityv1.IdentityService_WatchSession_FullMethodName:    {pki.Dashboard},
 	identityv1.IdentityService_Logout_FullMethodName:          {pki.Dashboard},
+	identityv1.IdentityService_RevokeAll_FullMethodName:       {pki.CLI, pki.Dashboard},
+	identityv1.IdentityService_GetSignIns_FullMethodName:      {pki.CLI},
+	identityv1.IdentityService_Borrow_FullMethodName:          {pki.Dashboard},
+	identityv1.IdentityService_GiveBack_FullMethodName:        {pki.Dashboard},
 }
 
 // Service serves nova.identity.v1.
 type Service struct {
 	identityv1.UnimplementedIdentityServiceServer
-	db *sql.DB
-	// revoked wakes every watcher to look at its own session again.
-	revoked latest.Value[struct{}]
+	db       *sql.DB
+	compiled *latest.Value[*config.Compiled]
+	// changed wakes every watcher to look at its own session again.
+	changed latest.Value[struct{}]
+
+	// mu guards what is too short-lived to store. A restart ends it all.
+	mu    sync.Mutex
+	loans map[string]loan
 }
 
-// New brings the service's tables up to date.
-func New(ctx context.Context, db *sql.DB) (*Service, error) {
+// New brings the service's tables up to date. People and apps are read from compiled at each use.
+func New(ctx context.Context, db *sql.DB, compiled *latest.Value[*config.Compiled]) (*Service, error) {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return nil, fmt.Errorf("read identity's migrations: %w", err)
@@ -49,10 +62,10 @@ func New(ctx context.Context, db *sql.DB) (*Service, error) {
 	if err := store.Migrate(ctx, db, "identity", files); err != nil {
 		return nil, err
 	}
-	return &Service{db: db}, nil
+	return &Service{db: db, compiled: compiled, loans: map[string]loan{}}, nil
 }
 
-// Register adds the service to a server.
+// Register adds the services to a server.
 func (s *Service) Register(server *grpc.Server) {
 	identityv1.RegisterIdentityServiceServer(server, s)
 }
@@ -73,4 +86,32 @@ func (s *Service) transact(ctx context.Context, change func(*sql.Tx) error) erro
 		return err
 	}
 	return tx.Commit()
+}
+
+// execAll runs statements that take the same arguments.
+func execAll(ctx context.Context, tx *sql.Tx, statements []string, args ...any) error {
+	for _, statement := range statements {
+		if _, err := tx.ExecContext(ctx, statement, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// collect reads every row, which frees the one connection.
+func collect[T any](ctx context.Context, db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		var one T
+		if err := rows.Scan(fields(&one)...); err != nil {
+			return nil, err
+		}
+		all = append(all, one)
+	}
+	return all, rows.Err()
 }

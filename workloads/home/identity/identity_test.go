@@ -16,10 +16,13 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/pki/pkitest"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/identity"
 	"nova.home.arpa/nova/workloads/home/store"
 )
@@ -42,7 +45,7 @@ func must[T any](value T, err error) T {
 func open(t *testing.T, dir string) home {
 	db := must(store.Open(t.Context(), filepath.Join(dir, "nova.db")))
 	t.Cleanup(func() { db.Close() })
-	return home{must(identity.New(t.Context(), db)), t, db}
+	return home{must(identity.New(t.Context(), db, new(latest.Value[*config.Compiled]))), t, db}
 }
 
 func (h home) link() string {
@@ -65,6 +68,11 @@ func (h home) wantPerson(session, want string) {
 	if got := found.GetSession().GetPerson(); got != want || want == "" && status.Code(err) != codes.Unauthenticated {
 		h.t.Errorf("session is of %q (%v), want %q", got, err, want)
 	}
+}
+
+func (h home) as(session string) context.Context {
+	found := must(h.GetSession(h.t.Context(), &identityv1.GetSessionRequest{SessionToken: session})).GetSession()
+	return rpc.ForVisitor(h.t.Context(), &accessv1.Visitor{Person: found.GetPerson(), SessionId: found.GetId(), Rights: found.GetRights()})
 }
 
 func (h home) serve() func(pki.Role) identityv1.IdentityServiceClient {
@@ -173,7 +181,7 @@ func TestSignInsAreRememberedAfterSigningOut(t *testing.T) {
 	want(false, 0)
 	session := h.signIn()
 	want(true, 1)
-	must(h.Logout(t.Context(), &identityv1.LogoutRequest{SessionToken: session}))
+	must(h.serve()(pki.Dashboard).Logout(h.as(session), &identityv1.LogoutRequest{}))
 	want(true, 0)
 }
 
@@ -196,7 +204,7 @@ func TestRevokingEndsWatchesAndLinks(t *testing.T) {
 	phone, wall, link := h.signIn(), h.signIn(), h.link()
 	wantPhoneEnd, wantWallEnd := watch(phone), watch(wall)
 
-	must(dashboard.Logout(ctx, &identityv1.LogoutRequest{SessionToken: phone}))
+	must(dashboard.Logout(h.as(phone), &identityv1.LogoutRequest{}))
 	wantPhoneEnd()
 	h.wantPerson(wall, rpc.Owner)
 
@@ -212,7 +220,7 @@ func TestRevokingEndsWatchesAndLinks(t *testing.T) {
 func TestOnlyTheCLIMakesLinks(t *testing.T) {
 	as := open(t, t.TempDir()).serve()
 	for role, want := range map[pki.Role]codes.Code{
-		pki.CLI: codes.OK, pki.Dashboard: codes.PermissionDenied, pki.Turn: codes.PermissionDenied, pki.Satellite: codes.PermissionDenied,
+		pki.CLI: codes.OK, pki.Dashboard: codes.Unauthenticated, pki.Turn: codes.PermissionDenied, pki.Satellite: codes.PermissionDenied,
 	} {
 		if _, err := as(role).CreateLoginLink(t.Context(), &identityv1.CreateLoginLinkRequest{}); status.Code(err) != want {
 			t.Errorf("%s got %v, want %v", role, err, want)

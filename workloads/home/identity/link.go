@@ -1,11 +1,11 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"database/sql"
-	"errors"
 	"fmt"
+	"regexp"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -13,64 +13,65 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 )
 
-// linkLifetime outlasts a first run's download of the speech models.
-const linkLifetime = time.Hour
+const (
+	// linkLifetime outlasts a first run's download of the speech models.
+	linkLifetime = time.Hour
+	// invitationLifetime is for a link that is sent to somebody else, who reads it when they can.
+	invitationLifetime = 24 * time.Hour
+)
 
-var errLinkSpent = status.Error(codes.Unauthenticated,
-	"this link has been used or has expired; run `nova login-link` for a new one")
+var resourceName = regexp.MustCompile(`^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$`)
 
-// CreateLoginLink makes a token that signs the owner in once.
-func (s *Service) CreateLoginLink(ctx context.Context, _ *identityv1.CreateLoginLinkRequest) (*identityv1.CreateLoginLinkResponse, error) {
-	token, now := rand.Text(), time.Now().Truncate(time.Second)
-	expiry := now.Add(linkLifetime)
-	err := s.transact(ctx, func(tx *sql.Tx) error {
-		if err := forgetExpired(ctx, tx, now); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `INSERT INTO identity_links (digest, person, expires_at) VALUES (?, ?, ?)`,
-			digest(token), rpc.Owner, expiry.Unix())
-		return err
-	})
+// CreateLoginLink makes a token that signs a person in once.
+func (s *Service) CreateLoginLink(ctx context.Context, request *identityv1.CreateLoginLinkRequest) (*identityv1.CreateLoginLinkResponse, error) {
+	who, err := s.household().require(cmp.Or(request.GetPerson(), rpc.Owner))
 	if err != nil {
+		return nil, err
+	}
+	token, lifetime := rand.Text(), invitationLifetime
+	if who.name == rpc.Owner {
+		lifetime = linkLifetime
+	}
+	expiry, err := s.storeLink(ctx, token, who.name, "", lifetime)
+	if err != nil {
+		return nil, err
+	}
+	return &identityv1.CreateLoginLinkResponse{Token: token, ExpiresAt: expiry}, nil
+}
+
+// CreatePanelLink makes a token that pairs one browser as a wall panel.
+func (s *Service) CreatePanelLink(ctx context.Context, request *identityv1.CreatePanelLinkRequest) (*identityv1.CreatePanelLinkResponse, error) {
+	panel := request.GetPanel()
+	if caller := rpc.Caller(ctx); caller.Role == pki.Kiosk {
+		panel = caller.Name
+	}
+	if err := checkPanelName(panel); err != nil {
+		return nil, err
+	}
+	token := rand.Text()
+	expiry, err := s.storeLink(ctx, token, "", panel, linkLifetime)
+	if err != nil {
+		return nil, err
+	}
+	return &identityv1.CreatePanelLinkResponse{Token: token, ExpiresAt: expiry}, nil
+}
+
+func checkPanelName(panel string) error {
+	if !resourceName.MatchString(panel) {
+		return status.Errorf(codes.InvalidArgument, "%.80q cannot name a panel; use small letters, digits and dashes, such as front-hall", panel)
+	}
+	return nil
+}
+
+func (s *Service) storeLink(ctx context.Context, token, person, panel string, lifetime time.Duration) (*timestamppb.Timestamp, error) {
+	expiry := time.Now().Truncate(time.Second).Add(lifetime)
+	if _, err := s.db.ExecContext(ctx, `INSERT INTO identity_links (digest, person, panel, expires_at) VALUES (?, ?, ?, ?)`,
+		digest(token), person, panel, expiry.Unix()); err != nil {
 		return nil, fmt.Errorf("store a login link: %w", err)
 	}
-	return &identityv1.CreateLoginLinkResponse{Token: token, ExpiresAt: timestamppb.New(expiry)}, nil
-}
-
-// Login spends a link and starts a session in one transaction, so a failure leaves the link usable.
-func (s *Service) Login(ctx context.Context, request *identityv1.LoginRequest) (*identityv1.LoginResponse, error) {
-	token, now := rand.Text(), time.Now().Truncate(time.Second)
-	session := &identityv1.Session{StartedAt: timestamppb.New(now)}
-	err := s.transact(ctx, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, `DELETE FROM identity_links WHERE digest = ? AND expires_at > ? RETURNING person`,
-			digest(request.GetLinkToken()), now.Unix()).Scan(&session.Person); err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, `INSERT INTO identity_sessions (digest, person, started_at, expires_at) VALUES (?, ?, ?, ?)`,
-			digest(token), session.GetPerson(), now.Unix(), now.Add(idleLifetime).Unix()); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO identity_first_sign_ins (person, at) VALUES (?, ?)`,
-			session.GetPerson(), now.Unix())
-		return err
-	})
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, errLinkSpent
-	}
-	if err != nil {
-		return nil, fmt.Errorf("start a session: %w", err)
-	}
-	return &identityv1.LoginResponse{SessionToken: token, Session: session}, nil
-}
-
-// forgetExpired runs whenever a link is made, since every row begins with one.
-func forgetExpired(ctx context.Context, tx *sql.Tx, now time.Time) error {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM identity_links WHERE expires_at <= ?`, now.Unix()); err != nil {
-		return err
-	}
-	_, err := tx.ExecContext(ctx, `DELETE FROM identity_sessions WHERE expires_at <= ?`, now.Unix())
-	return err
+	return timestamppb.New(expiry), nil
 }

@@ -20,6 +20,9 @@ spec:
     - jsonPath: .spec.displayName
       name: Called
       type: string
+    - jsonPath: .spec.url
+      name: URL
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
@@ -53,16 +56,79 @@ spec:
           metadata:
             type: object
           spec:
-            default: {}
             description: Where it is, and who may use it.
             properties:
+              description:
+                description: A few words under its name, such as "Family photos".
+                maxLength: 255
+                type: string
               displayName:
                 description: What the launcher calls it.
                 maxLength: 255
                 type: string
+              forwardAuth:
+                description: |-
+                  Lets the app's reverse proxy ask Nova who is there, so that Nova is its sign-in. Without
+                  this, roles and people only decide who sees it in the launcher.
+                type: boolean
+              icon:
+                description: Its picture in the launcher. Its initial when empty.
+                enum:
+                - photos
+                - films
+                - music
+                - books
+                - files
+                - calendar
+                - recipes
+                - money
+                - games
+                - cameras
+                - network
+                - home
+                type: string
+              people:
+                description: These people may use it too, each by the Person's metadata.name.
+                items:
+                  maxLength: 253
+                  type: string
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: set
+              roles:
+                description: |-
+                  Everyone in these roles may use it. Owners always may, and adults do when neither roles nor
+                  people are given.
+                items:
+                  description: Role is a person's place in the household.
+                  enum:
+                  - owner
+                  - adult
+                  - child
+                  - guest
+                  type: string
+                maxItems: 4
+                type: array
+                x-kubernetes-list-type: set
+              trustOnSameHost:
+                description: |-
+                  Allows forwardAuth for an app under Nova's own host name. Browsers do not keep such apps
+                  apart, so its scripts could control the house as whoever has it open. A host name of its own
+                  is safer.
+                type: boolean
+              url:
+                description: The address at which a browser opens it, such as https://photos.example.net.
+                maxLength: 2048
+                type: string
+                x-kubernetes-validations:
+                - message: give an address such as https://photos.example.net or https://apps.example.net/photos,
+                    with no query
+                  rule: self.matches('^https?://([-.A-Za-z0-9]+|[[][:0-9A-Fa-f]+[]])(:[0-9]+)?(/[-._~/A-Za-z0-9]*)?$')
+            required:
+            - url
             type: object
           status:
-            description: Ready means that it is listed.
+            description: Ready means that everyone it names exists.
             properties:
               conditions:
                 description: |-
@@ -134,6 +200,8 @@ spec:
                 format: int64
                 type: integer
             type: object
+        required:
+        - spec
         type: object
     served: true
     storage: true

@@ -20,6 +20,9 @@ spec:
     - jsonPath: .spec.displayName
       name: Called
       type: string
+    - jsonPath: .spec.role
+      name: Role
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
@@ -32,7 +35,9 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: Person is someone who lives in the home, or visits it.
+        description: |-
+          Person is someone who lives in the home, or visits it. Passwords and PINs are never in a
+          manifest: send them a link from nova login-link --person, and they choose their own.
         properties:
           apiVersion:
             description: |-
@@ -56,8 +61,36 @@ spec:
             description: Who they are.
             properties:
               displayName:
-                description: What people call them.
+                description: What people call them. They can sign in by this name
+                  too.
                 maxLength: 255
+                type: string
+              role:
+                default: guest
+                description: |-
+                  What they may do. A child or a guest works ordinary controls and talks to Nova, and a guest
+                  cannot make tokens. An adult also unlocks doors, sees the activity and changes the
+                  configuration. An owner also manages people and apps. The Person named owner is always one.
+                enum:
+                - owner
+                - adult
+                - child
+                - guest
+                type: string
+              tailscaleLogin:
+                description: |-
+                  Their login at Tailscale, such as sam@example.com. Where Nova is set to trust Tailscale, it
+                  signs them in without a password.
+                maxLength: 255
+                type: string
+                x-kubernetes-validations:
+                - message: use the login as Tailscale shows it, such as sam@example.com
+                  rule: self.matches('^([^@ ]+@[^@ ]+)?$')
+              until:
+                description: |-
+                  When their access ends, such as 2027-01-03T12:00:00Z for a weekend guest. Never when empty,
+                  and never for the Person named owner.
+                format: date-time
                 type: string
             type: object
           status:

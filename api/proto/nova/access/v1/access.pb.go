@@ -90,6 +90,198 @@ func (Right) EnumDescriptor() ([]byte, []int) {
 	return file_nova_access_v1_access_proto_rawDescGZIP(), []int{0}
 }
 
+// Role is a person's place in the household, which decides their rights.
+type Role int32
+
+const (
+	Role_ROLE_UNSPECIFIED Role = 0
+	Role_ROLE_GUEST       Role = 1
+	Role_ROLE_CHILD       Role = 2
+	Role_ROLE_ADULT       Role = 3
+	Role_ROLE_OWNER       Role = 4
+)
+
+// Enum value maps for Role.
+var (
+	Role_name = map[int32]string{
+		0: "ROLE_UNSPECIFIED",
+		1: "ROLE_GUEST",
+		2: "ROLE_CHILD",
+		3: "ROLE_ADULT",
+		4: "ROLE_OWNER",
+	}
+	Role_value = map[string]int32{
+		"ROLE_UNSPECIFIED": 0,
+		"ROLE_GUEST":       1,
+		"ROLE_CHILD":       2,
+		"ROLE_ADULT":       3,
+		"ROLE_OWNER":       4,
+	}
+)
+
+func (x Role) Enum() *Role {
+	p := new(Role)
+	*p = x
+	return p
+}
+
+func (x Role) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Role) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_access_v1_access_proto_enumTypes[1].Descriptor()
+}
+
+func (Role) Type() protoreflect.EnumType {
+	return &file_nova_access_v1_access_proto_enumTypes[1]
+}
+
+func (x Role) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Role.Descriptor instead.
+func (Role) EnumDescriptor() ([]byte, []int) {
+	return file_nova_access_v1_access_proto_rawDescGZIP(), []int{1}
+}
+
+// Audience is the kind of visitor that a method is for, whatever their rights.
+type Audience int32
+
+const (
+	Audience_AUDIENCE_UNSPECIFIED Audience = 0
+	// Anyone, signed in or not.
+	Audience_AUDIENCE_STRANGERS Audience = 1
+	// Any browser, wall panel or token that is signed in.
+	Audience_AUDIENCE_SESSIONS Audience = 2
+	// A person in their own browser. Neither a token nor a PIN is enough, so neither can be turned
+	// into a way in that outlasts it.
+	Audience_AUDIENCE_PEOPLE Audience = 3
+)
+
+// Enum value maps for Audience.
+var (
+	Audience_name = map[int32]string{
+		0: "AUDIENCE_UNSPECIFIED",
+		1: "AUDIENCE_STRANGERS",
+		2: "AUDIENCE_SESSIONS",
+		3: "AUDIENCE_PEOPLE",
+	}
+	Audience_value = map[string]int32{
+		"AUDIENCE_UNSPECIFIED": 0,
+		"AUDIENCE_STRANGERS":   1,
+		"AUDIENCE_SESSIONS":    2,
+		"AUDIENCE_PEOPLE":      3,
+	}
+)
+
+func (x Audience) Enum() *Audience {
+	p := new(Audience)
+	*p = x
+	return p
+}
+
+func (x Audience) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Audience) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_access_v1_access_proto_enumTypes[2].Descriptor()
+}
+
+func (Audience) Type() protoreflect.EnumType {
+	return &file_nova_access_v1_access_proto_enumTypes[2]
+}
+
+func (x Audience) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Audience.Descriptor instead.
+func (Audience) EnumDescriptor() ([]byte, []int) {
+	return file_nova_access_v1_access_proto_rawDescGZIP(), []int{2}
+}
+
+// Visitor is what the dashboard tells a workload about whoever is behind a call.
+type Visitor struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// On a wall panel, the adult whose PIN is in force, if any.
+	Person string `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
+	Panel  string `protobuf:"bytes,2,opt,name=panel,proto3" json:"panel,omitempty"`
+	// The name of the token in use, if one is.
+	Token         string  `protobuf:"bytes,3,opt,name=token,proto3" json:"token,omitempty"`
+	SessionId     string  `protobuf:"bytes,4,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
+	Rights        []Right `protobuf:"varint,5,rep,packed,name=rights,proto3,enum=nova.access.v1.Right" json:"rights,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Visitor) Reset() {
+	*x = Visitor{}
+	mi := &file_nova_access_v1_access_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Visitor) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Visitor) ProtoMessage() {}
+
+func (x *Visitor) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_access_v1_access_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Visitor.ProtoReflect.Descriptor instead.
+func (*Visitor) Descriptor() ([]byte, []int) {
+	return file_nova_access_v1_access_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Visitor) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
+}
+
+func (x *Visitor) GetPanel() string {
+	if x != nil {
+		return x.Panel
+	}
+	return ""
+}
+
+func (x *Visitor) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *Visitor) GetSessionId() string {
+	if x != nil {
+		return x.SessionId
+	}
+	return ""
+}
+
+func (x *Visitor) GetRights() []Right {
+	if x != nil {
+		return x.Rights
+	}
+	return nil
+}
+
 var file_nova_access_v1_access_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.MethodOptions)(nil),
@@ -97,6 +289,14 @@ var file_nova_access_v1_access_proto_extTypes = []protoimpl.ExtensionInfo{
 		Field:         57101,
 		Name:          "nova.access.v1.needs",
 		Tag:           "varint,57101,opt,name=needs,enum=nova.access.v1.Right",
+		Filename:      "nova/access/v1/access.proto",
+	},
+	{
+		ExtendedType:  (*descriptorpb.MethodOptions)(nil),
+		ExtensionType: (*Audience)(nil),
+		Field:         57102,
+		Name:          "nova.access.v1.admits",
+		Tag:           "varint,57102,opt,name=admits,enum=nova.access.v1.Audience",
 		Filename:      "nova/access/v1/access.proto",
 	},
 }
@@ -107,13 +307,24 @@ var (
 	//
 	// optional nova.access.v1.Right needs = 57101;
 	E_Needs = &file_nova_access_v1_access_proto_extTypes[0]
+	// What that visitor must be.
+	//
+	// optional nova.access.v1.Audience admits = 57102;
+	E_Admits = &file_nova_access_v1_access_proto_extTypes[1]
 )
 
 var File_nova_access_v1_access_proto protoreflect.FileDescriptor
 
 const file_nova_access_v1_access_proto_rawDesc = "" +
 	"\n" +
-	"\x1bnova/access/v1/access.proto\x12\x0enova.access.v1\x1a google/protobuf/descriptor.proto*\x95\x01\n" +
+	"\x1bnova/access/v1/access.proto\x12\x0enova.access.v1\x1a google/protobuf/descriptor.proto\"\x9b\x01\n" +
+	"\aVisitor\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\tR\x06person\x12\x14\n" +
+	"\x05panel\x18\x02 \x01(\tR\x05panel\x12\x14\n" +
+	"\x05token\x18\x03 \x01(\tR\x05token\x12\x1d\n" +
+	"\n" +
+	"session_id\x18\x04 \x01(\tR\tsessionId\x12-\n" +
+	"\x06rights\x18\x05 \x03(\x0e2\x15.nova.access.v1.RightR\x06rights*\x95\x01\n" +
 	"\x05Right\x12\x15\n" +
 	"\x11RIGHT_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
@@ -122,8 +333,24 @@ const file_nova_access_v1_access_proto_rawDesc = "" +
 	"\x0fRIGHT_SENSITIVE\x10\x03\x12\x12\n" +
 	"\x0eRIGHT_ACTIVITY\x10\x04\x12\x13\n" +
 	"\x0fRIGHT_CONFIGURE\x10\x05\x12\x14\n" +
-	"\x10RIGHT_ADMINISTER\x10\x06:M\n" +
-	"\x05needs\x12\x1e.google.protobuf.MethodOptions\x18\x8d\xbe\x03 \x01(\x0e2\x15.nova.access.v1.RightR\x05needsB7Z5nova.home.arpa/nova/api/proto/nova/access/v1;accessv1b\x06proto3"
+	"\x10RIGHT_ADMINISTER\x10\x06*\\\n" +
+	"\x04Role\x12\x14\n" +
+	"\x10ROLE_UNSPECIFIED\x10\x00\x12\x0e\n" +
+	"\n" +
+	"ROLE_GUEST\x10\x01\x12\x0e\n" +
+	"\n" +
+	"ROLE_CHILD\x10\x02\x12\x0e\n" +
+	"\n" +
+	"ROLE_ADULT\x10\x03\x12\x0e\n" +
+	"\n" +
+	"ROLE_OWNER\x10\x04*h\n" +
+	"\bAudience\x12\x18\n" +
+	"\x14AUDIENCE_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12AUDIENCE_STRANGERS\x10\x01\x12\x15\n" +
+	"\x11AUDIENCE_SESSIONS\x10\x02\x12\x13\n" +
+	"\x0fAUDIENCE_PEOPLE\x10\x03:M\n" +
+	"\x05needs\x12\x1e.google.protobuf.MethodOptions\x18\x8d\xbe\x03 \x01(\x0e2\x15.nova.access.v1.RightR\x05needs:R\n" +
+	"\x06admits\x12\x1e.google.protobuf.MethodOptions\x18\x8e\xbe\x03 \x01(\x0e2\x18.nova.access.v1.AudienceR\x06admitsB7Z5nova.home.arpa/nova/api/proto/nova/access/v1;accessv1b\x06proto3"
 
 var (
 	file_nova_access_v1_access_proto_rawDescOnce sync.Once
@@ -137,19 +364,26 @@ func file_nova_access_v1_access_proto_rawDescGZIP() []byte {
 	return file_nova_access_v1_access_proto_rawDescData
 }
 
-var file_nova_access_v1_access_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_nova_access_v1_access_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_nova_access_v1_access_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
 var file_nova_access_v1_access_proto_goTypes = []any{
 	(Right)(0),                         // 0: nova.access.v1.Right
-	(*descriptorpb.MethodOptions)(nil), // 1: google.protobuf.MethodOptions
+	(Role)(0),                          // 1: nova.access.v1.Role
+	(Audience)(0),                      // 2: nova.access.v1.Audience
+	(*Visitor)(nil),                    // 3: nova.access.v1.Visitor
+	(*descriptorpb.MethodOptions)(nil), // 4: google.protobuf.MethodOptions
 }
 var file_nova_access_v1_access_proto_depIdxs = []int32{
-	1, // 0: nova.access.v1.needs:extendee -> google.protobuf.MethodOptions
-	0, // 1: nova.access.v1.needs:type_name -> nova.access.v1.Right
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	1, // [1:2] is the sub-list for extension type_name
-	0, // [0:1] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0, // 0: nova.access.v1.Visitor.rights:type_name -> nova.access.v1.Right
+	4, // 1: nova.access.v1.needs:extendee -> google.protobuf.MethodOptions
+	4, // 2: nova.access.v1.admits:extendee -> google.protobuf.MethodOptions
+	0, // 3: nova.access.v1.needs:type_name -> nova.access.v1.Right
+	2, // 4: nova.access.v1.admits:type_name -> nova.access.v1.Audience
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	3, // [3:5] is the sub-list for extension type_name
+	1, // [1:3] is the sub-list for extension extendee
+	0, // [0:1] is the sub-list for field type_name
 }
 
 func init() { file_nova_access_v1_access_proto_init() }
@@ -162,14 +396,15 @@ func file_nova_access_v1_access_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_access_v1_access_proto_rawDesc), len(file_nova_access_v1_access_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   0,
-			NumExtensions: 1,
+			NumEnums:      3,
+			NumMessages:   1,
+			NumExtensions: 2,
 			NumServices:   0,
 		},
 		GoTypes:           file_nova_access_v1_access_proto_goTypes,
 		DependencyIndexes: file_nova_access_v1_access_proto_depIdxs,
 		EnumInfos:         file_nova_access_v1_access_proto_enumTypes,
+		MessageInfos:      file_nova_access_v1_access_proto_msgTypes,
 		ExtensionInfos:    file_nova_access_v1_access_proto_extTypes,
 	}.Build()
 	File_nova_access_v1_access_proto = out.File

@@ -23,15 +23,88 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Session is one signed-in browser.
+// Way is how a session began.
+type Way int32
+
+const (
+	Way_WAY_UNSPECIFIED Way = 0
+	Way_WAY_LINK        Way = 1
+	Way_WAY_PASSWORD    Way = 2
+	Way_WAY_TAILSCALE   Way = 3
+	Way_WAY_TOKEN       Way = 4
+)
+
+// Enum value maps for Way.
+var (
+	Way_name = map[int32]string{
+		0: "WAY_UNSPECIFIED",
+		1: "WAY_LINK",
+		2: "WAY_PASSWORD",
+		3: "WAY_TAILSCALE",
+		4: "WAY_TOKEN",
+	}
+	Way_value = map[string]int32{
+		"WAY_UNSPECIFIED": 0,
+		"WAY_LINK":        1,
+		"WAY_PASSWORD":    2,
+		"WAY_TAILSCALE":   3,
+		"WAY_TOKEN":       4,
+	}
+)
+
+func (x Way) Enum() *Way {
+	p := new(Way)
+	*p = x
+	return p
+}
+
+func (x Way) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Way) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_identity_v1_identity_proto_enumTypes[0].Descriptor()
+}
+
+func (Way) Type() protoreflect.EnumType {
+	return &file_nova_identity_v1_identity_proto_enumTypes[0]
+}
+
+func (x Way) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Way.Descriptor instead.
+func (Way) EnumDescriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{0}
+}
+
+// Session is one signed-in browser, wall panel or token.
 type Session struct {
-	state     protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty on a wall panel.
 	Person    string                 `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
 	StartedAt *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=started_at,json=startedAt,proto3" json:"started_at,omitempty"`
 	// What it may do now.
 	Rights []v1.Right `protobuf:"varint,3,rep,packed,name=rights,proto3,enum=nova.access.v1.Right" json:"rights,omitempty"`
 	// The Panel that this browser was paired as; empty for a person's own session.
-	Panel         string `protobuf:"bytes,4,opt,name=panel,proto3" json:"panel,omitempty"`
+	Panel string `protobuf:"bytes,4,opt,name=panel,proto3" json:"panel,omitempty"`
+	// Names it in lists. It is no secret.
+	Id string `protobuf:"bytes,5,opt,name=id,proto3" json:"id,omitempty"`
+	// What people call the person or the panel.
+	DisplayName string  `protobuf:"bytes,6,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	Role        v1.Role `protobuf:"varint,7,opt,name=role,proto3,enum=nova.access.v1.Role" json:"role,omitempty"`
+	Way         Way     `protobuf:"varint,8,opt,name=way,proto3,enum=nova.identity.v1.Way" json:"way,omitempty"`
+	// A token's name, or the kind of browser.
+	Label string `protobuf:"bytes,9,opt,name=label,proto3" json:"label,omitempty"`
+	// On a wall panel, the adults who have a PIN.
+	Lenders []*Lender `protobuf:"bytes,10,rep,name=lenders,proto3" json:"lenders,omitempty"`
+	// On a wall panel, the adult whose PIN is in force.
+	LentBy    *Lender                `protobuf:"bytes,11,opt,name=lent_by,json=lentBy,proto3" json:"lent_by,omitempty"`
+	LentUntil *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=lent_until,json=lentUntil,proto3" json:"lent_until,omitempty"`
+	// The launcher has something for this person.
+	HasApps       bool `protobuf:"varint,13,opt,name=has_apps,json=hasApps,proto3" json:"has_apps,omitempty"`
+	HasPassword   bool `protobuf:"varint,14,opt,name=has_password,json=hasPassword,proto3" json:"has_password,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -94,15 +167,140 @@ func (x *Session) GetPanel() string {
 	return ""
 }
 
-type CreateLoginLinkRequest struct {
+func (x *Session) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Session) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *Session) GetRole() v1.Role {
+	if x != nil {
+		return x.Role
+	}
+	return v1.Role(0)
+}
+
+func (x *Session) GetWay() Way {
+	if x != nil {
+		return x.Way
+	}
+	return Way_WAY_UNSPECIFIED
+}
+
+func (x *Session) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *Session) GetLenders() []*Lender {
+	if x != nil {
+		return x.Lenders
+	}
+	return nil
+}
+
+func (x *Session) GetLentBy() *Lender {
+	if x != nil {
+		return x.LentBy
+	}
+	return nil
+}
+
+func (x *Session) GetLentUntil() *timestamppb.Timestamp {
+	if x != nil {
+		return x.LentUntil
+	}
+	return nil
+}
+
+func (x *Session) GetHasApps() bool {
+	if x != nil {
+		return x.HasApps
+	}
+	return false
+}
+
+func (x *Session) GetHasPassword() bool {
+	if x != nil {
+		return x.HasPassword
+	}
+	return false
+}
+
+// Lender is an adult who can lend a wall panel their rights.
+type Lender struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Person        string                 `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
+	DisplayName   string                 `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Lender) Reset() {
+	*x = Lender{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Lender) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Lender) ProtoMessage() {}
+
+func (x *Lender) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Lender.ProtoReflect.Descriptor instead.
+func (*Lender) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Lender) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
+}
+
+func (x *Lender) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+type CreateLoginLinkRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The Person's metadata.name; the owner when empty.
+	Person        string `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateLoginLinkRequest) Reset() {
 	*x = CreateLoginLinkRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[1]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -114,7 +312,7 @@ func (x *CreateLoginLinkRequest) String() string {
 func (*CreateLoginLinkRequest) ProtoMessage() {}
 
 func (x *CreateLoginLinkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[1]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -127,7 +325,14 @@ func (x *CreateLoginLinkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateLoginLinkRequest.ProtoReflect.Descriptor instead.
 func (*CreateLoginLinkRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{1}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *CreateLoginLinkRequest) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
 }
 
 type CreateLoginLinkResponse struct {
@@ -140,7 +345,7 @@ type CreateLoginLinkResponse struct {
 
 func (x *CreateLoginLinkResponse) Reset() {
 	*x = CreateLoginLinkResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[2]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -152,7 +357,7 @@ func (x *CreateLoginLinkResponse) String() string {
 func (*CreateLoginLinkResponse) ProtoMessage() {}
 
 func (x *CreateLoginLinkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[2]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -165,7 +370,7 @@ func (x *CreateLoginLinkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateLoginLinkResponse.ProtoReflect.Descriptor instead.
 func (*CreateLoginLinkResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{2}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *CreateLoginLinkResponse) GetToken() string {
@@ -192,7 +397,7 @@ type CreatePanelLinkRequest struct {
 
 func (x *CreatePanelLinkRequest) Reset() {
 	*x = CreatePanelLinkRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -204,7 +409,7 @@ func (x *CreatePanelLinkRequest) String() string {
 func (*CreatePanelLinkRequest) ProtoMessage() {}
 
 func (x *CreatePanelLinkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[3]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -217,7 +422,7 @@ func (x *CreatePanelLinkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreatePanelLinkRequest.ProtoReflect.Descriptor instead.
 func (*CreatePanelLinkRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{3}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *CreatePanelLinkRequest) GetPanel() string {
@@ -237,7 +442,7 @@ type CreatePanelLinkResponse struct {
 
 func (x *CreatePanelLinkResponse) Reset() {
 	*x = CreatePanelLinkResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -249,7 +454,7 @@ func (x *CreatePanelLinkResponse) String() string {
 func (*CreatePanelLinkResponse) ProtoMessage() {}
 
 func (x *CreatePanelLinkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[4]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -262,7 +467,7 @@ func (x *CreatePanelLinkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreatePanelLinkResponse.ProtoReflect.Descriptor instead.
 func (*CreatePanelLinkResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{4}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CreatePanelLinkResponse) GetToken() string {
@@ -279,16 +484,290 @@ func (x *CreatePanelLinkResponse) GetExpiresAt() *timestamppb.Timestamp {
 	return nil
 }
 
-type LoginRequest struct {
+type StartPairingRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	LinkToken     string                 `protobuf:"bytes,1,opt,name=link_token,json=linkToken,proto3" json:"link_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StartPairingRequest) Reset() {
+	*x = StartPairingRequest{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StartPairingRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StartPairingRequest) ProtoMessage() {}
+
+func (x *StartPairingRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StartPairingRequest.ProtoReflect.Descriptor instead.
+func (*StartPairingRequest) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{6}
+}
+
+type StartPairingResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Code          string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	Token         string                 `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StartPairingResponse) Reset() {
+	*x = StartPairingResponse{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StartPairingResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StartPairingResponse) ProtoMessage() {}
+
+func (x *StartPairingResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StartPairingResponse.ProtoReflect.Descriptor instead.
+func (*StartPairingResponse) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *StartPairingResponse) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *StartPairingResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+type CheckPairingRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckPairingRequest) Reset() {
+	*x = CheckPairingRequest{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckPairingRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckPairingRequest) ProtoMessage() {}
+
+func (x *CheckPairingRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckPairingRequest.ProtoReflect.Descriptor instead.
+func (*CheckPairingRequest) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *CheckPairingRequest) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+type CheckPairingResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Approved      bool                   `protobuf:"varint,1,opt,name=approved,proto3" json:"approved,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckPairingResponse) Reset() {
+	*x = CheckPairingResponse{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckPairingResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckPairingResponse) ProtoMessage() {}
+
+func (x *CheckPairingResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckPairingResponse.ProtoReflect.Descriptor instead.
+func (*CheckPairingResponse) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *CheckPairingResponse) GetApproved() bool {
+	if x != nil {
+		return x.Approved
+	}
+	return false
+}
+
+type ApprovePairingRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Code  string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	// The Panel's metadata.name. It need not be declared.
+	Panel         string `protobuf:"bytes,2,opt,name=panel,proto3" json:"panel,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApprovePairingRequest) Reset() {
+	*x = ApprovePairingRequest{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApprovePairingRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApprovePairingRequest) ProtoMessage() {}
+
+func (x *ApprovePairingRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApprovePairingRequest.ProtoReflect.Descriptor instead.
+func (*ApprovePairingRequest) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ApprovePairingRequest) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *ApprovePairingRequest) GetPanel() string {
+	if x != nil {
+		return x.Panel
+	}
+	return ""
+}
+
+type ApprovePairingResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApprovePairingResponse) Reset() {
+	*x = ApprovePairingResponse{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApprovePairingResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApprovePairingResponse) ProtoMessage() {}
+
+func (x *ApprovePairingResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApprovePairingResponse.ProtoReflect.Descriptor instead.
+func (*ApprovePairingResponse) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{11}
+}
+
+// LoginRequest holds a link's token, or a name and a password, or a Tailscale login.
+type LoginRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	LinkToken string                 `protobuf:"bytes,1,opt,name=link_token,json=linkToken,proto3" json:"link_token,omitempty"`
+	Name      string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Password  string                 `protobuf:"bytes,3,opt,name=password,proto3" json:"password,omitempty"`
+	// Only what Tailscale's own proxy said.
+	TailscaleLogin string `protobuf:"bytes,4,opt,name=tailscale_login,json=tailscaleLogin,proto3" json:"tailscale_login,omitempty"`
+	// From an earlier LoginResponse to this browser. Its failures are then counted apart from strangers'.
+	BrowserToken string `protobuf:"bytes,5,opt,name=browser_token,json=browserToken,proto3" json:"browser_token,omitempty"`
+	// The kind of browser, for the list of sessions.
+	Label         string `protobuf:"bytes,6,opt,name=label,proto3" json:"label,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LoginRequest) Reset() {
 	*x = LoginRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -300,7 +779,7 @@ func (x *LoginRequest) String() string {
 func (*LoginRequest) ProtoMessage() {}
 
 func (x *LoginRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[5]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -313,7 +792,7 @@ func (x *LoginRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LoginRequest.ProtoReflect.Descriptor instead.
 func (*LoginRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{5}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LoginRequest) GetLinkToken() string {
@@ -323,17 +802,54 @@ func (x *LoginRequest) GetLinkToken() string {
 	return ""
 }
 
+func (x *LoginRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *LoginRequest) GetPassword() string {
+	if x != nil {
+		return x.Password
+	}
+	return ""
+}
+
+func (x *LoginRequest) GetTailscaleLogin() string {
+	if x != nil {
+		return x.TailscaleLogin
+	}
+	return ""
+}
+
+func (x *LoginRequest) GetBrowserToken() string {
+	if x != nil {
+		return x.BrowserToken
+	}
+	return ""
+}
+
+func (x *LoginRequest) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
 type LoginResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	SessionToken  string                 `protobuf:"bytes,1,opt,name=session_token,json=sessionToken,proto3" json:"session_token,omitempty"`
-	Session       *Session               `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	SessionToken string                 `protobuf:"bytes,1,opt,name=session_token,json=sessionToken,proto3" json:"session_token,omitempty"`
+	Session      *Session               `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	// For the browser to keep after signing out.
+	BrowserToken  string `protobuf:"bytes,3,opt,name=browser_token,json=browserToken,proto3" json:"browser_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LoginResponse) Reset() {
 	*x = LoginResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -345,7 +861,7 @@ func (x *LoginResponse) String() string {
 func (*LoginResponse) ProtoMessage() {}
 
 func (x *LoginResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[6]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -358,7 +874,7 @@ func (x *LoginResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LoginResponse.ProtoReflect.Descriptor instead.
 func (*LoginResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{6}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *LoginResponse) GetSessionToken() string {
@@ -375,16 +891,25 @@ func (x *LoginResponse) GetSession() *Session {
 	return nil
 }
 
+func (x *LoginResponse) GetBrowserToken() string {
+	if x != nil {
+		return x.BrowserToken
+	}
+	return ""
+}
+
 type GetSessionRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	SessionToken  string                 `protobuf:"bytes,1,opt,name=session_token,json=sessionToken,proto3" json:"session_token,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	SessionToken string                 `protobuf:"bytes,1,opt,name=session_token,json=sessionToken,proto3" json:"session_token,omitempty"`
+	// It came in an Authorization header. Only tokens may, and they may not come as cookies.
+	Bearer        bool `protobuf:"varint,2,opt,name=bearer,proto3" json:"bearer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetSessionRequest) Reset() {
 	*x = GetSessionRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -396,7 +921,7 @@ func (x *GetSessionRequest) String() string {
 func (*GetSessionRequest) ProtoMessage() {}
 
 func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[7]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -409,7 +934,7 @@ func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionRequest.ProtoReflect.Descriptor instead.
 func (*GetSessionRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{7}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetSessionRequest) GetSessionToken() string {
@@ -417,6 +942,13 @@ func (x *GetSessionRequest) GetSessionToken() string {
 		return x.SessionToken
 	}
 	return ""
+}
+
+func (x *GetSessionRequest) GetBearer() bool {
+	if x != nil {
+		return x.Bearer
+	}
+	return false
 }
 
 type GetSessionResponse struct {
@@ -428,7 +960,7 @@ type GetSessionResponse struct {
 
 func (x *GetSessionResponse) Reset() {
 	*x = GetSessionResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -440,7 +972,7 @@ func (x *GetSessionResponse) String() string {
 func (*GetSessionResponse) ProtoMessage() {}
 
 func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[8]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -453,7 +985,7 @@ func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionResponse.ProtoReflect.Descriptor instead.
 func (*GetSessionResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{8}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetSessionResponse) GetSession() *Session {
@@ -466,13 +998,14 @@ func (x *GetSessionResponse) GetSession() *Session {
 type WatchSessionRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	SessionToken  string                 `protobuf:"bytes,1,opt,name=session_token,json=sessionToken,proto3" json:"session_token,omitempty"`
+	Bearer        bool                   `protobuf:"varint,2,opt,name=bearer,proto3" json:"bearer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *WatchSessionRequest) Reset() {
 	*x = WatchSessionRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -484,7 +1017,7 @@ func (x *WatchSessionRequest) String() string {
 func (*WatchSessionRequest) ProtoMessage() {}
 
 func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[9]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -497,7 +1030,7 @@ func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSessionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSessionRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{9}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *WatchSessionRequest) GetSessionToken() string {
@@ -505,6 +1038,13 @@ func (x *WatchSessionRequest) GetSessionToken() string {
 		return x.SessionToken
 	}
 	return ""
+}
+
+func (x *WatchSessionRequest) GetBearer() bool {
+	if x != nil {
+		return x.Bearer
+	}
+	return false
 }
 
 type WatchSessionResponse struct {
@@ -516,7 +1056,7 @@ type WatchSessionResponse struct {
 
 func (x *WatchSessionResponse) Reset() {
 	*x = WatchSessionResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -528,7 +1068,7 @@ func (x *WatchSessionResponse) String() string {
 func (*WatchSessionResponse) ProtoMessage() {}
 
 func (x *WatchSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[10]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -541,7 +1081,7 @@ func (x *WatchSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSessionResponse.ProtoReflect.Descriptor instead.
 func (*WatchSessionResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{10}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *WatchSessionResponse) GetSession() *Session {
@@ -553,14 +1093,13 @@ func (x *WatchSessionResponse) GetSession() *Session {
 
 type LogoutRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	SessionToken  string                 `protobuf:"bytes,1,opt,name=session_token,json=sessionToken,proto3" json:"session_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LogoutRequest) Reset() {
 	*x = LogoutRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -572,7 +1111,7 @@ func (x *LogoutRequest) String() string {
 func (*LogoutRequest) ProtoMessage() {}
 
 func (x *LogoutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[11]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -585,14 +1124,7 @@ func (x *LogoutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogoutRequest.ProtoReflect.Descriptor instead.
 func (*LogoutRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{11}
-}
-
-func (x *LogoutRequest) GetSessionToken() string {
-	if x != nil {
-		return x.SessionToken
-	}
-	return ""
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{18}
 }
 
 type LogoutResponse struct {
@@ -603,7 +1135,7 @@ type LogoutResponse struct {
 
 func (x *LogoutResponse) Reset() {
 	*x = LogoutResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -615,7 +1147,7 @@ func (x *LogoutResponse) String() string {
 func (*LogoutResponse) ProtoMessage() {}
 
 func (x *LogoutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[12]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -628,18 +1160,20 @@ func (x *LogoutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogoutResponse.ProtoReflect.Descriptor instead.
 func (*LogoutResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{12}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{19}
 }
 
 type RevokeAllRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The caller when empty. Only an owner may name another.
+	Person        string `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RevokeAllRequest) Reset() {
 	*x = RevokeAllRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -651,7 +1185,7 @@ func (x *RevokeAllRequest) String() string {
 func (*RevokeAllRequest) ProtoMessage() {}
 
 func (x *RevokeAllRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[13]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -664,12 +1198,19 @@ func (x *RevokeAllRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeAllRequest.ProtoReflect.Descriptor instead.
 func (*RevokeAllRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{13}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *RevokeAllRequest) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
 }
 
 type RevokeAllResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// How many sessions ended.
+	// How many sessions and tokens ended.
 	Sessions      uint32 `protobuf:"varint,1,opt,name=sessions,proto3" json:"sessions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -677,7 +1218,7 @@ type RevokeAllResponse struct {
 
 func (x *RevokeAllResponse) Reset() {
 	*x = RevokeAllResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -689,7 +1230,7 @@ func (x *RevokeAllResponse) String() string {
 func (*RevokeAllResponse) ProtoMessage() {}
 
 func (x *RevokeAllResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[14]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -702,7 +1243,7 @@ func (x *RevokeAllResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeAllResponse.ProtoReflect.Descriptor instead.
 func (*RevokeAllResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{14}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *RevokeAllResponse) GetSessions() uint32 {
@@ -720,7 +1261,7 @@ type GetSignInsRequest struct {
 
 func (x *GetSignInsRequest) Reset() {
 	*x = GetSignInsRequest{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[15]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -732,7 +1273,7 @@ func (x *GetSignInsRequest) String() string {
 func (*GetSignInsRequest) ProtoMessage() {}
 
 func (x *GetSignInsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[15]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -745,14 +1286,14 @@ func (x *GetSignInsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSignInsRequest.ProtoReflect.Descriptor instead.
 func (*GetSignInsRequest) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{15}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{22}
 }
 
 type GetSignInsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Somebody has signed in at some time.
 	Ever bool `protobuf:"varint,1,opt,name=ever,proto3" json:"ever,omitempty"`
-	// How many sessions are valid now.
+	// How many browsers people are signed in on now.
 	Active        uint32 `protobuf:"varint,2,opt,name=active,proto3" json:"active,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -760,7 +1301,7 @@ type GetSignInsResponse struct {
 
 func (x *GetSignInsResponse) Reset() {
 	*x = GetSignInsResponse{}
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[16]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -772,7 +1313,7 @@ func (x *GetSignInsResponse) String() string {
 func (*GetSignInsResponse) ProtoMessage() {}
 
 func (x *GetSignInsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_identity_v1_identity_proto_msgTypes[16]
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -785,7 +1326,7 @@ func (x *GetSignInsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSignInsResponse.ProtoReflect.Descriptor instead.
 func (*GetSignInsResponse) Descriptor() ([]byte, []int) {
-	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{16}
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *GetSignInsResponse) GetEver() bool {
@@ -802,18 +1343,210 @@ func (x *GetSignInsResponse) GetActive() uint32 {
 	return 0
 }
 
+type BorrowRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Person        string                 `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
+	Pin           string                 `protobuf:"bytes,2,opt,name=pin,proto3" json:"pin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BorrowRequest) Reset() {
+	*x = BorrowRequest{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BorrowRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BorrowRequest) ProtoMessage() {}
+
+func (x *BorrowRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BorrowRequest.ProtoReflect.Descriptor instead.
+func (*BorrowRequest) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *BorrowRequest) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
+}
+
+func (x *BorrowRequest) GetPin() string {
+	if x != nil {
+		return x.Pin
+	}
+	return ""
+}
+
+type BorrowResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Session       *Session               `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BorrowResponse) Reset() {
+	*x = BorrowResponse{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BorrowResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BorrowResponse) ProtoMessage() {}
+
+func (x *BorrowResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BorrowResponse.ProtoReflect.Descriptor instead.
+func (*BorrowResponse) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *BorrowResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
+type GiveBackRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GiveBackRequest) Reset() {
+	*x = GiveBackRequest{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GiveBackRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GiveBackRequest) ProtoMessage() {}
+
+func (x *GiveBackRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GiveBackRequest.ProtoReflect.Descriptor instead.
+func (*GiveBackRequest) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{26}
+}
+
+type GiveBackResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Session       *Session               `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GiveBackResponse) Reset() {
+	*x = GiveBackResponse{}
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GiveBackResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GiveBackResponse) ProtoMessage() {}
+
+func (x *GiveBackResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_identity_v1_identity_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GiveBackResponse.ProtoReflect.Descriptor instead.
+func (*GiveBackResponse) Descriptor() ([]byte, []int) {
+	return file_nova_identity_v1_identity_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *GiveBackResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
 var File_nova_identity_v1_identity_proto protoreflect.FileDescriptor
 
 const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/identity/v1/identity.proto\x12\x10nova.identity.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xa1\x01\n" +
+	"\x1fnova/identity/v1/identity.proto\x12\x10nova.identity.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\x9d\x04\n" +
 	"\aSession\x12\x16\n" +
 	"\x06person\x18\x01 \x01(\tR\x06person\x129\n" +
 	"\n" +
 	"started_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\tstartedAt\x12-\n" +
 	"\x06rights\x18\x03 \x03(\x0e2\x15.nova.access.v1.RightR\x06rights\x12\x14\n" +
-	"\x05panel\x18\x04 \x01(\tR\x05panel\"\x18\n" +
-	"\x16CreateLoginLinkRequest\"j\n" +
+	"\x05panel\x18\x04 \x01(\tR\x05panel\x12\x0e\n" +
+	"\x02id\x18\x05 \x01(\tR\x02id\x12!\n" +
+	"\fdisplay_name\x18\x06 \x01(\tR\vdisplayName\x12(\n" +
+	"\x04role\x18\a \x01(\x0e2\x14.nova.access.v1.RoleR\x04role\x12'\n" +
+	"\x03way\x18\b \x01(\x0e2\x15.nova.identity.v1.WayR\x03way\x12\x14\n" +
+	"\x05label\x18\t \x01(\tR\x05label\x122\n" +
+	"\alenders\x18\n" +
+	" \x03(\v2\x18.nova.identity.v1.LenderR\alenders\x121\n" +
+	"\alent_by\x18\v \x01(\v2\x18.nova.identity.v1.LenderR\x06lentBy\x129\n" +
+	"\n" +
+	"lent_until\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\tlentUntil\x12\x19\n" +
+	"\bhas_apps\x18\r \x01(\bR\ahasApps\x12!\n" +
+	"\fhas_password\x18\x0e \x01(\bR\vhasPassword\"C\n" +
+	"\x06Lender\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\tR\x06person\x12!\n" +
+	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\"0\n" +
+	"\x16CreateLoginLinkRequest\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\tR\x06person\"j\n" +
 	"\x17CreateLoginLinkResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x129\n" +
 	"\n" +
@@ -823,42 +1556,81 @@ const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\x17CreatePanelLinkResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x129\n" +
 	"\n" +
-	"expires_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\"-\n" +
+	"expires_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\"\x15\n" +
+	"\x13StartPairingRequest\"@\n" +
+	"\x14StartPairingResponse\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12\x14\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"+\n" +
+	"\x13CheckPairingRequest\x12\x14\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"2\n" +
+	"\x14CheckPairingResponse\x12\x1a\n" +
+	"\bapproved\x18\x01 \x01(\bR\bapproved\"A\n" +
+	"\x15ApprovePairingRequest\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12\x14\n" +
+	"\x05panel\x18\x02 \x01(\tR\x05panel\"\x18\n" +
+	"\x16ApprovePairingResponse\"\xc1\x01\n" +
 	"\fLoginRequest\x12\x1d\n" +
 	"\n" +
-	"link_token\x18\x01 \x01(\tR\tlinkToken\"i\n" +
+	"link_token\x18\x01 \x01(\tR\tlinkToken\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1a\n" +
+	"\bpassword\x18\x03 \x01(\tR\bpassword\x12'\n" +
+	"\x0ftailscale_login\x18\x04 \x01(\tR\x0etailscaleLogin\x12#\n" +
+	"\rbrowser_token\x18\x05 \x01(\tR\fbrowserToken\x12\x14\n" +
+	"\x05label\x18\x06 \x01(\tR\x05label\"\x8e\x01\n" +
 	"\rLoginResponse\x12#\n" +
 	"\rsession_token\x18\x01 \x01(\tR\fsessionToken\x123\n" +
-	"\asession\x18\x02 \x01(\v2\x19.nova.identity.v1.SessionR\asession\"8\n" +
+	"\asession\x18\x02 \x01(\v2\x19.nova.identity.v1.SessionR\asession\x12#\n" +
+	"\rbrowser_token\x18\x03 \x01(\tR\fbrowserToken\"P\n" +
 	"\x11GetSessionRequest\x12#\n" +
-	"\rsession_token\x18\x01 \x01(\tR\fsessionToken\"I\n" +
+	"\rsession_token\x18\x01 \x01(\tR\fsessionToken\x12\x16\n" +
+	"\x06bearer\x18\x02 \x01(\bR\x06bearer\"I\n" +
 	"\x12GetSessionResponse\x123\n" +
-	"\asession\x18\x01 \x01(\v2\x19.nova.identity.v1.SessionR\asession\":\n" +
+	"\asession\x18\x01 \x01(\v2\x19.nova.identity.v1.SessionR\asession\"R\n" +
 	"\x13WatchSessionRequest\x12#\n" +
-	"\rsession_token\x18\x01 \x01(\tR\fsessionToken\"K\n" +
+	"\rsession_token\x18\x01 \x01(\tR\fsessionToken\x12\x16\n" +
+	"\x06bearer\x18\x02 \x01(\bR\x06bearer\"K\n" +
 	"\x14WatchSessionResponse\x123\n" +
-	"\asession\x18\x01 \x01(\v2\x19.nova.identity.v1.SessionR\asession\"4\n" +
-	"\rLogoutRequest\x12#\n" +
-	"\rsession_token\x18\x01 \x01(\tR\fsessionToken\"\x10\n" +
-	"\x0eLogoutResponse\"\x12\n" +
-	"\x10RevokeAllRequest\"/\n" +
+	"\asession\x18\x01 \x01(\v2\x19.nova.identity.v1.SessionR\asession\"\x0f\n" +
+	"\rLogoutRequest\"\x10\n" +
+	"\x0eLogoutResponse\"*\n" +
+	"\x10RevokeAllRequest\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\tR\x06person\"/\n" +
 	"\x11RevokeAllResponse\x12\x1a\n" +
 	"\bsessions\x18\x01 \x01(\rR\bsessions\"\x13\n" +
 	"\x11GetSignInsRequest\"@\n" +
 	"\x12GetSignInsResponse\x12\x12\n" +
 	"\x04ever\x18\x01 \x01(\bR\x04ever\x12\x16\n" +
-	"\x06active\x18\x02 \x01(\rR\x06active2\xe1\x05\n" +
-	"\x0fIdentityService\x12f\n" +
-	"\x0fCreateLoginLink\x12(.nova.identity.v1.CreateLoginLinkRequest\x1a).nova.identity.v1.CreateLoginLinkResponse\x12f\n" +
-	"\x0fCreatePanelLink\x12(.nova.identity.v1.CreatePanelLinkRequest\x1a).nova.identity.v1.CreatePanelLinkResponse\x12H\n" +
-	"\x05Login\x12\x1e.nova.identity.v1.LoginRequest\x1a\x1f.nova.identity.v1.LoginResponse\x12W\n" +
+	"\x06active\x18\x02 \x01(\rR\x06active\"9\n" +
+	"\rBorrowRequest\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\tR\x06person\x12\x10\n" +
+	"\x03pin\x18\x02 \x01(\tR\x03pin\"E\n" +
+	"\x0eBorrowResponse\x123\n" +
+	"\asession\x18\x01 \x01(\v2\x19.nova.identity.v1.SessionR\asession\"\x11\n" +
+	"\x0fGiveBackRequest\"G\n" +
+	"\x10GiveBackResponse\x123\n" +
+	"\asession\x18\x01 \x01(\v2\x19.nova.identity.v1.SessionR\asession*\\\n" +
+	"\x03Way\x12\x13\n" +
+	"\x0fWAY_UNSPECIFIED\x10\x00\x12\f\n" +
+	"\bWAY_LINK\x10\x01\x12\x10\n" +
+	"\fWAY_PASSWORD\x10\x02\x12\x11\n" +
+	"\rWAY_TAILSCALE\x10\x03\x12\r\n" +
+	"\tWAY_TOKEN\x10\x042\xee\t\n" +
+	"\x0fIdentityService\x12p\n" +
+	"\x0fCreateLoginLink\x12(.nova.identity.v1.CreateLoginLinkRequest\x1a).nova.identity.v1.CreateLoginLinkResponse\"\b\xe8\xf0\x1b\x06\xf0\xf0\x1b\x03\x12f\n" +
+	"\x0fCreatePanelLink\x12(.nova.identity.v1.CreatePanelLinkRequest\x1a).nova.identity.v1.CreatePanelLinkResponse\x12c\n" +
+	"\fStartPairing\x12%.nova.identity.v1.StartPairingRequest\x1a&.nova.identity.v1.StartPairingResponse\"\x04\xf0\xf0\x1b\x01\x12c\n" +
+	"\fCheckPairing\x12%.nova.identity.v1.CheckPairingRequest\x1a&.nova.identity.v1.CheckPairingResponse\"\x04\xf0\xf0\x1b\x01\x12m\n" +
+	"\x0eApprovePairing\x12'.nova.identity.v1.ApprovePairingRequest\x1a(.nova.identity.v1.ApprovePairingResponse\"\b\xe8\xf0\x1b\x05\xf0\xf0\x1b\x03\x12N\n" +
+	"\x05Login\x12\x1e.nova.identity.v1.LoginRequest\x1a\x1f.nova.identity.v1.LoginResponse\"\x04\xf0\xf0\x1b\x01\x12]\n" +
 	"\n" +
-	"GetSession\x12#.nova.identity.v1.GetSessionRequest\x1a$.nova.identity.v1.GetSessionResponse\x12_\n" +
-	"\fWatchSession\x12%.nova.identity.v1.WatchSessionRequest\x1a&.nova.identity.v1.WatchSessionResponse0\x01\x12K\n" +
-	"\x06Logout\x12\x1f.nova.identity.v1.LogoutRequest\x1a .nova.identity.v1.LogoutResponse\x12T\n" +
-	"\tRevokeAll\x12\".nova.identity.v1.RevokeAllRequest\x1a#.nova.identity.v1.RevokeAllResponse\x12W\n" +
+	"GetSession\x12#.nova.identity.v1.GetSessionRequest\x1a$.nova.identity.v1.GetSessionResponse\"\x04\xf0\xf0\x1b\x01\x12e\n" +
+	"\fWatchSession\x12%.nova.identity.v1.WatchSessionRequest\x1a&.nova.identity.v1.WatchSessionResponse\"\x04\xf0\xf0\x1b\x010\x01\x12Q\n" +
+	"\x06Logout\x12\x1f.nova.identity.v1.LogoutRequest\x1a .nova.identity.v1.LogoutResponse\"\x04\xf0\xf0\x1b\x02\x12Z\n" +
+	"\tRevokeAll\x12\".nova.identity.v1.RevokeAllRequest\x1a#.nova.identity.v1.RevokeAllResponse\"\x04\xf0\xf0\x1b\x03\x12W\n" +
 	"\n" +
-	"GetSignIns\x12#.nova.identity.v1.GetSignInsRequest\x1a$.nova.identity.v1.GetSignInsResponseB;Z9nova.home.arpa/nova/api/proto/nova/identity/v1;identityv1b\x06proto3"
+	"GetSignIns\x12#.nova.identity.v1.GetSignInsRequest\x1a$.nova.identity.v1.GetSignInsResponse\x12Q\n" +
+	"\x06Borrow\x12\x1f.nova.identity.v1.BorrowRequest\x1a .nova.identity.v1.BorrowResponse\"\x04\xf0\xf0\x1b\x02\x12W\n" +
+	"\bGiveBack\x12!.nova.identity.v1.GiveBackRequest\x1a\".nova.identity.v1.GiveBackResponse\"\x04\xf0\xf0\x1b\x02B;Z9nova.home.arpa/nova/api/proto/nova/identity/v1;identityv1b\x06proto3"
 
 var (
 	file_nova_identity_v1_identity_proto_rawDescOnce sync.Once
@@ -872,57 +1644,88 @@ func file_nova_identity_v1_identity_proto_rawDescGZIP() []byte {
 	return file_nova_identity_v1_identity_proto_rawDescData
 }
 
-var file_nova_identity_v1_identity_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_nova_identity_v1_identity_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_nova_identity_v1_identity_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_nova_identity_v1_identity_proto_goTypes = []any{
-	(*Session)(nil),                 // 0: nova.identity.v1.Session
-	(*CreateLoginLinkRequest)(nil),  // 1: nova.identity.v1.CreateLoginLinkRequest
-	(*CreateLoginLinkResponse)(nil), // 2: nova.identity.v1.CreateLoginLinkResponse
-	(*CreatePanelLinkRequest)(nil),  // 3: nova.identity.v1.CreatePanelLinkRequest
-	(*CreatePanelLinkResponse)(nil), // 4: nova.identity.v1.CreatePanelLinkResponse
-	(*LoginRequest)(nil),            // 5: nova.identity.v1.LoginRequest
-	(*LoginResponse)(nil),           // 6: nova.identity.v1.LoginResponse
-	(*GetSessionRequest)(nil),       // 7: nova.identity.v1.GetSessionRequest
-	(*GetSessionResponse)(nil),      // 8: nova.identity.v1.GetSessionResponse
-	(*WatchSessionRequest)(nil),     // 9: nova.identity.v1.WatchSessionRequest
-	(*WatchSessionResponse)(nil),    // 10: nova.identity.v1.WatchSessionResponse
-	(*LogoutRequest)(nil),           // 11: nova.identity.v1.LogoutRequest
-	(*LogoutResponse)(nil),          // 12: nova.identity.v1.LogoutResponse
-	(*RevokeAllRequest)(nil),        // 13: nova.identity.v1.RevokeAllRequest
-	(*RevokeAllResponse)(nil),       // 14: nova.identity.v1.RevokeAllResponse
-	(*GetSignInsRequest)(nil),       // 15: nova.identity.v1.GetSignInsRequest
-	(*GetSignInsResponse)(nil),      // 16: nova.identity.v1.GetSignInsResponse
-	(*timestamppb.Timestamp)(nil),   // 17: google.protobuf.Timestamp
-	(v1.Right)(0),                   // 18: nova.access.v1.Right
+	(Way)(0),                        // 0: nova.identity.v1.Way
+	(*Session)(nil),                 // 1: nova.identity.v1.Session
+	(*Lender)(nil),                  // 2: nova.identity.v1.Lender
+	(*CreateLoginLinkRequest)(nil),  // 3: nova.identity.v1.CreateLoginLinkRequest
+	(*CreateLoginLinkResponse)(nil), // 4: nova.identity.v1.CreateLoginLinkResponse
+	(*CreatePanelLinkRequest)(nil),  // 5: nova.identity.v1.CreatePanelLinkRequest
+	(*CreatePanelLinkResponse)(nil), // 6: nova.identity.v1.CreatePanelLinkResponse
+	(*StartPairingRequest)(nil),     // 7: nova.identity.v1.StartPairingRequest
+	(*StartPairingResponse)(nil),    // 8: nova.identity.v1.StartPairingResponse
+	(*CheckPairingRequest)(nil),     // 9: nova.identity.v1.CheckPairingRequest
+	(*CheckPairingResponse)(nil),    // 10: nova.identity.v1.CheckPairingResponse
+	(*ApprovePairingRequest)(nil),   // 11: nova.identity.v1.ApprovePairingRequest
+	(*ApprovePairingResponse)(nil),  // 12: nova.identity.v1.ApprovePairingResponse
+	(*LoginRequest)(nil),            // 13: nova.identity.v1.LoginRequest
+	(*LoginResponse)(nil),           // 14: nova.identity.v1.LoginResponse
+	(*GetSessionRequest)(nil),       // 15: nova.identity.v1.GetSessionRequest
+	(*GetSessionResponse)(nil),      // 16: nova.identity.v1.GetSessionResponse
+	(*WatchSessionRequest)(nil),     // 17: nova.identity.v1.WatchSessionRequest
+	(*WatchSessionResponse)(nil),    // 18: nova.identity.v1.WatchSessionResponse
+	(*LogoutRequest)(nil),           // 19: nova.identity.v1.LogoutRequest
+	(*LogoutResponse)(nil),          // 20: nova.identity.v1.LogoutResponse
+	(*RevokeAllRequest)(nil),        // 21: nova.identity.v1.RevokeAllRequest
+	(*RevokeAllResponse)(nil),       // 22: nova.identity.v1.RevokeAllResponse
+	(*GetSignInsRequest)(nil),       // 23: nova.identity.v1.GetSignInsRequest
+	(*GetSignInsResponse)(nil),      // 24: nova.identity.v1.GetSignInsResponse
+	(*BorrowRequest)(nil),           // 25: nova.identity.v1.BorrowRequest
+	(*BorrowResponse)(nil),          // 26: nova.identity.v1.BorrowResponse
+	(*GiveBackRequest)(nil),         // 27: nova.identity.v1.GiveBackRequest
+	(*GiveBackResponse)(nil),        // 28: nova.identity.v1.GiveBackResponse
+	(*timestamppb.Timestamp)(nil),   // 29: google.protobuf.Timestamp
+	(v1.Right)(0),                   // 30: nova.access.v1.Right
+	(v1.Role)(0),                    // 31: nova.access.v1.Role
 }
 var file_nova_identity_v1_identity_proto_depIdxs = []int32{
-	17, // 0: nova.identity.v1.Session.started_at:type_name -> google.protobuf.Timestamp
-	18, // 1: nova.identity.v1.Session.rights:type_name -> nova.access.v1.Right
-	17, // 2: nova.identity.v1.CreateLoginLinkResponse.expires_at:type_name -> google.protobuf.Timestamp
-	17, // 3: nova.identity.v1.CreatePanelLinkResponse.expires_at:type_name -> google.protobuf.Timestamp
-	0,  // 4: nova.identity.v1.LoginResponse.session:type_name -> nova.identity.v1.Session
-	0,  // 5: nova.identity.v1.GetSessionResponse.session:type_name -> nova.identity.v1.Session
-	0,  // 6: nova.identity.v1.WatchSessionResponse.session:type_name -> nova.identity.v1.Session
-	1,  // 7: nova.identity.v1.IdentityService.CreateLoginLink:input_type -> nova.identity.v1.CreateLoginLinkRequest
-	3,  // 8: nova.identity.v1.IdentityService.CreatePanelLink:input_type -> nova.identity.v1.CreatePanelLinkRequest
-	5,  // 9: nova.identity.v1.IdentityService.Login:input_type -> nova.identity.v1.LoginRequest
-	7,  // 10: nova.identity.v1.IdentityService.GetSession:input_type -> nova.identity.v1.GetSessionRequest
-	9,  // 11: nova.identity.v1.IdentityService.WatchSession:input_type -> nova.identity.v1.WatchSessionRequest
-	11, // 12: nova.identity.v1.IdentityService.Logout:input_type -> nova.identity.v1.LogoutRequest
-	13, // 13: nova.identity.v1.IdentityService.RevokeAll:input_type -> nova.identity.v1.RevokeAllRequest
-	15, // 14: nova.identity.v1.IdentityService.GetSignIns:input_type -> nova.identity.v1.GetSignInsRequest
-	2,  // 15: nova.identity.v1.IdentityService.CreateLoginLink:output_type -> nova.identity.v1.CreateLoginLinkResponse
-	4,  // 16: nova.identity.v1.IdentityService.CreatePanelLink:output_type -> nova.identity.v1.CreatePanelLinkResponse
-	6,  // 17: nova.identity.v1.IdentityService.Login:output_type -> nova.identity.v1.LoginResponse
-	8,  // 18: nova.identity.v1.IdentityService.GetSession:output_type -> nova.identity.v1.GetSessionResponse
-	10, // 19: nova.identity.v1.IdentityService.WatchSession:output_type -> nova.identity.v1.WatchSessionResponse
-	12, // 20: nova.identity.v1.IdentityService.Logout:output_type -> nova.identity.v1.LogoutResponse
-	14, // 21: nova.identity.v1.IdentityService.RevokeAll:output_type -> nova.identity.v1.RevokeAllResponse
-	16, // 22: nova.identity.v1.IdentityService.GetSignIns:output_type -> nova.identity.v1.GetSignInsResponse
-	15, // [15:23] is the sub-list for method output_type
-	7,  // [7:15] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	29, // 0: nova.identity.v1.Session.started_at:type_name -> google.protobuf.Timestamp
+	30, // 1: nova.identity.v1.Session.rights:type_name -> nova.access.v1.Right
+	31, // 2: nova.identity.v1.Session.role:type_name -> nova.access.v1.Role
+	0,  // 3: nova.identity.v1.Session.way:type_name -> nova.identity.v1.Way
+	2,  // 4: nova.identity.v1.Session.lenders:type_name -> nova.identity.v1.Lender
+	2,  // 5: nova.identity.v1.Session.lent_by:type_name -> nova.identity.v1.Lender
+	29, // 6: nova.identity.v1.Session.lent_until:type_name -> google.protobuf.Timestamp
+	29, // 7: nova.identity.v1.CreateLoginLinkResponse.expires_at:type_name -> google.protobuf.Timestamp
+	29, // 8: nova.identity.v1.CreatePanelLinkResponse.expires_at:type_name -> google.protobuf.Timestamp
+	1,  // 9: nova.identity.v1.LoginResponse.session:type_name -> nova.identity.v1.Session
+	1,  // 10: nova.identity.v1.GetSessionResponse.session:type_name -> nova.identity.v1.Session
+	1,  // 11: nova.identity.v1.WatchSessionResponse.session:type_name -> nova.identity.v1.Session
+	1,  // 12: nova.identity.v1.BorrowResponse.session:type_name -> nova.identity.v1.Session
+	1,  // 13: nova.identity.v1.GiveBackResponse.session:type_name -> nova.identity.v1.Session
+	3,  // 14: nova.identity.v1.IdentityService.CreateLoginLink:input_type -> nova.identity.v1.CreateLoginLinkRequest
+	5,  // 15: nova.identity.v1.IdentityService.CreatePanelLink:input_type -> nova.identity.v1.CreatePanelLinkRequest
+	7,  // 16: nova.identity.v1.IdentityService.StartPairing:input_type -> nova.identity.v1.StartPairingRequest
+	9,  // 17: nova.identity.v1.IdentityService.CheckPairing:input_type -> nova.identity.v1.CheckPairingRequest
+	11, // 18: nova.identity.v1.IdentityService.ApprovePairing:input_type -> nova.identity.v1.ApprovePairingRequest
+	13, // 19: nova.identity.v1.IdentityService.Login:input_type -> nova.identity.v1.LoginRequest
+	15, // 20: nova.identity.v1.IdentityService.GetSession:input_type -> nova.identity.v1.GetSessionRequest
+	17, // 21: nova.identity.v1.IdentityService.WatchSession:input_type -> nova.identity.v1.WatchSessionRequest
+	19, // 22: nova.identity.v1.IdentityService.Logout:input_type -> nova.identity.v1.LogoutRequest
+	21, // 23: nova.identity.v1.IdentityService.RevokeAll:input_type -> nova.identity.v1.RevokeAllRequest
+	23, // 24: nova.identity.v1.IdentityService.GetSignIns:input_type -> nova.identity.v1.GetSignInsRequest
+	25, // 25: nova.identity.v1.IdentityService.Borrow:input_type -> nova.identity.v1.BorrowRequest
+	27, // 26: nova.identity.v1.IdentityService.GiveBack:input_type -> nova.identity.v1.GiveBackRequest
+	4,  // 27: nova.identity.v1.IdentityService.CreateLoginLink:output_type -> nova.identity.v1.CreateLoginLinkResponse
+	6,  // 28: nova.identity.v1.IdentityService.CreatePanelLink:output_type -> nova.identity.v1.CreatePanelLinkResponse
+	8,  // 29: nova.identity.v1.IdentityService.StartPairing:output_type -> nova.identity.v1.StartPairingResponse
+	10, // 30: nova.identity.v1.IdentityService.CheckPairing:output_type -> nova.identity.v1.CheckPairingResponse
+	12, // 31: nova.identity.v1.IdentityService.ApprovePairing:output_type -> nova.identity.v1.ApprovePairingResponse
+	14, // 32: nova.identity.v1.IdentityService.Login:output_type -> nova.identity.v1.LoginResponse
+	16, // 33: nova.identity.v1.IdentityService.GetSession:output_type -> nova.identity.v1.GetSessionResponse
+	18, // 34: nova.identity.v1.IdentityService.WatchSession:output_type -> nova.identity.v1.WatchSessionResponse
+	20, // 35: nova.identity.v1.IdentityService.Logout:output_type -> nova.identity.v1.LogoutResponse
+	22, // 36: nova.identity.v1.IdentityService.RevokeAll:output_type -> nova.identity.v1.RevokeAllResponse
+	24, // 37: nova.identity.v1.IdentityService.GetSignIns:output_type -> nova.identity.v1.GetSignInsResponse
+	26, // 38: nova.identity.v1.IdentityService.Borrow:output_type -> nova.identity.v1.BorrowResponse
+	28, // 39: nova.identity.v1.IdentityService.GiveBack:output_type -> nova.identity.v1.GiveBackResponse
+	27, // [27:40] is the sub-list for method output_type
+	14, // [14:27] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_nova_identity_v1_identity_proto_init() }
@@ -935,13 +1738,14 @@ func file_nova_identity_v1_identity_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_identity_v1_identity_proto_rawDesc), len(file_nova_identity_v1_identity_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   17,
+			NumEnums:      1,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_nova_identity_v1_identity_proto_goTypes,
 		DependencyIndexes: file_nova_identity_v1_identity_proto_depIdxs,
+		EnumInfos:         file_nova_identity_v1_identity_proto_enumTypes,
 		MessageInfos:      file_nova_identity_v1_identity_proto_msgTypes,
 	}.Build()
 	File_nova_identity_v1_identity_proto = out.File

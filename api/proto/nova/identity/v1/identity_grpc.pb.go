@@ -21,38 +21,53 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	IdentityService_CreateLoginLink_FullMethodName = "/nova.identity.v1.IdentityService/CreateLoginLink"
 	IdentityService_CreatePanelLink_FullMethodName = "/nova.identity.v1.IdentityService/CreatePanelLink"
+	IdentityService_StartPairing_FullMethodName    = "/nova.identity.v1.IdentityService/StartPairing"
+	IdentityService_CheckPairing_FullMethodName    = "/nova.identity.v1.IdentityService/CheckPairing"
+	IdentityService_ApprovePairing_FullMethodName  = "/nova.identity.v1.IdentityService/ApprovePairing"
 	IdentityService_Login_FullMethodName           = "/nova.identity.v1.IdentityService/Login"
 	IdentityService_GetSession_FullMethodName      = "/nova.identity.v1.IdentityService/GetSession"
 	IdentityService_WatchSession_FullMethodName    = "/nova.identity.v1.IdentityService/WatchSession"
 	IdentityService_Logout_FullMethodName          = "/nova.identity.v1.IdentityService/Logout"
 	IdentityService_RevokeAll_FullMethodName       = "/nova.identity.v1.IdentityService/RevokeAll"
 	IdentityService_GetSignIns_FullMethodName      = "/nova.identity.v1.IdentityService/GetSignIns"
+	IdentityService_Borrow_FullMethodName          = "/nova.identity.v1.IdentityService/Borrow"
+	IdentityService_GiveBack_FullMethodName        = "/nova.identity.v1.IdentityService/GiveBack"
 )
 
 // IdentityServiceClient is the client API for IdentityService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// IdentityService knows who is signed in. A token that is unknown, spent, expired or revoked is
+// IdentityService starts and ends sessions. A secret that is unknown, spent, expired or revoked is
 // answered with UNAUTHENTICATED.
 type IdentityServiceClient interface {
-	// CreateLoginLink makes a token that signs the owner in once.
+	// CreateLoginLink makes a token that signs a person in once, and lets them choose a new password.
 	CreateLoginLink(ctx context.Context, in *CreateLoginLinkRequest, opts ...grpc.CallOption) (*CreateLoginLinkResponse, error)
 	// CreatePanelLink makes a token that pairs one browser as a wall panel. A kiosk's certificate
 	// names its Panel, whatever the request says.
 	CreatePanelLink(ctx context.Context, in *CreatePanelLinkRequest, opts ...grpc.CallOption) (*CreatePanelLinkResponse, error)
-	// Login spends a link's token and starts a session.
+	// StartPairing gives a screen a code to show, and a link's token that works once it is approved.
+	StartPairing(ctx context.Context, in *StartPairingRequest, opts ...grpc.CallOption) (*StartPairingResponse, error)
+	// CheckPairing says whether the code has been approved. It is NOT_FOUND once the code has lapsed.
+	CheckPairing(ctx context.Context, in *CheckPairingRequest, opts ...grpc.CallOption) (*CheckPairingResponse, error)
+	// ApprovePairing makes the screen that shows a code a wall panel.
+	ApprovePairing(ctx context.Context, in *ApprovePairingRequest, opts ...grpc.CallOption) (*ApprovePairingResponse, error)
+	// Login starts a session. A lock-out is RESOURCE_EXHAUSTED.
 	Login(ctx context.Context, in *LoginRequest, opts ...grpc.CallOption) (*LoginResponse, error)
 	// GetSession says whose session this is, and counts as a use of it.
 	GetSession(ctx context.Context, in *GetSessionRequest, opts ...grpc.CallOption) (*GetSessionResponse, error)
-	// WatchSession sends the session, and fails as soon as it ends.
+	// WatchSession sends the session and each change to it, and fails as soon as it ends.
 	WatchSession(ctx context.Context, in *WatchSessionRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchSessionResponse], error)
-	// Logout ends one session. Ending it again succeeds.
+	// Logout ends the calling session.
 	Logout(ctx context.Context, in *LogoutRequest, opts ...grpc.CallOption) (*LogoutResponse, error)
-	// RevokeAll ends every session of the calling person, and their unspent links.
+	// RevokeAll ends every session, token and unspent link of a person.
 	RevokeAll(ctx context.Context, in *RevokeAllRequest, opts ...grpc.CallOption) (*RevokeAllResponse, error)
 	// GetSignIns says whether the household has signed in yet.
 	GetSignIns(ctx context.Context, in *GetSignInsRequest, opts ...grpc.CallOption) (*GetSignInsResponse, error)
+	// Borrow gives the calling wall panel an adult's rights for a short while.
+	Borrow(ctx context.Context, in *BorrowRequest, opts ...grpc.CallOption) (*BorrowResponse, error)
+	// GiveBack ends that at once.
+	GiveBack(ctx context.Context, in *GiveBackRequest, opts ...grpc.CallOption) (*GiveBackResponse, error)
 }
 
 type identityServiceClient struct {
@@ -77,6 +92,36 @@ func (c *identityServiceClient) CreatePanelLink(ctx context.Context, in *CreateP
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreatePanelLinkResponse)
 	err := c.cc.Invoke(ctx, IdentityService_CreatePanelLink_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *identityServiceClient) StartPairing(ctx context.Context, in *StartPairingRequest, opts ...grpc.CallOption) (*StartPairingResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(StartPairingResponse)
+	err := c.cc.Invoke(ctx, IdentityService_StartPairing_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *identityServiceClient) CheckPairing(ctx context.Context, in *CheckPairingRequest, opts ...grpc.CallOption) (*CheckPairingResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckPairingResponse)
+	err := c.cc.Invoke(ctx, IdentityService_CheckPairing_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *identityServiceClient) ApprovePairing(ctx context.Context, in *ApprovePairingRequest, opts ...grpc.CallOption) (*ApprovePairingResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ApprovePairingResponse)
+	err := c.cc.Invoke(ctx, IdentityService_ApprovePairing_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -152,30 +197,60 @@ func (c *identityServiceClient) GetSignIns(ctx context.Context, in *GetSignInsRe
 	return out, nil
 }
 
+func (c *identityServiceClient) Borrow(ctx context.Context, in *BorrowRequest, opts ...grpc.CallOption) (*BorrowResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(BorrowResponse)
+	err := c.cc.Invoke(ctx, IdentityService_Borrow_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *identityServiceClient) GiveBack(ctx context.Context, in *GiveBackRequest, opts ...grpc.CallOption) (*GiveBackResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GiveBackResponse)
+	err := c.cc.Invoke(ctx, IdentityService_GiveBack_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // IdentityServiceServer is the server API for IdentityService service.
 // All implementations must embed UnimplementedIdentityServiceServer
 // for forward compatibility.
 //
-// IdentityService knows who is signed in. A token that is unknown, spent, expired or revoked is
+// IdentityService starts and ends sessions. A secret that is unknown, spent, expired or revoked is
 // answered with UNAUTHENTICATED.
 type IdentityServiceServer interface {
-	// CreateLoginLink makes a token that signs the owner in once.
+	// CreateLoginLink makes a token that signs a person in once, and lets them choose a new password.
 	CreateLoginLink(context.Context, *CreateLoginLinkRequest) (*CreateLoginLinkResponse, error)
 	// CreatePanelLink makes a token that pairs one browser as a wall panel. A kiosk's certificate
 	// names its Panel, whatever the request says.
 	CreatePanelLink(context.Context, *CreatePanelLinkRequest) (*CreatePanelLinkResponse, error)
-	// Login spends a link's token and starts a session.
+	// StartPairing gives a screen a code to show, and a link's token that works once it is approved.
+	StartPairing(context.Context, *StartPairingRequest) (*StartPairingResponse, error)
+	// CheckPairing says whether the code has been approved. It is NOT_FOUND once the code has lapsed.
+	CheckPairing(context.Context, *CheckPairingRequest) (*CheckPairingResponse, error)
+	// ApprovePairing makes the screen that shows a code a wall panel.
+	ApprovePairing(context.Context, *ApprovePairingRequest) (*ApprovePairingResponse, error)
+	// Login starts a session. A lock-out is RESOURCE_EXHAUSTED.
 	Login(context.Context, *LoginRequest) (*LoginResponse, error)
 	// GetSession says whose session this is, and counts as a use of it.
 	GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error)
-	// WatchSession sends the session, and fails as soon as it ends.
+	// WatchSession sends the session and each change to it, and fails as soon as it ends.
 	WatchSession(*WatchSessionRequest, grpc.ServerStreamingServer[WatchSessionResponse]) error
-	// Logout ends one session. Ending it again succeeds.
+	// Logout ends the calling session.
 	Logout(context.Context, *LogoutRequest) (*LogoutResponse, error)
-	// RevokeAll ends every session of the calling person, and their unspent links.
+	// RevokeAll ends every session, token and unspent link of a person.
 	RevokeAll(context.Context, *RevokeAllRequest) (*RevokeAllResponse, error)
 	// GetSignIns says whether the household has signed in yet.
 	GetSignIns(context.Context, *GetSignInsRequest) (*GetSignInsResponse, error)
+	// Borrow gives the calling wall panel an adult's rights for a short while.
+	Borrow(context.Context, *BorrowRequest) (*BorrowResponse, error)
+	// GiveBack ends that at once.
+	GiveBack(context.Context, *GiveBackRequest) (*GiveBackResponse, error)
 	mustEmbedUnimplementedIdentityServiceServer()
 }
 
@@ -191,6 +266,15 @@ func (UnimplementedIdentityServiceServer) CreateLoginLink(context.Context, *Crea
 }
 func (UnimplementedIdentityServiceServer) CreatePanelLink(context.Context, *CreatePanelLinkRequest) (*CreatePanelLinkResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreatePanelLink not implemented")
+}
+func (UnimplementedIdentityServiceServer) StartPairing(context.Context, *StartPairingRequest) (*StartPairingResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method StartPairing not implemented")
+}
+func (UnimplementedIdentityServiceServer) CheckPairing(context.Context, *CheckPairingRequest) (*CheckPairingResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CheckPairing not implemented")
+}
+func (UnimplementedIdentityServiceServer) ApprovePairing(context.Context, *ApprovePairingRequest) (*ApprovePairingResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ApprovePairing not implemented")
 }
 func (UnimplementedIdentityServiceServer) Login(context.Context, *LoginRequest) (*LoginResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Login not implemented")
@@ -209,6 +293,12 @@ func (UnimplementedIdentityServiceServer) RevokeAll(context.Context, *RevokeAllR
 }
 func (UnimplementedIdentityServiceServer) GetSignIns(context.Context, *GetSignInsRequest) (*GetSignInsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetSignIns not implemented")
+}
+func (UnimplementedIdentityServiceServer) Borrow(context.Context, *BorrowRequest) (*BorrowResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Borrow not implemented")
+}
+func (UnimplementedIdentityServiceServer) GiveBack(context.Context, *GiveBackRequest) (*GiveBackResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GiveBack not implemented")
 }
 func (UnimplementedIdentityServiceServer) mustEmbedUnimplementedIdentityServiceServer() {}
 func (UnimplementedIdentityServiceServer) testEmbeddedByValue()                         {}
@@ -263,6 +353,60 @@ func _IdentityService_CreatePanelLink_Handler(srv interface{}, ctx context.Conte
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(IdentityServiceServer).CreatePanelLink(ctx, req.(*CreatePanelLinkRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _IdentityService_StartPairing_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StartPairingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IdentityServiceServer).StartPairing(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IdentityService_StartPairing_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IdentityServiceServer).StartPairing(ctx, req.(*StartPairingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _IdentityService_CheckPairing_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CheckPairingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IdentityServiceServer).CheckPairing(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IdentityService_CheckPairing_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IdentityServiceServer).CheckPairing(ctx, req.(*CheckPairingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _IdentityService_ApprovePairing_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ApprovePairingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IdentityServiceServer).ApprovePairing(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IdentityService_ApprovePairing_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IdentityServiceServer).ApprovePairing(ctx, req.(*ApprovePairingRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -368,6 +512,42 @@ func _IdentityService_GetSignIns_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _IdentityService_Borrow_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(BorrowRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IdentityServiceServer).Borrow(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IdentityService_Borrow_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IdentityServiceServer).Borrow(ctx, req.(*BorrowRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _IdentityService_GiveBack_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GiveBackRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IdentityServiceServer).GiveBack(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IdentityService_GiveBack_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IdentityServiceServer).GiveBack(ctx, req.(*GiveBackRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // IdentityService_ServiceDesc is the grpc.ServiceDesc for IdentityService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -382,6 +562,18 @@ var IdentityService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreatePanelLink",
 			Handler:    _IdentityService_CreatePanelLink_Handler,
+		},
+		{
+			MethodName: "StartPairing",
+			Handler:    _IdentityService_StartPairing_Handler,
+		},
+		{
+			MethodName: "CheckPairing",
+			Handler:    _IdentityService_CheckPairing_Handler,
+		},
+		{
+			MethodName: "ApprovePairing",
+			Handler:    _IdentityService_ApprovePairing_Handler,
 		},
 		{
 			MethodName: "Login",
@@ -402,6 +594,14 @@ var IdentityService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetSignIns",
 			Handler:    _IdentityService_GetSignIns_Handler,
+		},
+		{
+			MethodName: "Borrow",
+			Handler:    _IdentityService_Borrow_Handler,
+		},
+		{
+			MethodName: "GiveBack",
+			Handler:    _IdentityService_GiveBack_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -1,5 +1,8 @@
 import { signal } from "@preact/signals";
-import { explain, Refusal, request, session } from "../api/http";
+import { streamListeners } from "../api/events";
+import { decode, explain, Refusal, request, session } from "../api/http";
+import { SessionSchema } from "../gen/nova/identity/v1/identity_pb";
+import { me } from "./rights";
 
 const RETRY_MS = 2_000;
 
@@ -12,7 +15,7 @@ export async function signIn(): Promise<void> {
   clearTimeout(retry);
   const token = new URLSearchParams(location.hash.slice(1)).get("login");
   try {
-    await (token ? request("login", { token }) : request("session"));
+    me.value = decode(SessionSchema, await (token ? request("login", { token }) : request("session")));
     signInProblem.value = "";
     session.value = "signed-in";
   } catch (error) {
@@ -31,7 +34,10 @@ export async function signIn(): Promise<void> {
 
 function stillSignedIn(): Promise<boolean> {
   return request("session").then(
-    () => true,
+    (found) => {
+      me.value = decode(SessionSchema, found);
+      return true;
+    },
     () => false,
   );
 }
@@ -43,6 +49,9 @@ export async function signOut(everywhere: boolean): Promise<void> {
 }
 
 export function followSession(): void {
+  streamListeners.set("session", (data) => {
+    me.value = decode(SessionSchema, data);
+  });
   // A link pasted into an open tab changes only the fragment.
   addEventListener("hashchange", () => {
     if (location.hash.startsWith("#login=")) void signIn();
