@@ -37,6 +37,8 @@ type Definition struct {
 	Root bool
 	// CUDA images exist only for amd64. Their libraries are wheels, and the node lends the driver.
 	CUDA bool
+	// Apart gives a large image that few nodes need a tarball of its own.
+	Apart bool
 }
 
 // Program is the image's entry point.
@@ -57,6 +59,8 @@ var All = []Definition{
 		Name: "satellite", Packages: []string{"libasound2t64", "libpulse0", "libspeexdsp1"},
 		Program: Program{Name: "nova-satellite", Package: "./cmd/nova-satellite", Cgo: true},
 	},
+	// Cage is a Wayland compositor for one window, and seatd hands it a node's screen and touch devices.
+	{Name: "kiosk", Packages: []string{"cage", "chromium", "fonts-dejavu-core", "seatd", "tini"}, Program: nova, Apart: true},
 	speech(runtimes.Whisper, false),
 	speech(runtimes.Piper, false),
 	speech(runtimes.Moonshine, false),

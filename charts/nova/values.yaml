@@ -8,7 +8,7 @@ image:
   # Secrets to pull with. They must exist in the release's namespace and in each household's.
   pullSecrets: []
   # Whole references in place of single images, by name: operator, nodeagent, nova, satellite,
-  # speech-RUNTIME, speech-faster-whisper-cuda, llama-server, llama-server-cuda.
+  # kiosk, speech-RUNTIME, speech-faster-whisper-cuda, llama-server, llama-server-cuda.
   overrides: {}
 
 # The namespaces whose households the operator runs, which must exist. With none it runs all, and
@@ -38,7 +38,7 @@ operator:
   metrics: false
 
 nodeAgent:
-  # Without it no GPU is found, ALSA satellites stay Pending, and you must prepare modelCache.
+  # Without it no GPU is found, ALSA satellites and kiosks stay Pending, and you must prepare modelCache.
   enabled: true
   resources:
     requests: {cpu: 10m, memory: 64Mi}

@@ -119,10 +119,13 @@ func (o options) check(names []string) (map[name.Tag]images.Definition, error) {
 	return definitions, nil
 }
 
-// tarball keeps the large CUDA image apart, as only nodes with a card need it.
+// tarball keeps the large images apart, as only nodes with a card or a screen need them.
 func (o options) tarball(definition images.Definition, arch string) string {
 	if definition.CUDA {
 		arch += "-cuda"
+	}
+	if definition.Apart {
+		arch += "-" + definition.Name
 	}
 	return filepath.Join(o.out, "nova-"+o.tag+"-"+arch+".tar")
 }

@@ -20,11 +20,18 @@ spec:
     - jsonPath: .spec.zone
       name: Zone
       type: string
+    - jsonPath: .spec.node.name
+      name: Node
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].reason
       name: Reason
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -68,6 +75,28 @@ spec:
                 description: Drops shadows, glows and motion, for a slow device. The
                   layout and the controls stay the same.
                 type: boolean
+              node:
+                description: Runs a kiosk as a pod on the cluster node that has the
+                  screen. It pairs itself.
+                properties:
+                  name:
+                    description: The node that has the screen. It must run no desktop
+                      of its own.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use a node's name as kubectl get nodes prints it
+                      rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                  soundCard:
+                    description: |-
+                      The sound card with its loudspeaker and microphone, as /proc/asound/cards names it in brackets,
+                      such as Speakerphone. The first card when empty.
+                    maxLength: 32
+                    type: string
+                required:
+                - name
+                type: object
               theme:
                 description: The Theme that it wears. The Household's when empty.
                 maxLength: 253
@@ -85,7 +114,8 @@ spec:
                   rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
             type: object
           status:
-            description: Ready means that its zone and theme exist.
+            description: Ready means that its zone and theme exist and, with a node,
+              that its kiosk shows it.
             properties:
               conditions:
                 description: |-
@@ -158,6 +188,11 @@ spec:
                 type: integer
             type: object
         type: object
+        x-kubernetes-validations:
+        - message: with spec.node, choose a metadata.name of at most 40 lowercase
+            letters, digits and hyphens that starts with a letter, since pods are
+            named after it
+          rule: '!has(self.spec) || !has(self.spec.node) || self.metadata.name.matches(''^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$'')'
     served: true
     storage: true
     subresources:
