@@ -35,7 +35,8 @@ tags:
       PairingService gives certificates to the satellites of a Nova on one host. It shares the
       satellites' port: a client sends the byte "P" before its TLS handshake.
   - name: PresenceService
-    description: PresenceService says what Nova is doing in each room.
+    description: PresenceService says what Nova is doing in each room. It carries
+      no words that were said.
   - name: SatelliteService
     description: SatelliteService joins a microphone and a loudspeaker to Nova.
   - name: TimerService
@@ -156,6 +157,65 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - WorkspaceService
+  /api/v1/moods:
+    post:
+      summary: |-
+        AddMood gives a zone, and the zones inside it, a mood to wear while Nova is idle there. The
+        latest mood shows, and an earlier one that outlasts it comes back.
+      operationId: PresenceService_AddMood
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1AddMoodResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1AddMoodRequest'
+      tags:
+        - PresenceService
+  /api/v1/moods/end:
+    post:
+      summary: EndMood ends moods before their time. To end one that is over is no
+        error.
+      operationId: PresenceService_EndMood
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1EndMoodResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1EndMoodRequest'
+      tags:
+        - PresenceService
+  /api/v1/presence:
+    get:
+      operationId: PresenceService_GetPresence
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetPresenceResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - PresenceService
   /api/v1/resources:
     get:
       summary: ListResources returns every declared object, and each imported zone
@@ -213,6 +273,35 @@ paths:
           required: true
           schema:
             $ref: '#/definitions/v1SayRequest'
+      tags:
+        - TurnService
+  /api/v1/say/stream:
+    post:
+      summary: StreamSay runs one addressed turn, and sends each sentence of the reply
+        as it is ready.
+      operationId: TurnService_StreamSay
+      responses:
+        "200":
+          description: A successful response.(streaming responses)
+          schema:
+            type: object
+            properties:
+              result:
+                $ref: '#/definitions/v1StreamSayResponse'
+              error:
+                $ref: '#/definitions/rpcStatus'
+            title: Stream result of v1StreamSayResponse
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          description: StreamSayRequest has the fields of SayRequest, but for speech.
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1StreamSayRequest'
       tags:
         - TurnService
   /api/v1/schemas:
@@ -310,6 +399,23 @@ definitions:
        - VERDICT_REFUSED: Nova or Home Assistant declined.
        - VERDICT_UNVERIFIED: It may have been sent, and no reading confirmed it.
        - VERDICT_NEEDS_APPROVAL: It is sensitive and had no tap, so nothing was sent.
+  novaPresenceV1Presence:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: Empty for the whole house.
+      state:
+        $ref: '#/definitions/v1State'
+      reason:
+        type: string
+        description: Why the state is muted, error or needs-you, as a clause.
+      microphone:
+        $ref: '#/definitions/v1Microphone'
+      mood:
+        type: string
+        description: Empty unless the state is idle.
+    description: Presence is Nova in one zone and the zones inside it.
   novaResourcesV1Verdict:
     type: object
     properties:
@@ -405,6 +511,24 @@ definitions:
           apply to it and to its members.
     description: Action sets one capability, of one device or of all that a broad
       command reaches.
+  v1AddMoodRequest:
+    type: object
+    properties:
+      mood:
+        type: string
+        description: One of happy, love, party, sleepy, surprised and wink.
+      zone:
+        type: string
+        description: By id or name. Empty for the whole house.
+      duration:
+        type: string
+        description: At most 24 hours, and a minute when absent.
+  v1AddMoodResponse:
+    type: object
+    properties:
+      expiresAt:
+        type: string
+        format: date-time
   v1Answer:
     type: object
     properties:
@@ -671,6 +795,17 @@ definitions:
       remove:
         type: boolean
     description: Edit makes, changes or removes one object.
+  v1EndMoodRequest:
+    type: object
+    properties:
+      mood:
+        type: string
+        description: Empty for every mood that was added to the zone.
+      zone:
+        type: string
+        description: As it was given to AddMood.
+  v1EndMoodResponse:
+    type: object
   v1Ending:
     type: string
     enum:
@@ -784,6 +919,20 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Host'
+  v1GetPresenceResponse:
+    type: object
+    properties:
+      zones:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaPresenceV1Presence'
+        description: As in WatchResponse.
+      strips:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Strip'
   v1GetStatusResponse:
     type: object
     properties:
@@ -931,6 +1080,19 @@ definitions:
         additionalProperties:
           type: object
         description: The OpenAPI schema of each kind's spec, by kind.
+  v1Microphone:
+    type: string
+    enum:
+      - MICROPHONE_UNSPECIFIED
+      - MICROPHONE_CLOSED
+      - MICROPHONE_UNCONFIRMED
+      - MICROPHONE_LIVE
+    default: MICROPHONE_UNSPECIFIED
+    description: |-
+      Microphone is what is known of capture. A zone shows the highest value in it.
+
+       - MICROPHONE_UNSPECIFIED: Nova has no microphone here.
+       - MICROPHONE_UNCONFIRMED: It may be open, and Nova cannot tell.
   v1Outcome:
     type: object
     properties:
@@ -1170,6 +1332,52 @@ definitions:
     description: |-
       Stage is one of capture, endpoint, contextualize, interpret, authorize, execute, verify, render,
       speak and commit.
+  v1State:
+    type: string
+    enum:
+      - STATE_UNSPECIFIED
+      - STATE_MUTED
+      - STATE_ERROR
+      - STATE_IDLE
+      - STATE_NEEDS_YOU
+      - STATE_THINKING
+      - STATE_SPEAKING
+      - STATE_LISTENING
+    default: STATE_UNSPECIFIED
+    description: |-
+      State is what Nova is doing. The values rise with liveliness, and a zone shows the liveliest in it.
+
+       - STATE_NEEDS_YOU: An answer or an approval is awaited, or something rings.
+  v1StreamSayRequest:
+    type: object
+    properties:
+      text:
+        type: string
+      zone:
+        type: string
+      requestId:
+        type: string
+    description: StreamSayRequest has the fields of SayRequest, but for speech.
+  v1StreamSayResponse:
+    type: object
+    properties:
+      sentence:
+        type: string
+        description: It is never taken back. The turn's reply is the sentences, joined
+          by spaces.
+      turn:
+        $ref: '#/definitions/v1Turn'
+        description: It comes last.
+  v1Strip:
+    type: object
+    properties:
+      satellite:
+        type: string
+      problem:
+        type: string
+        description: Why it does not follow, with the remedy. Empty when it does,
+          or has yet to be tried.
+    description: Strip is a Satellite's WLED strip.
   v1Trace:
     type: object
     properties:

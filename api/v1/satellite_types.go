@@ -69,7 +69,30 @@ type SatelliteSpec struct {
 	// Calls a Wyoming satellite, with or without a wake word of its own.
 	// +optional
 	Wyoming *WyomingSatellite `json:"wyoming,omitempty"`
+
+	// A WLED strip that shows what Nova is doing in the satellite's zone.
+	// +optional
+	WLED *WLEDStrip `json:"wled,omitempty"`
 }
+
+// WLEDStrip is a strip of lights that runs WLED. Nova takes it over, and keeps it dark while idle.
+type WLEDStrip struct {
+	// Its host, such as 192.168.1.50, with a port if that is not 80.
+	// +required
+	// +kubebuilder:validation:MaxLength=260
+	// +kubebuilder:validation:XValidation:rule="self.matches(r'^([A-Za-z0-9][-\\w.]*|\\[[0-9A-Fa-f:.]+\\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))?$')",message="give a host with no scheme, such as 192.168.1.50 or wled.lan:80"
+	Address string `json:"address"`
+
+	// How bright it is at most, in percent.
+	// +optional
+	// +kubebuilder:default=50
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	Brightness int32 `json:"brightness,omitempty"`
+}
+
+// HostPort is the strip's address with its port.
+func (s WLEDStrip) HostPort() string { return withPort(s.Address, "80") }
 
 // Dial gives the protocol and host:port of a satellite that Nova calls, and nothing for any other.
 func (s SatelliteSpec) Dial() (protocol, address string) {

@@ -1,5 +1,14 @@
 package home
 
-import "context"
+import (
+	"context"
 
-func (h *Home) wirePresence(context.Context, Options) error { return nil }
+	"nova.home.arpa/nova/workloads/home/presence"
+)
+
+func (h *Home) wirePresence(context.Context, Options) error {
+	service := &presence.Service{House: &h.state.House, Compiled: &h.state.Compiled}
+	h.serve(service, presence.Callers)
+	h.loops = append(h.loops, service.Run)
+	return nil
+}

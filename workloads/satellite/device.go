@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"nova.home.arpa/nova/workloads/satellite/sound"
@@ -43,6 +44,10 @@ type device struct {
 	// opening is called while no exchange can be; changed, whenever the problem changes.
 	opening func()
 	changed func(problem string)
+	// held is called whenever isOpen changes.
+	held func()
+	// isOpen holds from opening to closing, whether or not samples come.
+	isOpen atomic.Bool
 
 	mu      sync.Mutex
 	problem *string
@@ -70,6 +75,8 @@ func (d *device) serve(ctx context.Context) {
 		d.report(err.Error())
 		return
 	}
+	d.hold(true)
+	defer d.hold(false)
 	defer stream.Close()
 	name, review := stream.Name(), time.Tick(reviewInterval)
 	announce := sync.OnceFunc(func() { slog.Info("sound device is open", "kind", d.kind, "name", name) })
@@ -98,6 +105,11 @@ func (d *device) serve(ctx context.Context) {
 			return
 		}
 	}
+}
+
+func (d *device) hold(open bool) {
+	d.isOpen.Store(open)
+	d.held()
 }
 
 func (d *device) report(problem string) {

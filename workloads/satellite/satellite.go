@@ -66,10 +66,11 @@ func New(turn satellitev1.SatelliteServiceClient, microphone, loudspeaker Opener
 		kind: sound.Microphone, rate: audio.Rate, open: microphone, progress: time.Now(),
 		opening:  s.capture.Restart,
 		changed:  func(string) { s.reportDevices() },
+		held:     s.reportDevices,
 		exchange: s.hear,
 	}, {
 		kind: sound.Loudspeaker, rate: playback.Rate, open: loudspeaker, progress: time.Now(),
-		opening: func() {},
+		opening: func() {}, held: func() {},
 		changed: func(problem string) {
 			s.player.Attach(problem == "")
 			s.reportDevices()
@@ -118,12 +119,16 @@ func (s *Satellite) reportDevices() {
 	s.reporting.Lock()
 	defer s.reporting.Unlock()
 	var problems []string
+	capture := satellitev1.Capture_CAPTURE_CLOSED
 	for _, d := range s.devices {
+		if d.kind == sound.Microphone && d.isOpen.Load() {
+			capture = satellitev1.Capture_CAPTURE_OPEN
+		}
 		if problem, _ := d.state(); problem != "" {
 			problems = append(problems, problem)
 		}
 	}
 	s.outbox.put(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Devices{
-		Devices: &satellitev1.Devices{Problem: strings.Join(slices.Compact(problems), "; ")},
+		Devices: &satellitev1.Devices{Problem: strings.Join(slices.Compact(problems), "; "), Capture: capture},
 	}})
 }

@@ -62,23 +62,48 @@ type typedService struct {
 	turn *Turn
 }
 
-func (s *typedService) Say(ctx context.Context, request *turnv1.SayRequest) (*turnv1.SayResponse, error) {
+type typedRequest interface {
+	GetText() string
+	GetZone() string
+	GetRequestId() string
+}
+
+func (s *typedService) admit(ctx context.Context, request typedRequest) (machine.Request, error) {
 	text, person := strings.TrimSpace(request.GetText()), rpc.Person(ctx)
 	switch length := utf8.RuneCountInString(text); {
 	case person == "":
-		return nil, status.Error(codes.Unauthenticated, "sign in to talk to Nova")
+		return machine.Request{}, status.Error(codes.Unauthenticated, "sign in to talk to Nova")
 	case length == 0:
-		return nil, status.Error(codes.InvalidArgument, "there is no text; say something, such as: turn on the kitchen lights")
+		return machine.Request{}, status.Error(codes.InvalidArgument, "there is no text; say something, such as: turn on the kitchen lights")
 	case length > maxCharacters:
-		return nil, status.Errorf(codes.InvalidArgument, "the text has %d characters, and the limit is %d; say it in parts", length, maxCharacters)
+		return machine.Request{}, status.Errorf(codes.InvalidArgument, "the text has %d characters, and the limit is %d; say it in parts", length, maxCharacters)
 	}
 	zone, err := s.turn.resolveZone(request.GetZone())
 	if err != nil {
+		return machine.Request{}, err
+	}
+	return s.turn.addressed(machine.Request{Utterance: dialogue.Utterance{
+		Text: text, Zone: zone, Principal: person, RequestID: request.GetRequestId(), Channel: housev1.Channel_CHANNEL_CHAT,
+	}}), nil
+}
+
+func (s *typedService) StreamSay(request *turnv1.StreamSayRequest, stream turnv1.TurnService_StreamSayServer) error {
+	addressed, err := s.admit(stream.Context(), request)
+	if err != nil {
+		return err
+	}
+	addressed.Show = func(sentence string) {
+		// A failure ends the stream's context, and with it the reply.
+		_ = stream.Send(&turnv1.StreamSayResponse{Kind: &turnv1.StreamSayResponse_Sentence{Sentence: sentence}})
+	}
+	return stream.Send(&turnv1.StreamSayResponse{Kind: &turnv1.StreamSayResponse_Turn{Turn: s.turn.machine.Run(stream.Context(), addressed)}})
+}
+
+func (s *typedService) Say(ctx context.Context, request *turnv1.SayRequest) (*turnv1.SayResponse, error) {
+	addressed, err := s.admit(ctx, request)
+	if err != nil {
 		return nil, err
 	}
-	addressed := s.turn.addressed(machine.Request{Utterance: dialogue.Utterance{
-		Text: text, Zone: zone, Principal: person, RequestID: request.GetRequestId(), Channel: housev1.Channel_CHANNEL_CHAT,
-	}})
 	var spoken []byte
 	var rate int
 	if request.GetSpeak() {

@@ -29,6 +29,7 @@ import (
 
 var callers = rpc.Callers{
 	turnv1.TurnService_Say_FullMethodName:               {pki.Dashboard, pki.CLI},
+	turnv1.TurnService_StreamSay_FullMethodName:         {pki.Dashboard, pki.CLI},
 	satellitev1.SatelliteService_Connect_FullMethodName: {pki.Satellite, pki.Dashboard, pki.CLI},
 }
 
@@ -86,7 +87,7 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
 	group.Go(func() error { return t.esphome.Serve(ctx) })
-	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report, t.dialled.Run, t.wyoming.Run} {
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
 		group.Go(func() error {
 			follow(ctx)
 			return nil

@@ -182,6 +182,29 @@ spec:
                   Expects a nova-satellite that you run yourself, with a certificate for this Satellite's name.
                   Write it as "paired: {}".
                 type: object
+              wled:
+                description: A WLED strip that shows what Nova is doing in the satellite's
+                  zone.
+                properties:
+                  address:
+                    description: Its host, such as 192.168.1.50, with a port if that
+                      is not 80.
+                    maxLength: 260
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give a host with no scheme, such as 192.168.1.50 or
+                        wled.lan:80
+                      rule: self.matches(r'^([A-Za-z0-9][-\w.]*|\[[0-9A-Fa-f:.]+\])(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))?$')
+                  brightness:
+                    default: 50
+                    description: How bright it is at most, in percent.
+                    format: int32
+                    maximum: 100
+                    minimum: 1
+                    type: integer
+                required:
+                - address
+                type: object
               wyoming:
                 description: Calls a Wyoming satellite, with or without a wake word
                   of its own.

@@ -33,6 +33,8 @@ type Record struct {
 	// Playback has each sound's acknowledgements as "ID STATE".
 	Playback []string
 	Problems []string
+	// Capture is the latest that was reported.
+	Capture satellitev1.Capture
 }
 
 // Problem is the latest report of the devices.
@@ -82,6 +84,7 @@ func (t *Turn) keep(message *satellitev1.ConnectRequest) {
 		t.record.Playback = append(t.record.Playback, kind.Playback.GetId()+" "+kind.Playback.GetState().String()[len("PLAYBACK_STATE_"):])
 	case *satellitev1.ConnectRequest_Devices:
 		t.record.Problems = append(t.record.Problems, kind.Devices.GetProblem())
+		t.record.Capture = kind.Devices.GetCapture()
 	}
 }
 

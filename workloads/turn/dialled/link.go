@@ -53,6 +53,9 @@ type Link struct {
 	device   Device
 	requests chan *satellitev1.ConnectRequest
 	born     time.Time
+	// problem and capture belong to the device's Run.
+	problem string
+	capture satellitev1.Capture
 
 	mu    sync.Mutex
 	phase phase
@@ -150,7 +153,21 @@ func (l *Link) Played(heard bool) {
 
 // Report puts a problem and its remedy in the Satellite's status. Empty takes it away.
 func (l *Link) Report(problem string) {
-	l.tell(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Devices{Devices: &satellitev1.Devices{Problem: problem}}})
+	l.problem = problem
+	l.reportDevices()
+}
+
+// Mute gives the position of the device's mute switch. That it is off does not show that the
+// microphone is open: only its audio does.
+func (l *Link) Mute(muted bool) {
+	if l.capture = satellitev1.Capture_CAPTURE_UNSPECIFIED; muted {
+		l.capture = satellitev1.Capture_CAPTURE_MUTED
+	}
+	l.reportDevices()
+}
+
+func (l *Link) reportDevices() {
+	l.tell(&satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Devices{Devices: &satellitev1.Devices{Problem: l.problem, Capture: l.capture}}})
 }
 
 func (l *Link) acknowledge(state satellitev1.PlaybackState) {

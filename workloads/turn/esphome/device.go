@@ -28,6 +28,8 @@ const (
 type device struct {
 	conn   *native.Conn
 	player *native.ListEntitiesMediaPlayerResponse
+	// mute is nil for a device with no such switch.
+	mute   *native.ListEntitiesSwitchResponse
 	format format
 	shelf  *shelf
 	// listener is nil when the driver has one for all devices.
@@ -53,6 +55,11 @@ func (v *device) Run(ctx context.Context, link *dialled.Link) error {
 	if v.listener != nil {
 		serving.Go(func() { _ = v.shelf.serve(ctx, v.listener) }) // A failure shows as a sound that is not fetched.
 	}
+	if v.mute != nil {
+		if err := v.conn.Write(&native.SubscribeStatesRequest{}); err != nil {
+			return err
+		}
+	}
 	if v.early != nil {
 		if err := v.requested(link, v.early); err != nil {
 			return err
@@ -74,6 +81,10 @@ func (v *device) Run(ctx context.Context, link *dialled.Link) error {
 			}
 		case *native.VoiceAssistantAnnounceFinished:
 			v.finished(link)
+		case *native.SwitchStateResponse:
+			if v.mute != nil && message.GetKey() == v.mute.GetKey() && message.GetDeviceId() == v.mute.GetDeviceId() {
+				link.Mute(message.GetState())
+			}
 		}
 		return err
 	})

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -19,6 +21,9 @@ import (
 
 // The version of the API that Nova was written against.
 const apiMajor, apiMinor = 1, 14
+
+// muteSwitches are the names of a switch that turns the microphone off. The API has no mark for one.
+var muteSwitches = []string{"mute", "mute microphone", "microphone mute"}
 
 // Driver connects devices, and serves the sounds that they fetch.
 type Driver struct {
@@ -121,6 +126,10 @@ func (v *device) introduce() error {
 		case *native.ListEntitiesMediaPlayerResponse:
 			if v.player == nil || announcing(v.player) == nil && announcing(message) != nil {
 				v.player = message
+			}
+		case *native.ListEntitiesSwitchResponse:
+			if slices.Contains(muteSwitches, strings.ToLower(message.GetName())) {
+				v.mute = message
 			}
 		case *native.ListEntitiesDoneResponse:
 			listed = true

@@ -77,6 +77,8 @@ type Request struct {
 	Shadow bool
 	// Speak says one sentence aloud. It is nil for a turn that is only answered in text.
 	Speak func(ctx context.Context, sentence string) error
+	// Show, when set, is given each sentence of the reply as soon as it is settled.
+	Show func(sentence string)
 	// Proceed, when set, is asked once before any side effect. False cancels the turn.
 	Proceed func() bool
 }
@@ -112,7 +114,9 @@ func (m *Machine) Run(ctx context.Context, request Request) *turnv1.Turn {
 	case turnv1.Ending_ENDING_FAILED:
 		turn.Reply = reply(ctx, r, request, slices.Values([]string{request.Notice}))
 	default:
-		turn.Reply = request.Notice
+		if turn.Reply = request.Notice; request.Show != nil && request.Notice != "" {
+			request.Show(request.Notice)
+		}
 	}
 	m.commit(ctx, r, turn)
 	return turn
@@ -192,6 +196,9 @@ func reply(ctx context.Context, r *recorder, request Request, sentences iter.Seq
 	for sentence := range sentences {
 		if said = append(said, sentence); first.IsZero() {
 			first = time.Now()
+		}
+		if request.Show != nil {
+			request.Show(sentence)
 		}
 		if request.Speak != nil && failure == nil {
 			failure = request.Speak(ctx, sentence)

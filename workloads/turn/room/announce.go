@@ -69,8 +69,8 @@ func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announc
 			defer context.AfterFunc(ctx, sound.cancel)()
 			sound.announcement = announcement.GetText()
 			err := sound.play("", chime, audio.Rate)
-			if err == nil {
-				r.sounded.CompareAndSwap(nil, new(time.Now()))
+			if err == nil && r.sounded.CompareAndSwap(nil, new(time.Now())) {
+				h.stir()
 			}
 			sound.close()
 			finished := sound.wait()
@@ -110,6 +110,7 @@ func (h *Hub) startRinging(r *ring) (stop func()) {
 	}
 	h.ringing[r] = true
 	return func() {
+		defer h.stir()
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		delete(h.ringing, r)

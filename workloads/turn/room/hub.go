@@ -84,6 +84,8 @@ type Hub struct {
 	// Changed is set when a satellite comes, goes or reports on its devices.
 	Changed latest.Value[struct{}]
 
+	// stirred is set when anything that Presence reads has changed.
+	stirred  latest.Value[struct{}]
 	election election.Board
 	echo     echo.Memory
 	slots    slots
@@ -119,7 +121,7 @@ func (h *Hub) join(s *session) error {
 	if _, known := h.zoneOf(s.peer); !known {
 		return ErrRemoved
 	}
-	defer h.Changed.Set(struct{}{})
+	defer h.announceChange()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	visitors := 0
@@ -142,10 +144,15 @@ func (h *Hub) join(s *session) error {
 }
 
 func (h *Hub) leave(s *session) {
-	defer h.Changed.Set(struct{}{})
+	defer h.announceChange()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.sessions, s)
+}
+
+func (h *Hub) announceChange() {
+	h.Changed.Set(struct{}{})
+	h.stir()
 }
 
 // zoneOf is where a peer is now. A satellite whose manifest is gone is not known.
@@ -169,7 +176,7 @@ func (h *Hub) Health() []*householdv1.SatelliteHealth {
 	var all []*householdv1.SatelliteHealth
 	for _, s := range h.connected() {
 		if s.peer.Declared {
-			all = append(all, &householdv1.SatelliteHealth{Name: s.peer.Name, Problem: s.deviceProblem.Now()})
+			all = append(all, &householdv1.SatelliteHealth{Name: s.peer.Name, Problem: s.devices.Now().GetProblem()})
 		}
 	}
 	return all

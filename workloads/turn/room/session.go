@@ -32,10 +32,11 @@ type session struct {
 	ctx  context.Context // It ends with the link.
 	end  context.CancelCauseFunc
 
-	in            chan *satellitev1.ConnectRequest
-	out           *outbox
-	speaker       *speaker
-	deviceProblem latest.Value[string]
+	in      chan *satellitev1.ConnectRequest
+	out     *outbox
+	speaker *speaker
+	devices latest.Value[*satellitev1.Devices]
+	bearing bearing
 	// nudge makes run look again at what other goroutines changed.
 	nudge    chan struct{}
 	turns    sync.WaitGroup
@@ -140,8 +141,10 @@ func (s *session) receive(message *satellitev1.ConnectRequest, now time.Time) {
 	case *satellitev1.ConnectRequest_Cancel:
 		s.cancel(now)
 	case *satellitev1.ConnectRequest_Devices:
-		s.deviceProblem.Set(kind.Devices.GetProblem())
-		s.hub.Changed.Set(struct{}{})
+		s.devices.Set(kind.Devices)
+		if s.hub.stir(); s.peer.Declared {
+			s.hub.Changed.Set(struct{}{})
+		}
 	}
 }
 
@@ -150,6 +153,7 @@ func (s *session) frame(frame *satellitev1.Frame, now time.Time) {
 		s.end(ErrFrame)
 		return
 	}
+	s.noteSound(now)
 	if frame.GetSequence() < s.nextSequence {
 		return
 	}
@@ -221,6 +225,7 @@ func (s *session) showPresence() {
 	s.duck(listening || s.unduck != nil && state != satellitev1.PresenceState_PRESENCE_STATE_IDLE)
 	if state != s.presence {
 		s.presence = state
+		s.noteActivity(state)
 		prompt := state == satellitev1.PresenceState_PRESENCE_STATE_LISTENING && s.utterance.reading == nil && s.utterance.speech < minSpeech
 		s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Presence{Presence: &satellitev1.Presence{State: state, Prompt: prompt}}})
 	}

@@ -177,6 +177,7 @@ func (s *session) start(answering *session, request machine.Request, mergeable b
 		ended := s.hub.RunTurn(reply.ctx, request)
 		t.decided.Store(true)
 		reply.close()
+		answering.noteEnding(ended.GetTrace())
 		_ = answering.out.enqueue(answering.ctx, &satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Turn{Turn: ended}})
 		answering.thinking.Add(-1)
 		answering.wake()
@@ -191,6 +192,7 @@ func (s *session) invite(ending turnv1.Ending) {
 	now := time.Now()
 	if ending == turnv1.Ending_ENDING_ASKED {
 		s.answerBy.Store(now.Add(answerWindow).UnixNano())
+		s.await(awaited{reason: awaitsAnswer, until: now.Add(answerWindow)})
 	}
 	if ending == turnv1.Ending_ENDING_ASKED || ending == turnv1.Ending_ENDING_ANSWERED {
 		s.hub.followUp.set(now.Add(s.hub.Settings.Now().GetProfile().GetFollowUp().AsDuration()))
@@ -200,6 +202,7 @@ func (s *session) invite(ending turnv1.Ending) {
 // silence stops what this satellite is playing, and any ring that it had sounded by a time.
 func (s *session) silence(by time.Time) {
 	s.answerBy.Store(0)
+	s.await(awaited{})
 	s.hub.dismiss(s, by)
 	s.speaker.stop()
 }

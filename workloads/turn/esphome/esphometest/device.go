@@ -20,8 +20,9 @@ const (
 	// The firmware sends 32 ms of audio at a time, which is no whole number of Nova's frames.
 	chunkBytes, chunkTime = 1024, 32 * time.Millisecond
 	// startTimeout is how long the firmware waits for a sound to start.
-	startTimeout = 2 * time.Second
-	playerKey    = 0xC0FFEE
+	startTimeout          = 2 * time.Second
+	playerKey             = 0xC0FFEE
+	muteKey, wakeSoundKey = 1, 2
 )
 
 // Options make a device differ from a Voice PE.
@@ -70,6 +71,7 @@ type Device struct {
 	speech          [][]byte
 	replyURL        string
 	early, again    bool
+	muted, watched  bool
 	stopMicrophone  context.CancelFunc
 	stopLoudspeaker context.CancelFunc
 }
@@ -148,6 +150,15 @@ func (d *Device) Button() {
 	})
 }
 
+// Mute moves its mute switch.
+func (d *Device) Mute(muted bool) {
+	d.locked(func() {
+		if d.muted = muted; d.watched {
+			d.send(&native.SwitchStateResponse{Key: muteKey, State: muted})
+		}
+	})
+}
+
 // Send gives the subscriber any message.
 func (d *Device) Send(message proto.Message) { d.locked(func() { d.send(message) }) }
 
@@ -168,7 +179,7 @@ func (d *Device) rest(next state) {
 }
 
 func (d *Device) unsubscribe() {
-	d.subscriber, d.again = nil, false
+	d.subscriber, d.again, d.watched = nil, false, false
 	d.stopLoudspeaker()
 	d.rest(idle)
 }
@@ -202,7 +213,13 @@ func (d *Device) answer(conn *native.Conn, message proto.Message) []proto.Messag
 	case *native.ListEntitiesRequest:
 		music := &native.MediaPlayerSupportedFormat{Format: "mp3", SampleRate: 44100, NumChannels: 2}
 		player := &native.ListEntitiesMediaPlayerResponse{Key: playerKey, SupportedFormats: []*native.MediaPlayerSupportedFormat{music, d.options.Format}}
-		return []proto.Message{player, &native.ListEntitiesDoneResponse{}}
+		return []proto.Message{
+			player, &native.ListEntitiesSwitchResponse{Key: muteKey, Name: "Mute"}, &native.ListEntitiesSwitchResponse{Key: wakeSoundKey, Name: "Wake sound"},
+			&native.ListEntitiesDoneResponse{},
+		}
+	case *native.SubscribeStatesRequest:
+		d.watched = true
+		return []proto.Message{&native.SwitchStateResponse{Key: muteKey, State: d.muted}, &native.SwitchStateResponse{Key: wakeSoundKey, State: true}}
 	case *native.MediaPlayerCommandRequest:
 		if message.GetKey() == playerKey && message.GetHasCommand() && message.GetCommand() == native.MediaPlayerCommand_MEDIA_PLAYER_COMMAND_STOP && message.GetHasAnnouncement() && message.GetAnnouncement() {
 			d.stopLoudspeaker()

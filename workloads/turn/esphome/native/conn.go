@@ -36,6 +36,7 @@ var Messages = map[uint16]proto.Message{
 	1: &HelloRequest{}, 2: &HelloResponse{}, 3: &AuthenticationRequest{}, 4: &AuthenticationResponse{},
 	5: &DisconnectRequest{}, 6: &DisconnectResponse{}, 7: &PingRequest{}, 8: &PingResponse{},
 	9: &DeviceInfoRequest{}, 10: &DeviceInfoResponse{}, 11: &ListEntitiesRequest{}, 19: &ListEntitiesDoneResponse{},
+	17: &ListEntitiesSwitchResponse{}, 20: &SubscribeStatesRequest{}, 26: &SwitchStateResponse{},
 	63: &ListEntitiesMediaPlayerResponse{}, 65: &MediaPlayerCommandRequest{},
 	89: &SubscribeVoiceAssistantRequest{}, 90: &VoiceAssistantRequest{}, 91: &VoiceAssistantResponse{},
 	92: &VoiceAssistantEventResponse{}, 106: &VoiceAssistantAudio{},

@@ -686,6 +686,162 @@ func (*ListEntitiesDoneResponse) Descriptor() ([]byte, []int) {
 	return file_esphome_proto_rawDescGZIP(), []int{11}
 }
 
+type ListEntitiesSwitchResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Key           uint32                 `protobuf:"fixed32,2,opt,name=key,proto3" json:"key,omitempty"`
+	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	DeviceId      uint32                 `protobuf:"varint,10,opt,name=device_id,json=deviceId,proto3" json:"device_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListEntitiesSwitchResponse) Reset() {
+	*x = ListEntitiesSwitchResponse{}
+	mi := &file_esphome_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListEntitiesSwitchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListEntitiesSwitchResponse) ProtoMessage() {}
+
+func (x *ListEntitiesSwitchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_esphome_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListEntitiesSwitchResponse.ProtoReflect.Descriptor instead.
+func (*ListEntitiesSwitchResponse) Descriptor() ([]byte, []int) {
+	return file_esphome_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ListEntitiesSwitchResponse) GetKey() uint32 {
+	if x != nil {
+		return x.Key
+	}
+	return 0
+}
+
+func (x *ListEntitiesSwitchResponse) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ListEntitiesSwitchResponse) GetDeviceId() uint32 {
+	if x != nil {
+		return x.DeviceId
+	}
+	return 0
+}
+
+type SubscribeStatesRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SubscribeStatesRequest) Reset() {
+	*x = SubscribeStatesRequest{}
+	mi := &file_esphome_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SubscribeStatesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SubscribeStatesRequest) ProtoMessage() {}
+
+func (x *SubscribeStatesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_esphome_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SubscribeStatesRequest.ProtoReflect.Descriptor instead.
+func (*SubscribeStatesRequest) Descriptor() ([]byte, []int) {
+	return file_esphome_proto_rawDescGZIP(), []int{13}
+}
+
+type SwitchStateResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Key           uint32                 `protobuf:"fixed32,1,opt,name=key,proto3" json:"key,omitempty"`
+	State         bool                   `protobuf:"varint,2,opt,name=state,proto3" json:"state,omitempty"`
+	DeviceId      uint32                 `protobuf:"varint,3,opt,name=device_id,json=deviceId,proto3" json:"device_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SwitchStateResponse) Reset() {
+	*x = SwitchStateResponse{}
+	mi := &file_esphome_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SwitchStateResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SwitchStateResponse) ProtoMessage() {}
+
+func (x *SwitchStateResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_esphome_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SwitchStateResponse.ProtoReflect.Descriptor instead.
+func (*SwitchStateResponse) Descriptor() ([]byte, []int) {
+	return file_esphome_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *SwitchStateResponse) GetKey() uint32 {
+	if x != nil {
+		return x.Key
+	}
+	return 0
+}
+
+func (x *SwitchStateResponse) GetState() bool {
+	if x != nil {
+		return x.State
+	}
+	return false
+}
+
+func (x *SwitchStateResponse) GetDeviceId() uint32 {
+	if x != nil {
+		return x.DeviceId
+	}
+	return 0
+}
+
 type ListEntitiesMediaPlayerResponse struct {
 	state            protoimpl.MessageState        `protogen:"open.v1"`
 	Key              uint32                        `protobuf:"fixed32,2,opt,name=key,proto3" json:"key,omitempty"`
@@ -697,7 +853,7 @@ type ListEntitiesMediaPlayerResponse struct {
 
 func (x *ListEntitiesMediaPlayerResponse) Reset() {
 	*x = ListEntitiesMediaPlayerResponse{}
-	mi := &file_esphome_proto_msgTypes[12]
+	mi := &file_esphome_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -709,7 +865,7 @@ func (x *ListEntitiesMediaPlayerResponse) String() string {
 func (*ListEntitiesMediaPlayerResponse) ProtoMessage() {}
 
 func (x *ListEntitiesMediaPlayerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[12]
+	mi := &file_esphome_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -722,7 +878,7 @@ func (x *ListEntitiesMediaPlayerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEntitiesMediaPlayerResponse.ProtoReflect.Descriptor instead.
 func (*ListEntitiesMediaPlayerResponse) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{12}
+	return file_esphome_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListEntitiesMediaPlayerResponse) GetKey() uint32 {
@@ -760,7 +916,7 @@ type MediaPlayerSupportedFormat struct {
 
 func (x *MediaPlayerSupportedFormat) Reset() {
 	*x = MediaPlayerSupportedFormat{}
-	mi := &file_esphome_proto_msgTypes[13]
+	mi := &file_esphome_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -772,7 +928,7 @@ func (x *MediaPlayerSupportedFormat) String() string {
 func (*MediaPlayerSupportedFormat) ProtoMessage() {}
 
 func (x *MediaPlayerSupportedFormat) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[13]
+	mi := &file_esphome_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -785,7 +941,7 @@ func (x *MediaPlayerSupportedFormat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MediaPlayerSupportedFormat.ProtoReflect.Descriptor instead.
 func (*MediaPlayerSupportedFormat) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{13}
+	return file_esphome_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *MediaPlayerSupportedFormat) GetFormat() string {
@@ -837,7 +993,7 @@ type MediaPlayerCommandRequest struct {
 
 func (x *MediaPlayerCommandRequest) Reset() {
 	*x = MediaPlayerCommandRequest{}
-	mi := &file_esphome_proto_msgTypes[14]
+	mi := &file_esphome_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -849,7 +1005,7 @@ func (x *MediaPlayerCommandRequest) String() string {
 func (*MediaPlayerCommandRequest) ProtoMessage() {}
 
 func (x *MediaPlayerCommandRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[14]
+	mi := &file_esphome_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -862,7 +1018,7 @@ func (x *MediaPlayerCommandRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MediaPlayerCommandRequest.ProtoReflect.Descriptor instead.
 func (*MediaPlayerCommandRequest) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{14}
+	return file_esphome_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *MediaPlayerCommandRequest) GetKey() uint32 {
@@ -917,7 +1073,7 @@ type SubscribeVoiceAssistantRequest struct {
 
 func (x *SubscribeVoiceAssistantRequest) Reset() {
 	*x = SubscribeVoiceAssistantRequest{}
-	mi := &file_esphome_proto_msgTypes[15]
+	mi := &file_esphome_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -929,7 +1085,7 @@ func (x *SubscribeVoiceAssistantRequest) String() string {
 func (*SubscribeVoiceAssistantRequest) ProtoMessage() {}
 
 func (x *SubscribeVoiceAssistantRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[15]
+	mi := &file_esphome_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -942,7 +1098,7 @@ func (x *SubscribeVoiceAssistantRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubscribeVoiceAssistantRequest.ProtoReflect.Descriptor instead.
 func (*SubscribeVoiceAssistantRequest) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{15}
+	return file_esphome_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *SubscribeVoiceAssistantRequest) GetSubscribe() bool {
@@ -967,7 +1123,7 @@ type VoiceAssistantConfigurationRequest struct {
 
 func (x *VoiceAssistantConfigurationRequest) Reset() {
 	*x = VoiceAssistantConfigurationRequest{}
-	mi := &file_esphome_proto_msgTypes[16]
+	mi := &file_esphome_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -979,7 +1135,7 @@ func (x *VoiceAssistantConfigurationRequest) String() string {
 func (*VoiceAssistantConfigurationRequest) ProtoMessage() {}
 
 func (x *VoiceAssistantConfigurationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[16]
+	mi := &file_esphome_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -992,7 +1148,7 @@ func (x *VoiceAssistantConfigurationRequest) ProtoReflect() protoreflect.Message
 
 // Deprecated: Use VoiceAssistantConfigurationRequest.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantConfigurationRequest) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{16}
+	return file_esphome_proto_rawDescGZIP(), []int{19}
 }
 
 // It is empty for any client but the subscriber.
@@ -1005,7 +1161,7 @@ type VoiceAssistantConfigurationResponse struct {
 
 func (x *VoiceAssistantConfigurationResponse) Reset() {
 	*x = VoiceAssistantConfigurationResponse{}
-	mi := &file_esphome_proto_msgTypes[17]
+	mi := &file_esphome_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1017,7 +1173,7 @@ func (x *VoiceAssistantConfigurationResponse) String() string {
 func (*VoiceAssistantConfigurationResponse) ProtoMessage() {}
 
 func (x *VoiceAssistantConfigurationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[17]
+	mi := &file_esphome_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1030,7 +1186,7 @@ func (x *VoiceAssistantConfigurationResponse) ProtoReflect() protoreflect.Messag
 
 // Deprecated: Use VoiceAssistantConfigurationResponse.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantConfigurationResponse) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{17}
+	return file_esphome_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *VoiceAssistantConfigurationResponse) GetMaxActiveWakeWords() uint32 {
@@ -1050,7 +1206,7 @@ type VoiceAssistantRequest struct {
 
 func (x *VoiceAssistantRequest) Reset() {
 	*x = VoiceAssistantRequest{}
-	mi := &file_esphome_proto_msgTypes[18]
+	mi := &file_esphome_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1062,7 +1218,7 @@ func (x *VoiceAssistantRequest) String() string {
 func (*VoiceAssistantRequest) ProtoMessage() {}
 
 func (x *VoiceAssistantRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[18]
+	mi := &file_esphome_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1075,7 +1231,7 @@ func (x *VoiceAssistantRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoiceAssistantRequest.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantRequest) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{18}
+	return file_esphome_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *VoiceAssistantRequest) GetStart() bool {
@@ -1102,7 +1258,7 @@ type VoiceAssistantResponse struct {
 
 func (x *VoiceAssistantResponse) Reset() {
 	*x = VoiceAssistantResponse{}
-	mi := &file_esphome_proto_msgTypes[19]
+	mi := &file_esphome_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1114,7 +1270,7 @@ func (x *VoiceAssistantResponse) String() string {
 func (*VoiceAssistantResponse) ProtoMessage() {}
 
 func (x *VoiceAssistantResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[19]
+	mi := &file_esphome_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1127,7 +1283,7 @@ func (x *VoiceAssistantResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoiceAssistantResponse.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantResponse) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{19}
+	return file_esphome_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *VoiceAssistantResponse) GetPort() uint32 {
@@ -1147,7 +1303,7 @@ type VoiceAssistantAudio struct {
 
 func (x *VoiceAssistantAudio) Reset() {
 	*x = VoiceAssistantAudio{}
-	mi := &file_esphome_proto_msgTypes[20]
+	mi := &file_esphome_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1159,7 +1315,7 @@ func (x *VoiceAssistantAudio) String() string {
 func (*VoiceAssistantAudio) ProtoMessage() {}
 
 func (x *VoiceAssistantAudio) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[20]
+	mi := &file_esphome_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1172,7 +1328,7 @@ func (x *VoiceAssistantAudio) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoiceAssistantAudio.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantAudio) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{20}
+	return file_esphome_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *VoiceAssistantAudio) GetData() []byte {
@@ -1199,7 +1355,7 @@ type VoiceAssistantEventResponse struct {
 
 func (x *VoiceAssistantEventResponse) Reset() {
 	*x = VoiceAssistantEventResponse{}
-	mi := &file_esphome_proto_msgTypes[21]
+	mi := &file_esphome_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1211,7 +1367,7 @@ func (x *VoiceAssistantEventResponse) String() string {
 func (*VoiceAssistantEventResponse) ProtoMessage() {}
 
 func (x *VoiceAssistantEventResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[21]
+	mi := &file_esphome_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1224,7 +1380,7 @@ func (x *VoiceAssistantEventResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoiceAssistantEventResponse.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantEventResponse) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{21}
+	return file_esphome_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *VoiceAssistantEventResponse) GetEventType() VoiceAssistantEvent {
@@ -1251,7 +1407,7 @@ type VoiceAssistantEventData struct {
 
 func (x *VoiceAssistantEventData) Reset() {
 	*x = VoiceAssistantEventData{}
-	mi := &file_esphome_proto_msgTypes[22]
+	mi := &file_esphome_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1263,7 +1419,7 @@ func (x *VoiceAssistantEventData) String() string {
 func (*VoiceAssistantEventData) ProtoMessage() {}
 
 func (x *VoiceAssistantEventData) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[22]
+	mi := &file_esphome_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1276,7 +1432,7 @@ func (x *VoiceAssistantEventData) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoiceAssistantEventData.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantEventData) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{22}
+	return file_esphome_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *VoiceAssistantEventData) GetName() string {
@@ -1303,7 +1459,7 @@ type VoiceAssistantAnnounceRequest struct {
 
 func (x *VoiceAssistantAnnounceRequest) Reset() {
 	*x = VoiceAssistantAnnounceRequest{}
-	mi := &file_esphome_proto_msgTypes[23]
+	mi := &file_esphome_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1315,7 +1471,7 @@ func (x *VoiceAssistantAnnounceRequest) String() string {
 func (*VoiceAssistantAnnounceRequest) ProtoMessage() {}
 
 func (x *VoiceAssistantAnnounceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[23]
+	mi := &file_esphome_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1328,7 +1484,7 @@ func (x *VoiceAssistantAnnounceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoiceAssistantAnnounceRequest.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantAnnounceRequest) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{23}
+	return file_esphome_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *VoiceAssistantAnnounceRequest) GetMediaId() string {
@@ -1355,7 +1511,7 @@ type VoiceAssistantAnnounceFinished struct {
 
 func (x *VoiceAssistantAnnounceFinished) Reset() {
 	*x = VoiceAssistantAnnounceFinished{}
-	mi := &file_esphome_proto_msgTypes[24]
+	mi := &file_esphome_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1367,7 +1523,7 @@ func (x *VoiceAssistantAnnounceFinished) String() string {
 func (*VoiceAssistantAnnounceFinished) ProtoMessage() {}
 
 func (x *VoiceAssistantAnnounceFinished) ProtoReflect() protoreflect.Message {
-	mi := &file_esphome_proto_msgTypes[24]
+	mi := &file_esphome_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1380,7 +1536,7 @@ func (x *VoiceAssistantAnnounceFinished) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoiceAssistantAnnounceFinished.ProtoReflect.Descriptor instead.
 func (*VoiceAssistantAnnounceFinished) Descriptor() ([]byte, []int) {
-	return file_esphome_proto_rawDescGZIP(), []int{24}
+	return file_esphome_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *VoiceAssistantAnnounceFinished) GetSuccess() bool {
@@ -1415,7 +1571,17 @@ const file_esphome_proto_rawDesc = "" +
 	"\x12DeviceInfoResponse\x12A\n" +
 	"\x1dvoice_assistant_feature_flags\x18\x11 \x01(\rR\x1avoiceAssistantFeatureFlags\"\x15\n" +
 	"\x13ListEntitiesRequest\"\x1a\n" +
-	"\x18ListEntitiesDoneResponse\"\xa2\x01\n" +
+	"\x18ListEntitiesDoneResponse\"_\n" +
+	"\x1aListEntitiesSwitchResponse\x12\x10\n" +
+	"\x03key\x18\x02 \x01(\aR\x03key\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x1b\n" +
+	"\tdevice_id\x18\n" +
+	" \x01(\rR\bdeviceId\"\x18\n" +
+	"\x16SubscribeStatesRequest\"Z\n" +
+	"\x13SwitchStateResponse\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\aR\x03key\x12\x14\n" +
+	"\x05state\x18\x02 \x01(\bR\x05state\x12\x1b\n" +
+	"\tdevice_id\x18\x03 \x01(\rR\bdeviceId\"\xa2\x01\n" +
 	"\x1fListEntitiesMediaPlayerResponse\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\aR\x03key\x12P\n" +
 	"\x11supported_formats\x18\t \x03(\v2#.esphome.MediaPlayerSupportedFormatR\x10supportedFormats\x12\x1b\n" +
@@ -1495,7 +1661,7 @@ func file_esphome_proto_rawDescGZIP() []byte {
 }
 
 var file_esphome_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_esphome_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_esphome_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_esphome_proto_goTypes = []any{
 	(MediaPlayerFormatPurpose)(0),               // 0: esphome.MediaPlayerFormatPurpose
 	(MediaPlayerCommand)(0),                     // 1: esphome.MediaPlayerCommand
@@ -1512,26 +1678,29 @@ var file_esphome_proto_goTypes = []any{
 	(*DeviceInfoResponse)(nil),                  // 12: esphome.DeviceInfoResponse
 	(*ListEntitiesRequest)(nil),                 // 13: esphome.ListEntitiesRequest
 	(*ListEntitiesDoneResponse)(nil),            // 14: esphome.ListEntitiesDoneResponse
-	(*ListEntitiesMediaPlayerResponse)(nil),     // 15: esphome.ListEntitiesMediaPlayerResponse
-	(*MediaPlayerSupportedFormat)(nil),          // 16: esphome.MediaPlayerSupportedFormat
-	(*MediaPlayerCommandRequest)(nil),           // 17: esphome.MediaPlayerCommandRequest
-	(*SubscribeVoiceAssistantRequest)(nil),      // 18: esphome.SubscribeVoiceAssistantRequest
-	(*VoiceAssistantConfigurationRequest)(nil),  // 19: esphome.VoiceAssistantConfigurationRequest
-	(*VoiceAssistantConfigurationResponse)(nil), // 20: esphome.VoiceAssistantConfigurationResponse
-	(*VoiceAssistantRequest)(nil),               // 21: esphome.VoiceAssistantRequest
-	(*VoiceAssistantResponse)(nil),              // 22: esphome.VoiceAssistantResponse
-	(*VoiceAssistantAudio)(nil),                 // 23: esphome.VoiceAssistantAudio
-	(*VoiceAssistantEventResponse)(nil),         // 24: esphome.VoiceAssistantEventResponse
-	(*VoiceAssistantEventData)(nil),             // 25: esphome.VoiceAssistantEventData
-	(*VoiceAssistantAnnounceRequest)(nil),       // 26: esphome.VoiceAssistantAnnounceRequest
-	(*VoiceAssistantAnnounceFinished)(nil),      // 27: esphome.VoiceAssistantAnnounceFinished
+	(*ListEntitiesSwitchResponse)(nil),          // 15: esphome.ListEntitiesSwitchResponse
+	(*SubscribeStatesRequest)(nil),              // 16: esphome.SubscribeStatesRequest
+	(*SwitchStateResponse)(nil),                 // 17: esphome.SwitchStateResponse
+	(*ListEntitiesMediaPlayerResponse)(nil),     // 18: esphome.ListEntitiesMediaPlayerResponse
+	(*MediaPlayerSupportedFormat)(nil),          // 19: esphome.MediaPlayerSupportedFormat
+	(*MediaPlayerCommandRequest)(nil),           // 20: esphome.MediaPlayerCommandRequest
+	(*SubscribeVoiceAssistantRequest)(nil),      // 21: esphome.SubscribeVoiceAssistantRequest
+	(*VoiceAssistantConfigurationRequest)(nil),  // 22: esphome.VoiceAssistantConfigurationRequest
+	(*VoiceAssistantConfigurationResponse)(nil), // 23: esphome.VoiceAssistantConfigurationResponse
+	(*VoiceAssistantRequest)(nil),               // 24: esphome.VoiceAssistantRequest
+	(*VoiceAssistantResponse)(nil),              // 25: esphome.VoiceAssistantResponse
+	(*VoiceAssistantAudio)(nil),                 // 26: esphome.VoiceAssistantAudio
+	(*VoiceAssistantEventResponse)(nil),         // 27: esphome.VoiceAssistantEventResponse
+	(*VoiceAssistantEventData)(nil),             // 28: esphome.VoiceAssistantEventData
+	(*VoiceAssistantAnnounceRequest)(nil),       // 29: esphome.VoiceAssistantAnnounceRequest
+	(*VoiceAssistantAnnounceFinished)(nil),      // 30: esphome.VoiceAssistantAnnounceFinished
 }
 var file_esphome_proto_depIdxs = []int32{
-	16, // 0: esphome.ListEntitiesMediaPlayerResponse.supported_formats:type_name -> esphome.MediaPlayerSupportedFormat
+	19, // 0: esphome.ListEntitiesMediaPlayerResponse.supported_formats:type_name -> esphome.MediaPlayerSupportedFormat
 	0,  // 1: esphome.MediaPlayerSupportedFormat.purpose:type_name -> esphome.MediaPlayerFormatPurpose
 	1,  // 2: esphome.MediaPlayerCommandRequest.command:type_name -> esphome.MediaPlayerCommand
 	2,  // 3: esphome.VoiceAssistantEventResponse.event_type:type_name -> esphome.VoiceAssistantEvent
-	25, // 4: esphome.VoiceAssistantEventResponse.data:type_name -> esphome.VoiceAssistantEventData
+	28, // 4: esphome.VoiceAssistantEventResponse.data:type_name -> esphome.VoiceAssistantEventData
 	5,  // [5:5] is the sub-list for method output_type
 	5,  // [5:5] is the sub-list for method input_type
 	5,  // [5:5] is the sub-list for extension type_name
@@ -1550,7 +1719,7 @@ func file_esphome_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_esphome_proto_rawDesc), len(file_esphome_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   25,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

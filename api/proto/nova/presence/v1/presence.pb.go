@@ -9,6 +9,8 @@ package presencev1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
 	sync "sync"
@@ -22,6 +24,207 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// State is what Nova is doing. The values rise with liveliness, and a zone shows the liveliest in it.
+type State int32
+
+const (
+	State_STATE_UNSPECIFIED State = 0
+	State_STATE_MUTED       State = 1
+	State_STATE_ERROR       State = 2
+	State_STATE_IDLE        State = 3
+	// An answer or an approval is awaited, or something rings.
+	State_STATE_NEEDS_YOU State = 4
+	State_STATE_THINKING  State = 5
+	State_STATE_SPEAKING  State = 6
+	State_STATE_LISTENING State = 7
+)
+
+// Enum value maps for State.
+var (
+	State_name = map[int32]string{
+		0: "STATE_UNSPECIFIED",
+		1: "STATE_MUTED",
+		2: "STATE_ERROR",
+		3: "STATE_IDLE",
+		4: "STATE_NEEDS_YOU",
+		5: "STATE_THINKING",
+		6: "STATE_SPEAKING",
+		7: "STATE_LISTENING",
+	}
+	State_value = map[string]int32{
+		"STATE_UNSPECIFIED": 0,
+		"STATE_MUTED":       1,
+		"STATE_ERROR":       2,
+		"STATE_IDLE":        3,
+		"STATE_NEEDS_YOU":   4,
+		"STATE_THINKING":    5,
+		"STATE_SPEAKING":    6,
+		"STATE_LISTENING":   7,
+	}
+)
+
+func (x State) Enum() *State {
+	p := new(State)
+	*p = x
+	return p
+}
+
+func (x State) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (State) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_presence_v1_presence_proto_enumTypes[0].Descriptor()
+}
+
+func (State) Type() protoreflect.EnumType {
+	return &file_nova_presence_v1_presence_proto_enumTypes[0]
+}
+
+func (x State) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use State.Descriptor instead.
+func (State) EnumDescriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{0}
+}
+
+// Microphone is what is known of capture. A zone shows the highest value in it.
+type Microphone int32
+
+const (
+	// Nova has no microphone here.
+	Microphone_MICROPHONE_UNSPECIFIED Microphone = 0
+	Microphone_MICROPHONE_CLOSED      Microphone = 1
+	// It may be open, and Nova cannot tell.
+	Microphone_MICROPHONE_UNCONFIRMED Microphone = 2
+	Microphone_MICROPHONE_LIVE        Microphone = 3
+)
+
+// Enum value maps for Microphone.
+var (
+	Microphone_name = map[int32]string{
+		0: "MICROPHONE_UNSPECIFIED",
+		1: "MICROPHONE_CLOSED",
+		2: "MICROPHONE_UNCONFIRMED",
+		3: "MICROPHONE_LIVE",
+	}
+	Microphone_value = map[string]int32{
+		"MICROPHONE_UNSPECIFIED": 0,
+		"MICROPHONE_CLOSED":      1,
+		"MICROPHONE_UNCONFIRMED": 2,
+		"MICROPHONE_LIVE":        3,
+	}
+)
+
+func (x Microphone) Enum() *Microphone {
+	p := new(Microphone)
+	*p = x
+	return p
+}
+
+func (x Microphone) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Microphone) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_presence_v1_presence_proto_enumTypes[1].Descriptor()
+}
+
+func (Microphone) Type() protoreflect.EnumType {
+	return &file_nova_presence_v1_presence_proto_enumTypes[1]
+}
+
+func (x Microphone) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Microphone.Descriptor instead.
+func (Microphone) EnumDescriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{1}
+}
+
+// Presence is Nova in one zone and the zones inside it.
+type Presence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for the whole house.
+	Zone  string `protobuf:"bytes,1,opt,name=zone,proto3" json:"zone,omitempty"`
+	State State  `protobuf:"varint,2,opt,name=state,proto3,enum=nova.presence.v1.State" json:"state,omitempty"`
+	// Why the state is muted, error or needs-you, as a clause.
+	Reason     string     `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	Microphone Microphone `protobuf:"varint,4,opt,name=microphone,proto3,enum=nova.presence.v1.Microphone" json:"microphone,omitempty"`
+	// Empty unless the state is idle.
+	Mood          string `protobuf:"bytes,5,opt,name=mood,proto3" json:"mood,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Presence) Reset() {
+	*x = Presence{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Presence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Presence) ProtoMessage() {}
+
+func (x *Presence) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Presence.ProtoReflect.Descriptor instead.
+func (*Presence) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Presence) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Presence) GetState() State {
+	if x != nil {
+		return x.State
+	}
+	return State_STATE_UNSPECIFIED
+}
+
+func (x *Presence) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Presence) GetMicrophone() Microphone {
+	if x != nil {
+		return x.Microphone
+	}
+	return Microphone_MICROPHONE_UNSPECIFIED
+}
+
+func (x *Presence) GetMood() string {
+	if x != nil {
+		return x.Mood
+	}
+	return ""
+}
+
 type WatchRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -30,7 +233,7 @@ type WatchRequest struct {
 
 func (x *WatchRequest) Reset() {
 	*x = WatchRequest{}
-	mi := &file_nova_presence_v1_presence_proto_msgTypes[0]
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -42,7 +245,7 @@ func (x *WatchRequest) String() string {
 func (*WatchRequest) ProtoMessage() {}
 
 func (x *WatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_presence_v1_presence_proto_msgTypes[0]
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -55,18 +258,20 @@ func (x *WatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchRequest.ProtoReflect.Descriptor instead.
 func (*WatchRequest) Descriptor() ([]byte, []int) {
-	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{0}
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{1}
 }
 
 type WatchResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The house comes first. A zone that is left out is idle, with no microphone and no mood.
+	Zones         []*Presence `protobuf:"bytes,1,rep,name=zones,proto3" json:"zones,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *WatchResponse) Reset() {
 	*x = WatchResponse{}
-	mi := &file_nova_presence_v1_presence_proto_msgTypes[1]
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -78,7 +283,7 @@ func (x *WatchResponse) String() string {
 func (*WatchResponse) ProtoMessage() {}
 
 func (x *WatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_presence_v1_presence_proto_msgTypes[1]
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -91,18 +296,581 @@ func (x *WatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchResponse.ProtoReflect.Descriptor instead.
 func (*WatchResponse) Descriptor() ([]byte, []int) {
-	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{1}
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *WatchResponse) GetZones() []*Presence {
+	if x != nil {
+		return x.Zones
+	}
+	return nil
+}
+
+type GetPresenceRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPresenceRequest) Reset() {
+	*x = GetPresenceRequest{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPresenceRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPresenceRequest) ProtoMessage() {}
+
+func (x *GetPresenceRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPresenceRequest.ProtoReflect.Descriptor instead.
+func (*GetPresenceRequest) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{3}
+}
+
+type GetPresenceResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in WatchResponse.
+	Zones         []*Presence `protobuf:"bytes,1,rep,name=zones,proto3" json:"zones,omitempty"`
+	Strips        []*Strip    `protobuf:"bytes,2,rep,name=strips,proto3" json:"strips,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPresenceResponse) Reset() {
+	*x = GetPresenceResponse{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPresenceResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPresenceResponse) ProtoMessage() {}
+
+func (x *GetPresenceResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPresenceResponse.ProtoReflect.Descriptor instead.
+func (*GetPresenceResponse) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *GetPresenceResponse) GetZones() []*Presence {
+	if x != nil {
+		return x.Zones
+	}
+	return nil
+}
+
+func (x *GetPresenceResponse) GetStrips() []*Strip {
+	if x != nil {
+		return x.Strips
+	}
+	return nil
+}
+
+// Strip is a Satellite's WLED strip.
+type Strip struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Satellite string                 `protobuf:"bytes,1,opt,name=satellite,proto3" json:"satellite,omitempty"`
+	// Why it does not follow, with the remedy. Empty when it does, or has yet to be tried.
+	Problem       string `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Strip) Reset() {
+	*x = Strip{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Strip) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Strip) ProtoMessage() {}
+
+func (x *Strip) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Strip.ProtoReflect.Descriptor instead.
+func (*Strip) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Strip) GetSatellite() string {
+	if x != nil {
+		return x.Satellite
+	}
+	return ""
+}
+
+func (x *Strip) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+type AddMoodRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of happy, love, party, sleepy, surprised and wink.
+	Mood string `protobuf:"bytes,1,opt,name=mood,proto3" json:"mood,omitempty"`
+	// By id or name. Empty for the whole house.
+	Zone string `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	// At most 24 hours, and a minute when absent.
+	Duration      *durationpb.Duration `protobuf:"bytes,3,opt,name=duration,proto3" json:"duration,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AddMoodRequest) Reset() {
+	*x = AddMoodRequest{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AddMoodRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AddMoodRequest) ProtoMessage() {}
+
+func (x *AddMoodRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AddMoodRequest.ProtoReflect.Descriptor instead.
+func (*AddMoodRequest) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *AddMoodRequest) GetMood() string {
+	if x != nil {
+		return x.Mood
+	}
+	return ""
+}
+
+func (x *AddMoodRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *AddMoodRequest) GetDuration() *durationpb.Duration {
+	if x != nil {
+		return x.Duration
+	}
+	return nil
+}
+
+type AddMoodResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	ExpiresAt     *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=expires_at,json=expiresAt,proto3" json:"expires_at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AddMoodResponse) Reset() {
+	*x = AddMoodResponse{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AddMoodResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AddMoodResponse) ProtoMessage() {}
+
+func (x *AddMoodResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AddMoodResponse.ProtoReflect.Descriptor instead.
+func (*AddMoodResponse) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *AddMoodResponse) GetExpiresAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpiresAt
+	}
+	return nil
+}
+
+type EndMoodRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for every mood that was added to the zone.
+	Mood string `protobuf:"bytes,1,opt,name=mood,proto3" json:"mood,omitempty"`
+	// As it was given to AddMood.
+	Zone          string `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EndMoodRequest) Reset() {
+	*x = EndMoodRequest{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EndMoodRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EndMoodRequest) ProtoMessage() {}
+
+func (x *EndMoodRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EndMoodRequest.ProtoReflect.Descriptor instead.
+func (*EndMoodRequest) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *EndMoodRequest) GetMood() string {
+	if x != nil {
+		return x.Mood
+	}
+	return ""
+}
+
+func (x *EndMoodRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+type EndMoodResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EndMoodResponse) Reset() {
+	*x = EndMoodResponse{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EndMoodResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EndMoodResponse) ProtoMessage() {}
+
+func (x *EndMoodResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EndMoodResponse.ProtoReflect.Descriptor instead.
+func (*EndMoodResponse) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{9}
+}
+
+type ReportRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Sources       []*Source              `protobuf:"bytes,1,rep,name=sources,proto3" json:"sources,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportRequest) Reset() {
+	*x = ReportRequest{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportRequest) ProtoMessage() {}
+
+func (x *ReportRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportRequest.ProtoReflect.Descriptor instead.
+func (*ReportRequest) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ReportRequest) GetSources() []*Source {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+// Source is a connected satellite, page or command.
+type Source struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A Satellite's name. Empty for a page or a command.
+	Satellite     string     `protobuf:"bytes,1,opt,name=satellite,proto3" json:"satellite,omitempty"`
+	Zone          string     `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	State         State      `protobuf:"varint,3,opt,name=state,proto3,enum=nova.presence.v1.State" json:"state,omitempty"`
+	Reason        string     `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	Microphone    Microphone `protobuf:"varint,5,opt,name=microphone,proto3,enum=nova.presence.v1.Microphone" json:"microphone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Source) Reset() {
+	*x = Source{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Source) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Source) ProtoMessage() {}
+
+func (x *Source) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Source.ProtoReflect.Descriptor instead.
+func (*Source) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Source) GetSatellite() string {
+	if x != nil {
+		return x.Satellite
+	}
+	return ""
+}
+
+func (x *Source) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Source) GetState() State {
+	if x != nil {
+		return x.State
+	}
+	return State_STATE_UNSPECIFIED
+}
+
+func (x *Source) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Source) GetMicrophone() Microphone {
+	if x != nil {
+		return x.Microphone
+	}
+	return Microphone_MICROPHONE_UNSPECIFIED
+}
+
+type ReportResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportResponse) Reset() {
+	*x = ReportResponse{}
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportResponse) ProtoMessage() {}
+
+func (x *ReportResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_presence_v1_presence_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportResponse.ProtoReflect.Descriptor instead.
+func (*ReportResponse) Descriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{12}
 }
 
 var File_nova_presence_v1_presence_proto protoreflect.FileDescriptor
 
 const file_nova_presence_v1_presence_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/presence/v1/presence.proto\x12\x10nova.presence.v1\x1a\x1bnova/access/v1/access.proto\"\x0e\n" +
-	"\fWatchRequest\"\x0f\n" +
-	"\rWatchResponse2c\n" +
+	"\x1fnova/presence/v1/presence.proto\x12\x10nova.presence.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xb7\x01\n" +
+	"\bPresence\x12\x12\n" +
+	"\x04zone\x18\x01 \x01(\tR\x04zone\x12-\n" +
+	"\x05state\x18\x02 \x01(\x0e2\x17.nova.presence.v1.StateR\x05state\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\x12<\n" +
+	"\n" +
+	"microphone\x18\x04 \x01(\x0e2\x1c.nova.presence.v1.MicrophoneR\n" +
+	"microphone\x12\x12\n" +
+	"\x04mood\x18\x05 \x01(\tR\x04mood\"\x0e\n" +
+	"\fWatchRequest\"A\n" +
+	"\rWatchResponse\x120\n" +
+	"\x05zones\x18\x01 \x03(\v2\x1a.nova.presence.v1.PresenceR\x05zones\"\x14\n" +
+	"\x12GetPresenceRequest\"x\n" +
+	"\x13GetPresenceResponse\x120\n" +
+	"\x05zones\x18\x01 \x03(\v2\x1a.nova.presence.v1.PresenceR\x05zones\x12/\n" +
+	"\x06strips\x18\x02 \x03(\v2\x17.nova.presence.v1.StripR\x06strips\"?\n" +
+	"\x05Strip\x12\x1c\n" +
+	"\tsatellite\x18\x01 \x01(\tR\tsatellite\x12\x18\n" +
+	"\aproblem\x18\x02 \x01(\tR\aproblem\"o\n" +
+	"\x0eAddMoodRequest\x12\x12\n" +
+	"\x04mood\x18\x01 \x01(\tR\x04mood\x12\x12\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x125\n" +
+	"\bduration\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\bduration\"L\n" +
+	"\x0fAddMoodResponse\x129\n" +
+	"\n" +
+	"expires_at\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\"8\n" +
+	"\x0eEndMoodRequest\x12\x12\n" +
+	"\x04mood\x18\x01 \x01(\tR\x04mood\x12\x12\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\"\x11\n" +
+	"\x0fEndMoodResponse\"C\n" +
+	"\rReportRequest\x122\n" +
+	"\asources\x18\x01 \x03(\v2\x18.nova.presence.v1.SourceR\asources\"\xbf\x01\n" +
+	"\x06Source\x12\x1c\n" +
+	"\tsatellite\x18\x01 \x01(\tR\tsatellite\x12\x12\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x12-\n" +
+	"\x05state\x18\x03 \x01(\x0e2\x17.nova.presence.v1.StateR\x05state\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x12<\n" +
+	"\n" +
+	"microphone\x18\x05 \x01(\x0e2\x1c.nova.presence.v1.MicrophoneR\n" +
+	"microphone\"\x10\n" +
+	"\x0eReportResponse*\xa2\x01\n" +
+	"\x05State\x12\x15\n" +
+	"\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n" +
+	"\vSTATE_MUTED\x10\x01\x12\x0f\n" +
+	"\vSTATE_ERROR\x10\x02\x12\x0e\n" +
+	"\n" +
+	"STATE_IDLE\x10\x03\x12\x13\n" +
+	"\x0fSTATE_NEEDS_YOU\x10\x04\x12\x12\n" +
+	"\x0eSTATE_THINKING\x10\x05\x12\x12\n" +
+	"\x0eSTATE_SPEAKING\x10\x06\x12\x13\n" +
+	"\x0fSTATE_LISTENING\x10\a*p\n" +
+	"\n" +
+	"Microphone\x12\x1a\n" +
+	"\x16MICROPHONE_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11MICROPHONE_CLOSED\x10\x01\x12\x1a\n" +
+	"\x16MICROPHONE_UNCONFIRMED\x10\x02\x12\x13\n" +
+	"\x0fMICROPHONE_LIVE\x10\x032\xc0\x03\n" +
 	"\x0fPresenceService\x12P\n" +
-	"\x05Watch\x12\x1e.nova.presence.v1.WatchRequest\x1a\x1f.nova.presence.v1.WatchResponse\"\x04\xe8\xf0\x1b\x010\x01B;Z9nova.home.arpa/nova/api/proto/nova/presence/v1;presencev1b\x06proto3"
+	"\x05Watch\x12\x1e.nova.presence.v1.WatchRequest\x1a\x1f.nova.presence.v1.WatchResponse\"\x04\xe8\xf0\x1b\x010\x01\x12`\n" +
+	"\vGetPresence\x12$.nova.presence.v1.GetPresenceRequest\x1a%.nova.presence.v1.GetPresenceResponse\"\x04\xe8\xf0\x1b\x01\x12T\n" +
+	"\aAddMood\x12 .nova.presence.v1.AddMoodRequest\x1a!.nova.presence.v1.AddMoodResponse\"\x04\xe8\xf0\x1b\x02\x12T\n" +
+	"\aEndMood\x12 .nova.presence.v1.EndMoodRequest\x1a!.nova.presence.v1.EndMoodResponse\"\x04\xe8\xf0\x1b\x02\x12M\n" +
+	"\x06Report\x12\x1f.nova.presence.v1.ReportRequest\x1a .nova.presence.v1.ReportResponse(\x01B;Z9nova.home.arpa/nova/api/proto/nova/presence/v1;presencev1b\x06proto3"
 
 var (
 	file_nova_presence_v1_presence_proto_rawDescOnce sync.Once
@@ -116,19 +884,53 @@ func file_nova_presence_v1_presence_proto_rawDescGZIP() []byte {
 	return file_nova_presence_v1_presence_proto_rawDescData
 }
 
-var file_nova_presence_v1_presence_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_nova_presence_v1_presence_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_nova_presence_v1_presence_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_nova_presence_v1_presence_proto_goTypes = []any{
-	(*WatchRequest)(nil),  // 0: nova.presence.v1.WatchRequest
-	(*WatchResponse)(nil), // 1: nova.presence.v1.WatchResponse
+	(State)(0),                    // 0: nova.presence.v1.State
+	(Microphone)(0),               // 1: nova.presence.v1.Microphone
+	(*Presence)(nil),              // 2: nova.presence.v1.Presence
+	(*WatchRequest)(nil),          // 3: nova.presence.v1.WatchRequest
+	(*WatchResponse)(nil),         // 4: nova.presence.v1.WatchResponse
+	(*GetPresenceRequest)(nil),    // 5: nova.presence.v1.GetPresenceRequest
+	(*GetPresenceResponse)(nil),   // 6: nova.presence.v1.GetPresenceResponse
+	(*Strip)(nil),                 // 7: nova.presence.v1.Strip
+	(*AddMoodRequest)(nil),        // 8: nova.presence.v1.AddMoodRequest
+	(*AddMoodResponse)(nil),       // 9: nova.presence.v1.AddMoodResponse
+	(*EndMoodRequest)(nil),        // 10: nova.presence.v1.EndMoodRequest
+	(*EndMoodResponse)(nil),       // 11: nova.presence.v1.EndMoodResponse
+	(*ReportRequest)(nil),         // 12: nova.presence.v1.ReportRequest
+	(*Source)(nil),                // 13: nova.presence.v1.Source
+	(*ReportResponse)(nil),        // 14: nova.presence.v1.ReportResponse
+	(*durationpb.Duration)(nil),   // 15: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 16: google.protobuf.Timestamp
 }
 var file_nova_presence_v1_presence_proto_depIdxs = []int32{
-	0, // 0: nova.presence.v1.PresenceService.Watch:input_type -> nova.presence.v1.WatchRequest
-	1, // 1: nova.presence.v1.PresenceService.Watch:output_type -> nova.presence.v1.WatchResponse
-	1, // [1:2] is the sub-list for method output_type
-	0, // [0:1] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0,  // 0: nova.presence.v1.Presence.state:type_name -> nova.presence.v1.State
+	1,  // 1: nova.presence.v1.Presence.microphone:type_name -> nova.presence.v1.Microphone
+	2,  // 2: nova.presence.v1.WatchResponse.zones:type_name -> nova.presence.v1.Presence
+	2,  // 3: nova.presence.v1.GetPresenceResponse.zones:type_name -> nova.presence.v1.Presence
+	7,  // 4: nova.presence.v1.GetPresenceResponse.strips:type_name -> nova.presence.v1.Strip
+	15, // 5: nova.presence.v1.AddMoodRequest.duration:type_name -> google.protobuf.Duration
+	16, // 6: nova.presence.v1.AddMoodResponse.expires_at:type_name -> google.protobuf.Timestamp
+	13, // 7: nova.presence.v1.ReportRequest.sources:type_name -> nova.presence.v1.Source
+	0,  // 8: nova.presence.v1.Source.state:type_name -> nova.presence.v1.State
+	1,  // 9: nova.presence.v1.Source.microphone:type_name -> nova.presence.v1.Microphone
+	3,  // 10: nova.presence.v1.PresenceService.Watch:input_type -> nova.presence.v1.WatchRequest
+	5,  // 11: nova.presence.v1.PresenceService.GetPresence:input_type -> nova.presence.v1.GetPresenceRequest
+	8,  // 12: nova.presence.v1.PresenceService.AddMood:input_type -> nova.presence.v1.AddMoodRequest
+	10, // 13: nova.presence.v1.PresenceService.EndMood:input_type -> nova.presence.v1.EndMoodRequest
+	12, // 14: nova.presence.v1.PresenceService.Report:input_type -> nova.presence.v1.ReportRequest
+	4,  // 15: nova.presence.v1.PresenceService.Watch:output_type -> nova.presence.v1.WatchResponse
+	6,  // 16: nova.presence.v1.PresenceService.GetPresence:output_type -> nova.presence.v1.GetPresenceResponse
+	9,  // 17: nova.presence.v1.PresenceService.AddMood:output_type -> nova.presence.v1.AddMoodResponse
+	11, // 18: nova.presence.v1.PresenceService.EndMood:output_type -> nova.presence.v1.EndMoodResponse
+	14, // 19: nova.presence.v1.PresenceService.Report:output_type -> nova.presence.v1.ReportResponse
+	15, // [15:20] is the sub-list for method output_type
+	10, // [10:15] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_nova_presence_v1_presence_proto_init() }
@@ -141,13 +943,14 @@ func file_nova_presence_v1_presence_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_presence_v1_presence_proto_rawDesc), len(file_nova_presence_v1_presence_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   2,
+			NumEnums:      2,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_nova_presence_v1_presence_proto_goTypes,
 		DependencyIndexes: file_nova_presence_v1_presence_proto_depIdxs,
+		EnumInfos:         file_nova_presence_v1_presence_proto_enumTypes,
 		MessageInfos:      file_nova_presence_v1_presence_proto_msgTypes,
 	}.Build()
 	File_nova_presence_v1_presence_proto = out.File

@@ -19,17 +19,29 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	PresenceService_Watch_FullMethodName = "/nova.presence.v1.PresenceService/Watch"
+	PresenceService_Watch_FullMethodName       = "/nova.presence.v1.PresenceService/Watch"
+	PresenceService_GetPresence_FullMethodName = "/nova.presence.v1.PresenceService/GetPresence"
+	PresenceService_AddMood_FullMethodName     = "/nova.presence.v1.PresenceService/AddMood"
+	PresenceService_EndMood_FullMethodName     = "/nova.presence.v1.PresenceService/EndMood"
+	PresenceService_Report_FullMethodName      = "/nova.presence.v1.PresenceService/Report"
 )
 
 // PresenceServiceClient is the client API for PresenceService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// PresenceService says what Nova is doing in each room.
+// PresenceService says what Nova is doing in each room. It carries no words that were said.
 type PresenceServiceClient interface {
 	// Watch sends the presence of every room, and again after each change.
 	Watch(ctx context.Context, in *WatchRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchResponse], error)
+	GetPresence(ctx context.Context, in *GetPresenceRequest, opts ...grpc.CallOption) (*GetPresenceResponse, error)
+	// AddMood gives a zone, and the zones inside it, a mood to wear while Nova is idle there. The
+	// latest mood shows, and an earlier one that outlasts it comes back.
+	AddMood(ctx context.Context, in *AddMoodRequest, opts ...grpc.CallOption) (*AddMoodResponse, error)
+	// EndMood ends moods before their time. To end one that is over is no error.
+	EndMood(ctx context.Context, in *EndMoodRequest, opts ...grpc.CallOption) (*EndMoodResponse, error)
+	// Report is turn's account of its satellites, whole in each message. It holds while the stream lasts.
+	Report(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[ReportRequest, ReportResponse], error)
 }
 
 type presenceServiceClient struct {
@@ -59,14 +71,65 @@ func (c *presenceServiceClient) Watch(ctx context.Context, in *WatchRequest, opt
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type PresenceService_WatchClient = grpc.ServerStreamingClient[WatchResponse]
 
+func (c *presenceServiceClient) GetPresence(ctx context.Context, in *GetPresenceRequest, opts ...grpc.CallOption) (*GetPresenceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPresenceResponse)
+	err := c.cc.Invoke(ctx, PresenceService_GetPresence_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *presenceServiceClient) AddMood(ctx context.Context, in *AddMoodRequest, opts ...grpc.CallOption) (*AddMoodResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AddMoodResponse)
+	err := c.cc.Invoke(ctx, PresenceService_AddMood_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *presenceServiceClient) EndMood(ctx context.Context, in *EndMoodRequest, opts ...grpc.CallOption) (*EndMoodResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(EndMoodResponse)
+	err := c.cc.Invoke(ctx, PresenceService_EndMood_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *presenceServiceClient) Report(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[ReportRequest, ReportResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &PresenceService_ServiceDesc.Streams[1], PresenceService_Report_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ReportRequest, ReportResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type PresenceService_ReportClient = grpc.ClientStreamingClient[ReportRequest, ReportResponse]
+
 // PresenceServiceServer is the server API for PresenceService service.
 // All implementations must embed UnimplementedPresenceServiceServer
 // for forward compatibility.
 //
-// PresenceService says what Nova is doing in each room.
+// PresenceService says what Nova is doing in each room. It carries no words that were said.
 type PresenceServiceServer interface {
 	// Watch sends the presence of every room, and again after each change.
 	Watch(*WatchRequest, grpc.ServerStreamingServer[WatchResponse]) error
+	GetPresence(context.Context, *GetPresenceRequest) (*GetPresenceResponse, error)
+	// AddMood gives a zone, and the zones inside it, a mood to wear while Nova is idle there. The
+	// latest mood shows, and an earlier one that outlasts it comes back.
+	AddMood(context.Context, *AddMoodRequest) (*AddMoodResponse, error)
+	// EndMood ends moods before their time. To end one that is over is no error.
+	EndMood(context.Context, *EndMoodRequest) (*EndMoodResponse, error)
+	// Report is turn's account of its satellites, whole in each message. It holds while the stream lasts.
+	Report(grpc.ClientStreamingServer[ReportRequest, ReportResponse]) error
 	mustEmbedUnimplementedPresenceServiceServer()
 }
 
@@ -79,6 +142,18 @@ type UnimplementedPresenceServiceServer struct{}
 
 func (UnimplementedPresenceServiceServer) Watch(*WatchRequest, grpc.ServerStreamingServer[WatchResponse]) error {
 	return status.Error(codes.Unimplemented, "method Watch not implemented")
+}
+func (UnimplementedPresenceServiceServer) GetPresence(context.Context, *GetPresenceRequest) (*GetPresenceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPresence not implemented")
+}
+func (UnimplementedPresenceServiceServer) AddMood(context.Context, *AddMoodRequest) (*AddMoodResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AddMood not implemented")
+}
+func (UnimplementedPresenceServiceServer) EndMood(context.Context, *EndMoodRequest) (*EndMoodResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method EndMood not implemented")
+}
+func (UnimplementedPresenceServiceServer) Report(grpc.ClientStreamingServer[ReportRequest, ReportResponse]) error {
+	return status.Error(codes.Unimplemented, "method Report not implemented")
 }
 func (UnimplementedPresenceServiceServer) mustEmbedUnimplementedPresenceServiceServer() {}
 func (UnimplementedPresenceServiceServer) testEmbeddedByValue()                         {}
@@ -112,18 +187,97 @@ func _PresenceService_Watch_Handler(srv interface{}, stream grpc.ServerStream) e
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type PresenceService_WatchServer = grpc.ServerStreamingServer[WatchResponse]
 
+func _PresenceService_GetPresence_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPresenceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PresenceServiceServer).GetPresence(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PresenceService_GetPresence_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PresenceServiceServer).GetPresence(ctx, req.(*GetPresenceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PresenceService_AddMood_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AddMoodRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PresenceServiceServer).AddMood(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PresenceService_AddMood_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PresenceServiceServer).AddMood(ctx, req.(*AddMoodRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PresenceService_EndMood_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(EndMoodRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PresenceServiceServer).EndMood(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PresenceService_EndMood_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PresenceServiceServer).EndMood(ctx, req.(*EndMoodRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PresenceService_Report_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(PresenceServiceServer).Report(&grpc.GenericServerStream[ReportRequest, ReportResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type PresenceService_ReportServer = grpc.ClientStreamingServer[ReportRequest, ReportResponse]
+
 // PresenceService_ServiceDesc is the grpc.ServiceDesc for PresenceService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
 var PresenceService_ServiceDesc = grpc.ServiceDesc{
 	ServiceName: "nova.presence.v1.PresenceService",
 	HandlerType: (*PresenceServiceServer)(nil),
-	Methods:     []grpc.MethodDesc{},
+	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "GetPresence",
+			Handler:    _PresenceService_GetPresence_Handler,
+		},
+		{
+			MethodName: "AddMood",
+			Handler:    _PresenceService_AddMood_Handler,
+		},
+		{
+			MethodName: "EndMood",
+			Handler:    _PresenceService_EndMood_Handler,
+		},
+	},
 	Streams: []grpc.StreamDesc{
 		{
 			StreamName:    "Watch",
 			Handler:       _PresenceService_Watch_Handler,
 			ServerStreams: true,
+		},
+		{
+			StreamName:    "Report",
+			Handler:       _PresenceService_Report_Handler,
+			ClientStreams: true,
 		},
 	},
 	Metadata: "nova/presence/v1/presence.proto",

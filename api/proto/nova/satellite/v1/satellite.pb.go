@@ -130,6 +130,61 @@ func (PlaybackState) EnumDescriptor() ([]byte, []int) {
 	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{1}
 }
 
+// Capture is the state of the sender's own microphone. Frames that arrive outweigh it.
+type Capture int32
+
+const (
+	// The sender cannot tell.
+	Capture_CAPTURE_UNSPECIFIED Capture = 0
+	Capture_CAPTURE_OPEN        Capture = 1
+	Capture_CAPTURE_CLOSED      Capture = 2
+	// A person has switched it off.
+	Capture_CAPTURE_MUTED Capture = 3
+)
+
+// Enum value maps for Capture.
+var (
+	Capture_name = map[int32]string{
+		0: "CAPTURE_UNSPECIFIED",
+		1: "CAPTURE_OPEN",
+		2: "CAPTURE_CLOSED",
+		3: "CAPTURE_MUTED",
+	}
+	Capture_value = map[string]int32{
+		"CAPTURE_UNSPECIFIED": 0,
+		"CAPTURE_OPEN":        1,
+		"CAPTURE_CLOSED":      2,
+		"CAPTURE_MUTED":       3,
+	}
+)
+
+func (x Capture) Enum() *Capture {
+	p := new(Capture)
+	*p = x
+	return p
+}
+
+func (x Capture) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Capture) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_satellite_v1_satellite_proto_enumTypes[2].Descriptor()
+}
+
+func (Capture) Type() protoreflect.EnumType {
+	return &file_nova_satellite_v1_satellite_proto_enumTypes[2]
+}
+
+func (x Capture) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Capture.Descriptor instead.
+func (Capture) EnumDescriptor() ([]byte, []int) {
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{2}
+}
+
 type PresenceState int32
 
 const (
@@ -169,11 +224,11 @@ func (x PresenceState) String() string {
 }
 
 func (PresenceState) Descriptor() protoreflect.EnumDescriptor {
-	return file_nova_satellite_v1_satellite_proto_enumTypes[2].Descriptor()
+	return file_nova_satellite_v1_satellite_proto_enumTypes[3].Descriptor()
 }
 
 func (PresenceState) Type() protoreflect.EnumType {
-	return &file_nova_satellite_v1_satellite_proto_enumTypes[2]
+	return &file_nova_satellite_v1_satellite_proto_enumTypes[3]
 }
 
 func (x PresenceState) Number() protoreflect.EnumNumber {
@@ -182,7 +237,7 @@ func (x PresenceState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use PresenceState.Descriptor instead.
 func (PresenceState) EnumDescriptor() ([]byte, []int) {
-	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{2}
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{3}
 }
 
 type ConnectRequest struct {
@@ -606,7 +661,8 @@ func (*Cancel) Descriptor() ([]byte, []int) {
 type Devices struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cause and its remedy; empty when all work.
-	Problem       string `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
+	Problem       string  `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
+	Capture       Capture `protobuf:"varint,2,opt,name=capture,proto3,enum=nova.satellite.v1.Capture" json:"capture,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -646,6 +702,13 @@ func (x *Devices) GetProblem() string {
 		return x.Problem
 	}
 	return ""
+}
+
+func (x *Devices) GetCapture() Capture {
+	if x != nil {
+		return x.Capture
+	}
+	return Capture_CAPTURE_UNSPECIFIED
 }
 
 type ConnectResponse struct {
@@ -1166,9 +1229,10 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\bPlayback\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x126\n" +
 	"\x05state\x18\x02 \x01(\x0e2 .nova.satellite.v1.PlaybackStateR\x05state\"\b\n" +
-	"\x06Cancel\"#\n" +
+	"\x06Cancel\"Y\n" +
 	"\aDevices\x12\x18\n" +
-	"\aproblem\x18\x01 \x01(\tR\aproblem\"\xfb\x02\n" +
+	"\aproblem\x18\x01 \x01(\tR\aproblem\x124\n" +
+	"\acapture\x18\x02 \x01(\x0e2\x1a.nova.satellite.v1.CaptureR\acapture\"\xfb\x02\n" +
 	"\x0fConnectResponse\x126\n" +
 	"\awelcome\x18\x01 \x01(\v2\x1a.nova.satellite.v1.WelcomeH\x00R\awelcome\x129\n" +
 	"\bpresence\x18\x02 \x01(\v2\x1b.nova.satellite.v1.PresenceH\x00R\bpresence\x120\n" +
@@ -1207,7 +1271,12 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x1aPLAYBACK_STATE_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16PLAYBACK_STATE_STARTED\x10\x01\x12\x1b\n" +
 	"\x17PLAYBACK_STATE_FINISHED\x10\x02\x12\x1c\n" +
-	"\x18PLAYBACK_STATE_CANCELLED\x10\x03*\xa0\x01\n" +
+	"\x18PLAYBACK_STATE_CANCELLED\x10\x03*[\n" +
+	"\aCapture\x12\x17\n" +
+	"\x13CAPTURE_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fCAPTURE_OPEN\x10\x01\x12\x12\n" +
+	"\x0eCAPTURE_CLOSED\x10\x02\x12\x11\n" +
+	"\rCAPTURE_MUTED\x10\x03*\xa0\x01\n" +
 	"\rPresenceState\x12\x1e\n" +
 	"\x1aPRESENCE_STATE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13PRESENCE_STATE_IDLE\x10\x01\x12\x1c\n" +
@@ -1229,52 +1298,54 @@ func file_nova_satellite_v1_satellite_proto_rawDescGZIP() []byte {
 	return file_nova_satellite_v1_satellite_proto_rawDescData
 }
 
-var file_nova_satellite_v1_satellite_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_nova_satellite_v1_satellite_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
 var file_nova_satellite_v1_satellite_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_nova_satellite_v1_satellite_proto_goTypes = []any{
 	(TalkState)(0),          // 0: nova.satellite.v1.TalkState
 	(PlaybackState)(0),      // 1: nova.satellite.v1.PlaybackState
-	(PresenceState)(0),      // 2: nova.satellite.v1.PresenceState
-	(*ConnectRequest)(nil),  // 3: nova.satellite.v1.ConnectRequest
-	(*Hello)(nil),           // 4: nova.satellite.v1.Hello
-	(*Frame)(nil),           // 5: nova.satellite.v1.Frame
-	(*Talk)(nil),            // 6: nova.satellite.v1.Talk
-	(*Playback)(nil),        // 7: nova.satellite.v1.Playback
-	(*Cancel)(nil),          // 8: nova.satellite.v1.Cancel
-	(*Devices)(nil),         // 9: nova.satellite.v1.Devices
-	(*ConnectResponse)(nil), // 10: nova.satellite.v1.ConnectResponse
-	(*Welcome)(nil),         // 11: nova.satellite.v1.Welcome
-	(*Presence)(nil),        // 12: nova.satellite.v1.Presence
-	(*Heard)(nil),           // 13: nova.satellite.v1.Heard
-	(*Play)(nil),            // 14: nova.satellite.v1.Play
-	(*Stop)(nil),            // 15: nova.satellite.v1.Stop
-	(*Notice)(nil),          // 16: nova.satellite.v1.Notice
-	(*v1.Turn)(nil),         // 17: nova.turn.v1.Turn
+	(Capture)(0),            // 2: nova.satellite.v1.Capture
+	(PresenceState)(0),      // 3: nova.satellite.v1.PresenceState
+	(*ConnectRequest)(nil),  // 4: nova.satellite.v1.ConnectRequest
+	(*Hello)(nil),           // 5: nova.satellite.v1.Hello
+	(*Frame)(nil),           // 6: nova.satellite.v1.Frame
+	(*Talk)(nil),            // 7: nova.satellite.v1.Talk
+	(*Playback)(nil),        // 8: nova.satellite.v1.Playback
+	(*Cancel)(nil),          // 9: nova.satellite.v1.Cancel
+	(*Devices)(nil),         // 10: nova.satellite.v1.Devices
+	(*ConnectResponse)(nil), // 11: nova.satellite.v1.ConnectResponse
+	(*Welcome)(nil),         // 12: nova.satellite.v1.Welcome
+	(*Presence)(nil),        // 13: nova.satellite.v1.Presence
+	(*Heard)(nil),           // 14: nova.satellite.v1.Heard
+	(*Play)(nil),            // 15: nova.satellite.v1.Play
+	(*Stop)(nil),            // 16: nova.satellite.v1.Stop
+	(*Notice)(nil),          // 17: nova.satellite.v1.Notice
+	(*v1.Turn)(nil),         // 18: nova.turn.v1.Turn
 }
 var file_nova_satellite_v1_satellite_proto_depIdxs = []int32{
-	4,  // 0: nova.satellite.v1.ConnectRequest.hello:type_name -> nova.satellite.v1.Hello
-	5,  // 1: nova.satellite.v1.ConnectRequest.frame:type_name -> nova.satellite.v1.Frame
-	6,  // 2: nova.satellite.v1.ConnectRequest.talk:type_name -> nova.satellite.v1.Talk
-	7,  // 3: nova.satellite.v1.ConnectRequest.playback:type_name -> nova.satellite.v1.Playback
-	8,  // 4: nova.satellite.v1.ConnectRequest.cancel:type_name -> nova.satellite.v1.Cancel
-	9,  // 5: nova.satellite.v1.ConnectRequest.devices:type_name -> nova.satellite.v1.Devices
+	5,  // 0: nova.satellite.v1.ConnectRequest.hello:type_name -> nova.satellite.v1.Hello
+	6,  // 1: nova.satellite.v1.ConnectRequest.frame:type_name -> nova.satellite.v1.Frame
+	7,  // 2: nova.satellite.v1.ConnectRequest.talk:type_name -> nova.satellite.v1.Talk
+	8,  // 3: nova.satellite.v1.ConnectRequest.playback:type_name -> nova.satellite.v1.Playback
+	9,  // 4: nova.satellite.v1.ConnectRequest.cancel:type_name -> nova.satellite.v1.Cancel
+	10, // 5: nova.satellite.v1.ConnectRequest.devices:type_name -> nova.satellite.v1.Devices
 	0,  // 6: nova.satellite.v1.Talk.state:type_name -> nova.satellite.v1.TalkState
 	1,  // 7: nova.satellite.v1.Playback.state:type_name -> nova.satellite.v1.PlaybackState
-	11, // 8: nova.satellite.v1.ConnectResponse.welcome:type_name -> nova.satellite.v1.Welcome
-	12, // 9: nova.satellite.v1.ConnectResponse.presence:type_name -> nova.satellite.v1.Presence
-	13, // 10: nova.satellite.v1.ConnectResponse.heard:type_name -> nova.satellite.v1.Heard
-	14, // 11: nova.satellite.v1.ConnectResponse.play:type_name -> nova.satellite.v1.Play
-	15, // 12: nova.satellite.v1.ConnectResponse.stop:type_name -> nova.satellite.v1.Stop
-	17, // 13: nova.satellite.v1.ConnectResponse.turn:type_name -> nova.turn.v1.Turn
-	16, // 14: nova.satellite.v1.ConnectResponse.notice:type_name -> nova.satellite.v1.Notice
-	2,  // 15: nova.satellite.v1.Presence.state:type_name -> nova.satellite.v1.PresenceState
-	3,  // 16: nova.satellite.v1.SatelliteService.Connect:input_type -> nova.satellite.v1.ConnectRequest
-	10, // 17: nova.satellite.v1.SatelliteService.Connect:output_type -> nova.satellite.v1.ConnectResponse
-	17, // [17:18] is the sub-list for method output_type
-	16, // [16:17] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	2,  // 8: nova.satellite.v1.Devices.capture:type_name -> nova.satellite.v1.Capture
+	12, // 9: nova.satellite.v1.ConnectResponse.welcome:type_name -> nova.satellite.v1.Welcome
+	13, // 10: nova.satellite.v1.ConnectResponse.presence:type_name -> nova.satellite.v1.Presence
+	14, // 11: nova.satellite.v1.ConnectResponse.heard:type_name -> nova.satellite.v1.Heard
+	15, // 12: nova.satellite.v1.ConnectResponse.play:type_name -> nova.satellite.v1.Play
+	16, // 13: nova.satellite.v1.ConnectResponse.stop:type_name -> nova.satellite.v1.Stop
+	18, // 14: nova.satellite.v1.ConnectResponse.turn:type_name -> nova.turn.v1.Turn
+	17, // 15: nova.satellite.v1.ConnectResponse.notice:type_name -> nova.satellite.v1.Notice
+	3,  // 16: nova.satellite.v1.Presence.state:type_name -> nova.satellite.v1.PresenceState
+	4,  // 17: nova.satellite.v1.SatelliteService.Connect:input_type -> nova.satellite.v1.ConnectRequest
+	11, // 18: nova.satellite.v1.SatelliteService.Connect:output_type -> nova.satellite.v1.ConnectResponse
+	18, // [18:19] is the sub-list for method output_type
+	17, // [17:18] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_nova_satellite_v1_satellite_proto_init() }
@@ -1304,7 +1375,7 @@ func file_nova_satellite_v1_satellite_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_satellite_v1_satellite_proto_rawDesc), len(file_nova_satellite_v1_satellite_proto_rawDesc)),
-			NumEnums:      3,
+			NumEnums:      4,
 			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,

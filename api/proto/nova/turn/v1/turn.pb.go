@@ -219,6 +219,151 @@ func (x *SayResponse) GetWav() []byte {
 	return nil
 }
 
+// StreamSayRequest has the fields of SayRequest, but for speech.
+type StreamSayRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	Zone          string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	RequestId     string                 `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StreamSayRequest) Reset() {
+	*x = StreamSayRequest{}
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StreamSayRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StreamSayRequest) ProtoMessage() {}
+
+func (x *StreamSayRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StreamSayRequest.ProtoReflect.Descriptor instead.
+func (*StreamSayRequest) Descriptor() ([]byte, []int) {
+	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *StreamSayRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *StreamSayRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *StreamSayRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type StreamSayResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Kind:
+	//
+	//	*StreamSayResponse_Sentence
+	//	*StreamSayResponse_Turn
+	Kind          isStreamSayResponse_Kind `protobuf_oneof:"kind"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StreamSayResponse) Reset() {
+	*x = StreamSayResponse{}
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StreamSayResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StreamSayResponse) ProtoMessage() {}
+
+func (x *StreamSayResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StreamSayResponse.ProtoReflect.Descriptor instead.
+func (*StreamSayResponse) Descriptor() ([]byte, []int) {
+	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *StreamSayResponse) GetKind() isStreamSayResponse_Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return nil
+}
+
+func (x *StreamSayResponse) GetSentence() string {
+	if x != nil {
+		if x, ok := x.Kind.(*StreamSayResponse_Sentence); ok {
+			return x.Sentence
+		}
+	}
+	return ""
+}
+
+func (x *StreamSayResponse) GetTurn() *Turn {
+	if x != nil {
+		if x, ok := x.Kind.(*StreamSayResponse_Turn); ok {
+			return x.Turn
+		}
+	}
+	return nil
+}
+
+type isStreamSayResponse_Kind interface {
+	isStreamSayResponse_Kind()
+}
+
+type StreamSayResponse_Sentence struct {
+	// It is never taken back. The turn's reply is the sentences, joined by spaces.
+	Sentence string `protobuf:"bytes,1,opt,name=sentence,proto3,oneof"`
+}
+
+type StreamSayResponse_Turn struct {
+	// It comes last.
+	Turn *Turn `protobuf:"bytes,2,opt,name=turn,proto3,oneof"`
+}
+
+func (*StreamSayResponse_Sentence) isStreamSayResponse_Kind() {}
+
+func (*StreamSayResponse_Turn) isStreamSayResponse_Kind() {}
+
 // Turn is an ended turn with its words.
 type Turn struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -231,7 +376,7 @@ type Turn struct {
 
 func (x *Turn) Reset() {
 	*x = Turn{}
-	mi := &file_nova_turn_v1_turn_proto_msgTypes[2]
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -243,7 +388,7 @@ func (x *Turn) String() string {
 func (*Turn) ProtoMessage() {}
 
 func (x *Turn) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_turn_v1_turn_proto_msgTypes[2]
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -256,7 +401,7 @@ func (x *Turn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turn.ProtoReflect.Descriptor instead.
 func (*Turn) Descriptor() ([]byte, []int) {
-	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{2}
+	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Turn) GetHeard() string {
@@ -304,7 +449,7 @@ type Trace struct {
 
 func (x *Trace) Reset() {
 	*x = Trace{}
-	mi := &file_nova_turn_v1_turn_proto_msgTypes[3]
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -316,7 +461,7 @@ func (x *Trace) String() string {
 func (*Trace) ProtoMessage() {}
 
 func (x *Trace) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_turn_v1_turn_proto_msgTypes[3]
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -329,7 +474,7 @@ func (x *Trace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Trace.ProtoReflect.Descriptor instead.
 func (*Trace) Descriptor() ([]byte, []int) {
-	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{3}
+	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Trace) GetId() string {
@@ -432,7 +577,7 @@ type Stage struct {
 
 func (x *Stage) Reset() {
 	*x = Stage{}
-	mi := &file_nova_turn_v1_turn_proto_msgTypes[4]
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -444,7 +589,7 @@ func (x *Stage) String() string {
 func (*Stage) ProtoMessage() {}
 
 func (x *Stage) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_turn_v1_turn_proto_msgTypes[4]
+	mi := &file_nova_turn_v1_turn_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -457,7 +602,7 @@ func (x *Stage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stage.ProtoReflect.Descriptor instead.
 func (*Stage) Descriptor() ([]byte, []int) {
-	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{4}
+	return file_nova_turn_v1_turn_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Stage) GetName() string {
@@ -502,7 +647,16 @@ const file_nova_turn_v1_turn_proto_rawDesc = "" +
 	"request_id\x18\x04 \x01(\tR\trequestId\"G\n" +
 	"\vSayResponse\x12&\n" +
 	"\x04turn\x18\x01 \x01(\v2\x12.nova.turn.v1.TurnR\x04turn\x12\x10\n" +
-	"\x03wav\x18\x02 \x01(\fR\x03wav\"]\n" +
+	"\x03wav\x18\x02 \x01(\fR\x03wav\"Y\n" +
+	"\x10StreamSayRequest\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tR\trequestId\"c\n" +
+	"\x11StreamSayResponse\x12\x1c\n" +
+	"\bsentence\x18\x01 \x01(\tH\x00R\bsentence\x12(\n" +
+	"\x04turn\x18\x02 \x01(\v2\x12.nova.turn.v1.TurnH\x00R\x04turnB\x06\n" +
+	"\x04kind\"]\n" +
 	"\x04Turn\x12\x14\n" +
 	"\x05heard\x18\x01 \x01(\tR\x05heard\x12\x14\n" +
 	"\x05reply\x18\x02 \x01(\tR\x05reply\x12)\n" +
@@ -536,9 +690,10 @@ const file_nova_turn_v1_turn_proto_rawDesc = "" +
 	"\rENDING_SILENT\x10\x04\x12\x14\n" +
 	"\x10ENDING_CANCELLED\x10\x05\x12\x11\n" +
 	"\rENDING_FAILED\x10\x06\x12\x13\n" +
-	"\x0fENDING_SHADOWED\x10\a2O\n" +
+	"\x0fENDING_SHADOWED\x10\a2\xa5\x01\n" +
 	"\vTurnService\x12@\n" +
-	"\x03Say\x12\x18.nova.turn.v1.SayRequest\x1a\x19.nova.turn.v1.SayResponse\"\x04\xe8\xf0\x1b\x02B3Z1nova.home.arpa/nova/api/proto/nova/turn/v1;turnv1b\x06proto3"
+	"\x03Say\x12\x18.nova.turn.v1.SayRequest\x1a\x19.nova.turn.v1.SayResponse\"\x04\xe8\xf0\x1b\x02\x12T\n" +
+	"\tStreamSay\x12\x1e.nova.turn.v1.StreamSayRequest\x1a\x1f.nova.turn.v1.StreamSayResponse\"\x04\xe8\xf0\x1b\x020\x01B3Z1nova.home.arpa/nova/api/proto/nova/turn/v1;turnv1b\x06proto3"
 
 var (
 	file_nova_turn_v1_turn_proto_rawDescOnce sync.Once
@@ -553,33 +708,38 @@ func file_nova_turn_v1_turn_proto_rawDescGZIP() []byte {
 }
 
 var file_nova_turn_v1_turn_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_nova_turn_v1_turn_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_nova_turn_v1_turn_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_nova_turn_v1_turn_proto_goTypes = []any{
 	(Ending)(0),                   // 0: nova.turn.v1.Ending
 	(*SayRequest)(nil),            // 1: nova.turn.v1.SayRequest
 	(*SayResponse)(nil),           // 2: nova.turn.v1.SayResponse
-	(*Turn)(nil),                  // 3: nova.turn.v1.Turn
-	(*Trace)(nil),                 // 4: nova.turn.v1.Trace
-	(*Stage)(nil),                 // 5: nova.turn.v1.Stage
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
-	(v1.Channel)(0),               // 7: nova.house.v1.Channel
-	(*v1.Outcome)(nil),            // 8: nova.house.v1.Outcome
+	(*StreamSayRequest)(nil),      // 3: nova.turn.v1.StreamSayRequest
+	(*StreamSayResponse)(nil),     // 4: nova.turn.v1.StreamSayResponse
+	(*Turn)(nil),                  // 5: nova.turn.v1.Turn
+	(*Trace)(nil),                 // 6: nova.turn.v1.Trace
+	(*Stage)(nil),                 // 7: nova.turn.v1.Stage
+	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
+	(v1.Channel)(0),               // 9: nova.house.v1.Channel
+	(*v1.Outcome)(nil),            // 10: nova.house.v1.Outcome
 }
 var file_nova_turn_v1_turn_proto_depIdxs = []int32{
-	3, // 0: nova.turn.v1.SayResponse.turn:type_name -> nova.turn.v1.Turn
-	4, // 1: nova.turn.v1.Turn.trace:type_name -> nova.turn.v1.Trace
-	6, // 2: nova.turn.v1.Trace.started_at:type_name -> google.protobuf.Timestamp
-	7, // 3: nova.turn.v1.Trace.channel:type_name -> nova.house.v1.Channel
-	0, // 4: nova.turn.v1.Trace.ending:type_name -> nova.turn.v1.Ending
-	5, // 5: nova.turn.v1.Trace.stages:type_name -> nova.turn.v1.Stage
-	8, // 6: nova.turn.v1.Trace.outcomes:type_name -> nova.house.v1.Outcome
-	1, // 7: nova.turn.v1.TurnService.Say:input_type -> nova.turn.v1.SayRequest
-	2, // 8: nova.turn.v1.TurnService.Say:output_type -> nova.turn.v1.SayResponse
-	8, // [8:9] is the sub-list for method output_type
-	7, // [7:8] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	5,  // 0: nova.turn.v1.SayResponse.turn:type_name -> nova.turn.v1.Turn
+	5,  // 1: nova.turn.v1.StreamSayResponse.turn:type_name -> nova.turn.v1.Turn
+	6,  // 2: nova.turn.v1.Turn.trace:type_name -> nova.turn.v1.Trace
+	8,  // 3: nova.turn.v1.Trace.started_at:type_name -> google.protobuf.Timestamp
+	9,  // 4: nova.turn.v1.Trace.channel:type_name -> nova.house.v1.Channel
+	0,  // 5: nova.turn.v1.Trace.ending:type_name -> nova.turn.v1.Ending
+	7,  // 6: nova.turn.v1.Trace.stages:type_name -> nova.turn.v1.Stage
+	10, // 7: nova.turn.v1.Trace.outcomes:type_name -> nova.house.v1.Outcome
+	1,  // 8: nova.turn.v1.TurnService.Say:input_type -> nova.turn.v1.SayRequest
+	3,  // 9: nova.turn.v1.TurnService.StreamSay:input_type -> nova.turn.v1.StreamSayRequest
+	2,  // 10: nova.turn.v1.TurnService.Say:output_type -> nova.turn.v1.SayResponse
+	4,  // 11: nova.turn.v1.TurnService.StreamSay:output_type -> nova.turn.v1.StreamSayResponse
+	10, // [10:12] is the sub-list for method output_type
+	8,  // [8:10] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_nova_turn_v1_turn_proto_init() }
@@ -587,13 +747,17 @@ func file_nova_turn_v1_turn_proto_init() {
 	if File_nova_turn_v1_turn_proto != nil {
 		return
 	}
+	file_nova_turn_v1_turn_proto_msgTypes[3].OneofWrappers = []any{
+		(*StreamSayResponse_Sentence)(nil),
+		(*StreamSayResponse_Turn)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_turn_v1_turn_proto_rawDesc), len(file_nova_turn_v1_turn_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   5,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,7 +19,8 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	TurnService_Say_FullMethodName = "/nova.turn.v1.TurnService/Say"
+	TurnService_Say_FullMethodName       = "/nova.turn.v1.TurnService/Say"
+	TurnService_StreamSay_FullMethodName = "/nova.turn.v1.TurnService/StreamSay"
 )
 
 // TurnServiceClient is the client API for TurnService service.
@@ -30,6 +31,8 @@ const (
 type TurnServiceClient interface {
 	// Say runs one addressed turn and returns when it has ended.
 	Say(ctx context.Context, in *SayRequest, opts ...grpc.CallOption) (*SayResponse, error)
+	// StreamSay runs one addressed turn, and sends each sentence of the reply as it is ready.
+	StreamSay(ctx context.Context, in *StreamSayRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamSayResponse], error)
 }
 
 type turnServiceClient struct {
@@ -50,6 +53,25 @@ func (c *turnServiceClient) Say(ctx context.Context, in *SayRequest, opts ...grp
 	return out, nil
 }
 
+func (c *turnServiceClient) StreamSay(ctx context.Context, in *StreamSayRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamSayResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &TurnService_ServiceDesc.Streams[0], TurnService_StreamSay_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[StreamSayRequest, StreamSayResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type TurnService_StreamSayClient = grpc.ServerStreamingClient[StreamSayResponse]
+
 // TurnServiceServer is the server API for TurnService service.
 // All implementations must embed UnimplementedTurnServiceServer
 // for forward compatibility.
@@ -58,6 +80,8 @@ func (c *turnServiceClient) Say(ctx context.Context, in *SayRequest, opts ...grp
 type TurnServiceServer interface {
 	// Say runs one addressed turn and returns when it has ended.
 	Say(context.Context, *SayRequest) (*SayResponse, error)
+	// StreamSay runs one addressed turn, and sends each sentence of the reply as it is ready.
+	StreamSay(*StreamSayRequest, grpc.ServerStreamingServer[StreamSayResponse]) error
 	mustEmbedUnimplementedTurnServiceServer()
 }
 
@@ -70,6 +94,9 @@ type UnimplementedTurnServiceServer struct{}
 
 func (UnimplementedTurnServiceServer) Say(context.Context, *SayRequest) (*SayResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Say not implemented")
+}
+func (UnimplementedTurnServiceServer) StreamSay(*StreamSayRequest, grpc.ServerStreamingServer[StreamSayResponse]) error {
+	return status.Error(codes.Unimplemented, "method StreamSay not implemented")
 }
 func (UnimplementedTurnServiceServer) mustEmbedUnimplementedTurnServiceServer() {}
 func (UnimplementedTurnServiceServer) testEmbeddedByValue()                     {}
@@ -110,6 +137,17 @@ func _TurnService_Say_Handler(srv interface{}, ctx context.Context, dec func(int
 	return interceptor(ctx, in, info, handler)
 }
 
+func _TurnService_StreamSay_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(StreamSayRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(TurnServiceServer).StreamSay(m, &grpc.GenericServerStream[StreamSayRequest, StreamSayResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type TurnService_StreamSayServer = grpc.ServerStreamingServer[StreamSayResponse]
+
 // TurnService_ServiceDesc is the grpc.ServiceDesc for TurnService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -122,6 +160,12 @@ var TurnService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _TurnService_Say_Handler,
 		},
 	},
-	Streams:  []grpc.StreamDesc{},
+	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "StreamSay",
+			Handler:       _TurnService_StreamSay_Handler,
+			ServerStreams: true,
+		},
+	},
 	Metadata: "nova/turn/v1/turn.proto",
 }

@@ -1,0 +1,183 @@
+package room
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/internal/house"
+)
+
+const (
+	// soundLingers is how long after a frame its microphone counts as live. It outlasts a wireless stall.
+	soundLingers = 1500 * time.Millisecond
+	// approvalWindow is as long as a page offers the approval.
+	approvalWindow = time.Minute
+	// reviewEvery is how soon something that lapses by itself is seen to have.
+	reviewEvery = 250 * time.Millisecond
+)
+
+// Why Nova needs someone.
+const (
+	awaitsAnswer   = "a question awaits an answer"
+	awaitsApproval = "an action awaits approval"
+	awaitsStop     = "a timer or an alarm is ringing"
+)
+
+// bearing is what a session leaves for Presence to read, so that listening never waits for a report.
+type bearing struct {
+	mu        sync.Mutex
+	activity  satellitev1.PresenceState
+	lastSound time.Time
+	awaited   awaited
+}
+
+// awaited is what the last turn left for a person to do.
+type awaited struct {
+	reason string
+	until  time.Time
+	// withheld holds the actions that need approval, and then is the house when they were withheld.
+	withheld []*housev1.Outcome
+	then     *house.House
+}
+
+// open reports whether it still stands. An approval does not once its devices have changed, by whatever hand.
+func (a awaited) open(view *house.House, now time.Time) bool {
+	unchanged := func(action *housev1.Outcome) bool {
+		value := func(h *house.House) *housev1.Value {
+			return house.Capability(h.Device(action.GetDevice()), action.GetCapability()).GetValue()
+		}
+		return proto.Equal(value(a.then), value(view))
+	}
+	return now.Before(a.until) && (len(a.withheld) == 0 || slices.ContainsFunc(a.withheld, unchanged))
+}
+
+func (h *Hub) stir() { h.stirred.Set(struct{}{}) }
+
+func (s *session) noteActivity(activity satellitev1.PresenceState) {
+	defer s.hub.stir()
+	s.bearing.mu.Lock()
+	defer s.bearing.mu.Unlock()
+	s.bearing.activity = activity
+}
+
+func (s *session) noteSound(now time.Time) {
+	s.bearing.mu.Lock()
+	defer s.bearing.mu.Unlock()
+	if now.Sub(s.bearing.lastSound) >= soundLingers {
+		s.hub.stir()
+	}
+	s.bearing.lastSound = now
+}
+
+// noteEnding replaces what an earlier turn left open.
+func (s *session) noteEnding(trace *turnv1.Trace) {
+	withheld := slices.DeleteFunc(slices.Clone(trace.GetOutcomes()), func(outcome *housev1.Outcome) bool {
+		return outcome.GetVerdict() != housev1.Verdict_VERDICT_NEEDS_APPROVAL
+	})
+	if len(withheld) == 0 {
+		s.await(awaited{})
+		return
+	}
+	s.await(awaited{reason: awaitsApproval, until: time.Now().Add(approvalWindow), withheld: withheld, then: s.hub.House.Now()})
+}
+
+func (s *session) await(what awaited) {
+	defer s.hub.stir()
+	s.bearing.mu.Lock()
+	defer s.bearing.mu.Unlock()
+	s.bearing.awaited = what
+}
+
+// source describes the session, and says whether that may change with nothing but time.
+func (s *session) source(now time.Time) (source *presencev1.Source, lapses bool) {
+	s.bearing.mu.Lock()
+	activity, sounding, awaited := s.bearing.activity, now.Sub(s.bearing.lastSound) < soundLingers, s.bearing.awaited
+	s.bearing.mu.Unlock()
+	devices, waiting := s.devices.Now(), awaited.open(s.hub.House.Now(), now)
+
+	source = &presencev1.Source{Zone: s.zone(), State: presencev1.State_STATE_IDLE, Microphone: s.microphone(devices.GetCapture(), sounding)}
+	if s.peer.Declared {
+		source.Satellite = s.peer.Name
+	}
+	switch {
+	case activity == satellitev1.PresenceState_PRESENCE_STATE_LISTENING:
+		source.State = presencev1.State_STATE_LISTENING
+	case activity == satellitev1.PresenceState_PRESENCE_STATE_THINKING:
+		source.State = presencev1.State_STATE_THINKING
+	case s.hub.rings(s):
+		source.State, source.Reason = presencev1.State_STATE_NEEDS_YOU, awaitsStop
+	case activity == satellitev1.PresenceState_PRESENCE_STATE_SPEAKING:
+		source.State = presencev1.State_STATE_SPEAKING
+	case waiting:
+		source.State, source.Reason = presencev1.State_STATE_NEEDS_YOU, awaited.reason
+	case !s.peer.Declared:
+		// What a page says of its devices is not the room's concern.
+	case devices.GetProblem() != "":
+		source.State, source.Reason = presencev1.State_STATE_ERROR, s.peer.Name+": "+devices.GetProblem()
+	case devices.GetCapture() == satellitev1.Capture_CAPTURE_MUTED && !sounding:
+		source.State, source.Reason = presencev1.State_STATE_MUTED, s.peer.Name+" is muted"
+	}
+	return source, sounding || waiting
+}
+
+// microphone takes a Satellite's word, which its certificate or key vouches for. Anyone who is signed
+// in can speak as a page, so only a page's sound makes it live. No word outweighs sound.
+func (s *session) microphone(said satellitev1.Capture, sounding bool) presencev1.Microphone {
+	open := said == satellitev1.Capture_CAPTURE_OPEN
+	switch {
+	case sounding && !s.peer.Passing, open && s.peer.Declared:
+		return presencev1.Microphone_MICROPHONE_LIVE
+	case open, s.peer.Declared && said == satellitev1.Capture_CAPTURE_UNSPECIFIED:
+		return presencev1.Microphone_MICROPHONE_UNCONFIRMED
+	case s.peer.Declared:
+		return presencev1.Microphone_MICROPHONE_CLOSED
+	default:
+		return presencev1.Microphone_MICROPHONE_UNSPECIFIED
+	}
+}
+
+// Sources describes the satellites, and the pages that are doing something or may be listening.
+func (h *Hub) Sources() (sources []*presencev1.Source, lapses bool) {
+	for _, s := range h.connected() {
+		source, mayLapse := s.source(time.Now())
+		lapses = lapses || mayLapse
+		if source.GetState() != presencev1.State_STATE_IDLE || source.GetMicrophone() != presencev1.Microphone_MICROPHONE_UNSPECIFIED {
+			sources = append(sources, source)
+		}
+	}
+	return sources, lapses
+}
+
+// Presence yields Sources, and again whenever they may have changed, until ctx ends. A slow reader
+// holds nothing up, and skips to the latest.
+func (h *Hub) Presence(ctx context.Context) iter.Seq[[]*presencev1.Source] {
+	return func(yield func([]*presencev1.Source) bool) {
+		for ctx.Err() == nil {
+			_, stirred := h.stirred.Get()
+			_, moved := h.Settings.Get()
+			sources, lapses := h.Sources()
+			if !yield(sources) {
+				return
+			}
+			var review <-chan time.Time
+			if lapses {
+				review = time.After(reviewEvery)
+			}
+			select {
+			case <-ctx.Done():
+			case <-stirred:
+			case <-moved:
+			case <-review:
+			}
+		}
+	}
+}
