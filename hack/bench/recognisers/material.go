@@ -10,9 +10,9 @@ import (
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/internal/simhouse"
 	"nova.home.arpa/nova/test/e2e/speech/hosted"
-	"nova.home.arpa/nova/workloads/turn/language"
 )
 
 const (

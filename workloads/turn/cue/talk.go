@@ -3,7 +3,7 @@ package cue
 import (
 	"slices"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
 	"nova.home.arpa/nova/internal/house"
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 )
 
 // clauses sorts one reading's terms into frames.

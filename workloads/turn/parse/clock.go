@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 )
 
 // atClock marks a delay that was said as a time of day.

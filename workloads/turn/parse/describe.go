@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 )
 
 func (c *clauses) target() *target {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 )
 
 // frame is one clause with its words sorted into parts, before any device is looked up.

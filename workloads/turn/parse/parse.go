@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"nova.home.arpa/nova/internal/house"
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 

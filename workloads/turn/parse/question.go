@@ -6,7 +6,7 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 

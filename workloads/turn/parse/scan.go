@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 )
 
 // maxDeviations is how many words of one reading may take another sense than their likeliest.

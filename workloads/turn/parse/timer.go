@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"nova.home.arpa/nova/workloads/turn/language"
+	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
