@@ -12,7 +12,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"nova.home.arpa/nova/internal/pki"
@@ -63,8 +62,7 @@ func (in installation) run(ctx context.Context, spec Spec, printed func(string),
 	if _, err := worker.StdinPipe(); err != nil {
 		return err
 	}
-	// In a group of its own, the worker does not take a terminal's Ctrl-C for a crash.
-	worker.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	worker.SysProcAttr = childAttributes()
 	return RunCommand(worker, printed)
 }
 

@@ -1,0 +1,6 @@
+package engines
+
+import "syscall"
+
+// childAttributes are none in a browser, which starts no process.
+func childAttributes() *syscall.SysProcAttr { return nil }

@@ -1,0 +1,6 @@
+package llama
+
+import "syscall"
+
+// childAttributes are none in a browser, which starts no process.
+func childAttributes() *syscall.SysProcAttr { return nil }
