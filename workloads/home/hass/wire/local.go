@@ -13,7 +13,8 @@ import (
 // resolves and a program without cgo does not.
 var defaultClient = func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	dial := transport.DialContext
+	// The default transport has no dialler in a browser, where the demo runs this.
+	dial := (&net.Dialer{Timeout: dialTimeout}).DialContext
 	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
 		if host, port, _ := net.SplitHostPort(address); strings.HasSuffix(host, ".local") && !strings.Contains(host, ".svc.") {
 			found, _ := exec.CommandContext(ctx, "getent", "ahostsv4", "--", host).Output() // It fails with nothing to say.
