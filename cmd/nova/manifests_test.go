@@ -108,7 +108,7 @@ func TestAnAppliedZoneGoesLiveUnderAnImportedParent(t *testing.T) {
 	o.succeeds("no problems", nook, "validate", "-f", "-")
 	o.fails(`did you mean "floor-upstairs"?`, strings.Replace(nook, "floor-", "", 1), "apply", "-f", "-")
 	o.fails("stdin:10: Satellite s: spec.node: cannot be changed", nook+manifestOf("Satellite", "s", "zone: hall, node: {name: a}"), "apply", "-f", "-")
-	o.succeeds("Zone nook created (dry run)", nook, "apply", "-f", "-", "--dry-run")
+	o.succeeds("Zone nook would be created", nook, "apply", "-f", "-", "--dry-run")
 	o.succeeds("Zone nook created\n", nook, "apply", "-f", "-")
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)

@@ -107,12 +107,13 @@ func knownToNova(ctx context.Context, g *globals) []manifest.Key {
 	return known
 }
 
-// findings is what validate and apply print.
+// findings is what validate, plan and apply print.
 type findings struct {
 	Problems []*resourcesv1.Problem `json:"problems"`
 	Notes    []*resourcesv1.Problem `json:"notes"`
 	Objects  []json.RawMessage      `json:"objects,omitempty"`
 	Applied  []*resourcesv1.Applied `json:"applied,omitempty"`
+	Plan     json.RawMessage        `json:"plan,omitempty"`
 }
 
 func (f findings) print(command *cobra.Command, asJSON bool) error {

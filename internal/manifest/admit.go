@@ -17,7 +17,6 @@ import (
 	metavalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
@@ -25,8 +24,15 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 )
 
-// lastApplied is kubectl's copy of the whole object.
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+// These annotations are bookkeeping, and no part of a manifest.
+const (
+	// lastApplied is kubectl's copy of the whole object.
+	lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+	// EditsAnnotation holds what the workspace changed in an object.
+	EditsAnnotation = v1.Group + "/workspace-edits"
+	// RemovalsAnnotation, on the Household, holds the objects that the workspace removed.
+	RemovalsAnnotation = v1.Group + "/workspace-removals"
+)
 
 // finding is a problem that has no place yet.
 type finding struct{ field, message, remedy string }
@@ -144,7 +150,9 @@ func cleanMetadata(content map[string]any) []finding {
 
 func writtenMetadata(meta metav1.Object) map[string]any {
 	annotations := maps.Clone(meta.GetAnnotations())
-	delete(annotations, lastApplied)
+	for _, name := range []string{lastApplied, EditsAnnotation, RemovalsAnnotation} {
+		delete(annotations, name)
+	}
 	written := unstructured.Unstructured{Object: map[string]any{"metadata": map[string]any{"name": meta.GetName()}}}
 	if len(meta.GetLabels()) > 0 {
 		written.SetLabels(meta.GetLabels())
@@ -195,46 +203,4 @@ func admitObject(object *resourcesv1.Object) (Entry, []*resourcesv1.Problem) {
 		entry.Object.Generation = object.GetGeneration()
 	}
 	return entry, problems
-}
-
-var scheme = func() *runtime.Scheme {
-	scheme := runtime.NewScheme()
-	_ = v1.AddToScheme(scheme) // It only registers types, and never fails.
-	return scheme
-}()
-
-// Object puts a typed object in the form that the Resources service carries: with its kind, and
-// without status or the API server's own metadata. It adds no defaults; Admit does.
-func Object(typed v1.Object) (*resourcesv1.Object, error) {
-	kinds, _, err := scheme.ObjectKinds(typed)
-	if err != nil {
-		return nil, err
-	}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
-	if err != nil {
-		return nil, fmt.Errorf("encode %s %s: %w", kinds[0].Kind, typed.GetName(), err)
-	}
-	delete(content, "status")
-	content["apiVersion"], content["kind"], content["metadata"] = v1.APIVersion, kinds[0].Kind, writtenMetadata(typed)
-	return &resourcesv1.Object{Kind: kinds[0].Kind, Name: typed.GetName(), Generation: typed.GetGeneration(), Json: encode(content)}, nil
-}
-
-// Spec is an admitted object's spec as JSON. Equal specs give equal bytes.
-func Spec(object *resourcesv1.Object) []byte {
-	var parts struct{ Spec json.RawMessage }
-	_ = json.Unmarshal(object.GetJson(), &parts) // No object has no spec.
-	return parts.Spec
-}
-
-// Text is the string at a path such as "spec.parent", or empty when the object has none there.
-func Text(object *resourcesv1.Object, path string) string {
-	text, _ := valueAt(contentOf(object), steps(path)).(string)
-	return text
-}
-
-// contentOf is nil for a missing or malformed object.
-func contentOf(object *resourcesv1.Object) map[string]any {
-	value, _ := decodeJSON(object.GetJson())
-	content, _ := value.(map[string]any)
-	return content
 }

@@ -16,12 +16,13 @@ const apiKeyField = "spec.external.apiKeySecretRef"
 var protectedFields = map[string][]string{
 	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.wyomingServer"},
 	v1.KindSatellite:       {"spec.node", "spec.esphome"},
+	v1.KindPanel:           {"spec.node"},
 	v1.KindTTSEngine:       {apiKeyField},
 	v1.KindInferenceEngine: {apiKeyField},
 }
 
 // Protected lists the changes from current to next that the Resources service may not make: to a
-// Secret reference, Home Assistant's address, storage, ingress, Wyoming, or a Satellite's node or ESPHome device.
+// Secret reference, Home Assistant's address, storage, ingress, Wyoming, a Satellite's node or ESPHome device, or a Panel's node.
 // Both objects must have their defaults. Current is nil for a new object, which then may set none of these.
 func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 	entry := Entry{Key: KeyOf(next)}
@@ -29,19 +30,40 @@ func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 		current, _ = Admit(&resourcesv1.Object{Kind: entry.Kind, Name: v1.HouseholdName, Json: []byte(`{"metadata":{"name":"` + v1.HouseholdName + `"}}`)})
 	}
 	before, after := contentOf(current), contentOf(next)
-	fields := protectedFields[entry.Kind]
-	// Moving the address would hand the key to another server.
-	if valueAt(after, steps(apiKeyField)) != nil {
-		fields = append(slices.Clone(fields), "spec.external.address")
-	}
 	var problems []*resourcesv1.Problem
-	for _, field := range fields {
+	for _, field := range ProtectedFields(next) {
 		for _, changed := range differences(field, valueAt(before, steps(field)), valueAt(after, steps(field))) {
 			problems = append(problems, entry.Problem(changed, "cannot be changed through Nova",
 				"keep the value that nova export shows; to change it, edit the file in Nova's configuration directory, or use kubectl apply in a cluster"))
 		}
 	}
 	return problems
+}
+
+// ProtectedFields lists the fields of an object that Protected guards.
+func ProtectedFields(object *resourcesv1.Object) []string {
+	fields := protectedFields[object.GetKind()]
+	// Moving the address would hand the key to another server.
+	if slices.Contains(fields, apiKeyField) && Value(object, apiKeyField) != nil {
+		return append(slices.Clone(fields), "spec.external.address")
+	}
+	return fields
+}
+
+// Irremovable says why the Resources service may not remove an object, if it may not: what Protected
+// guards would go with it.
+func Irremovable(object *resourcesv1.Object) []*resourcesv1.Problem {
+	entry := Entry{Key: KeyOf(object)}
+	if entry.Kind == v1.KindHousehold {
+		return []*resourcesv1.Problem{entry.Problem("", "cannot be removed through Nova", "clear the fields that you no longer want")}
+	}
+	for _, field := range protectedFields[entry.Kind] {
+		if Value(object, field) != nil {
+			return []*resourcesv1.Problem{entry.Problem(field, "is set, so the object cannot be removed through Nova",
+				"remove it from its file in Nova's configuration directory, or use kubectl delete in a cluster")}
+		}
+	}
+	return nil
 }
 
 // differences names the fields that differ, as closely as both sides have them.

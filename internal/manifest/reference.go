@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
@@ -15,13 +16,16 @@ type Reference struct {
 }
 
 // referenceFields gives, for each kind, the fields that name an object, and that object's kind.
+// "[]" stands for each item of a list.
 var referenceFields = map[string][][2]string{
-	v1.KindZone:         {{"spec.parent", v1.KindZone}},
+	v1.KindZone:         {{"spec.parent", v1.KindZone}, {"spec.presets[].settings[].device", v1.KindDevice}},
 	v1.KindDevice:       {{"spec.zone", v1.KindZone}},
 	v1.KindSatellite:    {{"spec.zone", v1.KindZone}},
+	v1.KindPanel:        {{"spec.zone", v1.KindZone}, {"spec.theme", v1.KindTheme}},
 	v1.KindVoiceProfile: {{"spec.ttsEngine", v1.KindTTSEngine}},
 	v1.KindHousehold: {
 		{"spec.voiceProfile", v1.KindVoiceProfile},
+		{"spec.panels.theme", v1.KindTheme},
 		{"spec.wyomingServer.zone", v1.KindZone},
 		{"spec.engines.recognition", v1.KindInferenceEngine},
 		{"spec.engines.language", v1.KindInferenceEngine},
@@ -33,12 +37,28 @@ var referenceFields = map[string][][2]string{
 // References lists the objects that this one names.
 func References(object *resourcesv1.Object) []Reference {
 	var references []Reference
+	content := contentOf(object)
 	for _, field := range referenceFields[object.GetKind()] {
-		if name := Text(object, field[0]); name != "" {
-			references = append(references, Reference{field[0], Key{field[1], name}})
+		for _, path := range eachPath(content, field[0]) {
+			if name, _ := valueAt(content, steps(path)).(string); name != "" {
+				references = append(references, Reference{path, Key{field[1], name}})
+			}
 		}
 	}
 	return references
+}
+
+// eachPath fills in the indexes of a pattern's lists.
+func eachPath(content map[string]any, pattern string) (paths []string) {
+	list, rest, hasList := strings.Cut(pattern, "[]")
+	if !hasList {
+		return []string{pattern}
+	}
+	items, _ := valueAt(content, steps(list)).([]any)
+	for i := range items {
+		paths = append(paths, eachPath(content, fmt.Sprintf("%s[%d]%s", list, i, rest))...)
+	}
+	return paths
 }
 
 // Unresolved finds references to objects that are neither in the set nor known otherwise. A missing
@@ -58,7 +78,7 @@ func (s Set) Unresolved(known []Key) (problems, notes []*resourcesv1.Problem) {
 	noted := map[Key]bool{}
 	for _, entry := range s.Entries {
 		for _, reference := range References(entry.Object) {
-			isParent := entry.Kind == v1.KindZone
+			isParent := reference.Field == "spec.parent"
 			if exists[reference.To] || noted[reference.To] && !isParent {
 				continue
 			}
@@ -74,8 +94,11 @@ func (s Set) Unresolved(known []Key) (problems, notes []*resourcesv1.Problem) {
 			}
 			noted[reference.To] = true
 			origin := "Nova has it built in"
-			if reference.To.Kind == v1.KindZone {
+			switch reference.To.Kind {
+			case v1.KindZone:
 				origin = "Home Assistant has that area"
+			case v1.KindDevice:
+				origin = "Home Assistant has that entity"
 			}
 			notes = append(notes, entry.Problem(reference.Field, fmt.Sprintf("no %s %q is declared", reference.To.Kind, reference.To.Name),
 				guess+"this waits for it, unless "+origin))

@@ -51,7 +51,16 @@ var rulesByKind = func() map[string]func() *rules {
 	return byKind
 }()
 
-func compile(kind string) (*rules, error) {
+// SpecSchema is the OpenAPI schema of a kind's spec, as JSON.
+func SpecSchema(kind string) ([]byte, error) {
+	published, err := publishedSchema(kind)
+	if err != nil {
+		return nil, err
+	}
+	return encode(published.Properties["spec"]), nil
+}
+
+func publishedSchema(kind string) (*apiextensionsv1.JSONSchemaProps, error) {
 	text, err := crd.Bases.ReadFile("bases/" + v1.Group + "_" + Plural(kind) + ".yaml")
 	if err != nil {
 		return nil, err
@@ -60,7 +69,14 @@ func compile(kind string) (*rules, error) {
 	if err := yaml.Unmarshal(text, &definition); err != nil {
 		return nil, err
 	}
-	published := definition.Spec.Versions[0].Schema.OpenAPIV3Schema
+	return definition.Spec.Versions[0].Schema.OpenAPIV3Schema, nil
+}
+
+func compile(kind string) (*rules, error) {
+	published, err := publishedSchema(kind)
+	if err != nil {
+		return nil, err
+	}
 	// Status is dropped before anything is judged.
 	delete(published.Properties, "status")
 	var props apiextensions.JSONSchemaProps

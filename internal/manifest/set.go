@@ -80,6 +80,38 @@ func (s Set) Objects() []*resourcesv1.Object {
 	return objects
 }
 
+// Declared lists the valid objects as they were written, without defaults.
+func (s Set) Declared() []*resourcesv1.Object {
+	objects := make([]*resourcesv1.Object, len(s.Entries))
+	for i, entry := range s.Entries {
+		objects[i] = &resourcesv1.Object{Kind: entry.Kind, Name: entry.Name, Json: entry.Declared}
+	}
+	return objects
+}
+
+// Locate gives a service's problems with these objects their file and line, which only the sender knows.
+func (s Set) Locate(problems []*resourcesv1.Problem) []*resourcesv1.Problem {
+	sent := make(map[Key]Entry, len(s.Entries))
+	for _, entry := range s.Entries {
+		sent[entry.Key] = entry
+	}
+	for i, problem := range problems {
+		if entry, ours := sent[KeyOf(problem)]; ours && problem.GetFile() == "" {
+			problems[i] = entry.Problem(problem.GetField(), problem.GetMessage(), problem.GetRemedy())
+		}
+	}
+	return problems
+}
+
+// ByKey indexes objects.
+func ByKey(objects []*resourcesv1.Object) map[Key]*resourcesv1.Object {
+	found := make(map[Key]*resourcesv1.Object, len(objects))
+	for _, object := range objects {
+		found[KeyOf(object)] = object
+	}
+	return found
+}
+
 // Describe puts a problem on one line, starting with FILE:LINE as compilers do.
 func Describe(problem *resourcesv1.Problem) string {
 	where := problem.GetFile()

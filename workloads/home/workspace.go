@@ -1,5 +1,12 @@
 package home
 
-import "context"
+import (
+	"context"
 
-func (h *Home) wireWorkspace(context.Context, Options) error { return nil }
+	"nova.home.arpa/nova/workloads/home/workspace"
+)
+
+func (h *Home) wireWorkspace(context.Context, Options) error {
+	h.serve(&workspace.Service{Resources: h.resources, Live: &h.state.Compiled, Compiler: h.state.Compiler, Health: h.account}, workspace.Callers)
+	return nil
+}

@@ -165,6 +165,24 @@ func (h health) engineLosses() (losses []string, speechReady bool) {
 	return losses, answering[string(v1.RoleRecognition)] && answering[config.RoleSynthesis]
 }
 
+// Verdicts judge the live configuration. There are none before there is one.
+func (s *Service) Verdicts() []*resourcesv1.Verdict {
+	if compiled := s.State.Compiled.Now(); compiled != nil {
+		return s.health(compiled).verdicts()
+	}
+	return nil
+}
+
+// EngineHealth is what turn last said of an engine, with the reason if it is not answering.
+func (s *Service) EngineHealth(kind, name string) *householdv1.EngineHealth {
+	h := s.health(nil)
+	engine := h.engine(kind, name)
+	if engine.GetAnswering() {
+		return engine
+	}
+	return &householdv1.EngineHealth{Kind: kind, Name: name, Problem: h.engineProblem(engine), Description: engine.GetDescription()}
+}
+
 // GetStatus implements HouseholdService.
 func (s *Service) GetStatus(context.Context, *householdv1.GetStatusRequest) (*householdv1.GetStatusResponse, error) {
 	compiled, err := s.compiled()

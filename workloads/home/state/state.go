@@ -2,6 +2,7 @@
 package state
 
 import (
+	"slices"
 	"sync"
 
 	"google.golang.org/protobuf/proto"
@@ -88,17 +89,38 @@ func (s *State) Lost(cause error) {
 	}
 }
 
-func (s *State) compile() {
-	compiled := config.Compile(s.spec, s.inventory, s.learned)
-	s.learned = compiled.Learned
-	var devices []*housev1.Device
+// Compiler returns a function that compiles any manifests against Home Assistant as it is now, and
+// changes nothing. The house's link is up if Home Assistant has ever answered.
+func (s *State) Compiler() func(*resourcesv1.WatchResponse) (*config.Compiled, *house.House) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	learned := s.learned
+	var inventory *hass.Inventory
 	if s.inventory != nil {
-		for _, imported := range s.inventory.Devices {
+		inventory = new(*s.inventory)
+		inventory.Devices = slices.Clone(inventory.Devices)
+	}
+	return func(resources *resourcesv1.WatchResponse) (*config.Compiled, *house.House) {
+		return build(config.Read(resources), inventory, learned, &housev1.Link{Up: inventory != nil})
+	}
+}
+
+func (s *State) compile() {
+	compiled, built := build(s.spec, s.inventory, s.learned, s.link)
+	s.learned = compiled.Learned
+	s.House.Set(built)
+	s.Compiled.Set(compiled)
+}
+
+func build(spec *config.Spec, inventory *hass.Inventory, learned config.Learned, link *housev1.Link) (*config.Compiled, *house.House) {
+	compiled := config.Compile(spec, inventory, learned)
+	var devices []*housev1.Device
+	if inventory != nil {
+		for _, imported := range inventory.Devices {
 			if device := compiled.Refine(imported.Device); device != nil {
 				devices = append(devices, device)
 			}
 		}
 	}
-	s.House.Set(house.New(compiled.Zones, devices, s.link))
-	s.Compiled.Set(compiled)
+	return compiled, house.New(compiled.Zones, devices, link)
 }

@@ -20,16 +20,20 @@ import (
 
 // Apply implements the Resources service. An object is written where it is declared already, or else
 // to the file for its kind. When Apply returns, watchers have been told.
-func (s *Service) Apply(_ context.Context, request *resourcesv1.ApplyRequest) (*resourcesv1.ApplyResponse, error) {
-	wanted, problems := manifest.AdmitAll(request.GetObjects())
+func (s *Service) Apply(ctx context.Context, request *resourcesv1.ApplyRequest) (*resourcesv1.ApplyResponse, error) {
+	wanted, problems := manifest.AdmitRequest(request)
 	if len(problems) > 0 {
 		return &resourcesv1.ApplyResponse{Problems: problems}, nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// An edit that the watcher has not seen yet must be built on, not overwritten.
+	s.awaitStillness(ctx)
 	plan := s.newPlan(s.reload())
-	for _, entry := range wanted.Entries {
+	if err := manifest.CheckVersions(request.GetExpected(), s.versionOf); err != nil {
+		return nil, err
+	}
+	for _, entry := range wanted {
 		plan.add(entry)
 	}
 	plan.checkConflicts()
@@ -37,14 +41,25 @@ func (s *Service) Apply(_ context.Context, request *resourcesv1.ApplyRequest) (*
 	if len(plan.problems) > 0 {
 		return &resourcesv1.ApplyResponse{Problems: plan.problems}, nil
 	}
-	if !request.GetDryRun() && len(edits) > 0 {
-		err := writeAll(edits)
-		s.reload()
-		if err != nil {
-			return nil, status.Errorf(codes.FailedPrecondition, "write manifests: %v; check that %s is writable and its disk has room", err, s.options.Dir)
-		}
+	response := &resourcesv1.ApplyResponse{Applied: plan.applied}
+	if request.GetPreview() {
+		response.Preview = plan.preview(ctx)
 	}
-	return &resourcesv1.ApplyResponse{Applied: plan.applied}, nil
+	if request.GetDryRun() || len(edits) == 0 {
+		return response, nil
+	}
+	err := writeAll(edits, s.intentFile())
+	if err == nil && request.GetFromWorkspace() {
+		plan.remember()
+	}
+	s.reload()
+	if overtaken, ok := errors.AsType[*overtakenError](err); ok {
+		return nil, manifest.Conflicted(s.relative(overtaken.path) + " was changed")
+	}
+	if err != nil {
+		return nil, status.Errorf(codes.FailedPrecondition, "write manifests: %v; check that %s is writable and its disk has room", err, s.options.Dir)
+	}
+	return response, nil
 }
 
 // plan works out what an Apply would write.
@@ -57,6 +72,7 @@ type plan struct {
 	inFiles map[manifest.Key]*resourcesv1.Object
 	served  map[manifest.Key]*resourcesv1.Object
 
+	// changes have no Object where they remove one.
 	changes  []manifest.Entry
 	applied  []*resourcesv1.Applied
 	problems []*resourcesv1.Problem
@@ -79,6 +95,14 @@ func (s *Service) newPlan(read manifest.Set) *plan {
 
 func same(a, b *resourcesv1.Object) bool { return bytes.Equal(a.GetJson(), b.GetJson()) }
 
+// current is the live object as a manifest can change it, or nil.
+func (p *plan) current(key manifest.Key) *resourcesv1.Object {
+	if key == householdKey {
+		return p.service.ownHousehold()
+	}
+	return p.served[key]
+}
+
 func (p *plan) add(entry manifest.Entry) {
 	files := p.filesOf[entry.Key]
 	if len(files) > 1 {
@@ -86,16 +110,22 @@ func (p *plan) add(entry manifest.Entry) {
 		return
 	}
 	last, declared := p.service.state.Accepted[entry.String()]
-	current := p.served[entry.Key]
-	if entry.Key == householdKey {
-		current = p.service.ownHousehold()
-		entry = withoutOverride(entry, current, p.served[entry.Key])
+	current := p.current(entry.Key)
+	if entry.Object == nil {
+		p.problems = append(p.problems, manifest.Irremovable(current)...)
+	} else {
+		if entry.Key == householdKey {
+			entry = withoutOverride(entry, current, p.served[entry.Key])
+		}
+		p.problems = append(p.problems, manifest.Protected(current, entry.Object)...)
+		entry.Declared = manifest.Lean(entry.Kind, entry.Declared, p.service.written[entry.Key].declared)
 	}
-	p.problems = append(p.problems, manifest.Protected(current, entry.Object)...)
 
 	effect := "changed"
 	switch fileAgrees := len(files) == 0 || same(p.inFiles[entry.Key], entry.Object); {
-	case fileAgrees && same(current, entry.Object):
+	case entry.Object == nil && (declared || len(files) > 0):
+		effect = "removed"
+	case entry.Object == nil, fileAgrees && same(current, entry.Object):
 		effect = "unchanged"
 	case current == nil:
 		effect = "created"
@@ -122,9 +152,42 @@ func (p *plan) checkConflicts() {
 	var changed []*resourcesv1.Object
 	for _, entry := range p.changes {
 		delete(after, entry.Key)
-		changed = append(changed, entry.Object)
+		if entry.Object != nil {
+			changed = append(changed, entry.Object)
+		}
 	}
 	p.problems = append(p.problems, manifest.CheckSet(append(slices.Collect(maps.Values(after)), changed...))...)
+}
+
+func (p *plan) preview(ctx context.Context) *resourcesv1.Preview {
+	s := p.service
+	declared := map[manifest.Key]manifest.Entry{}
+	for _, last := range s.state.Accepted {
+		declared[last.Key] = last.entry()
+	}
+	for _, entry := range p.changes {
+		if declared[entry.Key] = entry; entry.Object == nil {
+			delete(declared, entry.Key)
+		}
+	}
+	after, _ := s.complete(slices.Collect(maps.Values(declared)))
+	cards := s.options.Machine.Cards(ctx)
+	return &resourcesv1.Preview{
+		Before: s.records(ctx), After: after, RemovedInWorkspace: s.state.Removals.Refs(),
+		SeatsBefore: cards.Seats(s.objects.Now()), SeatsAfter: cards.Seats(after),
+	}
+}
+
+// remember notes the changes as the workspace's. The reload that follows stores the notes.
+func (p *plan) remember() {
+	state := &p.service.state
+	for _, entry := range p.changes {
+		if entry.Object == nil {
+			state.Removals = state.Removals.Adding(entry.Key)
+		} else {
+			state.Edits[entry.String()] = state.Edits[entry.String()].Adding(p.current(entry.Key), entry.Object)
+		}
+	}
 }
 
 // edits are the files' new contents.
@@ -139,11 +202,14 @@ func (p *plan) edits() []edit {
 			p.problems = append(p.problems, &resourcesv1.Problem{File: file, Message: "cannot be read whole, so it is left as it is", Remedy: "mend what nova validate finds in it first"})
 			continue
 		}
-		change := edit{path: file}
+		change := edit{Path: file}
+		if i := slices.IndexFunc(p.service.found, func(found manifest.Found) bool { return found.Path == file }); i >= 0 {
+			change.judged = p.service.found[i].Info
+		}
 		var err error
-		if change.before, err = os.ReadFile(file); err == nil || errors.Is(err, fs.ErrNotExist) {
+		if change.Before, err = os.ReadFile(file); err == nil || errors.Is(err, fs.ErrNotExist) {
 			change.isNew = err != nil
-			change.after, err = manifest.Rewrite(change.before, byFile[file])
+			change.After, err = manifest.Rewrite(change.Before, byFile[file])
 		}
 		if err != nil {
 			p.problems = append(p.problems, &resourcesv1.Problem{File: file, Message: "cannot be edited: " + err.Error(), Remedy: "make the change in the file yourself"})

@@ -16,6 +16,7 @@ import (
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/cmd/nova/internal/machine"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
@@ -26,6 +27,8 @@ import (
 var Callers = rpc.Callers{
 	resourcesv1.ResourcesService_Watch_FullMethodName:  {pki.Home, pki.CLI},
 	resourcesv1.ResourcesService_Apply_FullMethodName:  {pki.Home, pki.CLI},
+	resourcesv1.ResourcesService_List_FullMethodName:   {pki.Home, pki.CLI},
+	resourcesv1.ResourcesService_Survey_FullMethodName: {pki.Home},
 	resourcesv1.ResourcesService_Report_FullMethodName: {pki.Home},
 }
 
@@ -43,6 +46,8 @@ type Options struct {
 	Override func(*v1.Household)
 	// Routes are passed on to watchers.
 	Routes *latest.Value[[]*resourcesv1.EngineRoute]
+	// Machine is the host that Survey describes.
+	Machine machine.Machine
 }
 
 // Service implements the Resources service.
@@ -59,6 +64,8 @@ type Service struct {
 	state state
 	// found is the listing from which the state was read.
 	found []manifest.Found
+	// written is each object as its file had it then.
+	written map[manifest.Key]written
 	// noted holds the notes that were logged already.
 	noted map[string]bool
 
@@ -85,9 +92,20 @@ func New(options Options) (*Service, error) {
 	if _, problems := s.overridden(s.ownHousehold()); len(problems) > 0 {
 		return nil, fmt.Errorf("the command line's settings are not valid: %s", manifest.Describe(problems[0]))
 	}
+	if err := finishWrites(s.intentFile()); err != nil {
+		slog.Warn("cannot finish a save that was cut short; some of its files are as they were", "error", err)
+	}
 	s.state = readState(options.StateFile, options.Dir)
 	s.reload()
 	return s, nil
+}
+
+// intentFile is empty when there is no state file to keep it beside.
+func (s *Service) intentFile() string {
+	if s.options.StateFile == "" {
+		return ""
+	}
+	return s.options.StateFile + ".saving"
 }
 
 // Register adds the service to a server.
@@ -113,6 +131,12 @@ func (s *Service) Watch(_ *resourcesv1.WatchRequest, stream grpc.ServerStreaming
 			return nil
 		}
 	}
+}
+
+// Survey implements the Resources service.
+func (s *Service) Survey(ctx context.Context, _ *resourcesv1.SurveyRequest) (*resourcesv1.SurveyResponse, error) {
+	// The state file is in the data directory, whose disk is the one that Nova fills.
+	return s.options.Machine.Survey(ctx, filepath.Dir(s.options.StateFile), s.objects.Now()), nil
 }
 
 // Report logs each object that stops or starts working. Files hold no status: home itself answers
@@ -146,7 +170,7 @@ func (s *Service) reload() manifest.Set {
 	if err := next.save(s.options.StateFile); err != nil {
 		slog.Warn("cannot keep the accepted manifests for the next start", "error", err)
 	}
-	s.state = next
+	s.state, s.written = next, writtenIn(reader.Set, next)
 
 	before, after := s.served.Now(), &resourcesv1.WatchResponse{Objects: objects, Problems: problems}
 	s.log(before.GetProblems(), problems, reader.Notes)

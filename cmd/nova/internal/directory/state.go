@@ -16,12 +16,15 @@ import (
 	"nova.home.arpa/nova/internal/manifest"
 )
 
-// state is what the files alone do not say: what was last accepted from them, and generations.
+// state is what the files alone do not say: what was last accepted from them, generations, and
+// which changes the workspace made.
 type state struct {
 	Dir string
-	// Accepted is by Key.String, as is Versions.
+	// Accepted is by Key.String, as are Versions and Edits.
 	Accepted map[string]accepted
 	Versions map[string]version
+	Edits    map[string]manifest.Edits `json:",omitempty"`
+	Removals manifest.Removals         `json:",omitempty"`
 	// Paths are the files and folders that were there.
 	Paths map[string]bool
 
@@ -62,10 +65,14 @@ func readState(file, dir string) state {
 
 // next is the state after a reload. It gives the objects their generations.
 func (s state) next(entries []manifest.Entry, objects []*resourcesv1.Object, found []manifest.Found) state {
-	next := state{Dir: s.Dir, Accepted: map[string]accepted{}, Versions: map[string]version{}, Paths: map[string]bool{}, saved: s.saved}
+	next := state{Dir: s.Dir, Accepted: map[string]accepted{}, Versions: map[string]version{}, Edits: map[string]manifest.Edits{}, Paths: map[string]bool{}, saved: s.saved}
 	for _, entry := range entries {
 		next.Accepted[entry.String()] = accepted{entry.Key, entry.File, entry.Object.GetJson()}
+		if standing := s.Edits[entry.String()].Standing(entry.Object); len(standing) > 0 {
+			next.Edits[entry.String()] = standing
+		}
 	}
+	next.Removals = s.Removals.Without(func(key manifest.Key) bool { return next.Accepted[key.String()].JSON != nil })
 	for _, object := range objects {
 		key := manifest.KeyOf(object).String()
 		current, digest := s.Versions[key], sha256.Sum256(manifest.Spec(object))

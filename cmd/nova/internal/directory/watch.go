@@ -16,6 +16,8 @@ import (
 const (
 	// quietTime lets an editor finish a save that takes several steps.
 	quietTime = 150 * time.Millisecond
+	// stillnessTries bounds a caller's wait for files that keep changing.
+	stillnessTries = 10
 	// pollInterval catches what the kernel does not report: a directory made later, the target of a
 	// link, a network share.
 	pollInterval = 2 * time.Second
@@ -90,7 +92,29 @@ func sameFiles(a, b []manifest.Found) bool {
 		case a.Err != nil || a.Info.IsDir() && b.Info.IsDir():
 			return true
 		default:
-			return os.SameFile(a.Info, b.Info) && a.Info.Size() == b.Info.Size() && a.Info.Mode() == b.Info.Mode() && a.Info.ModTime().Equal(b.Info.ModTime())
+			return sameFile(a.Info, b.Info)
 		}
 	})
+}
+
+func sameFile(a, b os.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
+}
+
+// awaitStillness lets a save that is under way finish, and reports whether the files have changed
+// since they were read. The caller holds mu.
+func (s *Service) awaitStillness(ctx context.Context) (changed bool) {
+	last := s.found
+	for range stillnessTries {
+		found := manifest.Find(s.options.Dir)
+		if sameFiles(found, last) {
+			break
+		}
+		last, changed = found, true
+		select {
+		case <-ctx.Done():
+		case <-time.After(quietTime):
+		}
+	}
+	return changed
 }

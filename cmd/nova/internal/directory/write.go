@@ -1,7 +1,10 @@
 package directory
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -10,25 +13,45 @@ import (
 
 // edit is one file's content, before and after.
 type edit struct {
-	path          string
-	before, after []byte
-	isNew         bool
+	Path          string
+	Before, After []byte
+
+	isNew bool
+	// judged is the file as it was when its objects were read. It is nil when there was none.
+	judged fs.FileInfo
 }
+
+// overtakenError is a file that another program saved while Nova prepared its own save.
+type overtakenError struct{ path string }
+
+func (e *overtakenError) Error() string { return e.path + " was changed meanwhile" }
 
 // writeAll replaces each file atomically. It prepares them all before it replaces any, so that a
 // full disk or a read-only folder changes nothing, and it takes back what it did if one still fails.
-func writeAll(edits []edit) error {
+// While it replaces several, intentFile lets finishWrites make up for a crash.
+func writeAll(edits []edit, intentFile string) error {
 	prepared := make([]*renameio.PendingFile, len(edits))
 	for i, change := range edits {
-		pending, err := prepare(change.path, change.after)
+		pending, err := prepare(change.Path, change.After)
 		if err != nil {
 			return err
 		}
 		defer pending.Cleanup() //nolint:errcheck // At worst a hidden file stays behind.
 		prepared[i] = pending
 	}
+	if len(edits) > 1 && intentFile != "" {
+		intent, _ := json.Marshal(edits) // It holds only text and bytes.
+		if err := renameio.WriteFile(intentFile, intent, 0o600); err != nil {
+			return err
+		}
+		defer os.Remove(intentFile)
+	}
 	for i, pending := range prepared {
-		if err := pending.CloseAtomicallyReplace(); err != nil {
+		err := edits[i].checkUntouched()
+		if err == nil {
+			err = pending.CloseAtomicallyReplace()
+		}
+		if err != nil {
 			for _, done := range edits[:i] {
 				err = errors.Join(err, done.undo())
 			}
@@ -36,6 +59,39 @@ func writeAll(edits []edit) error {
 		}
 	}
 	return nil
+}
+
+// checkUntouched comes at the last moment, since editors take no lock.
+func (e edit) checkUntouched() error {
+	info, _ := os.Stat(e.Path)
+	if (info == nil) != (e.judged == nil) || info != nil && !sameFile(info, e.judged) || !e.holds(e.Before) {
+		return &overtakenError{e.Path}
+	}
+	return nil
+}
+
+// holds takes a missing file for an empty one.
+func (e edit) holds(content []byte) bool {
+	saved, err := os.ReadFile(e.Path)
+	return (err == nil || errors.Is(err, fs.ErrNotExist)) && bytes.Equal(saved, content)
+}
+
+// finishWrites completes a save that a crash cut short. A file that was edited since is left alone.
+func finishWrites(intentFile string) error {
+	intent, err := os.ReadFile(intentFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var edits []edit
+	if err == nil {
+		err = json.Unmarshal(intent, &edits)
+	}
+	for _, change := range edits {
+		if change.holds(change.Before) {
+			err = errors.Join(err, replace(change.Path, change.After))
+		}
+	}
+	return errors.Join(err, os.Remove(intentFile))
 }
 
 func prepare(path string, content []byte) (*renameio.PendingFile, error) {
@@ -59,13 +115,17 @@ func prepare(path string, content []byte) (*renameio.PendingFile, error) {
 	return pending, nil
 }
 
-func (e edit) undo() error {
-	if e.isNew {
-		return os.Remove(e.path)
-	}
-	pending, err := prepare(e.path, e.before)
+func replace(path string, content []byte) error {
+	pending, err := prepare(path, content)
 	if err != nil {
 		return err
 	}
 	return pending.CloseAtomicallyReplace()
+}
+
+func (e edit) undo() error {
+	if e.isNew {
+		return os.Remove(e.Path)
+	}
+	return replace(e.Path, e.Before)
 }

@@ -352,9 +352,16 @@ func (x *Problem) GetRemedy() string {
 }
 
 type ApplyRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Objects       []*Object              `protobuf:"bytes,1,rep,name=objects,proto3" json:"objects,omitempty"`
-	DryRun        bool                   `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Objects  []*Object              `protobuf:"bytes,1,rep,name=objects,proto3" json:"objects,omitempty"`
+	DryRun   bool                   `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Removals []*Ref                 `protobuf:"bytes,3,rep,name=removals,proto3" json:"removals,omitempty"`
+	// Nothing is written unless each of these is at its version.
+	Expected []*Ref `protobuf:"bytes,4,rep,name=expected,proto3" json:"expected,omitempty"`
+	// The changes are edits made in the workspace, and are remembered as such.
+	FromWorkspace bool `protobuf:"varint,5,opt,name=from_workspace,json=fromWorkspace,proto3" json:"from_workspace,omitempty"`
+	// Asks for the response's preview.
+	Preview       bool `protobuf:"varint,6,opt,name=preview,proto3" json:"preview,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -403,18 +410,883 @@ func (x *ApplyRequest) GetDryRun() bool {
 	return false
 }
 
+func (x *ApplyRequest) GetRemovals() []*Ref {
+	if x != nil {
+		return x.Removals
+	}
+	return nil
+}
+
+func (x *ApplyRequest) GetExpected() []*Ref {
+	if x != nil {
+		return x.Expected
+	}
+	return nil
+}
+
+func (x *ApplyRequest) GetFromWorkspace() bool {
+	if x != nil {
+		return x.FromWorkspace
+	}
+	return false
+}
+
+func (x *ApplyRequest) GetPreview() bool {
+	if x != nil {
+		return x.Preview
+	}
+	return false
+}
+
+// Ref names an object.
+type Ref struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// As in Record. It counts only among ApplyRequest.expected.
+	Version       string `protobuf:"bytes,3,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ref) Reset() {
+	*x = Ref{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ref) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ref) ProtoMessage() {}
+
+func (x *Ref) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ref.ProtoReflect.Descriptor instead.
+func (*Ref) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Ref) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Ref) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Ref) GetVersion() string {
+	if x != nil {
+		return x.Version
+	}
+	return ""
+}
+
+type ListRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRequest) Reset() {
+	*x = ListRequest{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRequest) ProtoMessage() {}
+
+func (x *ListRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRequest.ProtoReflect.Descriptor instead.
+func (*ListRequest) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{7}
+}
+
+type ListResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In order of kind and name.
+	Records       []*Record  `protobuf:"bytes,1,rep,name=records,proto3" json:"records,omitempty"`
+	Problems      []*Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListResponse) Reset() {
+	*x = ListResponse{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListResponse) ProtoMessage() {}
+
+func (x *ListResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListResponse.ProtoReflect.Descriptor instead.
+func (*ListResponse) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ListResponse) GetRecords() []*Record {
+	if x != nil {
+		return x.Records
+	}
+	return nil
+}
+
+func (x *ListResponse) GetProblems() []*Problem {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
+}
+
+// Record is one object and its keeping.
+type Record struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As Watch sends it.
+	Object *Object `protobuf:"bytes,1,opt,name=object,proto3" json:"object,omitempty"`
+	// The object as JSON, with only the defaults that its author wrote.
+	Declared []byte `protobuf:"bytes,2,opt,name=declared,proto3" json:"declared,omitempty"`
+	// Differs whenever the manifest does. Empty for a built-in object, which has none.
+	Version string `protobuf:"bytes,3,opt,name=version,proto3" json:"version,omitempty"`
+	// Its file within the manifests' folder. Empty in a cluster.
+	File   string   `protobuf:"bytes,4,opt,name=file,proto3" json:"file,omitempty"`
+	Claims []*Claim `protobuf:"bytes,5,rep,name=claims,proto3" json:"claims,omitempty"`
+	// What the workspace set or removed, and nobody has changed since: "spec.zone", "spec.aliases[den]".
+	Edited []string `protobuf:"bytes,6,rep,name=edited,proto3" json:"edited,omitempty"`
+	// Its file holds a newer version, which was refused.
+	Refused       bool `protobuf:"varint,7,opt,name=refused,proto3" json:"refused,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Record) Reset() {
+	*x = Record{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Record) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Record) ProtoMessage() {}
+
+func (x *Record) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Record.ProtoReflect.Descriptor instead.
+func (*Record) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Record) GetObject() *Object {
+	if x != nil {
+		return x.Object
+	}
+	return nil
+}
+
+func (x *Record) GetDeclared() []byte {
+	if x != nil {
+		return x.Declared
+	}
+	return nil
+}
+
+func (x *Record) GetVersion() string {
+	if x != nil {
+		return x.Version
+	}
+	return ""
+}
+
+func (x *Record) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *Record) GetClaims() []*Claim {
+	if x != nil {
+		return x.Claims
+	}
+	return nil
+}
+
+func (x *Record) GetEdited() []string {
+	if x != nil {
+		return x.Edited
+	}
+	return nil
+}
+
+func (x *Record) GetRefused() bool {
+	if x != nil {
+		return x.Refused
+	}
+	return false
+}
+
+// Claim says that something outside Nova sets a field, and all beneath it.
+type Claim struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Field string                 `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	// "git", "Flux", "Argo CD", "Helm", "kubectl apply" or "the command line".
+	Manager string `protobuf:"bytes,2,opt,name=manager,proto3" json:"manager,omitempty"`
+	// No manifest can change it.
+	Fixed         bool `protobuf:"varint,3,opt,name=fixed,proto3" json:"fixed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Claim) Reset() {
+	*x = Claim{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Claim) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Claim) ProtoMessage() {}
+
+func (x *Claim) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Claim.ProtoReflect.Descriptor instead.
+func (*Claim) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Claim) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *Claim) GetManager() string {
+	if x != nil {
+		return x.Manager
+	}
+	return ""
+}
+
+func (x *Claim) GetFixed() bool {
+	if x != nil {
+		return x.Fixed
+	}
+	return false
+}
+
+// Preview is the household on both sides of an Apply.
+type Preview struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Before []*Record              `protobuf:"bytes,1,rep,name=before,proto3" json:"before,omitempty"`
+	// As Watch would send them.
+	After       []*Object `protobuf:"bytes,2,rep,name=after,proto3" json:"after,omitempty"`
+	SeatsBefore []*Seat   `protobuf:"bytes,3,rep,name=seats_before,json=seatsBefore,proto3" json:"seats_before,omitempty"`
+	SeatsAfter  []*Seat   `protobuf:"bytes,4,rep,name=seats_after,json=seatsAfter,proto3" json:"seats_after,omitempty"`
+	// Objects that the workspace removed, and that have not come back.
+	RemovedInWorkspace []*Ref `protobuf:"bytes,5,rep,name=removed_in_workspace,json=removedInWorkspace,proto3" json:"removed_in_workspace,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
+}
+
+func (x *Preview) Reset() {
+	*x = Preview{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Preview) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Preview) ProtoMessage() {}
+
+func (x *Preview) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Preview.ProtoReflect.Descriptor instead.
+func (*Preview) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Preview) GetBefore() []*Record {
+	if x != nil {
+		return x.Before
+	}
+	return nil
+}
+
+func (x *Preview) GetAfter() []*Object {
+	if x != nil {
+		return x.After
+	}
+	return nil
+}
+
+func (x *Preview) GetSeatsBefore() []*Seat {
+	if x != nil {
+		return x.SeatsBefore
+	}
+	return nil
+}
+
+func (x *Preview) GetSeatsAfter() []*Seat {
+	if x != nil {
+		return x.SeatsAfter
+	}
+	return nil
+}
+
+func (x *Preview) GetRemovedInWorkspace() []*Ref {
+	if x != nil {
+		return x.RemovedInWorkspace
+	}
+	return nil
+}
+
+// Seat is where a hosted engine runs.
+type Seat struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// In words: "gpu-0 on attic", "the CPU". Empty when it cannot run.
+	Place string `protobuf:"bytes,3,opt,name=place,proto3" json:"place,omitempty"`
+	// Why it has no card, though it asks for one.
+	Refusal string `protobuf:"bytes,4,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	// It is another household's, and its name only tells it from the others.
+	Foreign       bool `protobuf:"varint,5,opt,name=foreign,proto3" json:"foreign,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Seat) Reset() {
+	*x = Seat{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Seat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Seat) ProtoMessage() {}
+
+func (x *Seat) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Seat.ProtoReflect.Descriptor instead.
+func (*Seat) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Seat) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Seat) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Seat) GetPlace() string {
+	if x != nil {
+		return x.Place
+	}
+	return ""
+}
+
+func (x *Seat) GetRefusal() string {
+	if x != nil {
+		return x.Refusal
+	}
+	return ""
+}
+
+func (x *Seat) GetForeign() bool {
+	if x != nil {
+		return x.Foreign
+	}
+	return false
+}
+
+type SurveyRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SurveyRequest) Reset() {
+	*x = SurveyRequest{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SurveyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SurveyRequest) ProtoMessage() {}
+
+func (x *SurveyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SurveyRequest.ProtoReflect.Descriptor instead.
+func (*SurveyRequest) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{13}
+}
+
+type SurveyResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Machines      []*Machine             `protobuf:"bytes,1,rep,name=machines,proto3" json:"machines,omitempty"`
+	Seats         []*Seat                `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SurveyResponse) Reset() {
+	*x = SurveyResponse{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SurveyResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SurveyResponse) ProtoMessage() {}
+
+func (x *SurveyResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SurveyResponse.ProtoReflect.Descriptor instead.
+func (*SurveyResponse) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *SurveyResponse) GetMachines() []*Machine {
+	if x != nil {
+		return x.Machines
+	}
+	return nil
+}
+
+func (x *SurveyResponse) GetSeats() []*Seat {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+// Machine is a host or a node. A figure that is not known is absent.
+type Machine struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What the machine or its cluster reports as wrong.
+	Problems []string `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	Cores    uint32   `protobuf:"varint,3,opt,name=cores,proto3" json:"cores,omitempty"`
+	// The load average over five minutes.
+	Load          *float64  `protobuf:"fixed64,4,opt,name=load,proto3,oneof" json:"load,omitempty"`
+	Memory        *Capacity `protobuf:"bytes,5,opt,name=memory,proto3" json:"memory,omitempty"`
+	Disk          *Capacity `protobuf:"bytes,6,opt,name=disk,proto3" json:"disk,omitempty"`
+	Gpus          []*Gpu    `protobuf:"bytes,7,rep,name=gpus,proto3" json:"gpus,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Machine) Reset() {
+	*x = Machine{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Machine) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Machine) ProtoMessage() {}
+
+func (x *Machine) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Machine.ProtoReflect.Descriptor instead.
+func (*Machine) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Machine) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Machine) GetProblems() []string {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
+}
+
+func (x *Machine) GetCores() uint32 {
+	if x != nil {
+		return x.Cores
+	}
+	return 0
+}
+
+func (x *Machine) GetLoad() float64 {
+	if x != nil && x.Load != nil {
+		return *x.Load
+	}
+	return 0
+}
+
+func (x *Machine) GetMemory() *Capacity {
+	if x != nil {
+		return x.Memory
+	}
+	return nil
+}
+
+func (x *Machine) GetDisk() *Capacity {
+	if x != nil {
+		return x.Disk
+	}
+	return nil
+}
+
+func (x *Machine) GetGpus() []*Gpu {
+	if x != nil {
+		return x.Gpus
+	}
+	return nil
+}
+
+type Capacity struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	TotalMib      uint32                 `protobuf:"varint,1,opt,name=total_mib,json=totalMib,proto3" json:"total_mib,omitempty"`
+	UsedMib       *uint32                `protobuf:"varint,2,opt,name=used_mib,json=usedMib,proto3,oneof" json:"used_mib,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Capacity) Reset() {
+	*x = Capacity{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Capacity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Capacity) ProtoMessage() {}
+
+func (x *Capacity) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Capacity.ProtoReflect.Descriptor instead.
+func (*Capacity) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Capacity) GetTotalMib() uint32 {
+	if x != nil {
+		return x.TotalMib
+	}
+	return 0
+}
+
+func (x *Capacity) GetUsedMib() uint32 {
+	if x != nil && x.UsedMib != nil {
+		return *x.UsedMib
+	}
+	return 0
+}
+
+type Gpu struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Name   string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Model  string                 `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
+	Memory *Capacity              `protobuf:"bytes,3,opt,name=memory,proto3" json:"memory,omitempty"`
+	// What each engine on it has been promised, by the engine's name.
+	Promises      []*Promise `protobuf:"bytes,4,rep,name=promises,proto3" json:"promises,omitempty"`
+	Problem       string     `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Gpu) Reset() {
+	*x = Gpu{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Gpu) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Gpu) ProtoMessage() {}
+
+func (x *Gpu) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Gpu.ProtoReflect.Descriptor instead.
+func (*Gpu) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Gpu) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Gpu) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Gpu) GetMemory() *Capacity {
+	if x != nil {
+		return x.Memory
+	}
+	return nil
+}
+
+func (x *Gpu) GetPromises() []*Promise {
+	if x != nil {
+		return x.Promises
+	}
+	return nil
+}
+
+func (x *Gpu) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+type Promise struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Engine        string                 `protobuf:"bytes,1,opt,name=engine,proto3" json:"engine,omitempty"`
+	Mib           uint32                 `protobuf:"varint,2,opt,name=mib,proto3" json:"mib,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Promise) Reset() {
+	*x = Promise{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Promise) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Promise) ProtoMessage() {}
+
+func (x *Promise) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Promise.ProtoReflect.Descriptor instead.
+func (*Promise) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Promise) GetEngine() string {
+	if x != nil {
+		return x.Engine
+	}
+	return ""
+}
+
+func (x *Promise) GetMib() uint32 {
+	if x != nil {
+		return x.Mib
+	}
+	return 0
+}
+
 type ApplyResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Applied []*Applied             `protobuf:"bytes,1,rep,name=applied,proto3" json:"applied,omitempty"`
 	// When there are any, nothing was written.
 	Problems      []*Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	Preview       *Preview   `protobuf:"bytes,3,opt,name=preview,proto3" json:"preview,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ApplyResponse) Reset() {
 	*x = ApplyResponse{}
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[6]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -426,7 +1298,7 @@ func (x *ApplyResponse) String() string {
 func (*ApplyResponse) ProtoMessage() {}
 
 func (x *ApplyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[6]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -439,7 +1311,7 @@ func (x *ApplyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyResponse.ProtoReflect.Descriptor instead.
 func (*ApplyResponse) Descriptor() ([]byte, []int) {
-	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{6}
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ApplyResponse) GetApplied() []*Applied {
@@ -456,11 +1328,18 @@ func (x *ApplyResponse) GetProblems() []*Problem {
 	return nil
 }
 
+func (x *ApplyResponse) GetPreview() *Preview {
+	if x != nil {
+		return x.Preview
+	}
+	return nil
+}
+
 type Applied struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// "created", "changed" or "unchanged".
+	// "created", "changed", "removed" or "unchanged".
 	Effect        string `protobuf:"bytes,3,opt,name=effect,proto3" json:"effect,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -468,7 +1347,7 @@ type Applied struct {
 
 func (x *Applied) Reset() {
 	*x = Applied{}
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[7]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -480,7 +1359,7 @@ func (x *Applied) String() string {
 func (*Applied) ProtoMessage() {}
 
 func (x *Applied) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[7]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -493,7 +1372,7 @@ func (x *Applied) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Applied.ProtoReflect.Descriptor instead.
 func (*Applied) Descriptor() ([]byte, []int) {
-	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{7}
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Applied) GetKind() string {
@@ -526,7 +1405,7 @@ type ReportRequest struct {
 
 func (x *ReportRequest) Reset() {
 	*x = ReportRequest{}
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[8]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -538,7 +1417,7 @@ func (x *ReportRequest) String() string {
 func (*ReportRequest) ProtoMessage() {}
 
 func (x *ReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[8]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -551,7 +1430,7 @@ func (x *ReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportRequest.ProtoReflect.Descriptor instead.
 func (*ReportRequest) Descriptor() ([]byte, []int) {
-	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{8}
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReportRequest) GetVerdicts() []*Verdict {
@@ -569,7 +1448,7 @@ type ReportResponse struct {
 
 func (x *ReportResponse) Reset() {
 	*x = ReportResponse{}
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[9]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -581,7 +1460,7 @@ func (x *ReportResponse) String() string {
 func (*ReportResponse) ProtoMessage() {}
 
 func (x *ReportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[9]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -594,7 +1473,7 @@ func (x *ReportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportResponse.ProtoReflect.Descriptor instead.
 func (*ReportResponse) Descriptor() ([]byte, []int) {
-	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{9}
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{22}
 }
 
 // Verdict says whether one generation of an object works.
@@ -616,7 +1495,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[10]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -628,7 +1507,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[10]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -641,7 +1520,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{10}
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Verdict) GetKind() string {
@@ -722,13 +1601,77 @@ const file_nova_resources_v1_resources_proto_rawDesc = "" +
 	"\x04name\x18\x04 \x01(\tR\x04name\x12\x14\n" +
 	"\x05field\x18\x05 \x01(\tR\x05field\x12\x18\n" +
 	"\amessage\x18\x06 \x01(\tR\amessage\x12\x16\n" +
-	"\x06remedy\x18\a \x01(\tR\x06remedy\"\\\n" +
+	"\x06remedy\x18\a \x01(\tR\x06remedy\"\x85\x02\n" +
 	"\fApplyRequest\x123\n" +
 	"\aobjects\x18\x01 \x03(\v2\x19.nova.resources.v1.ObjectR\aobjects\x12\x17\n" +
-	"\adry_run\x18\x02 \x01(\bR\x06dryRun\"}\n" +
+	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x122\n" +
+	"\bremovals\x18\x03 \x03(\v2\x16.nova.resources.v1.RefR\bremovals\x122\n" +
+	"\bexpected\x18\x04 \x03(\v2\x16.nova.resources.v1.RefR\bexpected\x12%\n" +
+	"\x0efrom_workspace\x18\x05 \x01(\bR\rfromWorkspace\x12\x18\n" +
+	"\apreview\x18\x06 \x01(\bR\apreview\"G\n" +
+	"\x03Ref\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
+	"\aversion\x18\x03 \x01(\tR\aversion\"\r\n" +
+	"\vListRequest\"{\n" +
+	"\fListResponse\x123\n" +
+	"\arecords\x18\x01 \x03(\v2\x19.nova.resources.v1.RecordR\arecords\x126\n" +
+	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\"\xe9\x01\n" +
+	"\x06Record\x121\n" +
+	"\x06object\x18\x01 \x01(\v2\x19.nova.resources.v1.ObjectR\x06object\x12\x1a\n" +
+	"\bdeclared\x18\x02 \x01(\fR\bdeclared\x12\x18\n" +
+	"\aversion\x18\x03 \x01(\tR\aversion\x12\x12\n" +
+	"\x04file\x18\x04 \x01(\tR\x04file\x120\n" +
+	"\x06claims\x18\x05 \x03(\v2\x18.nova.resources.v1.ClaimR\x06claims\x12\x16\n" +
+	"\x06edited\x18\x06 \x03(\tR\x06edited\x12\x18\n" +
+	"\arefused\x18\a \x01(\bR\arefused\"M\n" +
+	"\x05Claim\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12\x18\n" +
+	"\amanager\x18\x02 \x01(\tR\amanager\x12\x14\n" +
+	"\x05fixed\x18\x03 \x01(\bR\x05fixed\"\xad\x02\n" +
+	"\aPreview\x121\n" +
+	"\x06before\x18\x01 \x03(\v2\x19.nova.resources.v1.RecordR\x06before\x12/\n" +
+	"\x05after\x18\x02 \x03(\v2\x19.nova.resources.v1.ObjectR\x05after\x12:\n" +
+	"\fseats_before\x18\x03 \x03(\v2\x17.nova.resources.v1.SeatR\vseatsBefore\x128\n" +
+	"\vseats_after\x18\x04 \x03(\v2\x17.nova.resources.v1.SeatR\n" +
+	"seatsAfter\x12H\n" +
+	"\x14removed_in_workspace\x18\x05 \x03(\v2\x16.nova.resources.v1.RefR\x12removedInWorkspace\"x\n" +
+	"\x04Seat\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05place\x18\x03 \x01(\tR\x05place\x12\x18\n" +
+	"\arefusal\x18\x04 \x01(\tR\arefusal\x12\x18\n" +
+	"\aforeign\x18\x05 \x01(\bR\aforeign\"\x0f\n" +
+	"\rSurveyRequest\"w\n" +
+	"\x0eSurveyResponse\x126\n" +
+	"\bmachines\x18\x01 \x03(\v2\x1a.nova.resources.v1.MachineR\bmachines\x12-\n" +
+	"\x05seats\x18\x02 \x03(\v2\x17.nova.resources.v1.SeatR\x05seats\"\x83\x02\n" +
+	"\aMachine\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
+	"\bproblems\x18\x02 \x03(\tR\bproblems\x12\x14\n" +
+	"\x05cores\x18\x03 \x01(\rR\x05cores\x12\x17\n" +
+	"\x04load\x18\x04 \x01(\x01H\x00R\x04load\x88\x01\x01\x123\n" +
+	"\x06memory\x18\x05 \x01(\v2\x1b.nova.resources.v1.CapacityR\x06memory\x12/\n" +
+	"\x04disk\x18\x06 \x01(\v2\x1b.nova.resources.v1.CapacityR\x04disk\x12*\n" +
+	"\x04gpus\x18\a \x03(\v2\x16.nova.resources.v1.GpuR\x04gpusB\a\n" +
+	"\x05_load\"T\n" +
+	"\bCapacity\x12\x1b\n" +
+	"\ttotal_mib\x18\x01 \x01(\rR\btotalMib\x12\x1e\n" +
+	"\bused_mib\x18\x02 \x01(\rH\x00R\ausedMib\x88\x01\x01B\v\n" +
+	"\t_used_mib\"\xb6\x01\n" +
+	"\x03Gpu\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\x123\n" +
+	"\x06memory\x18\x03 \x01(\v2\x1b.nova.resources.v1.CapacityR\x06memory\x126\n" +
+	"\bpromises\x18\x04 \x03(\v2\x1a.nova.resources.v1.PromiseR\bpromises\x12\x18\n" +
+	"\aproblem\x18\x05 \x01(\tR\aproblem\"3\n" +
+	"\aPromise\x12\x16\n" +
+	"\x06engine\x18\x01 \x01(\tR\x06engine\x12\x10\n" +
+	"\x03mib\x18\x02 \x01(\rR\x03mib\"\xb3\x01\n" +
 	"\rApplyResponse\x124\n" +
 	"\aapplied\x18\x01 \x03(\v2\x1a.nova.resources.v1.AppliedR\aapplied\x126\n" +
-	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\"I\n" +
+	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\x124\n" +
+	"\apreview\x18\x03 \x01(\v2\x1a.nova.resources.v1.PreviewR\apreview\"I\n" +
 	"\aApplied\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
@@ -746,10 +1689,12 @@ const file_nova_resources_v1_resources_proto_rawDesc = "" +
 	"\x06reason\x18\x05 \x01(\tR\x06reason\x12\x18\n" +
 	"\amessage\x18\x06 \x01(\tR\amessage\x12\x1f\n" +
 	"\vstatus_json\x18\a \x01(\fR\n" +
-	"statusJson2\xfb\x01\n" +
+	"statusJson2\x93\x03\n" +
 	"\x10ResourcesService\x12L\n" +
-	"\x05Watch\x12\x1f.nova.resources.v1.WatchRequest\x1a .nova.resources.v1.WatchResponse0\x01\x12J\n" +
+	"\x05Watch\x12\x1f.nova.resources.v1.WatchRequest\x1a .nova.resources.v1.WatchResponse0\x01\x12G\n" +
+	"\x04List\x12\x1e.nova.resources.v1.ListRequest\x1a\x1f.nova.resources.v1.ListResponse\x12J\n" +
 	"\x05Apply\x12\x1f.nova.resources.v1.ApplyRequest\x1a .nova.resources.v1.ApplyResponse\x12M\n" +
+	"\x06Survey\x12 .nova.resources.v1.SurveyRequest\x1a!.nova.resources.v1.SurveyResponse\x12M\n" +
 	"\x06Report\x12 .nova.resources.v1.ReportRequest\x1a!.nova.resources.v1.ReportResponseB=Z;nova.home.arpa/nova/api/proto/nova/resources/v1;resourcesv1b\x06proto3"
 
 var (
@@ -764,7 +1709,7 @@ func file_nova_resources_v1_resources_proto_rawDescGZIP() []byte {
 	return file_nova_resources_v1_resources_proto_rawDescData
 }
 
-var file_nova_resources_v1_resources_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_nova_resources_v1_resources_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_nova_resources_v1_resources_proto_goTypes = []any{
 	(*WatchRequest)(nil),   // 0: nova.resources.v1.WatchRequest
 	(*WatchResponse)(nil),  // 1: nova.resources.v1.WatchResponse
@@ -772,31 +1717,67 @@ var file_nova_resources_v1_resources_proto_goTypes = []any{
 	(*EngineRoute)(nil),    // 3: nova.resources.v1.EngineRoute
 	(*Problem)(nil),        // 4: nova.resources.v1.Problem
 	(*ApplyRequest)(nil),   // 5: nova.resources.v1.ApplyRequest
-	(*ApplyResponse)(nil),  // 6: nova.resources.v1.ApplyResponse
-	(*Applied)(nil),        // 7: nova.resources.v1.Applied
-	(*ReportRequest)(nil),  // 8: nova.resources.v1.ReportRequest
-	(*ReportResponse)(nil), // 9: nova.resources.v1.ReportResponse
-	(*Verdict)(nil),        // 10: nova.resources.v1.Verdict
+	(*Ref)(nil),            // 6: nova.resources.v1.Ref
+	(*ListRequest)(nil),    // 7: nova.resources.v1.ListRequest
+	(*ListResponse)(nil),   // 8: nova.resources.v1.ListResponse
+	(*Record)(nil),         // 9: nova.resources.v1.Record
+	(*Claim)(nil),          // 10: nova.resources.v1.Claim
+	(*Preview)(nil),        // 11: nova.resources.v1.Preview
+	(*Seat)(nil),           // 12: nova.resources.v1.Seat
+	(*SurveyRequest)(nil),  // 13: nova.resources.v1.SurveyRequest
+	(*SurveyResponse)(nil), // 14: nova.resources.v1.SurveyResponse
+	(*Machine)(nil),        // 15: nova.resources.v1.Machine
+	(*Capacity)(nil),       // 16: nova.resources.v1.Capacity
+	(*Gpu)(nil),            // 17: nova.resources.v1.Gpu
+	(*Promise)(nil),        // 18: nova.resources.v1.Promise
+	(*ApplyResponse)(nil),  // 19: nova.resources.v1.ApplyResponse
+	(*Applied)(nil),        // 20: nova.resources.v1.Applied
+	(*ReportRequest)(nil),  // 21: nova.resources.v1.ReportRequest
+	(*ReportResponse)(nil), // 22: nova.resources.v1.ReportResponse
+	(*Verdict)(nil),        // 23: nova.resources.v1.Verdict
 }
 var file_nova_resources_v1_resources_proto_depIdxs = []int32{
 	2,  // 0: nova.resources.v1.WatchResponse.objects:type_name -> nova.resources.v1.Object
 	3,  // 1: nova.resources.v1.WatchResponse.routes:type_name -> nova.resources.v1.EngineRoute
 	4,  // 2: nova.resources.v1.WatchResponse.problems:type_name -> nova.resources.v1.Problem
 	2,  // 3: nova.resources.v1.ApplyRequest.objects:type_name -> nova.resources.v1.Object
-	7,  // 4: nova.resources.v1.ApplyResponse.applied:type_name -> nova.resources.v1.Applied
-	4,  // 5: nova.resources.v1.ApplyResponse.problems:type_name -> nova.resources.v1.Problem
-	10, // 6: nova.resources.v1.ReportRequest.verdicts:type_name -> nova.resources.v1.Verdict
-	0,  // 7: nova.resources.v1.ResourcesService.Watch:input_type -> nova.resources.v1.WatchRequest
-	5,  // 8: nova.resources.v1.ResourcesService.Apply:input_type -> nova.resources.v1.ApplyRequest
-	8,  // 9: nova.resources.v1.ResourcesService.Report:input_type -> nova.resources.v1.ReportRequest
-	1,  // 10: nova.resources.v1.ResourcesService.Watch:output_type -> nova.resources.v1.WatchResponse
-	6,  // 11: nova.resources.v1.ResourcesService.Apply:output_type -> nova.resources.v1.ApplyResponse
-	9,  // 12: nova.resources.v1.ResourcesService.Report:output_type -> nova.resources.v1.ReportResponse
-	10, // [10:13] is the sub-list for method output_type
-	7,  // [7:10] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	6,  // 4: nova.resources.v1.ApplyRequest.removals:type_name -> nova.resources.v1.Ref
+	6,  // 5: nova.resources.v1.ApplyRequest.expected:type_name -> nova.resources.v1.Ref
+	9,  // 6: nova.resources.v1.ListResponse.records:type_name -> nova.resources.v1.Record
+	4,  // 7: nova.resources.v1.ListResponse.problems:type_name -> nova.resources.v1.Problem
+	2,  // 8: nova.resources.v1.Record.object:type_name -> nova.resources.v1.Object
+	10, // 9: nova.resources.v1.Record.claims:type_name -> nova.resources.v1.Claim
+	9,  // 10: nova.resources.v1.Preview.before:type_name -> nova.resources.v1.Record
+	2,  // 11: nova.resources.v1.Preview.after:type_name -> nova.resources.v1.Object
+	12, // 12: nova.resources.v1.Preview.seats_before:type_name -> nova.resources.v1.Seat
+	12, // 13: nova.resources.v1.Preview.seats_after:type_name -> nova.resources.v1.Seat
+	6,  // 14: nova.resources.v1.Preview.removed_in_workspace:type_name -> nova.resources.v1.Ref
+	15, // 15: nova.resources.v1.SurveyResponse.machines:type_name -> nova.resources.v1.Machine
+	12, // 16: nova.resources.v1.SurveyResponse.seats:type_name -> nova.resources.v1.Seat
+	16, // 17: nova.resources.v1.Machine.memory:type_name -> nova.resources.v1.Capacity
+	16, // 18: nova.resources.v1.Machine.disk:type_name -> nova.resources.v1.Capacity
+	17, // 19: nova.resources.v1.Machine.gpus:type_name -> nova.resources.v1.Gpu
+	16, // 20: nova.resources.v1.Gpu.memory:type_name -> nova.resources.v1.Capacity
+	18, // 21: nova.resources.v1.Gpu.promises:type_name -> nova.resources.v1.Promise
+	20, // 22: nova.resources.v1.ApplyResponse.applied:type_name -> nova.resources.v1.Applied
+	4,  // 23: nova.resources.v1.ApplyResponse.problems:type_name -> nova.resources.v1.Problem
+	11, // 24: nova.resources.v1.ApplyResponse.preview:type_name -> nova.resources.v1.Preview
+	23, // 25: nova.resources.v1.ReportRequest.verdicts:type_name -> nova.resources.v1.Verdict
+	0,  // 26: nova.resources.v1.ResourcesService.Watch:input_type -> nova.resources.v1.WatchRequest
+	7,  // 27: nova.resources.v1.ResourcesService.List:input_type -> nova.resources.v1.ListRequest
+	5,  // 28: nova.resources.v1.ResourcesService.Apply:input_type -> nova.resources.v1.ApplyRequest
+	13, // 29: nova.resources.v1.ResourcesService.Survey:input_type -> nova.resources.v1.SurveyRequest
+	21, // 30: nova.resources.v1.ResourcesService.Report:input_type -> nova.resources.v1.ReportRequest
+	1,  // 31: nova.resources.v1.ResourcesService.Watch:output_type -> nova.resources.v1.WatchResponse
+	8,  // 32: nova.resources.v1.ResourcesService.List:output_type -> nova.resources.v1.ListResponse
+	19, // 33: nova.resources.v1.ResourcesService.Apply:output_type -> nova.resources.v1.ApplyResponse
+	14, // 34: nova.resources.v1.ResourcesService.Survey:output_type -> nova.resources.v1.SurveyResponse
+	22, // 35: nova.resources.v1.ResourcesService.Report:output_type -> nova.resources.v1.ReportResponse
+	31, // [31:36] is the sub-list for method output_type
+	26, // [26:31] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_nova_resources_v1_resources_proto_init() }
@@ -804,13 +1785,15 @@ func file_nova_resources_v1_resources_proto_init() {
 	if File_nova_resources_v1_resources_proto != nil {
 		return
 	}
+	file_nova_resources_v1_resources_proto_msgTypes[15].OneofWrappers = []any{}
+	file_nova_resources_v1_resources_proto_msgTypes[16].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_resources_v1_resources_proto_rawDesc), len(file_nova_resources_v1_resources_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -20,7 +20,9 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	ResourcesService_Watch_FullMethodName  = "/nova.resources.v1.ResourcesService/Watch"
+	ResourcesService_List_FullMethodName   = "/nova.resources.v1.ResourcesService/List"
 	ResourcesService_Apply_FullMethodName  = "/nova.resources.v1.ResourcesService/Apply"
+	ResourcesService_Survey_FullMethodName = "/nova.resources.v1.ResourcesService/Survey"
 	ResourcesService_Report_FullMethodName = "/nova.resources.v1.ResourcesService/Report"
 )
 
@@ -33,9 +35,14 @@ const (
 type ResourcesServiceClient interface {
 	// Watch sends every object, and again after each change.
 	Watch(ctx context.Context, in *WatchRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchResponse], error)
-	// Apply writes objects, or refuses them all. It changes no Secret reference, Home Assistant
-	// address, storage, ingress, image or Satellite node.
+	// List returns every object with what an editor needs to know of it. It never lags behind Apply.
+	List(ctx context.Context, in *ListRequest, opts ...grpc.CallOption) (*ListResponse, error)
+	// Apply writes and removes objects, or refuses them all. It changes no Secret reference, Home
+	// Assistant address, storage, ingress, image, or node of a Satellite or Panel. It fails with ABORTED
+	// when an object is not at the version expected.
 	Apply(ctx context.Context, in *ApplyRequest, opts ...grpc.CallOption) (*ApplyResponse, error)
+	// Survey returns the machines that the household runs on.
+	Survey(ctx context.Context, in *SurveyRequest, opts ...grpc.CallOption) (*SurveyResponse, error)
 	// Report replaces all earlier verdicts. It comes on each change, and at least every 15 seconds.
 	Report(ctx context.Context, in *ReportRequest, opts ...grpc.CallOption) (*ReportResponse, error)
 }
@@ -67,10 +74,30 @@ func (c *resourcesServiceClient) Watch(ctx context.Context, in *WatchRequest, op
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ResourcesService_WatchClient = grpc.ServerStreamingClient[WatchResponse]
 
+func (c *resourcesServiceClient) List(ctx context.Context, in *ListRequest, opts ...grpc.CallOption) (*ListResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListResponse)
+	err := c.cc.Invoke(ctx, ResourcesService_List_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *resourcesServiceClient) Apply(ctx context.Context, in *ApplyRequest, opts ...grpc.CallOption) (*ApplyResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ApplyResponse)
 	err := c.cc.Invoke(ctx, ResourcesService_Apply_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *resourcesServiceClient) Survey(ctx context.Context, in *SurveyRequest, opts ...grpc.CallOption) (*SurveyResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SurveyResponse)
+	err := c.cc.Invoke(ctx, ResourcesService_Survey_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -96,9 +123,14 @@ func (c *resourcesServiceClient) Report(ctx context.Context, in *ReportRequest, 
 type ResourcesServiceServer interface {
 	// Watch sends every object, and again after each change.
 	Watch(*WatchRequest, grpc.ServerStreamingServer[WatchResponse]) error
-	// Apply writes objects, or refuses them all. It changes no Secret reference, Home Assistant
-	// address, storage, ingress, image or Satellite node.
+	// List returns every object with what an editor needs to know of it. It never lags behind Apply.
+	List(context.Context, *ListRequest) (*ListResponse, error)
+	// Apply writes and removes objects, or refuses them all. It changes no Secret reference, Home
+	// Assistant address, storage, ingress, image, or node of a Satellite or Panel. It fails with ABORTED
+	// when an object is not at the version expected.
 	Apply(context.Context, *ApplyRequest) (*ApplyResponse, error)
+	// Survey returns the machines that the household runs on.
+	Survey(context.Context, *SurveyRequest) (*SurveyResponse, error)
 	// Report replaces all earlier verdicts. It comes on each change, and at least every 15 seconds.
 	Report(context.Context, *ReportRequest) (*ReportResponse, error)
 	mustEmbedUnimplementedResourcesServiceServer()
@@ -114,8 +146,14 @@ type UnimplementedResourcesServiceServer struct{}
 func (UnimplementedResourcesServiceServer) Watch(*WatchRequest, grpc.ServerStreamingServer[WatchResponse]) error {
 	return status.Error(codes.Unimplemented, "method Watch not implemented")
 }
+func (UnimplementedResourcesServiceServer) List(context.Context, *ListRequest) (*ListResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method List not implemented")
+}
 func (UnimplementedResourcesServiceServer) Apply(context.Context, *ApplyRequest) (*ApplyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Apply not implemented")
+}
+func (UnimplementedResourcesServiceServer) Survey(context.Context, *SurveyRequest) (*SurveyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Survey not implemented")
 }
 func (UnimplementedResourcesServiceServer) Report(context.Context, *ReportRequest) (*ReportResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Report not implemented")
@@ -152,6 +190,24 @@ func _ResourcesService_Watch_Handler(srv interface{}, stream grpc.ServerStream) 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ResourcesService_WatchServer = grpc.ServerStreamingServer[WatchResponse]
 
+func _ResourcesService_List_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ResourcesServiceServer).List(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ResourcesService_List_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ResourcesServiceServer).List(ctx, req.(*ListRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ResourcesService_Apply_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ApplyRequest)
 	if err := dec(in); err != nil {
@@ -166,6 +222,24 @@ func _ResourcesService_Apply_Handler(srv interface{}, ctx context.Context, dec f
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ResourcesServiceServer).Apply(ctx, req.(*ApplyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ResourcesService_Survey_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SurveyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ResourcesServiceServer).Survey(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ResourcesService_Survey_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ResourcesServiceServer).Survey(ctx, req.(*SurveyRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -196,8 +270,16 @@ var ResourcesService_ServiceDesc = grpc.ServiceDesc{
 	HandlerType: (*ResourcesServiceServer)(nil),
 	Methods: []grpc.MethodDesc{
 		{
+			MethodName: "List",
+			Handler:    _ResourcesService_List_Handler,
+		},
+		{
 			MethodName: "Apply",
 			Handler:    _ResourcesService_Apply_Handler,
+		},
+		{
+			MethodName: "Survey",
+			Handler:    _ResourcesService_Survey_Handler,
 		},
 		{
 			MethodName: "Report",
