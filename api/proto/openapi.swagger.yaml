@@ -27,6 +27,14 @@ tags:
     description: |-
       IdentityService starts and ends sessions. A secret that is unknown, spent, expired or revoked is
       answered with UNAUTHENTICATED.
+  - name: AccountService
+    description: |-
+      AccountService keeps each person's ways in. Where a request names a person, it means the caller
+      when empty, and only an owner may name another.
+  - name: AppService
+    description: |-
+      AppService lists the household's other web apps, and signs people in to them. An app's cookie
+      holds a pass, which opens that app and nothing else.
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through
       the gate, as any device is.
@@ -52,6 +60,163 @@ consumes:
 produces:
   - application/json
 paths:
+  /api/v1/account:
+    get:
+      summary: GetAccount gives one person's sessions, tokens and lock-outs.
+      operationId: AccountService_GetAccount
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetAccountResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: person
+          in: query
+          required: false
+          type: string
+      tags:
+        - AccountService
+  /api/v1/account/password:
+    post:
+      summary: SetPassword also signs the caller's other browsers out.
+      operationId: AccountService_SetPassword
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1SetPasswordResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1SetPasswordRequest'
+      tags:
+        - AccountService
+  /api/v1/account/pin:
+    post:
+      summary: SetPin sets or removes the caller's PIN for wall panels.
+      operationId: AccountService_SetPin
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1SetPinResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1SetPinRequest'
+      tags:
+        - AccountService
+  /api/v1/accounts:
+    get:
+      summary: ListAccounts gives the wall panels, and to an owner every person's
+        account too.
+      operationId: AccountService_ListAccounts
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListAccountsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - AccountService
+  /api/v1/accounts/reset:
+    post:
+      summary: ForgetSecrets removes a person's password and PIN.
+      operationId: AccountService_ForgetSecrets
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ForgetSecretsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ForgetSecretsRequest'
+      tags:
+        - AccountService
+  /api/v1/accounts/unlock:
+    post:
+      summary: Unlock forgets a person's failed attempts.
+      operationId: AccountService_Unlock
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1UnlockResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1UnlockRequest'
+      tags:
+        - AccountService
+  /api/v1/apps:
+    get:
+      summary: ListApps gives those that the caller may use. A wall panel has none.
+      operationId: AppService_ListApps
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListAppsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - AppService
+  /api/v1/apps/open:
+    post:
+      summary: OpenApp gives the app's address with a ticket, which CheckPass turns
+        into a pass, once.
+      operationId: AppService_OpenApp
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1OpenAppResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1OpenAppRequest'
+      tags:
+        - AppService
   /api/v1/doubts:
     get:
       summary: ListDoubts returns the switches, scripts and buttons that nobody has
@@ -141,6 +306,28 @@ paths:
             $ref: '#/definitions/v1ImportRequest'
       tags:
         - WorkspaceService
+  /api/v1/links:
+    post:
+      summary: CreateLoginLink makes a token that signs a person in once, and lets
+        them choose a new password.
+      operationId: IdentityService_CreateLoginLink
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CreateLoginLinkResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CreateLoginLinkRequest'
+      tags:
+        - IdentityService
   /api/v1/machines:
     get:
       summary: GetMachines returns the engines, the cards and the hosts that they
@@ -202,6 +389,113 @@ paths:
             $ref: '#/definitions/v1EndMoodRequest'
       tags:
         - PresenceService
+  /api/v1/pairing/approve:
+    post:
+      summary: ApprovePairing makes the screen that shows a code a wall panel.
+      operationId: IdentityService_ApprovePairing
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ApprovePairingResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ApprovePairingRequest'
+      tags:
+        - IdentityService
+  /api/v1/pairing/check:
+    post:
+      summary: CheckPairing says whether the code has been approved. It is NOT_FOUND
+        once the code has lapsed.
+      operationId: IdentityService_CheckPairing
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CheckPairingResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CheckPairingRequest'
+      tags:
+        - IdentityService
+  /api/v1/pairing/start:
+    post:
+      summary: StartPairing gives a screen a code to show, and a link's token that
+        works once it is approved.
+      operationId: IdentityService_StartPairing
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1StartPairingResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1StartPairingRequest'
+      tags:
+        - IdentityService
+  /api/v1/panel/lock:
+    post:
+      summary: GiveBack ends that at once.
+      operationId: IdentityService_GiveBack
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GiveBackResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1GiveBackRequest'
+      tags:
+        - IdentityService
+  /api/v1/panel/unlock:
+    post:
+      summary: Borrow gives the calling wall panel an adult's rights for a short while.
+      operationId: IdentityService_Borrow
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1BorrowResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1BorrowRequest'
+      tags:
+        - IdentityService
   /api/v1/presence:
     get:
       operationId: PresenceService_GetPresence
@@ -319,6 +613,49 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - WorkspaceService
+  /api/v1/sessions/revoke:
+    post:
+      summary: 'Revoke ends one session or token: one''s own, a wall panel''s for
+        an adult, anyone''s for an owner.'
+      operationId: AccountService_Revoke
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1RevokeResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1RevokeRequest'
+      tags:
+        - AccountService
+  /api/v1/sessions/revoke-all:
+    post:
+      summary: RevokeAll ends every session, token and unspent link of a person.
+      operationId: IdentityService_RevokeAll
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1RevokeAllResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1RevokeAllRequest'
+      tags:
+        - IdentityService
   /api/v1/status:
     get:
       operationId: HouseholdService_GetStatus
@@ -333,6 +670,27 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - HouseholdService
+  /api/v1/tokens:
+    post:
+      summary: CreateToken makes a bearer token. Nova keeps only its digest.
+      operationId: AccountService_CreateToken
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CreateTokenResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CreateTokenRequest'
+      tags:
+        - AccountService
 definitions:
   houseV1Value:
     type: object
@@ -494,6 +852,37 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/protobufAny'
+  v1Account:
+    type: object
+    properties:
+      person:
+        type: string
+      displayName:
+        type: string
+      role:
+        $ref: '#/definitions/v1Role'
+      until:
+        type: string
+        format: date-time
+        description: When their access ends, if it does.
+      hasPassword:
+        type: boolean
+      hasPin:
+        type: boolean
+      passwordLockedUntil:
+        type: string
+        format: date-time
+        description: Set while wrong guesses have locked the password, for any browser,
+          or the PIN.
+      pinLockedUntil:
+        type: string
+        format: date-time
+      signIns:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1SignIn'
+        description: Browsers and tokens, the newest first.
   v1Action:
     type: object
     properties:
@@ -537,6 +926,29 @@ definitions:
       edit:
         $ref: '#/definitions/v1Edit'
         description: Saving it settles the doubt.
+  v1App:
+    type: object
+    properties:
+      name:
+        type: string
+      displayName:
+        type: string
+      description:
+        type: string
+      url:
+        type: string
+      icon:
+        type: string
+  v1ApprovePairingRequest:
+    type: object
+    properties:
+      code:
+        type: string
+      panel:
+        type: string
+        description: The Panel's metadata.name. It need not be declared.
+  v1ApprovePairingResponse:
+    type: object
   v1Assurance:
     type: string
     enum:
@@ -551,6 +963,18 @@ definitions:
        - ASSURANCE_HEARD: Interpreted from words, which a television could have said.
        - ASSURANCE_TAPPED: A signed-in adult chose this very action.
        - ASSURANCE_TOUCHED: Someone signed in chose this very action, which is enough for all but sensitive ones.
+  v1BorrowRequest:
+    type: object
+    properties:
+      person:
+        type: string
+      pin:
+        type: string
+  v1BorrowResponse:
+    type: object
+    properties:
+      session:
+        $ref: '#/definitions/v1Session'
   v1Capability:
     type: object
     properties:
@@ -640,6 +1064,16 @@ definitions:
       Channel is the way a request came in.
 
        - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
+  v1CheckPairingRequest:
+    type: object
+    properties:
+      token:
+        type: string
+  v1CheckPairingResponse:
+    type: object
+    properties:
+      approved:
+        type: boolean
   v1Color:
     type: object
     properties:
@@ -668,6 +1102,45 @@ definitions:
         type: boolean
         description: Something will work worse than it does now.
     description: Consequence is one change in behaviour.
+  v1CreateLoginLinkRequest:
+    type: object
+    properties:
+      person:
+        type: string
+        description: The Person's metadata.name; the owner when empty.
+  v1CreateLoginLinkResponse:
+    type: object
+    properties:
+      token:
+        type: string
+      expiresAt:
+        type: string
+        format: date-time
+  v1CreateTokenRequest:
+    type: object
+    properties:
+      person:
+        type: string
+      name:
+        type: string
+        description: What it is for, such as "Phone shortcuts". The activity shows
+          it.
+      rights:
+        type: array
+        items:
+          $ref: '#/definitions/v1Right'
+        description: At least one, and only rights that the person has.
+      expiresAt:
+        type: string
+        format: date-time
+        description: Never when empty.
+  v1CreateTokenResponse:
+    type: object
+    properties:
+      token:
+        type: string
+      id:
+        type: string
   v1DescribeResponse:
     type: object
     properties:
@@ -891,6 +1364,21 @@ definitions:
       before:
         description: Each is absent when the field is not set.
       after: {}
+  v1ForgetSecretsRequest:
+    type: object
+    properties:
+      person:
+        type: string
+  v1ForgetSecretsResponse:
+    type: object
+  v1GetAccountResponse:
+    type: object
+    properties:
+      account:
+        $ref: '#/definitions/v1Account'
+      asksCurrentPassword:
+        type: boolean
+        description: The caller's SetPassword would need the present one.
   v1GetHouseResponse:
     type: object
     properties:
@@ -968,6 +1456,13 @@ definitions:
       speechReady:
         type: boolean
         description: Recognition and synthesis both answer.
+  v1GiveBackRequest:
+    type: object
+  v1GiveBackResponse:
+    type: object
+    properties:
+      session:
+        $ref: '#/definitions/v1Session'
   v1Hold:
     type: object
     properties:
@@ -1040,6 +1535,14 @@ definitions:
           type: object
           $ref: '#/definitions/v1Problem'
         description: When there are any, nothing was written.
+  v1Lender:
+    type: object
+    properties:
+      person:
+        type: string
+      displayName:
+        type: string
+    description: Lender is an adult who can lend a wall panel their rights.
   v1Link:
     type: object
     properties:
@@ -1050,6 +1553,32 @@ definitions:
         description: The cause and its remedy, when down.
     description: Link says whether readings are live. While it is down they are the
       last known.
+  v1ListAccountsResponse:
+    type: object
+    properties:
+      accounts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Account'
+      panels:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1SignIn'
+      declaredPanels:
+        type: array
+        items:
+          type: string
+        description: The names of the Panels in the manifests.
+  v1ListAppsResponse:
+    type: object
+    properties:
+      apps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1App'
   v1ListDoubtsResponse:
     type: object
     properties:
@@ -1093,6 +1622,23 @@ definitions:
 
        - MICROPHONE_UNSPECIFIED: Nova has no microphone here.
        - MICROPHONE_UNCONFIRMED: It may be open, and Nova cannot tell.
+  v1OpenAppRequest:
+    type: object
+    properties:
+      app:
+        type: string
+      state:
+        type: string
+        description: From CheckPass. It ties the ticket to the browser that was sent
+          to sign in.
+      path:
+        type: string
+        description: The path and query to end at. One outside the app is ignored.
+  v1OpenAppResponse:
+    type: object
+    properties:
+      url:
+        type: string
   v1Outcome:
     type: object
     properties:
@@ -1218,6 +1764,56 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1FieldChange'
+  v1RevokeAllRequest:
+    type: object
+    properties:
+      person:
+        type: string
+        description: The caller when empty. Only an owner may name another.
+  v1RevokeAllResponse:
+    type: object
+    properties:
+      sessions:
+        type: integer
+        format: int64
+        description: How many sessions and tokens ended.
+  v1RevokeRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  v1RevokeResponse:
+    type: object
+  v1Right:
+    type: string
+    enum:
+      - RIGHT_UNSPECIFIED
+      - RIGHT_VIEW
+      - RIGHT_CONTROL
+      - RIGHT_SENSITIVE
+      - RIGHT_ACTIVITY
+      - RIGHT_CONFIGURE
+      - RIGHT_ADMINISTER
+    default: RIGHT_UNSPECIFIED
+    description: |-
+      Right is one thing that a session or a token may do.
+
+       - RIGHT_VIEW: See zones, devices and their readings.
+       - RIGHT_CONTROL: Ordinary actions, and talking to Nova.
+       - RIGHT_SENSITIVE: Sensitive actions, such as unlocking a door.
+       - RIGHT_ACTIVITY: See who changed what, and the words of past turns.
+       - RIGHT_CONFIGURE: Read and change the manifests, apart from people and apps.
+       - RIGHT_ADMINISTER: Change people, apps, and others' passwords, sessions and tokens.
+  v1Role:
+    type: string
+    enum:
+      - ROLE_UNSPECIFIED
+      - ROLE_GUEST
+      - ROLE_CHILD
+      - ROLE_ADULT
+      - ROLE_OWNER
+    default: ROLE_UNSPECIFIED
+    description: Role is a person's place in the household, which decides their rights.
   v1SaveRequest:
     type: object
     properties:
@@ -1277,6 +1873,75 @@ definitions:
         description: Applies the preset of this name, in place of a kind and of the
           action's capability and value.
     description: Scope is the target of a broad command.
+  v1Session:
+    type: object
+    properties:
+      person:
+        type: string
+        description: Empty on a wall panel.
+      startedAt:
+        type: string
+        format: date-time
+      rights:
+        type: array
+        items:
+          $ref: '#/definitions/v1Right'
+        description: What it may do now.
+      panel:
+        type: string
+        description: The Panel that this browser was paired as; empty for a person's
+          own session.
+      id:
+        type: string
+        description: Names it in lists. It is no secret.
+      displayName:
+        type: string
+        description: What people call the person or the panel.
+      role:
+        $ref: '#/definitions/v1Role'
+      way:
+        $ref: '#/definitions/v1Way'
+      label:
+        type: string
+        description: A token's name, or the kind of browser.
+      lenders:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Lender'
+        description: On a wall panel, the adults who have a PIN.
+      lentBy:
+        $ref: '#/definitions/v1Lender'
+        description: On a wall panel, the adult whose PIN is in force.
+      lentUntil:
+        type: string
+        format: date-time
+      hasApps:
+        type: boolean
+        description: The launcher has something for this person.
+      hasPassword:
+        type: boolean
+    description: Session is one signed-in browser, wall panel or token.
+  v1SetPasswordRequest:
+    type: object
+    properties:
+      password:
+        type: string
+        description: From 8 to 256 characters.
+      currentPassword:
+        type: string
+        description: Not needed for a first password, or within an hour of signing
+          in by a link.
+  v1SetPasswordResponse:
+    type: object
+  v1SetPinRequest:
+    type: object
+    properties:
+      pin:
+        type: string
+        description: From 4 to 8 digits. Empty removes it.
+  v1SetPinResponse:
+    type: object
   v1Shape:
     type: string
     enum:
@@ -1305,6 +1970,36 @@ definitions:
       mib:
         type: integer
         format: int64
+  v1SignIn:
+    type: object
+    properties:
+      id:
+        type: string
+      way:
+        $ref: '#/definitions/v1Way'
+      label:
+        type: string
+        description: A token's name, or the kind of browser.
+      panel:
+        type: string
+        description: What people call the wall panel, if it is one.
+      startedAt:
+        type: string
+        format: date-time
+      usedAt:
+        type: string
+        format: date-time
+        description: It may be up to a day behind.
+      expiresAt:
+        type: string
+        format: date-time
+        description: Only for a token that was given an end.
+      rights:
+        type: array
+        items:
+          $ref: '#/definitions/v1Right'
+        description: What a token may do now.
+    description: SignIn is a session or a token in a list.
   v1Space:
     type: object
     properties:
@@ -1332,6 +2027,15 @@ definitions:
     description: |-
       Stage is one of capture, endpoint, contextualize, interpret, authorize, execute, verify, render,
       speak and commit.
+  v1StartPairingRequest:
+    type: object
+  v1StartPairingResponse:
+    type: object
+    properties:
+      code:
+        type: string
+      token:
+        type: string
   v1State:
     type: string
     enum:
@@ -1429,6 +2133,13 @@ definitions:
       trace:
         $ref: '#/definitions/v1Trace'
     description: Turn is an ended turn with its words.
+  v1UnlockRequest:
+    type: object
+    properties:
+      person:
+        type: string
+  v1UnlockResponse:
+    type: object
   v1Voice:
     type: object
     properties:
@@ -1437,6 +2148,16 @@ definitions:
       language:
         type: string
         description: A BCP 47 tag.
+  v1Way:
+    type: string
+    enum:
+      - WAY_UNSPECIFIED
+      - WAY_LINK
+      - WAY_PASSWORD
+      - WAY_TAILSCALE
+      - WAY_TOKEN
+    default: WAY_UNSPECIFIED
+    description: Way is how a session began.
   v1Zone:
     type: object
     properties:

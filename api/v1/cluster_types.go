@@ -55,6 +55,18 @@ type TailscaleIngress struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')",message="give only the machine's name, such as nova; Tailscale adds the tailnet's domain"
 	Hostname string `json:"hostname,omitempty"`
+
+	// Lets Tailscale sign in each Person who has a tailscaleLogin. Tailscale then runs inside the
+	// dashboard's pod, and its operator is not needed.
+	// +optional
+	Identity *TailscaleIdentity `json:"identity,omitempty"`
+}
+
+// TailscaleIdentity joins the dashboard's own pod to a tailnet.
+type TailscaleIdentity struct {
+	// A Secret with an auth key from Tailscale's admin console. It is used once, to join.
+	// +required
+	AuthKeySecretRef SecretKeyRef `json:"authKeySecretRef"`
 }
 
 // TraefikIngress serves the panel through Traefik.
@@ -65,6 +77,12 @@ type TraefikIngress struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$') && !self.matches('^[0-9.]+$')",message="use a host name such as nova.home.arpa, not an IP address, and with no scheme or port"
 	Host string `json:"host"`
 
+	// A path to serve the panel under, such as /nova. The host's root when empty.
+	// +optional
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:XValidation:rule="self.matches('^(/[A-Za-z0-9][-._~A-Za-z0-9]*)*$') && !self.matches('^/(api|assets|healthz|readyz)(/|$)')",message="use a path such as /nova, with no slash at the end, and not under /api or /assets"
+	Path string `json:"path,omitempty"`
+
 	// A TLS Secret with a certificate for the host. When empty, Traefik uses its default
 	// certificate, which browsers warn about unless you have replaced it.
 	// +optional
@@ -72,3 +90,6 @@ type TraefikIngress struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')",message="give the name of a TLS Secret in this namespace"
 	TLSSecretName string `json:"tlsSecretName,omitempty"`
 }
+
+// URL is the panel's address.
+func (t TraefikIngress) URL() string { return "https://" + t.Host + t.Path }

@@ -124,19 +124,35 @@ func newServeTurnCommand(g *globals) *cobra.Command {
 }
 
 func newServeDashboardCommand() *cobra.Command {
-	var homeAddress, turnAddress string
+	var homeAddress, turnAddress, tailscaleListen string
+	var ingress dashboard.Ingress
 	command := newWorkloadCommand("dashboard", "Serve the page and the REST routes", "127.0.0.1:8080", func(ctx context.Context, p pod) error {
 		homeConn, homeErr := rpc.Dial(homeAddress, p.credentials, pki.Home)
 		turnConn, turnErr := rpc.Dial(turnAddress, p.credentials, pki.Turn)
 		if err := errors.Join(homeErr, turnErr); err != nil {
 			return err
 		}
+		options := dashboard.Options{Home: homeConn, Turn: turnConn, Ingress: ingress}
+		if tailscaleListen != "" {
+			var err error
+			if options.Tailscale, err = dashboard.ListenForTailscale(tailscaleListen); err != nil {
+				return err
+			}
+		}
 		// It is ready without the others, so that the page can say which of them is away.
 		return p.serve(ctx, func() bool { return true }, func(ctx context.Context, listener net.Listener) error {
-			return dashboard.Serve(ctx, dashboard.Options{Home: homeConn, Turn: turnConn}, listener)
+			return dashboard.Serve(ctx, options, listener)
 		})
 	})
 	requiredFlag(command, &homeAddress, "home", "home's address")
 	requiredFlag(command, &turnAddress, "turn", "turn's address")
+	ingressFlags(command, &ingress, &tailscaleListen)
 	return command
+}
+
+func ingressFlags(command *cobra.Command, ingress *dashboard.Ingress, tailscaleListen *string) {
+	flags := command.Flags()
+	flags.StringVar(&ingress.BasePath, "base-path", "", "a path to serve the page under, such as /nova (default that of --public-url)")
+	flags.StringVar(&ingress.PublicURL, "public-url", "", "the address at which browsers reach the page, for links and for signing in to other apps")
+	flags.StringVar(tailscaleListen, "tailscale-listen", "", "a unix:/socket or a loopback address for tailscale serve, on which its identity headers sign people in")
 }

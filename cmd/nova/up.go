@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,6 +50,7 @@ func newUpCommand(g *globals) *cobra.Command {
 	flags.BoolVar(&demo, "demo", false, "use a simulated house in place of Home Assistant")
 	flags.StringVar(&options.ConfigDir, "config", "", "the folder of manifests, reloaded on change (default DATA/manifests)")
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:8480", "the address of the page")
+	ingressFlags(command, &options.Ingress, &options.TailscaleListen)
 	flags.StringVar(&options.SatelliteListen, "satellite-listen", "", "the address on which satellites pair and connect, such as :7443 (default a free port on loopback)")
 	flags.StringVar(&options.ReplyListen, "reply-listen", "", replyListenUsage)
 	flags.StringVar(&options.HomeAssistantURL, "home-assistant", "", "Home Assistant's address, in place of the Household's")
@@ -69,17 +71,19 @@ func checkUpFlags(options host.Options) error {
 	if info, err := os.Stat(options.ConfigDir); options.ConfigDir != "" && (err != nil || !info.IsDir()) {
 		return fmt.Errorf("--config is %q, which is not a folder; create it, or name the folder that holds your manifests", options.ConfigDir)
 	}
-	return nil
+	_, err := options.Ingress.Resolve()
+	return err
 }
 
 // narrate says where the page is, and then what comes and goes, until the household stops.
 func narrate(ctx context.Context, out io.Writer, running *host.Host) error {
-	link, err := firstLoginLink(ctx, running.Home, running.Addresses.Page)
+	page := cmp.Or(running.Addresses.PublicPage, running.Addresses.Page)
+	link, err := firstLoginLink(ctx, running.Home, page)
 	if err != nil {
 		return err
 	}
 	if link == "" {
-		fmt.Fprintf(out, "Open %s (nova login-link signs in another browser)\n", running.Addresses.Page)
+		fmt.Fprintf(out, "Open %s (nova login-link signs in another browser)\n", page)
 	} else {
 		fmt.Fprintf(out, "Open %s (it signs you in, once)\n", link)
 	}

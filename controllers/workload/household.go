@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	appsac "k8s.io/client-go/applyconfigurations/apps/v1"
 	coreac "k8s.io/client-go/applyconfigurations/core/v1"
 	metaac "k8s.io/client-go/applyconfigurations/meta/v1"
 	netac "k8s.io/client-go/applyconfigurations/networking/v1"
@@ -47,7 +49,7 @@ func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 		service(Name(pki.Dashboard), ns, Labels(pki.Dashboard), "http", httpPort),
 		c.home(h).deployment(Name(pki.Home), ns, Labels(pki.Home), appsv1.RecreateDeploymentStrategyType),
 		c.turn(h).deployment(Name(pki.Turn), ns, Labels(pki.Turn), appsv1.RecreateDeploymentStrategyType),
-		c.dashboard(h).deployment(Name(pki.Dashboard), ns, Labels(pki.Dashboard), appsv1.RollingUpdateDeploymentStrategyType),
+		c.dashboard(h),
 	)
 	if h.Paired {
 		lan := service(Name(pki.Turn)+"-lan", ns, Labels(pki.Turn), "grpc", grpcPort)
@@ -65,7 +67,7 @@ func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 		wyoming.Spec.WithType(corev1.ServiceTypeLoadBalancer).WithExternalTrafficPolicy(corev1.ServiceExternalTrafficPolicyLocal)
 		objects = append(objects, wyoming)
 	}
-	if wanted := h.Spec.Cluster.Ingress; wanted != nil {
+	if wanted := h.Spec.Cluster.Ingress; wanted != nil && h.trustedTailscale() == nil {
 		objects = append(objects, ingress(ns, *wanted))
 	}
 	return objects
@@ -124,11 +126,21 @@ func (c Config) turn(h Household) pod {
 	return p
 }
 
-func (c Config) dashboard(h Household) pod {
+func (c Config) dashboard(h Household) *appsac.DeploymentApplyConfiguration {
 	p := c.core(h, pki.Dashboard, listen(httpPort),
 		"--home="+address(Name(pki.Home), h.Namespace, grpcPort), "--turn="+address(Name(pki.Turn), h.Namespace, grpcPort))
 	p.port("http", httpPort)
-	return p
+	if ingress := h.Spec.Cluster.Ingress; ingress != nil && ingress.Traefik != nil {
+		p.container.WithArgs("--public-url=" + ingress.Traefik.URL())
+	}
+	deployment := p.deployment(Name(pki.Dashboard), h.Namespace, Labels(pki.Dashboard), appsv1.RollingUpdateDeploymentStrategyType)
+	if tailscale := h.trustedTailscale(); tailscale != nil {
+		c.besideTailscale(p, tailscale)
+		deployment.Spec.Template.WithAnnotations(map[string]string{annotationServe: serveConfig})
+		// Two pods cannot be one machine on the tailnet.
+		deployment.Spec.Strategy.WithRollingUpdate(appsac.RollingUpdateDeployment().WithMaxSurge(intstr.FromInt32(0)).WithMaxUnavailable(intstr.FromInt32(1)))
+	}
+	return deployment
 }
 
 // Claim builds the database's volume. It has no owner, so nothing deletes it but a person.
@@ -169,7 +181,7 @@ func ingress(namespace string, wanted v1.Ingress) *netac.IngressApplyConfigurati
 		}).
 		WithSpec(netac.IngressSpec().WithIngressClassName("traefik").WithTLS(tls).
 			WithRules(netac.IngressRule().WithHost(wanted.Traefik.Host).WithHTTP(netac.HTTPIngressRuleValue().
-				WithPaths(netac.HTTPIngressPath().WithPath("/").WithPathType("Prefix").WithBackend(backend)))))
+				WithPaths(netac.HTTPIngressPath().WithPath(cmp.Or(wanted.Traefik.Path, "/")).WithPathType("Prefix").WithBackend(backend)))))
 }
 
 // Certificate builds the Secret that holds a workload's certificate.

@@ -48,8 +48,12 @@ func policies(h Household) []runtime.ApplyConfiguration {
 	}
 
 	dashboard := policy(h, pki.Dashboard)
-	confine(dashboard, pki.Home, pki.Turn)
-	if ingress := h.Spec.Cluster.Ingress; ingress != nil {
+	// Tailscale in its pod must be free to call any peer, and is called by none.
+	besideTailscale := h.trustedTailscale() != nil
+	if !besideTailscale {
+		confine(dashboard, pki.Home, pki.Turn)
+	}
+	if ingress := h.Spec.Cluster.Ingress; ingress != nil && !besideTailscale {
 		proxy := map[string]string{LabelName: "traefik"}
 		if ingress.Tailscale != nil {
 			proxy = map[string]string{"tailscale.com/parent-resource": Name(pki.Dashboard), "tailscale.com/parent-resource-ns": h.Namespace}

@@ -73,8 +73,7 @@ func require(visitor *accessv1.Visitor, right accessv1.Right) error {
 	case slices.Contains(visitor.GetRights(), right):
 		return nil
 	case visitor.GetToken() != "":
-		return status.Errorf(codes.PermissionDenied, "this token lacks the right %q; use one that has it",
-			strings.ToLower(strings.TrimPrefix(right.String(), "RIGHT_")))
+		return status.Errorf(codes.PermissionDenied, "this token lacks the right %q; use one that has it", right.Word())
 	case right == accessv1.Right_RIGHT_ADMINISTER:
 		return status.Error(codes.PermissionDenied, "only an owner may do this, signed in on their own device")
 	case visitor.GetPanel() != "":

@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"strings"
 
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/klauspost/compress/gzhttp"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -22,9 +24,15 @@ import (
 // Options are the connections to the workloads behind the dashboard, made with its own identity.
 type Options struct {
 	Home, Turn grpc.ClientConnInterface
+	Ingress    Ingress
+	// Tailscale, from ListenForTailscale, is a further listener for Serve. Tailscale's identity
+	// headers count on it and nowhere else.
+	Tailscale net.Listener
 }
 
 type server struct {
+	publicURL string
+	apps      identityv1.AppServiceClient
 	identity  identityv1.IdentityServiceClient
 	house     housev1.HouseServiceClient
 	satellite satellitev1.SatelliteServiceClient
@@ -35,12 +43,21 @@ type server struct {
 func New(options Options) (http.Handler, error) {
 	home := workload{options.Home, errHomeAway}
 	turn := workload{options.Turn, errTurnAway}
+	ingress, err := options.Ingress.Resolve()
+	if err != nil {
+		return nil, err
+	}
 	s := &server{
+		publicURL: ingress.PublicURL,
+		apps:      identityv1.NewAppServiceClient(home),
 		identity:  identityv1.NewIdentityServiceClient(home),
 		house:     housev1.NewHouseServiceClient(home),
 		satellite: satellitev1.NewSatelliteServiceClient(turn),
 	}
 	rest, restErr := newGateway(home, turn)
+	if mux, ok := rest.(*runtime.ServeMux); ok {
+		restErr = errors.Join(restErr, registerIdentity(context.Background(), mux, home))
+	}
 	shell, shellErr := newShell()
 	if err := errors.Join(restErr, shellErr); err != nil {
 		return nil, fmt.Errorf("set up the dashboard: %w", err)
@@ -60,10 +77,23 @@ func New(options Options) (http.Handler, error) {
 	public.Handle("GET /assets/{file}", gzhttp.GzipHandler(shell))
 	public.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	public.HandleFunc("GET /readyz", s.ready)
+	public.HandleFunc("GET /api/v1/login", loginOptions)
 	public.Handle("POST /api/v1/login", limitBody(http.HandlerFunc(s.login)))
+	public.Handle("POST /api/v1/pairing/start", limitBody(rest))
+	public.Handle("POST /api/v1/pairing/check", limitBody(rest))
+	public.Handle("GET /api/v1/forward-auth/{app}", s.forwardAuth(http.StatusFound))
+	public.Handle("GET /api/v1/auth-request/{app}", s.forwardAuth(http.StatusUnauthorized))
 	public.Handle("/", s.requireSession(limitBody(private)))
 
-	return protect(public), nil
+	return protect(under(ingress.BasePath, public)), nil
+}
+
+func registerIdentity(ctx context.Context, mux *runtime.ServeMux, home workload) error {
+	return errors.Join(
+		identityv1.RegisterIdentityServiceHandlerClient(ctx, mux, identityv1.NewIdentityServiceClient(home)),
+		identityv1.RegisterAccountServiceHandlerClient(ctx, mux, identityv1.NewAccountServiceClient(home)),
+		identityv1.RegisterAppServiceHandlerClient(ctx, mux, identityv1.NewAppServiceClient(home)),
+	)
 }
 
 // LoginURL puts a link's token in the fragment, which reaches no server, log or link preview.

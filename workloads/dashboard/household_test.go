@@ -147,7 +147,7 @@ func (h *household) Login(_ context.Context, request *identityv1.LoginRequest) (
 }
 
 func (h *household) GetSession(_ context.Context, request *identityv1.GetSessionRequest) (*identityv1.GetSessionResponse, error) {
-	if request.GetSessionToken() != sessionToken || h.session.Err() != nil {
+	if request.GetSessionToken() != sessionToken || request.GetBearer() || h.session.Err() != nil {
 		return nil, errNoSession
 	}
 	return &identityv1.GetSessionResponse{Session: &identityv1.Session{Person: person, Rights: accessv1.Role_ROLE_OWNER.Rights()}}, nil

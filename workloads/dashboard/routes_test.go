@@ -33,15 +33,18 @@ func TestEveryRouteRefusesAStranger(t *testing.T) {
 	h := start(t)
 	routes := append(restRoutes(t),
 		"GET /api/v1/session", "POST /api/v1/logout", "GET /api/v1/events", "GET /api/v1/talk",
-		"GET /api/v1/login", "GET /api/v2/unheard-of", "GET /assets/", "POST /")
+		"GET /api/v2/unheard-of", "GET /assets/", "POST /")
 	for name, header := range map[string]http.Header{
 		"no cookie":           nil,
 		"empty cookie":        {"Cookie": {"nova_session="}},
 		"unknown session":     {"Cookie": {"nova_session=guess"}},
 		"a link as a session": {"Cookie": {"nova_session=" + linkToken}},
-		"claims to be owner":  {"Grpc-Metadata-Nova-Person": {rpc.Owner}, "Authorization": {"Bearer " + sessionToken}},
+		"claims to be owner":  {"Tailscale-User-Login": {rpc.Owner}, "Authorization": {"Bearer " + sessionToken}},
 	} {
 		for _, route := range routes {
+			if route == "POST /api/v1/pairing/start" || route == "POST /api/v1/pairing/check" {
+				continue
+			}
 			if got := h.do(route, "{}", header); got.code != http.StatusUnauthorized {
 				t.Errorf("%s with %s gave %d, want 401", route, name, got.code)
 			}
@@ -54,6 +57,7 @@ func TestEveryRouteRefusesAStranger(t *testing.T) {
 
 func TestEveryListedRouteIsServed(t *testing.T) {
 	h := start(t)
+	h.revoke = func() {} // One of the routes signs out.
 	for _, route := range restRoutes(t) {
 		if got := h.do(route, "{}", signedIn); strings.Contains(got.body, "there is no route") {
 			t.Errorf("%s is not registered in newGateway", route)
@@ -109,7 +113,7 @@ func TestOtherSitesChangeNothing(t *testing.T) {
 func TestNoHeaderCrossesAsMetadata(t *testing.T) {
 	h := start(t)
 	got := h.want("POST /api/v1/execute", "{}", signedInWith(
-		"Grpc-Metadata-Nova-Person", "sent-by-client", "Authorization", "sent-by-client", "User-Agent", "sent-by-client",
+		"Grpc-Metadata-Nova-Claim", "sent-by-client", "Authorization", "sent-by-client", "User-Agent", "sent-by-client",
 		"X-Forwarded-Host", "sent-by-client", "X-Forwarded-For", "sent-by-client",
 	), http.StatusOK, "")
 	call := <-h.executed

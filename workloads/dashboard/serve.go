@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Serve serves the dashboard until ctx ends, which also ends its streams.
@@ -14,6 +16,15 @@ func Serve(ctx context.Context, options Options, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
+	group, ctx := errgroup.WithContext(ctx)
+	if proxied := options.Tailscale; proxied != nil {
+		group.Go(func() error { return serve(ctx, trustTailscale(handler, proxied.Addr().Network() == "unix"), proxied) })
+	}
+	group.Go(func() error { return serve(ctx, handler, listener) })
+	return group.Wait()
+}
+
+func serve(ctx context.Context, handler http.Handler, listener net.Listener) error {
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		BaseContext: func(net.Listener) context.Context { return ctx },

@@ -102,6 +102,39 @@ spec:
                             - message: give only the machine's name, such as nova;
                                 Tailscale adds the tailnet's domain
                               rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                          identity:
+                            description: |-
+                              Lets Tailscale sign in each Person who has a tailscaleLogin. Tailscale then runs inside the
+                              dashboard's pod, and its operator is not needed.
+                            properties:
+                              authKeySecretRef:
+                                description: A Secret with an auth key from Tailscale's
+                                  admin console. It is used once, to join.
+                                properties:
+                                  key:
+                                    description: The key within the Secret.
+                                    maxLength: 253
+                                    type: string
+                                    x-kubernetes-validations:
+                                    - message: give a key of the Secret, such as token,
+                                        in letters, digits, '-', '_' and '.'
+                                      rule: self.matches('^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$')
+                                  name:
+                                    description: The Secret's name.
+                                    maxLength: 253
+                                    type: string
+                                    x-kubernetes-validations:
+                                    - message: give the name of a Secret, such as
+                                        home-assistant, and keep the secret itself
+                                        out of manifests
+                                      rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                                required:
+                                - key
+                                - name
+                                type: object
+                            required:
+                            - authKeySecretRef
+                            type: object
                         type: object
                       traefik:
                         description: Serves the panel on your own network through
@@ -117,6 +150,16 @@ spec:
                                 an IP address, and with no scheme or port
                               rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
                                 && !self.matches('^[0-9.]+$')
+                          path:
+                            description: A path to serve the panel under, such as
+                              /nova. The host's root when empty.
+                            maxLength: 255
+                            type: string
+                            x-kubernetes-validations:
+                            - message: use a path such as /nova, with no slash at
+                                the end, and not under /api or /assets
+                              rule: self.matches('^(/[A-Za-z0-9][-._~A-Za-z0-9]*)*$')
+                                && !self.matches('^/(api|assets|healthz|readyz)(/|$)')
                           tlsSecretName:
                             description: |-
                               A TLS Secret with a certificate for the host. When empty, Traefik uses its default

@@ -38,19 +38,38 @@ var Callers = rpc.Callers{
 	identityv1.IdentityService_GetSignIns_FullMethodName:      {pki.CLI},
 	identityv1.IdentityService_Borrow_FullMethodName:          {pki.Dashboard},
 	identityv1.IdentityService_GiveBack_FullMethodName:        {pki.Dashboard},
+
+	identityv1.AccountService_GetAccount_FullMethodName:    {pki.Dashboard},
+	identityv1.AccountService_ListAccounts_FullMethodName:  {pki.CLI, pki.Dashboard},
+	identityv1.AccountService_SetPassword_FullMethodName:   {pki.Dashboard},
+	identityv1.AccountService_SetPin_FullMethodName:        {pki.Dashboard},
+	identityv1.AccountService_CreateToken_FullMethodName:   {pki.CLI, pki.Dashboard},
+	identityv1.AccountService_Revoke_FullMethodName:        {pki.CLI, pki.Dashboard},
+	identityv1.AccountService_Unlock_FullMethodName:        {pki.Dashboard},
+	identityv1.AccountService_ForgetSecrets_FullMethodName: {pki.Dashboard},
+
+	identityv1.AppService_ListApps_FullMethodName:  {pki.Dashboard},
+	identityv1.AppService_OpenApp_FullMethodName:   {pki.Dashboard},
+	identityv1.AppService_CheckPass_FullMethodName: {pki.Dashboard},
 }
 
 // Service serves nova.identity.v1.
 type Service struct {
 	identityv1.UnimplementedIdentityServiceServer
+	identityv1.UnimplementedAccountServiceServer
+	identityv1.UnimplementedAppServiceServer
 	db       *sql.DB
 	compiled *latest.Value[*config.Compiled]
 	// changed wakes every watcher to look at its own session again.
 	changed latest.Value[struct{}]
+	// Strangers hash in a queue of their own, so that a flood of them delays no PIN.
+	strangers, insiders *queue
 
 	// mu guards what is too short-lived to store. A restart ends it all.
-	mu    sync.Mutex
-	loans map[string]loan
+	mu       sync.Mutex
+	loans    map[string]loan
+	pairings []*pairing
+	tickets  []ticket
 }
 
 // New brings the service's tables up to date. People and apps are read from compiled at each use.
@@ -62,12 +81,14 @@ func New(ctx context.Context, db *sql.DB, compiled *latest.Value[*config.Compile
 	if err := store.Migrate(ctx, db, "identity", files); err != nil {
 		return nil, err
 	}
-	return &Service{db: db, compiled: compiled, loans: map[string]loan{}}, nil
+	return &Service{db: db, compiled: compiled, strangers: newQueue(), insiders: newQueue(), loans: map[string]loan{}}, nil
 }
 
 // Register adds the services to a server.
 func (s *Service) Register(server *grpc.Server) {
 	identityv1.RegisterIdentityServiceServer(server, s)
+	identityv1.RegisterAccountServiceServer(server, s)
+	identityv1.RegisterAppServiceServer(server, s)
 }
 
 // digest needs no salt or stretching, because tokens are 128 random bits.

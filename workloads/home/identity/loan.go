@@ -7,16 +7,66 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	"nova.home.arpa/nova/internal/rpc"
 )
+
+const loanTime = 5 * time.Minute
+
+var errWrongPIN = status.Error(codes.PermissionDenied, "that is not the PIN")
 
 // loan is an adult's rights on a wall panel. It is never an owner's: a PIN is short, and typed in plain sight.
 type loan struct {
 	person string
 	until  time.Time
+}
+
+// Borrow gives the calling wall panel an adult's rights for loanTime.
+func (s *Service) Borrow(ctx context.Context, request *identityv1.BorrowRequest) (*identityv1.BorrowResponse, error) {
+	panel, err := s.callingPanel(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(panel.GetLenders(), func(lender *identityv1.Lender) bool { return lender.GetPerson() == request.GetPerson() }) {
+		return nil, status.Errorf(codes.FailedPrecondition, "%.80q is not an adult with a PIN; an adult sets one from the menu on their own device", request.GetPerson())
+	}
+	if err := s.guess(ctx, counter{person: request.GetPerson(), kind: pin}, request.GetPin(), errWrongPIN); err != nil {
+		return nil, err
+	}
+	panel, err = s.lend(ctx, loan{person: request.GetPerson(), until: time.Now().Add(loanTime)})
+	return &identityv1.BorrowResponse{Session: panel}, err
+}
+
+// GiveBack ends the calling panel's loan.
+func (s *Service) GiveBack(ctx context.Context, _ *identityv1.GiveBackRequest) (*identityv1.GiveBackResponse, error) {
+	panel, err := s.lend(ctx, loan{})
+	return &identityv1.GiveBackResponse{Session: panel}, err
+}
+
+func (s *Service) lend(ctx context.Context, lent loan) (*identityv1.Session, error) {
+	s.mu.Lock()
+	s.loans[rpc.Visitor(ctx).GetSessionId()] = lent
+	maps.DeleteFunc(s.loans, func(_ string, old loan) bool { return time.Now().After(old.until) })
+	s.mu.Unlock()
+	s.changed.Set(struct{}{})
+	return s.callingPanel(ctx)
+}
+
+func (s *Service) callingPanel(ctx context.Context) (*identityv1.Session, error) {
+	visitor := rpc.Visitor(ctx)
+	if visitor.GetPanel() == "" {
+		return nil, status.Error(codes.PermissionDenied, "a PIN works only on a paired wall panel")
+	}
+	used, err := s.use(ctx, `id = ?`, visitor.GetSessionId())
+	if err != nil {
+		return nil, err
+	}
+	return s.describe(ctx, s.household(), used)
 }
 
 // describeLoan adds a panel's rights, and who could or does lend it more.

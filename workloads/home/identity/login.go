@@ -4,10 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -20,6 +23,8 @@ const (
 	// maxBrowsers bounds the sessions of one person or panel. The least used make way.
 	maxBrowsers = 32
 )
+
+var errWrongPassword = status.Error(codes.Unauthenticated, "that name and password do not match")
 
 var errLinkSpent = status.Error(codes.Unauthenticated,
 	"this link has been used or has expired; ask an owner for a new one, or run `nova login-link`")
@@ -41,9 +46,9 @@ func (s *Service) Login(ctx context.Context, request *identityv1.LoginRequest) (
 		if err := started.insert(ctx, tx, response.GetSessionToken()); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `DELETE FROM identity_sessions WHERE id IN (SELECT id FROM identity_sessions
+		if _, err := tx.ExecContext(ctx, `DELETE FROM identity_sessions WHERE digest = ? OR id IN (SELECT id FROM identity_sessions
 			WHERE person = ? AND panel = ? AND way != ? ORDER BY used_at DESC, rowid DESC LIMIT -1 OFFSET ?)`,
-			started.person, started.panel, identityv1.Way_WAY_TOKEN, maxBrowsers); err != nil || started.panel != "" {
+			digest(request.GetReplacesSessionToken()), started.person, started.panel, identityv1.Way_WAY_TOKEN, maxBrowsers); err != nil || started.panel != "" {
 			return err
 		}
 		response.BrowserToken, err = rememberBrowser(ctx, tx, started.person, request.GetBrowserToken())
@@ -61,7 +66,7 @@ func (s *Service) Login(ctx context.Context, request *identityv1.LoginRequest) (
 }
 
 // identify checks any proof but a link.
-func (s *Service) identify(_ context.Context, h household, request *identityv1.LoginRequest) (session, error) {
+func (s *Service) identify(ctx context.Context, h household, request *identityv1.LoginRequest) (session, error) {
 	started := newSession(identityv1.Way_WAY_LINK, request.GetLabel())
 	if login := request.GetTailscaleLogin(); login != "" {
 		who, known := h.byTailscaleLogin(login)
@@ -69,9 +74,37 @@ func (s *Service) identify(_ context.Context, h household, request *identityv1.L
 			return started, status.Errorf(codes.Unauthenticated, "Tailscale knows you as %s; an owner can give that to one Person as their tailscaleLogin", login)
 		}
 		started.way, started.person, started.login = identityv1.Way_WAY_TAILSCALE, who.name, login
+	} else if request.GetName() != "" {
+		name, err := s.checkPassword(ctx, h, request)
+		started.way, started.person = identityv1.Way_WAY_PASSWORD, name
+		return started, err
 	}
 	return started, nil
 }
+
+// checkPassword treats a name that is nobody's just as it does a wrong password.
+func (s *Service) checkPassword(ctx context.Context, h household, request *identityv1.LoginRequest) (string, error) {
+	if !h.configured {
+		return "", errNotConfigured
+	}
+	typed := fold(request.GetName())
+	who, known := h.person(typed)
+	if !known {
+		who, known = h.only(func(p person) bool { return fold(p.displayName) == typed })
+	}
+	if !known {
+		// It may be a password in the wrong field, so little of it is kept.
+		who.name = nobody + hex.EncodeToString(digest(typed)[:3])
+	}
+	against := counter{person: who.name, kind: password}
+	if err := s.db.QueryRowContext(ctx, `SELECT coalesce((SELECT hex(digest) FROM identity_browsers WHERE digest = ? AND person = ?), '')`,
+		digest(request.GetBrowserToken()), who.name).Scan(&against.browser); err != nil {
+		return "", fmt.Errorf("recognise a browser: %w", err)
+	}
+	return who.name, s.guess(ctx, against, request.GetPassword(), errWrongPassword)
+}
+
+func fold(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
 func spendLink(ctx context.Context, tx *sql.Tx, h household, token string, into *session) error {
 	err := tx.QueryRowContext(ctx, `DELETE FROM identity_links WHERE digest = ? AND expires_at > ? RETURNING person, panel`,

@@ -24,6 +24,8 @@ type Addresses struct {
 	Satellites string `json:"satellites,omitempty"`
 	// Page is the URL of the page; empty when none is served.
 	Page string `json:"page,omitempty"`
+	// PublicPage is where other devices reach the page, when Nova was told.
+	PublicPage string `json:"publicPage,omitempty"`
 }
 
 func addressFile(dataDir string) string { return filepath.Join(dataDir, "addresses.json") }

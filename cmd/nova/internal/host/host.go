@@ -36,6 +36,10 @@ type Options struct {
 	ConfigDir string
 	// Listen is the page's address; no page is served when it is empty.
 	Listen string
+	// Ingress is how browsers reach the page.
+	Ingress dashboard.Ingress
+	// TailscaleListen is a further address for the page, on which Tailscale's identity headers count.
+	TailscaleListen string
 	// SatelliteListen is turn's address; a free port on loopback when empty.
 	SatelliteListen string
 	// ReplyListen is where ESPHome devices fetch their sounds; a free port for each when empty.
@@ -85,6 +89,10 @@ func Start(ctx context.Context, options Options) (*Host, error) {
 
 func (h *Host) start() error {
 	o := h.options
+	ingress, err := o.Ingress.Resolve()
+	if err != nil {
+		return err
+	}
 	h.failure = issueCertificates(o.DataDir)
 	resourcesListener, homeListener := h.listen(anyLoopbackPort, ""), h.listen(anyLoopbackPort, "")
 	if h.failure != nil {
@@ -96,12 +104,17 @@ func (h *Host) start() error {
 		return err
 	}
 	turnListener := h.listen(cmp.Or(o.SatelliteListen, anyLoopbackPort), "--satellite-listen")
-	var pageListener, replyListener net.Listener
+	var pageListener, tailscaleListener, replyListener net.Listener
 	if o.ReplyListen != "" {
 		replyListener = h.listen(o.ReplyListen, "--reply-listen")
 	}
 	if o.Listen != "" {
 		pageListener = h.listen(o.Listen, "--listen")
+	}
+	if o.TailscaleListen != "" && h.failure == nil {
+		if tailscaleListener, h.failure = dashboard.ListenForTailscale(o.TailscaleListen); h.failure == nil {
+			h.closers = append(h.closers, tailscaleListener)
+		}
 	}
 	if h.failure != nil {
 		return h.failure
@@ -116,7 +129,10 @@ func (h *Host) start() error {
 		ServerOptions: []grpc.ServerOption{grpc.ChainStreamInterceptor(pairing.RefuseReplaced)},
 		ReplyListener: replyListener,
 	})
-	pageOptions := dashboard.Options{Home: h.dial(pki.Dashboard, pki.Home, h.Addresses.Home), Turn: h.dial(pki.Dashboard, pki.Turn, h.Addresses.Turn)}
+	pageOptions := dashboard.Options{
+		Home: h.dial(pki.Dashboard, pki.Home, h.Addresses.Home), Turn: h.dial(pki.Dashboard, pki.Turn, h.Addresses.Turn),
+		Ingress: ingress, Tailscale: tailscaleListener,
+	}
 	h.Home, h.Turn = h.dial(pki.CLI, pki.Home, h.Addresses.Home), h.dial(pki.CLI, pki.Turn, h.Addresses.Turn)
 	manifests, err := h.serveManifests(resourcesListener)
 	if err != nil {
@@ -126,7 +142,8 @@ func (h *Host) start() error {
 	h.serveSatellites(turnListener, pairing, manifests)
 	h.spawn(h.renewCertificates)
 	if pageListener != nil {
-		h.Addresses.Page = "http://" + dialable(pageListener)
+		h.Addresses.Page = "http://" + dialable(pageListener) + ingress.BasePath
+		h.Addresses.PublicPage = ingress.PublicURL
 		h.spawn(func(ctx context.Context) error { return dashboard.Serve(ctx, pageOptions, pageListener) })
 	}
 	h.spawn(func(ctx context.Context) error {

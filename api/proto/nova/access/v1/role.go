@@ -1,5 +1,13 @@
 package accessv1
 
+import "strings"
+
+// Word is the role as a manifest writes it.
+func (r Role) Word() string { return strings.ToLower(strings.TrimPrefix(r.String(), "ROLE_")) }
+
+// Word is the right as the command line writes it.
+func (r Right) Word() string { return strings.ToLower(strings.TrimPrefix(r.String(), "RIGHT_")) }
+
 // Rights is what a person in the role may do.
 func (r Role) Rights() []Right {
 	switch r {

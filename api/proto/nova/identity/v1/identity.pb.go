@@ -760,9 +760,11 @@ type LoginRequest struct {
 	// From an earlier LoginResponse to this browser. Its failures are then counted apart from strangers'.
 	BrowserToken string `protobuf:"bytes,5,opt,name=browser_token,json=browserToken,proto3" json:"browser_token,omitempty"`
 	// The kind of browser, for the list of sessions.
-	Label         string `protobuf:"bytes,6,opt,name=label,proto3" json:"label,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Label string `protobuf:"bytes,6,opt,name=label,proto3" json:"label,omitempty"`
+	// The session that this browser had until now, which ends.
+	ReplacesSessionToken string `protobuf:"bytes,7,opt,name=replaces_session_token,json=replacesSessionToken,proto3" json:"replaces_session_token,omitempty"`
+	unknownFields        protoimpl.UnknownFields
+	sizeCache            protoimpl.SizeCache
 }
 
 func (x *LoginRequest) Reset() {
@@ -833,6 +835,13 @@ func (x *LoginRequest) GetBrowserToken() string {
 func (x *LoginRequest) GetLabel() string {
 	if x != nil {
 		return x.Label
+	}
+	return ""
+}
+
+func (x *LoginRequest) GetReplacesSessionToken() string {
+	if x != nil {
+		return x.ReplacesSessionToken
 	}
 	return ""
 }
@@ -1568,7 +1577,7 @@ const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\x15ApprovePairingRequest\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x14\n" +
 	"\x05panel\x18\x02 \x01(\tR\x05panel\"\x18\n" +
-	"\x16ApprovePairingResponse\"\xc1\x01\n" +
+	"\x16ApprovePairingResponse\"\xf7\x01\n" +
 	"\fLoginRequest\x12\x1d\n" +
 	"\n" +
 	"link_token\x18\x01 \x01(\tR\tlinkToken\x12\x12\n" +
@@ -1576,7 +1585,8 @@ const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\bpassword\x18\x03 \x01(\tR\bpassword\x12'\n" +
 	"\x0ftailscale_login\x18\x04 \x01(\tR\x0etailscaleLogin\x12#\n" +
 	"\rbrowser_token\x18\x05 \x01(\tR\fbrowserToken\x12\x14\n" +
-	"\x05label\x18\x06 \x01(\tR\x05label\"\x8e\x01\n" +
+	"\x05label\x18\x06 \x01(\tR\x05label\x124\n" +
+	"\x16replaces_session_token\x18\a \x01(\tR\x14replacesSessionToken\"\x8e\x01\n" +
 	"\rLoginResponse\x12#\n" +
 	"\rsession_token\x18\x01 \x01(\tR\fsessionToken\x123\n" +
 	"\asession\x18\x02 \x01(\v2\x19.nova.identity.v1.SessionR\asession\x12#\n" +
