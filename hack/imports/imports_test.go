@@ -2,6 +2,7 @@
 package imports_test
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 const module = "nova.home.arpa/nova/"
 
 // homeCore is what home's features may import; they may not import one another.
-var homeCore = []string{"hass", "state", "config", "gate", "journal", "identity", "store", "household"}
+var homeCore = []string{"hass", "state", "config", "gate", "journal", "identity", "store", "household", "theme"}
 
 var kubernetesClients = []string{"controllers", "cmd/nova/internal/kube", "workloads/nodeagent", "cmd/nova-nodeagent", "hack", "test"}
 
@@ -42,28 +43,35 @@ func broken(from, to string) string {
 		return "only the operator, the node agent and the command line are Kubernetes clients"
 	case to == "C" && !under(from, "workloads/satellite", "workloads/nodeagent"):
 		return "only the satellite and the node agent use cgo"
+	case (to == "syscall/js" || under(to, "cmd/nova/demo")) && from != "cmd/nova-demo":
+		return "only the demo's program talks to a browser, or signs in whoever comes"
 	default:
 		return ""
 	}
 }
 
 func TestNoPackageBreaksARule(t *testing.T) {
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	sawHome := false
-	for line := range strings.Lines(strings.ReplaceAll(string(listing), module, "")) {
-		paths := strings.Fields(line)
-		sawHome = sawHome || paths[0] == "workloads/home"
-		for _, to := range paths[1:] {
-			if rule := broken(paths[0], to); rule != "" {
-				t.Errorf("%s imports %s, but %s", paths[0], to, rule)
+	// Each platform has files of its own, and a package that must be among those listed.
+	for platform, expected := range map[string]string{"": "workloads/home", "GOOS=js GOARCH=wasm": "cmd/nova-demo"} {
+		list := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
+		list.Env = append(os.Environ(), strings.Fields(platform)...)
+		listing, err := list.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		sawExpected := false
+		for line := range strings.Lines(strings.ReplaceAll(string(listing), module, "")) {
+			paths := strings.Fields(line)
+			sawExpected = sawExpected || paths[0] == expected && len(paths) > 1
+			for _, to := range paths[1:] {
+				if rule := broken(paths[0], to); rule != "" {
+					t.Errorf("%s imports %s, but %s", paths[0], to, rule)
+				}
 			}
 		}
-	}
-	if !sawHome {
-		t.Errorf("the project's packages were not listed:\n%s", listing)
+		if !sawExpected {
+			t.Errorf("%s was not listed:\n%s", expected, listing)
+		}
 	}
 }
 
@@ -78,6 +86,7 @@ func TestEachRuleCatchesItsBreach(t *testing.T) {
 		{"workloads/home/timer", "workloads/home/hass"},
 		{"workloads/dashboard", "k8s.io/client-go/rest"},
 		{"internal/audio", "C"},
+		{"cmd/nova", "cmd/nova/demo"},
 	} {
 		rule := broken(breach[0], breach[1])
 		if rule == "" || rules[rule] {
