@@ -1,0 +1,19 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	_ "github.com/ncruces/go-sqlite3/driver" // The host's driver has no port to WebAssembly.
+)
+
+// Open makes a database in memory, which lasts as long as the browser's tab. There is one
+// connection, as on a host.
+func Open(_ context.Context, _ string) (*sql.DB, error) {
+	db, err := sql.Open("sqlite3", "file::memory:?_pragma=foreign_keys(ON)")
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	return db, nil
+}
