@@ -1,64 +1,46 @@
-import { ShieldCheck, X } from "lucide-preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { assistantName } from "../house/store";
-import { Prose, Report } from "../views/parts";
-import { accept, type Exchange, exchanges } from "./exchanges";
+import { mayTalk } from "./assistant";
+import { ExchangeView } from "./ExchangeView";
+import { exchanges } from "./exchanges";
 
-/** On a small screen the conversation covers controls, so it steps aside once it has been read. */
-const LINGER_MS = 12_000;
-const LINGER_MS_PER_LETTER = 50;
+/** Further than this from the end, someone is reading back, and a growing reply must not pull them away. */
+const NEAR_END_PX = 48;
 
 export function Conversation() {
   const all = exchanges.value;
-  const [dismissed, dismiss] = useState(all);
   const log = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const latest = all.at(-1)?.id;
   useLayoutEffect(() => {
-    log.current?.scrollTo({ top: log.current.scrollHeight });
-    const last = all.at(-1);
-    if (last?.reply === undefined || last.offers?.some((offer) => !offer.result)) return;
-    const timer = setTimeout(dismiss, LINGER_MS + last.reply.length * LINGER_MS_PER_LETTER, all);
-    return () => clearTimeout(timer);
+    following.current = true;
+  }, [latest]);
+  useLayoutEffect(() => {
+    if (following.current) log.current?.scrollTo({ top: log.current.scrollHeight });
   }, [all]);
 
   return (
-    <section class="conversation" aria-label="Conversation" data-open={all.length > 0 && all !== dismissed}>
-      <button type="button" class="round quiet" aria-label="Hide the conversation" onClick={() => dismiss(all)}>
-        <X />
-      </button>
-      <div class="log" role="log" ref={log}>
-        {all.length === 0 && (
-          <p class="invitation">
-            <strong>Ask {assistantName.value}</strong>
-            Tap the orb and speak, or type below. Try “turn on the lights” or “set a timer for five minutes”.
-          </p>
-        )}
-        {all.map((exchange) => (
-          <ExchangeView key={exchange.id} exchange={exchange} />
-        ))}
-      </div>
-    </section>
-  );
-}
-
-function ExchangeView({ exchange }: { exchange: Exchange }) {
-  const { id, heard, reply, failed, offers } = exchange;
-  return (
-    <div class="exchange">
-      {heard && <p class="heard">{heard}</p>}
-      {reply === undefined && <p class="reply waiting">•••</p>}
-      {reply && (
-        <p class="reply" data-failed={failed}>
-          <Prose text={reply} />
+    <div
+      class="log"
+      role="log"
+      aria-label="Messages"
+      ref={log}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+      }}
+    >
+      {all.length === 0 && (
+        <p class="invitation">
+          <strong>Ask {assistantName.value}</strong>
+          {mayTalk.value
+            ? "Tap the orb and speak, or type below. Try “turn on the lights” or “set a timer for five minutes”."
+            : "This sign-in may only look. Ask the owner for one that may control the house."}
         </p>
       )}
-      {offers?.map((offer) => (
-        <div class="offer" key={offer.label}>
-          <button type="button" class="button primary" disabled={!!offer.result} onClick={() => accept(id, offer)}>
-            <ShieldCheck />
-            {offer.label}
-          </button>
-          <Report result={offer.result} />
-        </div>
+      {all.map((exchange) => (
+        <ExchangeView key={exchange.id} exchange={exchange} />
       ))}
     </div>
   );

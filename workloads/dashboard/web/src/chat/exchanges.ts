@@ -1,15 +1,20 @@
 import { create, toJson } from "@bufbuild/protobuf";
 import { signal } from "@preact/signals";
-import { decode, explain, newRequestId, request } from "../api/http";
+import { decode, explain, newRequestId } from "../api/http";
+import { Right } from "../gen/nova/access/v1/access_pb";
 import { type Action, ActionSchema, Verdict } from "../gen/nova/house/v1/house_pb";
-import { Ending, SayRequestSchema, SayResponseSchema, type Turn } from "../gen/nova/turn/v1/turn_pb";
+import { Ending, StreamSayRequestSchema, StreamSayResponseSchema, type Turn } from "../gen/nova/turn/v1/turn_pb";
 import { execute, PENDING, type Result } from "../house/execute";
 import { describeAction } from "../house/words";
 import { selectedZone } from "../house/zones";
+import { ensure } from "../identity/rights";
+import { stream } from "./stream";
 
 const MAX_EXCHANGES = 30;
 /** An offer left on a wall must not be taken up an hour later. */
 const OFFER_MS = 60_000;
+
+const BROKE_OFF = "The reply broke off, because the connection to Nova was lost.";
 
 /** A sensitive action that words asked for, and that a tap may now send. */
 export interface Offer {
@@ -22,6 +27,8 @@ export interface Offer {
 export interface Exchange {
   readonly id: number;
   readonly heard: string;
+  /** The sentences of a typed turn's reply, as far as they have come. */
+  readonly written?: readonly string[];
   /** Absent until the turn has ended. */
   readonly reply?: string;
   readonly failed?: boolean;
@@ -31,11 +38,17 @@ export interface Exchange {
 /** The words live only in this tab's memory. */
 export const exchanges = signal<readonly Exchange[]>([]);
 
+/** The id of the exchange that has yet to be read, which shows as a caption. */
+export const passing = signal<number | undefined>(undefined);
+/** What has been typed and not sent. It outlasts the closing of the conversation. */
+export const draft = signal("");
+
 let lastId = 0;
 
 export function begin(heard: string): number {
   lastId += 1;
   exchanges.value = [...exchanges.value, { id: lastId, heard }].slice(-MAX_EXCHANGES);
+  passing.value = lastId;
   return lastId;
 }
 
@@ -55,7 +68,9 @@ export function withdraw(id: number): void {
 /** Something that Nova says unasked. A ring that repeats is shown once. */
 export function announce(reply: string): void {
   const last = exchanges.value.at(-1);
-  amend(last?.reply === reply && !last.heard ? last.id : begin(""), () => ({ reply }));
+  const id = last?.reply === reply && !last.heard ? last.id : begin("");
+  amend(id, () => ({ reply }));
+  passing.value = id;
 }
 
 export function conclude(id: number, { heard, reply, trace }: Turn): void {
@@ -84,24 +99,37 @@ function withdrawOffers(id: number): void {
   amend(id, (old) => ({ offers: old.offers?.filter((offer) => offer.result) }));
 }
 
-/** Runs a typed turn in the selected zone. Resolves to false when it did not run. */
+/** Runs a typed turn in the selected zone. Resolves to false when nothing came of it. */
 export async function say(text: string): Promise<boolean> {
   const id = begin(text);
-  const message = create(SayRequestSchema, { text, zone: selectedZone.value, requestId: newRequestId() });
+  const message = create(StreamSayRequestSchema, { text, zone: selectedZone.value, requestId: newRequestId() });
+  const written: string[] = [];
+  let failure: unknown;
   try {
-    const { turn } = decode(SayResponseSchema, await request("say", toJson(SayRequestSchema, message)));
-    if (turn) conclude(id, turn);
-    return true;
+    for await (const json of stream("say/stream", toJson(StreamSayRequestSchema, message))) {
+      const { kind } = decode(StreamSayResponseSchema, json);
+      if (kind.case === "turn") {
+        conclude(id, kind.value);
+        return true;
+      }
+      if (kind.case === "sentence") written.push(kind.value);
+      amend(id, () => ({ written: [...written] }));
+    }
   } catch (error) {
-    fail(id, explain(error));
-    return false;
+    failure = error;
   }
+  fail(id, written.length > 0 ? BROKE_OFF : explain(failure));
+  return written.length > 0;
 }
 
-export async function accept(id: number, { action, turnId }: Offer): Promise<void> {
+export async function accept(id: number, offer: Offer): Promise<void> {
+  if (!(await ensure(Right.SENSITIVE))) return;
+  // While a PIN was typed the offer may have lapsed, or a second tap have taken it.
+  if (!exchanges.value.some(({ offers }) => offers?.includes(offer))) return;
+  const { action, turnId } = offer;
   const report = (result: Result) =>
     amend(id, (old) => ({
-      offers: old.offers?.map((offer) => (offer.action === action ? { ...offer, result } : offer)),
+      offers: old.offers?.map((other) => (other.action === action ? { ...other, result } : other)),
     }));
   report(PENDING);
   report(await execute(action, turnId));
@@ -109,4 +137,5 @@ export async function accept(id: number, { action, turnId }: Offer): Promise<voi
 
 export function forgetConversation(): void {
   exchanges.value = [];
+  draft.value = "";
 }

@@ -1,8 +1,10 @@
+import { mayTalk } from "../chat/assistant";
 import { assistantName } from "../house/store";
 import { alwaysOn, setAlwaysOn } from "./alwaysOn";
 import { standby } from "./voice";
 
 export function AlwaysOnSwitch() {
+  if (!mayTalk.value) return null;
   const name = `Listen for “${assistantName.value}”`;
   const problem = standby.problem.value;
   return (

@@ -4,10 +4,13 @@ import { Resampler } from "./resampler";
 
 /** Absorbs the network's jitter before the first piece. */
 const LEAD_SECONDS = 0.05;
+/** A period of the deepest voice. */
+const LEVEL_SECONDS = 0.015;
 
 interface Sound {
   readonly resampler: Resampler;
-  readonly sources: Set<AudioBufferSourceNode>;
+  /** Each piece that has yet to end, with the sample at which it starts. */
+  readonly sources: Map<AudioBufferSourceNode, number>;
   started: boolean;
   complete: boolean;
 }
@@ -33,7 +36,7 @@ export class Player {
     if (this.stopped.includes(id)) return;
     const sound = this.sounds.get(id) ?? {
       resampler: new Resampler(sampleRate || this.context.sampleRate, this.context.sampleRate),
-      sources: new Set(),
+      sources: new Map(),
       started: false,
       complete: false,
     };
@@ -49,13 +52,27 @@ export class Player {
   stop(only?: string): void {
     for (const [id, sound] of this.sounds) {
       if (only !== undefined && id !== only) continue;
-      for (const source of sound.sources) source.stop();
+      for (const source of sound.sources.keys()) source.stop();
       this.sounds.delete(id);
       this.stopped = [...this.stopped.slice(-15), id];
       this.acknowledge(id, PlaybackState.CANCELLED);
     }
     if (this.sounds.size === 0) this.nextSample = 0;
     this.settle();
+  }
+
+  /** How loud the loudspeaker is just now, from 0 to 1. */
+  level(): number {
+    const { currentTime, sampleRate } = this.context;
+    for (const { sources } of this.sounds.values()) {
+      for (const [{ buffer }, start] of sources) {
+        const at = Math.round(currentTime * sampleRate - start);
+        if (!buffer || at < 0 || at >= buffer.length) continue;
+        const samples = buffer.getChannelData(0).subarray(at, at + sampleRate * LEVEL_SECONDS);
+        return Math.sqrt(samples.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0));
+      }
+    }
+    return 0;
   }
 
   /** A new connection may use the old one's ids again. */
@@ -75,10 +92,10 @@ export class Player {
       sound.sources.delete(source);
       this.settle();
     };
-    sound.sources.add(source);
     if (this.nextSample <= currentTime * sampleRate) {
       this.nextSample = Math.ceil((currentTime + LEAD_SECONDS) * sampleRate);
     }
+    sound.sources.set(source, this.nextSample);
     source.start(this.nextSample / sampleRate);
     this.nextSample += samples.length;
   }

@@ -28,6 +28,8 @@ export interface RecorderParts {
 export class Recorder {
   /** How loud it has just been, from 0 to 1. */
   readonly level = signal(0);
+  /** The browser has given this page the microphone, and it has not been closed or lost since. */
+  readonly open = signal(false);
   private readonly listeners = new Set<Listener>();
   private microphone: Promise<() => void> | undefined;
   private sequence = 0n;
@@ -45,8 +47,10 @@ export class Recorder {
     const leave = () => {
       if (this.listeners.delete(listener) && this.listeners.size === 0) this.close();
     };
+    const asked = this.microphone;
     try {
-      await this.microphone;
+      await asked;
+      if (asked === this.microphone) this.open.value = true;
     } catch (error) {
       leave();
       throw error;
@@ -77,6 +81,7 @@ export class Recorder {
       () => undefined, // Its listeners have been told.
     );
     this.microphone = undefined;
+    this.open.value = false;
     this.level.value = 0;
   }
 }

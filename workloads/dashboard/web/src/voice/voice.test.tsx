@@ -1,7 +1,11 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { streamListeners } from "../api/events";
+import { connectAssistant } from "../chat/assistant";
 import { exchanges } from "../chat/exchanges";
+import { Right } from "../gen/nova/access/v1/access_pb";
 import {
+  Capture as Captured,
   type ConnectRequest,
   ConnectRequestSchema,
   ConnectResponseSchema,
@@ -10,14 +14,14 @@ import {
 import { Ending } from "../gen/nova/turn/v1/turn_pb";
 import { outage } from "../house/store";
 import { selectZone } from "../house/zones";
+import { StatusOrb } from "../orb/StatusOrb";
 import { find, pass, show, standInForNova, update } from "../testing/nova";
+import { holds } from "../testing/rights";
 import { tone } from "../testing/sound";
-import { Notices } from "../views/Notices";
 import { AlwaysOnSwitch } from "./AlwaysOnSwitch";
 import { setAlwaysOn } from "./alwaysOn";
 import { type Capture, MicrophoneRefused } from "./microphone";
-import { TalkButton } from "./TalkButton";
-import { connectVoice, player, presence, press, talk } from "./voice";
+import { awaitsTouch, player, presence, press, standby, talk } from "./voice";
 
 const { context, microphone } = vi.hoisted(() => {
   const context = Object.assign(new EventTarget(), { state: "running", resume() {} });
@@ -76,6 +80,14 @@ const hears = (text: string, final = false) => nova({ case: "heard", value: { te
 const frames = () => socket.sent.flatMap((kind) => (kind.case === "frame" ? [kind.value] : []));
 const conversation = () => exchanges.value.map(({ heard, reply }) => [heard, reply]);
 
+const mark = () => document.querySelector<HTMLElement>(".microphone-mark")?.dataset.microphone;
+const look = () => find(".orb-figure").dataset.look;
+
+function rooms(...zones: Record<string, string>[]): Promise<void> {
+  streamListeners.get("presence")?.({ zones });
+  return pass();
+}
+
 let nowMs = 0;
 
 function sound(count: number, amplitude = 0.01): void {
@@ -104,9 +116,10 @@ beforeEach(() => {
   Object.assign(microphone, { fault: undefined, asked: 0 });
   update({ replace: true, zones: [{ id: "hall" }, { id: "study" }] });
   selectZone("hall");
-  disconnect = connectVoice();
+  holds(Right.VIEW, Right.CONTROL);
+  disconnect = connectAssistant();
   socket.accept();
-  show([<Notices key="notices" />, <AlwaysOnSwitch key="switch" />, <TalkButton key="orb" />]);
+  show([<AlwaysOnSwitch key="switch" />, <StatusOrb key="orb" />]);
 });
 
 afterEach(() => {
@@ -116,15 +129,14 @@ afterEach(() => {
 
 test("the microphone is open, and shown to be, only while the switch is on", async () => {
   await pass();
-  expect([microphone.asked, document.querySelector(".open-microphone")]).toEqual([0, null]);
+  expect([microphone.asked, mark()]).toEqual([0, undefined]);
   await switchOver();
   expect(microphone.capture).toBeDefined();
-  expect([find(".open-microphone").textContent, localStorage.getItem("always-on")]).toEqual([
-    "Mic onSay “Nova”",
-    "true",
-  ]);
+  expect([mark(), localStorage.getItem("always-on")]).toEqual(["live", "true"]);
   await switchOver();
-  expect([microphone.capture, document.querySelector(".open-microphone")]).toEqual([undefined, null]);
+  expect([microphone.capture, mark()]).toEqual([undefined, undefined]);
+  const said = socket.sent.flatMap((kind) => (kind.case === "devices" ? [kind.value.capture] : []));
+  expect(said).toEqual([Captured.OPEN, Captured.CLOSED]);
 });
 
 test("signing out closes the microphone, and so does switching off in another tab", async () => {
@@ -132,7 +144,7 @@ test("signing out closes the microphone, and so does switching off in another ta
   disconnect();
   await pass();
   expect(microphone.capture).toBeUndefined();
-  disconnect = connectVoice();
+  disconnect = connectAssistant();
   await pass();
   expect(microphone.capture).toBeDefined();
   localStorage.setItem("always-on", "false");
@@ -217,7 +229,7 @@ test("after a lost link it streams again, and never sends what was said meanwhil
   becomes(PresenceState.THINKING);
   socket.onclose({ code: 1006, reason: "" });
   await pass(2_000);
-  expect([find(".open-microphone").textContent, exchanges.value[0]?.failed]).toEqual(["Mic on", true]);
+  expect([mark(), exchanges.value[0]?.failed]).toEqual(["live", true]);
   sound(10);
   socket.accept();
   socket.bufferedAmount = 100_000;
@@ -246,32 +258,71 @@ test("a lost microphone is reported, and comes back by itself", async () => {
   microphone.fault = new Error("No microphone was found.");
   microphone.capture?.onLost();
   await pass();
-  expect([find(".notices").textContent, document.querySelector(".open-microphone")]).toEqual([
-    expect.stringContaining("plugged in"),
-    null,
-  ]);
+  expect([standby.problem.value, mark()]).toEqual([expect.stringContaining("plugged in"), undefined]);
   await pass(10_000);
   microphone.fault = undefined;
   await pass(3_000);
   sound(5);
-  expect([find(".notices").textContent, frames().length]).toEqual(["", 5]);
+  expect([standby.problem.value, frames().length]).toEqual(["", 5]);
 });
 
 test("a refusal is asked about again only on a tap", async () => {
   microphone.fault = new MicrophoneRefused("Allow it.");
   await switchOver();
   await pass(60_000);
-  expect([microphone.asked, find(".notices").textContent]).toEqual([1, "Not listening for “Nova”. Allow it."]);
+  expect([microphone.asked, standby.problem.value]).toEqual([1, "Allow it."]);
   microphone.fault = undefined;
   press();
   await pass();
-  expect([microphone.asked, find(".notices").textContent]).toEqual([2, ""]);
+  expect([microphone.asked, standby.problem.value]).toEqual([2, ""]);
 });
 
 test("a page whose sound is held back asks for a touch", async () => {
   await contextIs("suspended");
   await switchOver();
-  expect(find(".notices").textContent).toContain("Tap anywhere");
+  expect(awaitsTouch.value).toBe(true);
   await contextIs("running");
-  expect(find(".notices").textContent).toBe("");
+  expect(awaitsTouch.value).toBe(false);
+});
+
+test("the orb shows the zone on show, and this page's own turn before that", async () => {
+  await rooms({ state: "STATE_LISTENING" }, { zone: "study", state: "STATE_LISTENING" });
+  expect(look()).toBe("idle");
+  selectZone("");
+  socket.accept();
+  await pass();
+  expect(look()).toBe("listening");
+  await rooms({ state: "STATE_MUTED", reason: "hall is muted" });
+  expect([look(), find(".status-orb").title]).toEqual(["muted", "Nova is muted. Hall is muted."]);
+  press();
+  await pass();
+  expect([look(), mark()]).toEqual(["listening", "live"]);
+});
+
+test("a mood shows only at rest, and never brings or hides the microphone's mark", async () => {
+  await rooms({ zone: "hall", state: "STATE_IDLE", mood: "sleepy", microphone: "MICROPHONE_LIVE" });
+  expect([look(), mark()]).toEqual(["sleepy", "live"]);
+  await rooms({ zone: "hall", state: "STATE_IDLE", mood: "listening" });
+  expect([look(), mark()]).toEqual(["idle", undefined]);
+  await rooms({ zone: "hall", state: "STATE_IDLE", mood: "party" });
+  press();
+  await pass();
+  expect(look()).toBe("listening");
+});
+
+test("out of reach, the page claims no longer to know about the room's microphone", async () => {
+  await rooms({ zone: "hall", state: "STATE_LISTENING", microphone: "MICROPHONE_LIVE" });
+  outage.value = "away";
+  await pass();
+  expect([look(), mark()]).toEqual(["error", "unconfirmed"]);
+});
+
+test("someone who may only look sees the orb, with no button, socket or microphone", async () => {
+  await switchOver();
+  const before = socket;
+  holds(Right.VIEW);
+  await rooms({ zone: "hall", state: "STATE_SPEAKING" });
+  await pass(10_000);
+  expect([look(), document.querySelector("button"), microphone.capture]).toEqual(["speaking", null, undefined]);
+  expect([socket === before, before.onmessage]).toEqual([true, null]);
 });

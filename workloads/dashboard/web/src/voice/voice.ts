@@ -1,7 +1,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { UNREACHABLE } from "../api/http";
 import { announce, begin, fail } from "../chat/exchanges";
-import type { ConnectResponse } from "../gen/nova/satellite/v1/satellite_pb";
+import { Capture, type ConnectResponse } from "../gen/nova/satellite/v1/satellite_pb";
 import { loaded, outage } from "../house/store";
 import { selectedZone } from "../house/zones";
 import { alwaysOn } from "./alwaysOn";
@@ -25,7 +25,7 @@ context.addEventListener("statechange", () => {
 const bridge: Bridge = new Bridge({
   onMessage(message) {
     if (message.case === "play" && message.value.announcement) announce(message.value.announcement);
-    if (message.case === "welcome") voiceProblem.value = "";
+    if (message.case === "welcome") welcomed();
     else if (message.case === "play") player.play(message.value);
     else if (message.case === "stop") player.stop(message.value.id);
     else follow(message);
@@ -63,13 +63,23 @@ const summons = new Summons();
 /** The microphone is open, but the browser passes none of its sound on until the page is touched. */
 export const awaitsTouch = computed(() => standby.phase.value === "open" && !contextRuns.value);
 
-export const presence = computed(() => {
+export const presence = computed((): "idle" | "opening" | "listening" | "thinking" | "speaking" | "error" => {
   if (talk.phase.value === "listening" || talk.phase.value === "opening") return talk.phase.value;
   if (talk.phase.value === "idle" && summons.phase.value === "listening") return "listening";
   if (player.playing.value || player.blocked.value) return "speaking";
   if (talk.phase.value === "answering" || summons.phase.value === "thinking") return "thinking";
   return voiceProblem.value || outage.value ? "error" : "idle";
 });
+
+function welcomed(): void {
+  voiceProblem.value = "";
+  if (recorder.open.value) reportCapture(true);
+}
+
+/** Other screens then know that this one may be listening, although it sends nothing while the room is quiet. */
+function reportCapture(open: boolean): void {
+  bridge.send({ case: "devices", value: { capture: open ? Capture.OPEN : Capture.CLOSED } });
+}
 
 function follow(message: ConnectResponse["kind"]): void {
   const pressed = talk.expectsTurn || !alwaysOn.value;
@@ -123,6 +133,7 @@ export function connectVoice(): () => void {
       summons.abandon();
     };
   });
+  const stopReporting = effect(() => reportCapture(recorder.open.value));
   let connectedIn: string | undefined;
   const stopFollowing = effect(() => {
     if (outage.value) {
@@ -146,7 +157,9 @@ export function connectVoice(): () => void {
     stopped.abort();
     stopFollowing();
     stopStandingBy();
+    stopReporting();
     cancel();
     bridge.close();
+    voiceProblem.value = "";
   };
 }
