@@ -193,3 +193,18 @@ func TestAHungSoundSystemAsksForARestart(t *testing.T) {
 		}
 	})
 }
+
+func TestCaptureIsReportedAsTheMicrophoneIs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var r room
+		r.loudspeaker.unplugged.Store(true)
+		r.start(t)
+		for _, want := range []satellitev1.Capture{satellitev1.Capture_CAPTURE_OPEN, satellitev1.Capture_CAPTURE_CLOSED, satellitev1.Capture_CAPTURE_OPEN} {
+			r.microphone.unplugged.Store(want == satellitev1.Capture_CAPTURE_CLOSED)
+			time.Sleep(5 * time.Second)
+			if got := r.turn.Record().Capture; got != want {
+				t.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
+}

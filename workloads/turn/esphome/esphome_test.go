@@ -16,6 +16,7 @@ import (
 
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/workloads/turn/dialled"
 	"nova.home.arpa/nova/workloads/turn/dialled/dialledtest"
@@ -252,4 +253,24 @@ func TestStatusSaysWhenSomethingElseAnswers(t *testing.T) {
 		t.Cleanup(func() { listener.Close() })
 		startNova(t, &esphome.Driver{}, listener.Addr().String(), strings.Repeat("A", 43)+"=").awaitHealth(t, reason, listener.Addr().String())
 	}
+}
+
+func TestTheMuteSwitchIsFollowedAcrossARestart(t *testing.T) {
+	n, device := connected(t, esphometest.Options{})
+	await := func(state presencev1.State, microphone presencev1.Microphone) {
+		t.Helper()
+		dialledtest.Await(t, state.String()+" "+microphone.String(), func() bool {
+			sources, _ := n.Sources()
+			return len(sources) == 1 && sources[0].GetState() == state && sources[0].GetMicrophone() == microphone
+		})
+	}
+	device.Mute(true)
+	await(presencev1.State_STATE_MUTED, presencev1.Microphone_MICROPHONE_CLOSED)
+	device.Restart()
+	dialledtest.Await(t, "Nova to call again", device.Idle)
+	await(presencev1.State_STATE_MUTED, presencev1.Microphone_MICROPHONE_CLOSED)
+	device.Mute(false)
+	await(presencev1.State_STATE_IDLE, presencev1.Microphone_MICROPHONE_UNCONFIRMED)
+	device.Wake()
+	await(presencev1.State_STATE_LISTENING, presencev1.Microphone_MICROPHONE_LIVE)
 }

@@ -334,10 +334,14 @@ type satellite struct {
 }
 
 func (r *rig) satellite(name string) *satellite {
+	return r.connect(room.Peer{Name: name, Declared: true})
+}
+
+func (r *rig) connect(peer room.Peer) *satellite {
 	s := &satellite{up: make(chan *satellitev1.ConnectRequest, 1<<12), ended: make(chan error, 1), born: time.Now(), length: map[string]time.Duration{}}
 	s.ctx, s.disconnect = context.WithCancel(r.t.Context())
 	go func() {
-		s.ended <- r.hub.Serve(s.ctx, room.Peer{Name: name, Declared: true}, s)
+		s.ended <- r.hub.Serve(s.ctx, peer, s)
 		s.disconnect()
 	}()
 	go s.capture()
