@@ -1,8 +1,9 @@
-import { signal } from "@preact/signals";
+import type { JsonValue } from "@bufbuild/protobuf";
+import { effect, signal } from "@preact/signals";
 import { streamListeners } from "../api/events";
 import { decode, explain, Refusal, request, session } from "../api/http";
 import { SessionSchema } from "../gen/nova/identity/v1/identity_pb";
-import { me } from "./rights";
+import { me, pinWanted } from "./rights";
 
 const RETRY_MS = 2_000;
 
@@ -10,14 +11,25 @@ export const signInProblem = signal("");
 
 let retry: ReturnType<typeof setTimeout> | undefined;
 
+function enter(found: JsonValue): void {
+  me.value = decode(SessionSchema, found);
+  signInProblem.value = "";
+  session.value = "signed-in";
+}
+
+/** Signs in with a link's token, a name and a password, or by Tailscale. */
+export async function signInWith(proof: JsonValue): Promise<void> {
+  enter(await request("login", proof));
+}
+
 /** Spends the link in the address, if there is one, and learns whether this browser is signed in. */
 export async function signIn(): Promise<void> {
   clearTimeout(retry);
   const token = new URLSearchParams(location.hash.slice(1)).get("login");
+  // The link ends the present session, whose streams would take the new one for ended too.
+  if (token) session.value = "unknown";
   try {
-    me.value = decode(SessionSchema, await (token ? request("login", { token }) : request("session")));
-    signInProblem.value = "";
-    session.value = "signed-in";
+    await (token ? signInWith({ token }) : request("session").then(enter));
   } catch (error) {
     if (!(error instanceof Refusal) || error.status >= 500) {
       // The link stays in the address, so nothing is lost while Nova is away.
@@ -27,19 +39,18 @@ export async function signIn(): Promise<void> {
     }
     signInProblem.value = token ? explain(error) : "";
     // Opening a spent link again must not hide a session that is still good.
-    session.value = token && (await stillSignedIn()) ? "signed-in" : "signed-out";
+    if (!(token && (await stillSignedIn()))) session.value = "signed-out";
   }
   if (token) history.replaceState(null, "", location.pathname);
 }
 
 function stillSignedIn(): Promise<boolean> {
-  return request("session").then(
-    (found) => {
-      me.value = decode(SessionSchema, found);
-      return true;
-    },
-    () => false,
-  );
+  return request("session")
+    .then(enter)
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 export async function signOut(everywhere: boolean): Promise<void> {
@@ -51,6 +62,15 @@ export async function signOut(everywhere: boolean): Promise<void> {
 export function followSession(): void {
   streamListeners.set("session", (data) => {
     me.value = decode(SessionSchema, data);
+  });
+  effect(() => {
+    if (session.value !== "signed-out") return;
+    me.value = undefined;
+    pinWanted.peek()?.();
+  });
+  // Another tab may have signed in meanwhile.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && session.value === "signed-out") void stillSignedIn();
   });
   // A link pasted into an open tab changes only the fragment.
   addEventListener("hashchange", () => {
