@@ -1,5 +1,7 @@
+import { computed } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { ringing } from "../orb/presence";
 import { cancel, presence } from "../voice/voice";
 import { ExchangeView } from "./ExchangeView";
 import { type Exchange, exchanges, passing } from "./exchanges";
@@ -17,6 +19,8 @@ const STATUS = {
   error: "",
 };
 
+const phase = computed(() => (ringing.value ? "speaking" : presence.value));
+
 function dismiss(): void {
   passing.value = undefined;
 }
@@ -24,7 +28,7 @@ function dismiss(): void {
 /** The latest exchange, until there has been time to read it and no offer is open. */
 export function usePassing(): Exchange | undefined {
   const exchange = exchanges.value.find(({ id }) => id === passing.value);
-  const speaking = presence.value === "speaking";
+  const speaking = phase.value === "speaking";
   useEffect(() => {
     const settled = exchange?.offers?.every(({ result }) => result && result.phase !== "pending") ?? true;
     if (exchange?.reply === undefined || speaking || !settled) return;
@@ -36,7 +40,7 @@ export function usePassing(): Exchange | undefined {
 
 /** What this page's spoken turn is doing. */
 export function TurnStatus() {
-  const status = STATUS[presence.value];
+  const status = STATUS[phase.value];
   if (!status) return null;
   return (
     <p class="turn-status">
@@ -62,7 +66,7 @@ export function TurnCaption({ exchange }: { exchange: Exchange | undefined }) {
 /** The turn under way, while the conversation is closed. A live region must be there before its words are. */
 export function Caption() {
   const exchange = usePassing();
-  const shown = exchange !== undefined || STATUS[presence.value] !== "";
+  const shown = exchange !== undefined || STATUS[phase.value] !== "";
   return (
     <div class="passing" role="log" aria-label="Caption" data-shown={shown}>
       {shown && <TurnCaption exchange={exchange} />}

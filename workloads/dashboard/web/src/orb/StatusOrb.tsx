@@ -5,7 +5,7 @@ import { assistantName } from "../house/store";
 import { TalkButton } from "../voice/TalkButton";
 import { Orb } from "./Orb";
 import type { OrbState } from "./outline";
-import { look, microphone, orbState, ownLevel, reason } from "./presence";
+import { look, microphone, orbState, ownLevel, reason, ringing } from "./presence";
 
 const DOING: Record<OrbState, string> = {
   idle: "is ready",
@@ -28,7 +28,9 @@ export function StatusOrb() {
   return (
     <div class="status-orb" data-state={orbState.value} title={[description, mark && MARKS[mark]].join("\n").trim()}>
       {mayTalk.value ? (
-        <TalkButton describedBy={id}>{figure}</TalkButton>
+        <TalkButton describedBy={id} ringing={ringing.value}>
+          {figure}
+        </TalkButton>
       ) : (
         <div role="img" aria-labelledby={id}>
           {figure}

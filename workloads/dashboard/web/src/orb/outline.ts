@@ -64,7 +64,7 @@ function heart(angle: number): number {
     if ((x * x + y * y - 1) ** 3 < x * x * y ** 3) inside = middle;
     else outside = middle;
   }
-  return 76 * inside;
+  return 72 * inside;
 }
 
 export function outline(pose: Pose): number[] {

@@ -5,7 +5,7 @@ import { exchanges } from "../chat/exchanges";
 import { Microphone, type Presence, State, WatchResponseSchema } from "../gen/nova/presence/v1/presence_pb";
 import { outage } from "../house/store";
 import { selectedZone } from "../house/zones";
-import { presence as ownTurn, player, recorder, voiceProblem } from "../voice/voice";
+import { announced, presence as ownTurn, player, recorder, voiceProblem } from "../voice/voice";
 import { type Look, MOODS, type OrbState } from "./outline";
 
 const NAMES: Partial<Record<State, OrbState>> = {
@@ -41,6 +41,9 @@ export const orbState = computed((): OrbState => {
   const offered = exchanges.value.some(({ offers }) => offers?.some((offer) => !offer.result));
   return offered && room !== "thinking" ? "needs-you" : room;
 });
+
+/** It holds through the pauses of a ring, in which a tap must stop it too. */
+export const ringing = computed(() => announced.value && orbState.value === "needs-you");
 
 export const look = computed((): Look => {
   const mood = MOODS.find((known) => known === here.value?.mood);

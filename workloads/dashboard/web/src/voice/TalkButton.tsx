@@ -10,18 +10,24 @@ const ACTIONS = {
   error: "Talk (unavailable)",
 };
 
-export function TalkButton({ describedBy, children }: { describedBy: string; children: ComponentChildren }) {
+interface TalkButtonProps {
+  readonly describedBy: string;
+  readonly ringing: boolean;
+  readonly children: ComponentChildren;
+}
+
+export function TalkButton({ describedBy, ringing, children }: TalkButtonProps) {
+  const act = ringing ? cancel : press;
   const woken = presence.value === "listening" && talk.phase.value === "idle";
   return (
     <button
       type="button"
-      data-presence={presence.value}
-      aria-label={woken ? "Stop listening" : ACTIONS[presence.value]}
+      aria-label={woken ? "Stop listening" : ACTIONS[ringing ? "speaking" : presence.value]}
       aria-describedby={describedBy}
       onPointerDown={(event) => {
         if (event.button !== 0) return;
         event.currentTarget.setPointerCapture(event.pointerId);
-        press();
+        act();
       }}
       onLostPointerCapture={() => talk.lift()}
       onContextMenu={(event) => event.preventDefault()}
@@ -29,7 +35,7 @@ export function TalkButton({ describedBy, children }: { describedBy: string; chi
       onClick={(event) => {
         // A keyboard or a screen reader clicks without a pointer.
         if (event.detail > 0) return;
-        press();
+        act();
         talk.lift();
       }}
     >

@@ -17,6 +17,7 @@ const PROBLEMS = new Map([
     "NotAllowedError",
     "The browser isn't allowed to use the microphone. Allow it in this site's settings, beside the address, and try again.",
   ],
+  ["NotSupportedError", "Nova can't listen on this page. Type instead."],
   ["NotReadableError", "The microphone couldn't be started. Close any other program that is using it, and try again."],
 ]);
 
@@ -53,7 +54,7 @@ export async function openMicrophone(context: AudioContext, capture: Capture): P
   } catch (error) {
     const name = error instanceof Error ? error.name : "";
     const problem = PROBLEMS.get(name) ?? `The microphone didn't open (${name}). Reload the page, or type instead.`;
-    throw name === "NotAllowedError" ? new MicrophoneRefused(problem) : new Error(problem);
+    throw ["NotAllowedError", "NotSupportedError"].includes(name) ? new MicrophoneRefused(problem) : new Error(problem);
   }
 }
 

@@ -16,6 +16,9 @@ import { Talk } from "./talk";
 /** Why the bridge is down; empty while it is up. */
 export const voiceProblem = signal("");
 
+/** An announcement has sounded here, and nobody has stopped it since. It may be one that repeats. */
+export const announced = signal(false);
+
 const context = new AudioContext();
 const contextRuns = signal(context.state === "running");
 context.addEventListener("statechange", () => {
@@ -24,7 +27,11 @@ context.addEventListener("statechange", () => {
 
 const bridge: Bridge = new Bridge({
   onMessage(message) {
-    if (message.case === "play" && message.value.announcement) announce(message.value.announcement);
+    if (message.case === "play" && message.value.announcement) {
+      announce(message.value.announcement);
+      announced.value = true;
+    }
+    if (message.case === "turn") announced.value = false;
     if (message.case === "welcome") welcomed();
     else if (message.case === "play") player.play(message.value);
     else if (message.case === "stop") player.stop(message.value.id);
@@ -112,6 +119,7 @@ export function press(): void {
 }
 
 export function cancel(): void {
+  announced.value = false;
   talk.cancel();
   summons.cancel();
   player.stop();
