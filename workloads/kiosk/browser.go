@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -37,7 +38,8 @@ var (
 	waitingSource string
 	waitingPage   = template.Must(template.New("waiting").Parse(waitingSource))
 
-	errEnded = errors.New("the browser ended")
+	errEnded   = errors.New("the browser ended")
+	errCrashed = errors.New("the browser's tab crashed")
 )
 
 // browser is one run of Chromium, with one tab. Any error from it calls for another.
@@ -53,7 +55,13 @@ type browser struct {
 
 func launch(ctx context.Context, options Options, address *url.URL, cookies []*network.Cookie) (*browser, error) {
 	allocator, kill := chromedp.NewExecAllocator(context.WithoutCancel(ctx), launcher(options, address)...)
-	tab, _ := chromedp.NewContext(allocator, chromedp.WithRuntimeDisabled(), chromedp.WithErrorf(func(string, ...any) {}))
+	life, end := context.WithCancelCause(allocator)
+	tab, _ := chromedp.NewContext(life, chromedp.WithRuntimeDisabled(), chromedp.WithErrorf(func(string, ...any) {}),
+		chromedp.WithListener(func(event any) {
+			if _, crashed := event.(*inspector.EventTargetCrashed); crashed {
+				end(errCrashed)
+			}
+		}))
 	b := &browser{tab: tab, kill: kill, page: address, patience: options.Patience}
 
 	starting, cancel := context.WithTimeout(ctx, startTimeout)
@@ -77,8 +85,8 @@ func (b *browser) prepare(cookies []*network.Cookie) error {
 			return err
 		}
 	}
-	if b.page == nil {
-		return nil
+	if err := b.within(fillScreen); err != nil || b.page == nil {
+		return err
 	}
 	restored := []*network.CookieParam{}
 	for _, c := range cookies {
@@ -98,7 +106,35 @@ func (b *browser) prepare(cookies []*network.Cookie) error {
 	return errors.Join(err, scriptErr)
 }
 
+// fillScreen sizes the window itself, for an X server with no window manager to do it.
+func fillScreen(ctx context.Context) error {
+	screen, err := evaluate[cdpbrowser.Bounds](ctx, "({left: 0, top: 0, width: screen.width, height: screen.height})")
+	if err != nil {
+		return err
+	}
+	window, err := chromedp.Call(ctx, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{})
+	if err != nil || window.Bounds.Width >= screen.Width && window.Bounds.Height >= screen.Height {
+		return err
+	}
+	// Chromium takes a pixel off a window that is exactly the screen's size.
+	screen.Height++
+	for _, bounds := range []*cdpbrowser.Bounds{{WindowState: cdpbrowser.WindowStateNormal}, &screen, {WindowState: cdpbrowser.WindowStateFullscreen}} {
+		if _, err := chromedp.CallBrowser(ctx, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: bounds}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (b *browser) ended() <-chan struct{} { return b.tab.Done() }
+
+// cause is why it ended.
+func (b *browser) cause() error {
+	if errors.Is(context.Cause(b.tab), errCrashed) {
+		return errCrashed
+	}
+	return errEnded
+}
 
 // close returns once the browser has gone.
 func (b *browser) close(gently bool) {
@@ -119,7 +155,7 @@ func (b *browser) within(do func(context.Context) error) error {
 	case err == nil:
 		return nil
 	case b.tab.Err() != nil:
-		return errEnded
+		return b.cause()
 	case ctx.Err() != nil:
 		return fmt.Errorf("the browser did not answer for %v", b.patience)
 	default:
@@ -131,8 +167,7 @@ func (b *browser) within(do func(context.Context) error) error {
 func evaluate[T any](ctx context.Context, script string) (T, error) {
 	for {
 		result, err := chromedp.Run(ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
-		refusal, refused := errors.AsType[*cdproto.Error](err)
-		if !refused || strings.Contains(refusal.Message, "crashed") {
+		if _, refused := errors.AsType[*cdproto.Error](err); !refused {
 			return result, err
 		}
 		select {

@@ -147,7 +147,7 @@ func (k *Kiosk) watch(ctx context.Context, b *browser) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-b.ended():
-			return errEnded
+			return b.cause()
 		case <-time.After(pause):
 		}
 	}

@@ -45,7 +45,7 @@ const (
 )
 
 var (
-	errNoPage     = errors.New("the browser is not on Nova's page")
+	errNoPage     = errors.New("the page is not loaded")
 	errBlank      = errors.New("the page is blank")
 	errCutOff     = errors.New("the page does not reach Nova, though Nova answers")
 	errUnpaired   = errors.New("the browser is not paired")

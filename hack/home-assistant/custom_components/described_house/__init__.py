@@ -8,7 +8,7 @@ from homeassistant.components import intent
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.components.intent.const import TIMER_DATA
 from homeassistant.core import HomeAssistant, ServiceCall, SupportsResponse
-from homeassistant.helpers import area_registry, device_registry, entity_registry
+from homeassistant.helpers import area_registry, device_registry, entity_registry, floor_registry
 from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.setup import async_setup_component
 
@@ -18,10 +18,16 @@ DOMAIN = "described_house"
 
 
 async def async_setup(hass: HomeAssistant, config: dict[str, Any]) -> bool:
-    """Make the home's areas and entities, and offer a benchmark's services."""
+    """Make the home's floors, areas and entities, and offer a benchmark's services."""
     home = json.loads(await hass.async_add_executor_job(Path(config[DOMAIN]["home"]).read_bytes))
     areas = area_registry.async_get(hass)
     area_ids = {each["id"]: areas.async_get_or_create(each["name"]).id for each in home["areas"]}
+    floors = floor_registry.async_get(hass)
+    for floor in home.get("floors") or []:
+        made = floors.async_get_floor_by_name(floor["name"]) or floors.async_create(floor["name"])
+        for each in home["areas"]:
+            if each.get("floor") == floor["id"]:
+                areas.async_update(area_ids[each["id"]], floor_id=made.floor_id)
     devices = await _furnish(hass, home["entities"])
     for each in home["entities"]:
         area_id = area_ids.get(each["area"])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from homeassistant.components import cover, fan, light, lock, media_player, scene, todo
+from homeassistant.const import EntityCategory
 from homeassistant.helpers.entity import Entity
 from homeassistant.util import dt
 
@@ -16,12 +17,14 @@ class Device(Entity):
     def __init__(self, described: dict[str, Any]) -> None:
         self.entity_id = self._attr_unique_id = described["entity_id"]
         self._attr_name = described["name"]
+        if category := described.get("category"):
+            self._attr_entity_category = EntityCategory(category)
         self._described = described
         self._state: str = described["state"]
-        self._held: dict[str, Any] = described["attributes"]
+        self._held: dict[str, Any] = described.get("attributes", {})
 
     def reset(self, setup: dict[str, Any]) -> None:
-        self._held = self._described["attributes"]
+        self._held = self._described.get("attributes", {})
         self._become(setup.get("state", self._described["state"]), **setup.get("attributes", {}))
 
     def _become(self, state: str, **attributes: Any) -> None:
