@@ -98,3 +98,6 @@ const (
 	RemoveItem   = "remove_item"
 	SetText      = "set_text" // a text or date helper
 )
+
+// DuckingPrincipal is who the journal says turned a player down while Nova listened, and up again.
+const DuckingPrincipal = "ducking"

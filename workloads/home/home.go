@@ -96,7 +96,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		func(ctx context.Context) error { return h.account.Report(ctx, h.resources) },
 		func(ctx context.Context) error { return h.account.Persist(ctx, configStore) },
 	)
-	for _, wire := range []func(context.Context, Options) error{h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireWorkspace} {
+	for _, wire := range []func(context.Context, Options) error{h.wireIdentity, h.wireFeatures, h.wirePanel, h.wirePresence, h.wireWorkspace} {
 		if err := wire(ctx, options); err != nil {
 			return err
 		}

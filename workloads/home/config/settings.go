@@ -38,6 +38,7 @@ func (c *Compiled) compileSettings() {
 			c.Location = time.UTC
 		}
 	}
+	c.requireTheme(verdict, "spec.panels.theme", household.Spec.Panels.Theme)
 	retention := household.Spec.Retention
 	c.Settings = &householdv1.Settings{
 		HouseholdName:       cmp.Or(household.Spec.DisplayName, c.Learned.Name, "Home"),

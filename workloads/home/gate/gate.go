@@ -50,6 +50,8 @@ type Gate struct {
 	unjournalled *lru.Cache[string, *housev1.ExecuteResponse]
 	journalError latest.Value[error]
 	sending      sync.WaitGroup
+	// OnSend, when set before the first request, is told of each outcome just before its call leaves.
+	OnSend func(*housev1.Outcome)
 
 	mu sync.Mutex
 	// running holds, for each request under way, a channel that closes when it ends.
@@ -255,6 +257,9 @@ func (g *Gate) send(ctx context.Context, view *house.House, outcomes []*housev1.
 		device := view.Device(outcome.GetDevice())
 		commands[i] = hass.Command{EntityID: device.GetEntityId(), Capability: outcome.GetCapability(), Value: outcome.GetWanted()}
 		checks[i] = &check{outcome: outcome, seen: device, deadline: deadline}
+		if g.OnSend != nil {
+			g.OnSend(outcome)
+		}
 	}
 	answers := make(chan []error, 1)
 	g.sending.Go(func() {

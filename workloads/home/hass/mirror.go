@@ -31,6 +31,8 @@ type compressedState struct {
 	State      *string        `json:"s"`
 	Attributes map[string]any `json:"a"`
 	Changed    float64        `json:"lc"`
+	// Context is an id, or an object with those of its fields that are set or have changed.
+	Context any `json:"c"`
 }
 
 // tracked is an entity and the device that it is to Nova.
@@ -43,6 +45,8 @@ type tracked struct {
 	gone   bool // Home Assistant has no state for it
 	// since is the number of refreshes that had begun when it came or went. Only a later one knows of that.
 	since int
+	// byUser and byParent say which fields of its state's context are set.
+	byUser, byParent bool
 }
 
 // mirror is Nova's copy of Home Assistant, kept across connections.
@@ -96,6 +100,7 @@ func (m *mirror) apply(event stateEvent) (cameOrWent bool) {
 			m.entities[id], cameOrWent = t, true
 		}
 		t.Attributes, t.gone = make(map[string]any, len(state.Attributes)), false
+		t.byUser, t.byParent = false, false
 		m.merge(t, state)
 	}
 	for id, diff := range event.Changed {
@@ -116,6 +121,12 @@ func (m *mirror) merge(t *tracked, state compressedState) {
 	}
 	if state.Changed != 0 {
 		t.Changed = time.UnixMicro(int64(state.Changed * 1e6))
+	}
+	context, _ := state.Context.(map[string]any)
+	for field, set := range map[string]*bool{"user_id": &t.byUser, "parent_id": &t.byParent} {
+		if id, given := context[field]; given {
+			*set = id != nil
+		}
 	}
 	maps.Copy(t.Attributes, state.Attributes)
 	m.touched[t] = struct{}{}
@@ -196,6 +207,11 @@ func (m *mirror) describe(t *tracked) *housev1.Device {
 	device.Shown = whyNotShown(t, registered) == ""
 	device.Spoken = r.exposure.exposes(&t.Entity, registered)
 	device.ChangedAt = timestamppb.New(t.Changed)
+	if t.byParent {
+		device.Cause = housev1.Cause_CAUSE_AUTOMATION
+	} else if t.byUser {
+		device.Cause = housev1.Cause_CAUSE_USER
+	}
 	for _, member := range t.Members() {
 		device.Members = append(device.Members, objectName(member))
 	}

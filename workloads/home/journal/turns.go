@@ -3,8 +3,8 @@ package journal
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -34,13 +34,5 @@ func (j *Journal) WriteTurn(ctx context.Context, turn *turnv1.Turn) error {
 
 // Turns lists the latest turns, newest first, with the words of those that began after a time.
 func (j *Journal) Turns(ctx context.Context, limit int, wordsAfter time.Time) ([]*turnv1.Turn, error) {
-	scan := func(rows *sql.Rows) (*turnv1.Turn, error) {
-		var trace []byte
-		turn := &turnv1.Turn{Trace: &turnv1.Trace{}}
-		err := rows.Scan(&trace, &turn.Heard, &turn.Reply)
-		return turn, errors.Join(err, proto.Unmarshal(trace, turn.GetTrace()))
-	}
-	return collect(ctx, j.db, scan, `SELECT trace, coalesce(heard, ''), coalesce(reply, '')
-		FROM traces LEFT JOIN transcripts ON turn_id = id AND transcripts.at >= ?
-		ORDER BY traces.at DESC LIMIT ?`, wordsAfter.UnixMicro(), limit)
+	return j.TurnsUntil(ctx, time.UnixMicro(math.MaxInt64), limit, wordsAfter)
 }

@@ -23,6 +23,12 @@ const (
 	maxOverdue = 15 * time.Minute
 )
 
+// Changed returns a channel that closes when a timer is next set, changed or due.
+func (s *Service) Changed() <-chan struct{} {
+	_, changed := s.settled.Get()
+	return changed
+}
+
 // Run acts on timers as they come due, until ctx ends. A command that has started is seen through.
 func (s *Service) Run(ctx context.Context) error {
 	var commands sync.WaitGroup
@@ -30,6 +36,7 @@ func (s *Service) Run(ctx context.Context) error {
 	for {
 		_, changed := s.changed.Get()
 		sleep, err := s.actOnDue(ctx, &commands)
+		s.settled.Set(struct{}{})
 		if err != nil && ctx.Err() == nil {
 			slog.Error("timers cannot come due; trying again", "error", err)
 		}

@@ -74,6 +74,8 @@ type Service struct {
 	db      *sql.DB
 	deps    Deps
 	changed latest.Value[struct{}]
+	// settled follows each of Run's passes.
+	settled latest.Value[struct{}]
 
 	// mu keeps a timer from being changed while it is coming due.
 	mu sync.Mutex
