@@ -3,6 +3,14 @@ info:
   title: nova/access/v1/access.proto
   version: version not set
 tags:
+  - name: HouseService
+    description: HouseService is the only way to see the house and the only way to
+      change it.
+  - name: TurnService
+    description: TurnService takes typed turns. Spoken ones arrive through nova.satellite.v1.
+  - name: ActivityService
+    description: ActivityService tells who or what changed each thing, through Nova
+      or not.
   - name: AnnouncementService
     description: AnnouncementService holds what Nova has to say unasked, until turn
       has said it.
@@ -11,15 +19,10 @@ tags:
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
       It answers UNIMPLEMENTED for a job that its model does not do, and serves grpc.health.v1,
       reporting SERVING once the model has answered.
-  - name: HouseService
-    description: HouseService is the only way to see the house and the only way to
-      change it.
   - name: ResourcesService
     description: |-
       ResourcesService holds a household's manifests. The operator serves it from the Kubernetes API,
       and `nova up` from a directory. The caller's certificate says which household is meant.
-  - name: TurnService
-    description: TurnService takes typed turns. Spoken ones arrive through nova.satellite.v1.
   - name: HouseholdService
     description: 'HouseholdService is home''s account of the household itself: its
       settings, health and past turns.'
@@ -42,6 +45,10 @@ tags:
     description: |-
       PairingService gives certificates to the satellites of a Nova on one host. It shares the
       satellites' port: a client sends the byte "P" before its TLS handshake.
+  - name: PanelService
+    description: |-
+      PanelService describes what a panel draws, so that a client needs no rule about any device. The
+      controls' live values come from HouseService.Watch.
   - name: PresenceService
     description: PresenceService says what Nova is doing in each room. It carries
       no words that were said.
@@ -180,6 +187,38 @@ paths:
             $ref: '#/definitions/v1UnlockRequest'
       tags:
         - AccountService
+  /api/v1/activity:
+    get:
+      summary: ListActivity returns entries, newest first.
+      operationId: ActivityService_ListActivity
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListActivityResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: device
+          description: Only what concerns this device, when set.
+          in: query
+          required: false
+          type: string
+        - name: pageSize
+          description: At most 200; 50 when zero.
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
+      tags:
+        - ActivityService
   /api/v1/apps:
     get:
       summary: ListApps gives those that the caller may use. A wall panel has none.
@@ -233,6 +272,27 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - WorkspaceService
+  /api/v1/due/cancel:
+    post:
+      summary: CancelDue cancels a timer, an alarm or a delayed command.
+      operationId: PanelService_CancelDue
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CancelDueResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CancelDueRequest'
+      tags:
+        - PanelService
   /api/v1/execute:
     post:
       summary: Execute authorises, journals, sends once and verifies by reading state.
@@ -613,6 +673,28 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - WorkspaceService
+  /api/v1/screens:
+    get:
+      summary: GetScreens returns all that Watch begins with.
+      operationId: PanelService_GetScreens
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetScreensResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: panel
+          description: The Panel whose look is wanted. The household's when empty
+            or not declared.
+          in: query
+          required: false
+          type: string
+      tags:
+        - PanelService
   /api/v1/sessions/revoke:
     post:
       summary: 'Revoke ends one session or token: one''s own, a wall panel''s for
@@ -705,6 +787,21 @@ definitions:
       color:
         $ref: '#/definitions/v1Color'
     description: Value is what a capability holds or is set to.
+  novaActivityV1Change:
+    type: object
+    properties:
+      device:
+        type: string
+      deviceName:
+        type: string
+      what:
+        type: string
+        description: 'What was asked or seen, in words: "Off", "Brightness 40%".'
+      verdict:
+        $ref: '#/definitions/novaHouseV1Verdict'
+        description: Verified for a change that was seen.
+      reason:
+        type: string
   novaEngineV1Setting:
     type: object
     properties:
@@ -757,6 +854,26 @@ definitions:
        - VERDICT_REFUSED: Nova or Home Assistant declined.
        - VERDICT_UNVERIFIED: It may have been sent, and no reading confirmed it.
        - VERDICT_NEEDS_APPROVAL: It is sensitive and had no tap, so nothing was sent.
+  novaPanelV1Card:
+    type: object
+    properties:
+      device:
+        type: string
+      title:
+        type: string
+        description: Its name, less that of the zone on show.
+      icon:
+        type: string
+      tint:
+        type: string
+        description: The colour token that it takes while it is on.
+      controls:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Control'
+        description: All of them are one touch away, in this order.
+    description: Card is one device, with the lesser parts of the same product.
   novaPresenceV1Presence:
     type: object
     properties:
@@ -798,6 +915,23 @@ definitions:
           Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
           Never live device state.
     description: Verdict says whether one generation of an object works.
+  novaWorkspaceV1Card:
+    type: object
+    properties:
+      name:
+        type: string
+      model:
+        type: string
+      memory:
+        $ref: '#/definitions/v1Space'
+      shares:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Share'
+        description: What each engine on it has been promised.
+      problem:
+        type: string
   novaWorkspaceV1Engine:
     type: object
     properties:
@@ -975,6 +1109,13 @@ definitions:
     properties:
       session:
         $ref: '#/definitions/v1Session'
+  v1CancelDueRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  v1CancelDueResponse:
+    type: object
   v1Capability:
     type: object
     properties:
@@ -1023,23 +1164,6 @@ definitions:
         description: 'Values that anyone may set although the capability is sensitive:
           locked, closed, armed.'
     description: Capability is one thing a device can do or tell.
-  v1Card:
-    type: object
-    properties:
-      name:
-        type: string
-      model:
-        type: string
-      memory:
-        $ref: '#/definitions/v1Space'
-      shares:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Share'
-        description: What each engine on it has been promised.
-      problem:
-        type: string
   v1Cause:
     type: string
     enum:
@@ -1102,6 +1226,30 @@ definitions:
         type: boolean
         description: Something will work worse than it does now.
     description: Consequence is one change in behaviour.
+  v1Control:
+    type: object
+    properties:
+      device:
+        type: string
+        description: Empty for the card's own device.
+      capability:
+        type: string
+      label:
+        type: string
+      widget:
+        $ref: '#/definitions/v1Widget'
+      place:
+        $ref: '#/definitions/v1Place'
+      words:
+        type: object
+        additionalProperties:
+          type: string
+        description: What to call a value, where its own name will not do. A toggle's
+          are under "on" and "off".
+      tellsState:
+        type: boolean
+        description: Its value is part of the card's line of state.
+    description: Control draws one capability.
   v1CreateLoginLinkRequest:
     type: object
     properties:
@@ -1251,6 +1399,28 @@ definitions:
         description: The cautious answer comes first.
     description: Doubt is a question about one device, which Nova treats with caution
       until it is answered.
+  v1Due:
+    type: object
+    properties:
+      id:
+        type: string
+      title:
+        type: string
+      icon:
+        type: string
+      zoneName:
+        type: string
+        description: Where it will sound; may be empty.
+      at:
+        type: string
+        format: date-time
+        description: Absent while it is paused.
+      pausedWith:
+        type: string
+        description: What is left of one that is paused.
+      countsDown:
+        type: boolean
+        description: It is shown as the time left, and not as a time of day.
   v1Edit:
     type: object
     properties:
@@ -1299,6 +1469,30 @@ definitions:
        - ENDING_SILENT: No speech was heard.
        - ENDING_FAILED: A part of Nova failed, and the reply says which.
        - ENDING_SHADOWED: Nova only recorded what it would have done.
+  v1Entry:
+    type: object
+    properties:
+      id:
+        type: string
+      at:
+        type: string
+        format: date-time
+      by:
+        type: string
+        description: 'Who or what, in words: "Robin, by touch", "An automation in
+          Home Assistant".'
+      channel:
+        $ref: '#/definitions/v1Channel'
+        description: Unspecified for a change that was not Nova's.
+      changes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaActivityV1Change'
+      turn:
+        $ref: '#/definitions/v1Turn'
+        description: With its timeline, and its words for as long as they are kept.
+    description: Entry is one request, one turn, or one change that was seen to happen.
   v1ExecuteRequest:
     type: object
     properties:
@@ -1421,6 +1615,19 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Strip'
+  v1GetScreensResponse:
+    type: object
+    properties:
+      layout:
+        $ref: '#/definitions/v1Layout'
+      look:
+        $ref: '#/definitions/v1Look'
+      glance:
+        $ref: '#/definitions/v1Glance'
+      summaries:
+        type: object
+        additionalProperties:
+          $ref: '#/definitions/v1Summary'
   v1GetStatusResponse:
     type: object
     properties:
@@ -1463,6 +1670,25 @@ definitions:
     properties:
       session:
         $ref: '#/definitions/v1Session'
+  v1Glance:
+    type: object
+    properties:
+      dark:
+        type: boolean
+        description: The sun is down, so the dark tokens apply.
+      dim:
+        type: boolean
+        description: It is night, so a wall panel at rest dims.
+      weather:
+        $ref: '#/definitions/v1Weather'
+        description: Absent when the house has none, or it is not known.
+      due:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Due'
+        description: Soonest first.
+    description: Glance is what a panel shows at rest.
   v1Hold:
     type: object
     properties:
@@ -1506,7 +1732,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Card'
+          $ref: '#/definitions/novaWorkspaceV1Card'
     description: Host is a machine that runs part of Nova. A figure that is not known
       is absent.
   v1ImportRequest:
@@ -1535,6 +1761,23 @@ definitions:
           type: object
           $ref: '#/definitions/v1Problem'
         description: When there are any, nothing was written.
+  v1Layout:
+    type: object
+    properties:
+      version:
+        type: integer
+        format: int64
+        description: 1 for this schema. Within a version, a client passes over any
+          widget or field that it does not know.
+      screens:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Screen'
+        description: The whole house, and then each zone followed by those inside
+          it.
+    description: Layout changes with the house's zones and devices, and never with
+      their state.
   v1Lender:
     type: object
     properties:
@@ -1571,6 +1814,17 @@ definitions:
         items:
           type: string
         description: The names of the Panels in the manifests.
+  v1ListActivityResponse:
+    type: object
+    properties:
+      entries:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Entry'
+      nextPageToken:
+        type: string
+        description: Empty when nothing is older.
   v1ListAppsResponse:
     type: object
     properties:
@@ -1609,6 +1863,22 @@ definitions:
         additionalProperties:
           type: object
         description: The OpenAPI schema of each kind's spec, by kind.
+  v1Look:
+    type: object
+    properties:
+      tokens:
+        $ref: '#/definitions/v1Tokens'
+      zone:
+        type: string
+        description: The zone to return to at rest; empty for the whole house.
+      lite:
+        type: boolean
+      face:
+        type: boolean
+      timeZone:
+        type: string
+        description: An IANA name, for the clock.
+    description: Look is how one panel is to appear.
   v1Microphone:
     type: string
     enum:
@@ -1666,6 +1936,18 @@ definitions:
         $ref: '#/definitions/houseV1Value'
         description: The last value read.
     description: Outcome is what became of one capability of one device.
+  v1Place:
+    type: string
+    enum:
+      - PLACE_UNSPECIFIED
+      - PLACE_HEAD
+      - PLACE_BODY
+    default: PLACE_UNSPECIFIED
+    description: |-
+      Place says where on the card itself a control is.
+
+       - PLACE_UNSPECIFIED: Only among the details.
+       - PLACE_HEAD: Beside the title. The card is on when this is.
   v1Plan:
     type: object
     properties:
@@ -1873,6 +2155,62 @@ definitions:
         description: Applies the preset of this name, in place of a kind and of the
           action's capability and value.
     description: Scope is the target of a broad command.
+  v1Screen:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: Empty for the whole house.
+      title:
+        type: string
+      icon:
+        type: string
+        description: An open name, here and elsewhere. Nova's own are those of Lucide's
+          icons.
+      nests:
+        type: boolean
+        description: It holds other zones.
+      "on":
+        $ref: '#/definitions/v1Shortcut'
+        description: They switch its lights as a whole, and are absent when it has
+          none.
+      "off":
+        $ref: '#/definitions/v1Shortcut'
+      presets:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Shortcut'
+      sections:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Section'
+    description: Screen is one zone's controls.
+  v1Section:
+    type: object
+    properties:
+      title:
+        type: string
+        description: Often empty.
+      zones:
+        type: array
+        items:
+          type: string
+        description: Zones to draw as their summary, with a switch made of their screen's
+          on and off.
+      readings:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaPanelV1Card'
+        description: Devices that can only be read.
+      cards:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaPanelV1Card'
+    description: Section is drawn in the order of its fields.
   v1Session:
     type: object
     properties:
@@ -1970,6 +2308,14 @@ definitions:
       mib:
         type: integer
         format: int64
+  v1Shortcut:
+    type: object
+    properties:
+      label:
+        type: string
+      action:
+        $ref: '#/definitions/v1Action'
+    description: Shortcut is a button that executes one action.
   v1SignIn:
     type: object
     properties:
@@ -2082,6 +2428,36 @@ definitions:
         description: Why it does not follow, with the remedy. Empty when it does,
           or has yet to be tried.
     description: Strip is a Satellite's WLED strip.
+  v1Summary:
+    type: object
+    properties:
+      text:
+        type: string
+        description: '"20.5 °C · 2 lights on".'
+      lit:
+        type: boolean
+        description: A light that the zone's off would reach is on.
+      attention:
+        type: boolean
+        description: Something in it is open or unlocked, or an alarm sounds.
+    description: Summary is what someone passing by would want to know of a zone.
+  v1Tokens:
+    type: object
+    properties:
+      light:
+        type: object
+        additionalProperties:
+          type: string
+        description: CSS hexadecimal colours, by token.
+      dark:
+        type: object
+        additionalProperties:
+          type: string
+      radius:
+        type: integer
+        format: int64
+        description: Of a card's corners, in pixels.
+    description: Tokens are the design tokens, all of them, with the theme applied.
   v1Trace:
     type: object
     properties:
@@ -2158,6 +2534,38 @@ definitions:
       - WAY_TOKEN
     default: WAY_UNSPECIFIED
     description: Way is how a session began.
+  v1Weather:
+    type: object
+    properties:
+      icon:
+        type: string
+      temperature:
+        type: string
+        description: '"14°".'
+      words:
+        type: string
+        description: '"Partly cloudy".'
+  v1Widget:
+    type: string
+    enum:
+      - WIDGET_UNSPECIFIED
+      - WIDGET_SWITCH
+      - WIDGET_BUTTONS
+      - WIDGET_SLIDER
+      - WIDGET_STEPPER
+      - WIDGET_SEGMENTS
+      - WIDGET_MENU
+      - WIDGET_COLORS
+      - WIDGET_BUTTON
+      - WIDGET_ENTRY
+      - WIDGET_TEXT
+      - WIDGET_MOMENT
+    default: WIDGET_UNSPECIFIED
+    description: |2-
+       - WIDGET_BUTTONS: A button for on and one for off, for a device whose state is only assumed.
+       - WIDGET_STEPPER: A slider between a minus and a plus.
+       - WIDGET_ENTRY: A text field that sends a command.
+       - WIDGET_MOMENT: Text that is an RFC 3339 time.
   v1Zone:
     type: object
     properties:

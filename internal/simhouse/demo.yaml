@@ -251,10 +251,25 @@ entities:
     name: Air Conditioner
     area: study
     state: "off"
+    product: Air Conditioner
     attributes: {supported_features: 430, hvac_modes: ["off", heat_cool, fan_only],
       target_temp_low: 19, target_temp_high: 25, current_temperature: 21, min_temp: 16, max_temp: 30,
       humidity: 50, current_humidity: 47, min_humidity: 30, max_humidity: 70,
       fan_modes: [auto, low, high], fan_mode: auto, swing_modes: ["off", vertical], swing_mode: "off"}
+  - entity_id: number.air_conditioner_timer
+    name: Air Conditioner Timer
+    area: study
+    state: "0"
+    product: Air Conditioner
+    unexposed: true
+    attributes: {min: 0, max: 480, step: 30, unit_of_measurement: min}
+  - entity_id: cover.air_conditioner_damper
+    name: Air Conditioner Damper
+    area: study
+    state: "open"
+    product: Air Conditioner
+    unexposed: true
+    attributes: {device_class: damper, supported_features: 3}
 
   - entity_id: light.bathroom
     name: Bathroom Light

@@ -11,8 +11,11 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	activityv1 "nova.home.arpa/nova/api/proto/nova/activity/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
+	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
 )
@@ -38,6 +41,9 @@ func newGateway(home, turn workload) (http.Handler, error) {
 		housev1.RegisterHouseServiceHandlerClient(ctx, mux, housev1.NewHouseServiceClient(home)),
 		householdv1.RegisterHouseholdServiceHandlerClient(ctx, mux, householdv1.NewHouseholdServiceClient(home)),
 		workspacev1.RegisterWorkspaceServiceHandlerClient(ctx, mux, workspacev1.NewWorkspaceServiceClient(home)),
+		panelv1.RegisterPanelServiceHandlerClient(ctx, mux, panelv1.NewPanelServiceClient(home)),
+		activityv1.RegisterActivityServiceHandlerClient(ctx, mux, activityv1.NewActivityServiceClient(home)),
+		presencev1.RegisterPresenceServiceHandlerClient(ctx, mux, presencev1.NewPresenceServiceClient(home)),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),
 	)
 }
