@@ -1,0 +1,112 @@
+import { ChevronDown, CircleAlert, GitBranch, Lock, Trash2, Undo2 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { sentence } from "../../api/http";
+import { Prose } from "../../views/parts";
+import { go } from "../../views/route";
+import { describeProblem } from "../model/describe";
+import { discard } from "../model/drafts";
+import { type Entry, entryOf } from "../model/entries";
+import { mannerOf } from "../model/kinds";
+import { pathOf } from "../model/spec";
+import { keyOf, refused, schemas } from "../model/store";
+import { Note, ProblemNote } from "../parts";
+import { placeOf } from "../places";
+import { remove } from "../saving/save";
+import { Fields, OneOf } from "./Field";
+import { isLocked, problemsAt } from "./Row";
+
+/** The form for one object. Its children stand between the usual fields and the rare ones. */
+export function Editor({ entry, children }: { entry: Entry; children?: ComponentChildren }) {
+  const schema = schemas.value[entry.kind] ?? {};
+  const { first = [], rare = [], oneOf } = mannerOf(entry.kind);
+  const keys = Object.keys(schema.properties ?? {});
+  const usual = [...new Set([...first, ...keys])].filter(
+    (key) => keys.includes(key) && !rare.includes(key) && !oneOf?.fields.includes(key),
+  );
+  const folded = rare.filter((key) => keys.includes(key));
+  const faulty = folded.some((key) => problemsAt(entry, [key], true).length > 0);
+  return (
+    <>
+      <Standing entry={entry} />
+      <div class="ws-card">
+        <Fields entry={entry} path={[]} schema={schema} keys={usual} />
+        {oneOf && <OneOf entry={entry} schema={schema} />}
+      </div>
+      {children}
+      {folded.length > 0 && (
+        <details class="ws-card" ref={(details) => void (faulty && details?.setAttribute("open", ""))}>
+          <summary>
+            More settings <ChevronDown />
+          </summary>
+          <Fields entry={entry} path={[]} schema={schema} keys={folded} />
+        </details>
+      )}
+      <Footer entry={entry} />
+    </>
+  );
+}
+
+/** What is wrong with the object as a whole, and who else has a hand in it. */
+function Standing({ entry }: { entry: Entry }) {
+  const { verdict, holds = [] } = entry.resource ?? {};
+  // The advice of a single locked field stands at that field.
+  const advice = new Map(
+    holds.filter((it) => !it.locked || pathOf(it.field).length === 0).map((it) => [it.advice, it]),
+  );
+  return (
+    <div class="ws-notes">
+      {verdict && !verdict.ready && (
+        <Note icon={CircleAlert} urgent>
+          <strong>Not working yet.</strong> <Prose text={sentence(verdict.message || verdict.reason)} />
+        </Note>
+      )}
+      {refused.value
+        .filter((it) => keyOf(it) === keyOf(entry))
+        .map((it) => (
+          <ProblemNote key={JSON.stringify(it)} problem={it} inFile />
+        ))}
+      {problemsAt(entry, [], false).map((it) => (
+        <Note key={it.message} icon={CircleAlert} urgent>
+          <Prose text={describeProblem(it)} />
+        </Note>
+      ))}
+      {[...advice.values()].map((hold) => (
+        <Note key={hold.advice} icon={hold.locked ? Lock : GitBranch}>
+          <Prose text={sentence(hold.advice || `managed by ${hold.manager}`)} />
+        </Note>
+      ))}
+    </div>
+  );
+}
+
+function Footer({ entry }: { entry: Entry }) {
+  const { kind, name, resource, draft } = entry;
+  const { noun, source } = mannerOf(kind);
+  const removable = kind !== "Household" && (resource?.version || draft?.added) && !isLocked(entry, []);
+  const resets = source && resource?.inherited;
+  const drop = async () => {
+    if (resource?.version) await remove(entry);
+    else discard([entry]);
+    const place = placeOf(kind);
+    if (place && !entryOf(kind, name)) go("workspace", place.under ?? place.id);
+  };
+  return (
+    <footer class="ws-split ws-footer">
+      <p class="small">
+        {kind} <code>{name}</code>
+        {resource?.file && (
+          <>
+            {" "}
+            in <code>{resource.file}</code>
+          </>
+        )}
+      </p>
+      {removable && (
+        <button type="button" class="ws-link" data-danger={!resets} onClick={drop}>
+          {resets ? <Undo2 /> : <Trash2 />}
+          {resets ? `Reset to ${source}'s settings` : `Remove this ${noun}`}
+        </button>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,65 @@
+import { sentence } from "../../api/http";
+import type { Problem } from "../../gen/nova/resources/v1/resources_pb";
+import { titleOf } from "./entries";
+import { schemaAt } from "./schema";
+import { isObject, type Path, textOf, type Value } from "./spec";
+import { schemas } from "./store";
+import { choiceOf, labelOf } from "./wording";
+
+/** The kind of object that a field names, by "Kind.path" or by the field's own name. */
+const REFERENCES = new Map(
+  Object.entries({
+    zone: "Zone",
+    "Zone.parent": "Zone",
+    device: "Device",
+    theme: "Theme",
+    people: "Person",
+    voiceProfile: "VoiceProfile",
+    ttsEngine: "TTSEngine",
+    "Household.engines.recognition": "InferenceEngine",
+    "Household.engines.language": "InferenceEngine",
+    "Household.engines.speaker": "InferenceEngine",
+    "Household.engines.embedding": "InferenceEngine",
+  }),
+);
+
+export function referredKind(kind: string, path: Path): string | undefined {
+  return REFERENCES.get(`${kind}.${path.join(".")}`) ?? REFERENCES.get(path.at(-1) ?? "");
+}
+
+/** A field's value in the words that its form uses. */
+export function describeValue(kind: string, path: Path, value: Value): string {
+  if (value === undefined || value === null || value === "") return "not set";
+  if (typeof value === "boolean") return value ? "on" : "off";
+  if (Array.isArray(value)) {
+    return value.map((it) => describeValue(kind, path, it)).join(value.some(isObject) ? "; " : ", ") || "none";
+  }
+  if (isObject(value)) return path[0] === "presets" ? describePreset(value) : describeGroup(kind, path, value);
+  const referred = referredKind(kind, path);
+  if (referred) return titleOf(referred, String(value));
+  const schema = schemaAt(schemas.value[kind], path);
+  return (schema.items ?? schema).enum ? choiceOf(path.at(-1), String(value)) : String(value);
+}
+
+function describeGroup(kind: string, path: Path, group: Record<string, Value>): string {
+  const fields = Object.entries(group).map(
+    ([key, value]) => `${labelOf(kind, [...path, key])}: ${describeValue(kind, [...path, key], value)}`,
+  );
+  return fields.join(", ") || "on";
+}
+
+function describePreset(part: Record<string, Value>): string {
+  if (part.settings) return `${textOf(part.name)} (${describeValue("Zone", ["presets"], part.settings)})`;
+  const target = part.device ? titleOf("Device", textOf(part.device)) : `every ${textOf(part.kind)}`;
+  const value = part.value === undefined ? "" : ` ${describeValue("", [], part.value)}`;
+  return `${target} ${textOf(part.capability).replaceAll("_", " ")}${value}`;
+}
+
+export function describeProblem({ message, remedy }: Problem): string {
+  return [message, remedy].filter(Boolean).map(sentence).join(" ");
+}
+
+export function gibibytes(mebibytes: number): string {
+  if (mebibytes < 1024) return `${mebibytes} MiB`;
+  return `${(mebibytes / 1024).toLocaleString(undefined, { maximumFractionDigits: 1 })} GiB`;
+}

@@ -1,0 +1,100 @@
+import { type Schema, schemaAt } from "./schema";
+import type { Path } from "./spec";
+
+/** What a schema cannot say about a kind. A kind or a field that is not listed still gets a form. */
+interface Manner {
+  readonly noun: string;
+  /** Fields that lead the form. The rest follow, as the schema has them. */
+  readonly first?: readonly string[];
+  /** Fields that are folded away. */
+  readonly rare?: readonly string[];
+  /** Fields of which exactly one is set. */
+  readonly oneOf?: { readonly label: string; readonly fields: readonly string[] };
+  /** Groups that mean something even when empty. */
+  readonly switches?: readonly string[];
+  /** A manifest takes the place of the built-in object, where other kinds refine it. */
+  readonly replacesDefault?: boolean;
+  /** Whose values hold where the spec is silent. */
+  readonly source?: string;
+}
+
+const ENGINE = {
+  oneOf: { label: "Who runs it", fields: ["hosted", "external"] },
+  switches: ["hosted.cpuFallback"],
+  replacesDefault: true,
+};
+
+const MANNERS: Readonly<Record<string, Manner>> = {
+  Zone: {
+    noun: "zone",
+    first: ["displayName", "aliases", "parent", "excluded", "presets"],
+    rare: ["wakeless"],
+    source: "Home Assistant",
+  },
+  Device: {
+    noun: "device",
+    first: ["displayName", "aliases", "zone", "shown", "spoken", "excluded", "inEverything", "risk", "limits"],
+    rare: ["entity"],
+    source: "Home Assistant",
+  },
+  Satellite: {
+    noun: "satellite",
+    first: ["displayName", "zone"],
+    oneOf: { label: "What it is", fields: ["paired", "esphome", "wyoming", "node"] },
+    switches: ["node.alsa"],
+  },
+  Panel: { noun: "panel", first: ["displayName", "zone", "theme", "face", "lite"] },
+  VoiceProfile: {
+    noun: "profile",
+    first: ["assistantName", "wakeWords", "pronouns", "style", "ttsEngine", "voice", "settings"],
+    rare: ["followUpSeconds", "duckPercent", "recognition", "shadow"],
+  },
+  Theme: { noun: "theme", first: ["displayName", "radius", "light", "dark"] },
+  Person: { noun: "person", first: ["displayName", "role", "until"], rare: ["tailscaleLogin"] },
+  App: {
+    noun: "app",
+    first: ["displayName", "url", "description", "icon", "roles", "people"],
+    rare: ["forwardAuth", "trustOnSameHost"],
+  },
+  Household: {
+    noun: "household",
+    first: ["displayName", "timeZone", "units", "voiceProfile", "panels", "retention"],
+    rare: ["homeAssistant", "import", "engines", "wyomingServer", "cluster"],
+    switches: ["cluster.ingress.tailscale"],
+    source: "Home Assistant",
+  },
+  InferenceEngine: { ...ENGINE, noun: "engine", first: ["role"] },
+  TTSEngine: { ...ENGINE, noun: "voice engine" },
+};
+
+export const HOUSEHOLD = "home";
+
+export function mannerOf(kind: string): Manner {
+  return MANNERS[kind] ?? { noun: kind.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase() };
+}
+
+/** Whether a group is there or not, as opposed to merely gathering fields. */
+export function isSwitchable(kind: string, root: Schema | undefined, path: Path): boolean {
+  const schema = schemaAt(root, path);
+  if (schema.type !== "object" || schema.additionalProperties || schema.default !== undefined) return false;
+  return !!schema.required?.length || !schema.properties || !!mannerOf(kind).switches?.includes(path.join("."));
+}
+
+/** A valid object name for what a person typed, unlike any that is taken. */
+export function nameFor(title: string, fallback: string, taken: (name: string) => boolean): string {
+  const words = (text: string) =>
+    text
+      .normalize("NFKD")
+      .replaceAll(/[\p{M}'’]/gu, "")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  const own = words(title);
+  // The strictest kinds take 40 characters, of which the first is a letter.
+  const stem = [...(/^[a-z]/.test(own[0] ?? "") ? [] : words(fallback)), ...own]
+    .join("-")
+    .slice(0, 36)
+    .replace(/-$/, "");
+  let name = stem;
+  for (let count = 2; taken(name); count++) name = `${stem}-${count}`;
+  return name;
+}

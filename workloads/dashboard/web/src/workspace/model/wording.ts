@@ -1,0 +1,168 @@
+import type { Schema } from "./schema";
+import type { Path } from "./spec";
+
+type Words = readonly [label: string, help?: string];
+
+/**
+ * Plain words for fields, by "Kind.path", by path, or by a field's own name. A field that is not
+ * here is named after its key, and explained by its schema.
+ */
+const FIELDS = new Map<string, Words>(
+  Object.entries({
+    displayName: ["Name", ""],
+    aliases: ["Other names", "Nova answers to these as well."],
+    "Zone.parent": ["Part of", ""],
+    "Zone.excluded": ["Leave out of broad commands", "“Turn off the lights” skips this zone, unless it is named."],
+    "Zone.presets": ["Presets", "Set the whole zone with one touch. A preset named On is what its On button does."],
+    "Zone.wakeless": ["Commands without a wake word", "A television can say one too, so try it out first."],
+    "Device.zone": ["Zone", ""],
+    "Device.shown": ["Show on panels", ""],
+    "Device.spoken": ["Control by voice", ""],
+    "Device.excluded": ["Leave out of broad commands", "“Turn off the lights” skips it. Its own name still works."],
+    "Device.inEverything": ["Include in “everything”", "“Turn everything off” skips switches and plugs unless told."],
+    "Device.risk": ["Who may use it", "A voice can be a recording, so some things should need an adult's tap."],
+    "Device.limits": ["Limits", "Nobody can set it beyond these through Nova."],
+    "Device.entity": ["Entity in Home Assistant", "Such as light.desk_lamp."],
+    "Satellite.zone": ["Zone", "“Turn on the lights”, said to it, means this zone."],
+    "Satellite.paired": [
+      "A computer that runs nova-satellite",
+      "Pair it under this satellite's name with `nova pair`.",
+    ],
+    "Satellite.esphome": ["An ESPHome voice device"],
+    "Satellite.wyoming": ["A Wyoming satellite"],
+    "Satellite.node": ["A machine in the cluster"],
+    "Panel.zone": ["Zone", "The panel returns here at rest."],
+    "Panel.theme": ["Theme", ""],
+    "Panel.lite": ["Lite mode"],
+    "Panel.face": ["Show the face at rest"],
+    assistantName: ["Name", ""],
+    wakeWords: ["Wake words", "Its name, unless you add some. A word that is rare in conversation works best."],
+    "VoiceProfile.pronouns": ["Pronouns", "Such as she/her or it/its."],
+    "VoiceProfile.style": ["Manner", "How it words its longer answers, such as “Warm and brief.”"],
+    ttsEngine: ["Voice engine", ""],
+    "VoiceProfile.voice": ["Voice", ""],
+    "VoiceProfile.settings": ["Voice settings", ""],
+    followUpSeconds: [
+      "Seconds to keep listening",
+      "After a reply, a further request needs no wake word for this long.",
+    ],
+    duckPercent: ["Music's volume while it listens, in percent", "With 100, music is left alone."],
+    "VoiceProfile.shadow": ["Trial mode", "It notes what it overhears, and neither acts nor answers."],
+    "VoiceProfile.recognition": ["Hearing", ""],
+    vocabulary: ["Words to listen out for"],
+    "Theme.light": ["Colours by day", ""],
+    "Theme.dark": ["Colours after sunset", ""],
+    "Theme.radius": ["Roundness of corners", ""],
+    "Person.until": ["Access ends", "For a guest who is leaving, say. Never, when empty."],
+    tailscaleLogin: ["Tailscale login"],
+    "App.icon": ["Picture", ""],
+    "App.roles": ["Who may use it"],
+    "App.people": ["And these people", ""],
+    forwardAuth: ["Sign in through Nova"],
+    trustOnSameHost: [
+      "Trust it on Nova's own host name",
+      "Its scripts could then control the house as whoever has it open. A host name of its own is safer.",
+    ],
+    "Household.timeZone": ["Time zone", ""],
+    "Household.units": ["Units", ""],
+    "units.temperature": ["Temperature", ""],
+    "Household.voiceProfile": ["Assistant's profile", ""],
+    "Household.panels": ["Panels", ""],
+    "panels.theme": ["Theme", ""],
+    dimFrom: ["Dim from", "22:00 unless you say otherwise."],
+    dimUntil: ["Dim until", "06:30 unless you say otherwise. With both times the same, panels never dim."],
+    retention: ["Records"],
+    transcriptHours: ["Hours to keep what was said", "With 0, it is not kept at all."],
+    journalDays: ["Days to keep what was done", ""],
+    homeAssistant: ["Home Assistant", ""],
+    "Household.import": ["What to take from Home Assistant"],
+    "import.include": ["Only these"],
+    "import.exclude": ["Never these"],
+    "Household.engines": ["Engines in use", ""],
+    wyomingServer: ["Let Home Assistant's Assist use Nova"],
+    url: ["Address"],
+    tokenSecretRef: ["Access token's secret"],
+    apiKeySecretRef: ["Needs a key"],
+    encryptionKeySecretRef: ["Encryption key's secret"],
+    "InferenceEngine.role": ["Job"],
+    hosted: ["Nova runs it"],
+    external: ["A server of your own"],
+    accelerator: ["Use a graphics card"],
+    "hosted.accelerator.memoryMiB": ["Memory on the card, in MiB", "Engines are packed onto cards by this figure."],
+    memoryMiB: ["Memory, in MiB"],
+    minComputeCapability: ["Oldest card that will do", "A CUDA compute capability: 6.1 is a GTX 1070."],
+    cpuFallback: ["Keep a stand-by on the processor", "It answers while no card can."],
+    alsa: ["Use the sound devices directly"],
+    pulse: ["Go through PulseAudio or PipeWire"],
+  }) as [string, Words][],
+);
+
+const CHOICES = new Map(
+  Object.entries({
+    "risk.ordinary": "Anyone at home",
+    "risk.sensitive": "Only a signed-in adult",
+    "wakeless.act": "Carry them out",
+    "wakeless.shadow": "Only note them, as a trial",
+    "role.recognition": "Hearing",
+    "role.language": "Language model",
+    "role.speaker": "Telling voices apart",
+    "role.embedding": "Comparing texts",
+    "role.synthesis": "Speaking",
+    "protocol.openai": "OpenAI",
+  }),
+);
+
+/** What a choice comes to while nothing is chosen and nothing is inherited. */
+const UNCHOSEN = new Map(
+  Object.entries({
+    "Zone.parent": "The house itself",
+    "Zone.wakeless": "Ignore them",
+    "Device.zone": "No zone",
+    "App.icon": "Its initial",
+    "Panel.zone": "The whole house",
+    "Panel.theme": "The household's",
+    "Household.timeZone": "As in Home Assistant",
+    "Household.units.temperature": "As in Home Assistant",
+  }),
+);
+
+/** A sentence that makes sense only to someone who writes manifests. */
+const JARGON = /metadata\.|\b(spec|status)\.\w|\{\}|in quotes/;
+
+function wordsFor(kind: string, path: Path): Words | undefined {
+  const field = path.join(".");
+  return FIELDS.get(`${kind}.${field}`) ?? FIELDS.get(field) ?? FIELDS.get(path.at(-1) ?? "");
+}
+
+/** "followUpSeconds" is "Follow up seconds". */
+export function spell(key: string): string {
+  const words = key.replaceAll(/(?<=[a-z0-9])[A-Z](?=[a-z])/g, (it) => ` ${it.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1).replaceAll(/[_-]|(?<=[a-z])(?=[A-Z])/g, " ");
+}
+
+export function labelOf(kind: string, path: Path): string {
+  const key = path.at(-1) ?? "";
+  return /^\d+$/.test(key) ? `Number ${Number(key) + 1}` : (wordsFor(kind, path)?.[0] ?? spell(key));
+}
+
+/** A field's label after those of the groups around it. */
+export function fullLabelOf(kind: string, path: Path): string {
+  return path.map((_, at) => labelOf(kind, path.slice(0, at + 1))).join(" › ");
+}
+
+export function helpOf(kind: string, path: Path, schema: Schema): string {
+  const sentences = (schema.description ?? "").replaceAll(/\s+/g, " ").split(/(?<=\.) (?=[A-Z"])/);
+  return wordsFor(kind, path)?.[1] ?? sentences.filter((it) => !JARGON.test(it)).join(" ");
+}
+
+export function choiceOf(key: string | undefined, choice: string): string {
+  return CHOICES.get(`${key}.${choice}`) ?? spell(choice);
+}
+
+export function unchosenOf(kind: string, path: Path): string {
+  return UNCHOSEN.get(`${kind}.${path.join(".")}`) ?? "Automatic";
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+}
