@@ -76,7 +76,7 @@ export function Row({ entry, path, schema, layout, ownOrigin, children }: RowPro
       <fieldset class="ws-control" role="none" disabled={isLocked(entry, path)}>
         {children({ id, "aria-describedby": `${id}-help ${id}-hold ${id}-problem`, "aria-invalid": faults.length > 0 })}
       </fieldset>
-      {!ownOrigin && layout !== "group" && <Origin entry={entry} path={path} />}
+      {!ownOrigin && layout !== "group" && <Origin entry={entry} path={path} schema={schema} />}
       {hold && (hold.locked ? pathOf(hold.field).length > 0 : edited) && (
         <p class="ws-aside" id={`${id}-hold`}>
           <span>
@@ -106,13 +106,14 @@ function HoldMark({ hold }: { hold: Hold }) {
 }
 
 /** Says that a value is Home Assistant's, or offers the way back to it. */
-function Origin({ entry, path }: { entry: Entry; path: Path }) {
+function Origin({ entry, path, schema }: FieldProps) {
   const { source } = mannerOf(entry.kind);
   const inherited = valueAt(entry.inherited, path);
   const own = valueAt(entry.spec, path);
-  if (!source || inherited === undefined || inherited === "") return null;
-  if (own === undefined) return <p class="ws-aside">From {source}</p>;
+  // Nova's own defaults, and what its installation fixes, are inherited too.
+  if (!source || inherited === undefined || inherited === "" || schema.default !== undefined) return null;
   if (isLocked(entry, path)) return null;
+  if (own === undefined) return <p class="ws-aside">From {source}</p>;
   return (
     <button type="button" class="ws-link" onClick={() => edit(entry, path, undefined)}>
       <Undo2 />

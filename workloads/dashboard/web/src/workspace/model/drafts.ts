@@ -1,7 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import type { Problem } from "../../gen/nova/resources/v1/resources_pb";
-import type { Resource } from "../../gen/nova/workspace/v1/workspace_pb";
-import { isSwitchable, mannerOf } from "./kinds";
+import { isSwitchable } from "./kinds";
 import { objectOf, type Path, pathOf, type Spec, same, startsWith, type Value, valueAt, withValue } from "./spec";
 import { keyOf, resources, schemas } from "./store";
 
@@ -29,15 +28,10 @@ export const problems = signal<readonly Problem[]>([]);
 
 drafts.subscribe((all) => sessionStorage.setItem(STORAGE, JSON.stringify([...all])));
 
-/** The spec that an edit begins from. */
-export function baseOf(resource: Resource | undefined): Spec {
-  const builtIn = resource && !resource.version && mannerOf(resource.kind).replacesDefault;
-  return (builtIn ? resource.inherited : undefined) ?? resource?.spec ?? {};
-}
-
 export function freshDraft({ kind, name }: Named): Draft {
   const resource = resources.value?.get(keyOf({ kind, name }));
-  return { kind, name, version: resource?.version ?? "", base: baseOf(resource), spec: baseOf(resource) };
+  const spec = resource?.spec ?? {};
+  return { kind, name, version: resource?.version ?? "", base: spec, spec };
 }
 
 /** Sets one field of an object's draft, or unsets it. */

@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import type { Resource } from "../../gen/nova/workspace/v1/workspace_pb";
-import { baseOf, type Draft, drafts, type Named } from "./drafts";
-import { HOUSEHOLD, mannerOf } from "./kinds";
+import { type Draft, drafts, type Named } from "./drafts";
+import { HOUSEHOLD } from "./kinds";
 import { type Path, type Spec, textOf, type Value, valueAt } from "./spec";
 import { keyOf, resources } from "./store";
 import { spell } from "./wording";
@@ -20,8 +20,8 @@ const MAX_DEPTH = 16;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 function toEntry({ kind, name }: Named, resource: Resource | undefined, draft?: Draft): Entry {
-  const spec = draft?.spec ?? baseOf(resource);
-  const inherited = mannerOf(kind).replacesDefault ? undefined : resource?.inherited;
+  const spec = draft?.spec ?? resource?.spec ?? {};
+  const inherited = resource?.inherited;
   const given = [spec.displayName, spec.assistantName, inherited?.displayName, inherited?.assistantName];
   return { kind, name, spec, inherited, resource, draft, title: given.map(textOf).find(Boolean) ?? spell(name) };
 }

@@ -12,8 +12,6 @@ interface Manner {
   readonly oneOf?: { readonly label: string; readonly fields: readonly string[] };
   /** Groups that mean something even when empty. */
   readonly switches?: readonly string[];
-  /** A manifest takes the place of the built-in object, where other kinds refine it. */
-  readonly replacesDefault?: boolean;
   /** Whose values hold where the spec is silent. */
   readonly source?: string;
 }
@@ -21,7 +19,6 @@ interface Manner {
 const ENGINE = {
   oneOf: { label: "Who runs it", fields: ["hosted", "external"] },
   switches: ["hosted.cpuFallback"],
-  replacesDefault: true,
 };
 
 const MANNERS: Readonly<Record<string, Manner>> = {
