@@ -3,91 +3,24 @@ package identity_test
 import (
 	"bytes"
 	"context"
-	"database/sql"
-	"net"
+	"crypto/sha256"
 	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
-	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
-	"nova.home.arpa/nova/internal/pki/pkitest"
 	"nova.home.arpa/nova/internal/rpc"
-	"nova.home.arpa/nova/workloads/home/config"
-	"nova.home.arpa/nova/workloads/home/identity"
 	"nova.home.arpa/nova/workloads/home/store"
 )
-
-const day = 24 * time.Hour
-
-type home struct {
-	*identity.Service
-	t  *testing.T
-	db *sql.DB
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func open(t *testing.T, dir string) home {
-	db := must(store.Open(t.Context(), filepath.Join(dir, "nova.db")))
-	t.Cleanup(func() { db.Close() })
-	return home{must(identity.New(t.Context(), db, new(latest.Value[*config.Compiled]))), t, db}
-}
-
-func (h home) link() string {
-	return must(h.CreateLoginLink(h.t.Context(), nil)).GetToken()
-}
-
-func (h home) login(link string) (string, codes.Code) {
-	started, err := h.Login(h.t.Context(), &identityv1.LoginRequest{LinkToken: link})
-	return started.GetSessionToken(), status.Code(err)
-}
-
-func (h home) signIn() string {
-	return must(h.Login(h.t.Context(), &identityv1.LoginRequest{LinkToken: h.link()})).GetSessionToken()
-}
-
-// wantPerson takes an empty person for a refusal.
-func (h home) wantPerson(session, want string) {
-	h.t.Helper()
-	found, err := h.GetSession(h.t.Context(), &identityv1.GetSessionRequest{SessionToken: session})
-	if got := found.GetSession().GetPerson(); got != want || want == "" && status.Code(err) != codes.Unauthenticated {
-		h.t.Errorf("session is of %q (%v), want %q", got, err, want)
-	}
-}
-
-func (h home) as(session string) context.Context {
-	found := must(h.GetSession(h.t.Context(), &identityv1.GetSessionRequest{SessionToken: session})).GetSession()
-	return rpc.ForVisitor(h.t.Context(), &accessv1.Visitor{Person: found.GetPerson(), SessionId: found.GetId(), Rights: found.GetRights()})
-}
-
-func (h home) serve() func(pki.Role) identityv1.IdentityServiceClient {
-	household := pkitest.New(h.t)
-	server := rpc.NewServer(household.Credentials(pki.Home, ""), identity.Callers)
-	h.Register(server)
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	go func() { _ = server.Serve(listener) }()
-	h.t.Cleanup(server.Stop)
-	return func(role pki.Role) identityv1.IdentityServiceClient {
-		conn := must(rpc.Dial(listener.Addr().String(), household.Credentials(role, ""), pki.Home))
-		h.t.Cleanup(func() { conn.Close() })
-		return identityv1.NewIdentityServiceClient(conn)
-	}
-}
 
 func TestLinkSignsInOnceAmongRacingBrowsers(t *testing.T) {
 	h := open(t, t.TempDir())
@@ -181,7 +114,7 @@ func TestSignInsAreRememberedAfterSigningOut(t *testing.T) {
 	want(false, 0)
 	session := h.signIn()
 	want(true, 1)
-	must(h.serve()(pki.Dashboard).Logout(h.as(session), &identityv1.LogoutRequest{}))
+	must(h.serve()(pki.Dashboard).Logout(rpc.ForVisitor(t.Context(), h.visitor(session)), &identityv1.LogoutRequest{}))
 	want(true, 0)
 }
 
@@ -204,7 +137,7 @@ func TestRevokingEndsWatchesAndLinks(t *testing.T) {
 	phone, wall, link := h.signIn(), h.signIn(), h.link()
 	wantPhoneEnd, wantWallEnd := watch(phone), watch(wall)
 
-	must(dashboard.Logout(h.as(phone), &identityv1.LogoutRequest{}))
+	must(dashboard.Logout(rpc.ForVisitor(ctx, h.visitor(phone)), &identityv1.LogoutRequest{}))
 	wantPhoneEnd()
 	h.wantPerson(wall, rpc.Owner)
 
@@ -217,13 +150,41 @@ func TestRevokingEndsWatchesAndLinks(t *testing.T) {
 	}
 }
 
-func TestOnlyTheCLIMakesLinks(t *testing.T) {
+func TestOnlyTheCLIAndKiosksMakeLinksUnasked(t *testing.T) {
 	as := open(t, t.TempDir()).serve()
-	for role, want := range map[pki.Role]codes.Code{
-		pki.CLI: codes.OK, pki.Dashboard: codes.Unauthenticated, pki.Turn: codes.PermissionDenied, pki.Satellite: codes.PermissionDenied,
+	for role, want := range map[pki.Role][2]codes.Code{
+		pki.CLI:       {codes.OK, codes.OK},
+		pki.Kiosk:     {codes.PermissionDenied, codes.OK},
+		pki.Dashboard: {codes.Unauthenticated, codes.PermissionDenied},
+		pki.Turn:      {codes.PermissionDenied, codes.PermissionDenied},
+		pki.Satellite: {codes.PermissionDenied, codes.PermissionDenied},
 	} {
-		if _, err := as(role).CreateLoginLink(t.Context(), &identityv1.CreateLoginLinkRequest{}); status.Code(err) != want {
-			t.Errorf("%s got %v, want %v", role, err, want)
+		_, personErr := as(role).CreateLoginLink(t.Context(), &identityv1.CreateLoginLinkRequest{})
+		_, panelErr := as(role).CreatePanelLink(t.Context(), &identityv1.CreatePanelLinkRequest{Panel: "hall"})
+		if got := [2]codes.Code{status.Code(personErr), status.Code(panelErr)}; got != want {
+			t.Errorf("%s got %v, want %v", role, got, want)
 		}
 	}
+}
+
+func TestAKioskPairsOnlyAsItsOwnPanel(t *testing.T) {
+	h := open(t, t.TempDir())
+	link := must(h.serve()(pki.Kiosk).CreatePanelLink(t.Context(), &identityv1.CreatePanelLinkRequest{Panel: "another"}))
+	session, _ := h.login(link.GetToken())
+	if got := h.session(session); got.GetPanel() != certificateName || got.GetPerson() != "" || len(got.GetRights()) != 2 {
+		t.Errorf("got {%v}, want the panel %s with ordinary rights", got, certificateName)
+	}
+}
+
+func TestSessionsOfTheFirstSchemaStaySignedIn(t *testing.T) {
+	dir := t.TempDir()
+	db := must(store.Open(t.Context(), filepath.Join(dir, "nova.db")))
+	first := fstest.MapFS{"00001_sessions.sql": {Data: must(os.ReadFile("migrations/00001_sessions.sql"))}}
+	if err := store.Migrate(t.Context(), db, "identity", first); err != nil {
+		t.Fatal(err)
+	}
+	digest := sha256.Sum256([]byte("old"))
+	must(db.Exec(`INSERT INTO identity_sessions VALUES (?, 'owner', 0, ?)`, digest[:], time.Now().Add(day).Unix()))
+	db.Close()
+	open(t, dir).wantPerson("old", rpc.Owner)
 }
