@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"net/http"
@@ -263,7 +264,8 @@ func TestAChangeOfRoleReachesOpenStreamsAndTokens(t *testing.T) {
 
 func TestAnAdultCannotMakeThemselvesAnOwner(t *testing.T) {
 	h := start(t, host.Options{})
-	const promotion = `{"yaml":"apiVersion: nova.home.arpa/v1\nkind: Person\nmetadata: {name: adult}\nspec: {role: owner}"}`
+	manifest := "apiVersion: nova.home.arpa/v1\nkind: Person\nmetadata: {name: adult}\nspec: {role: owner}"
+	promotion := `{"content":"` + base64.StdEncoding.EncodeToString([]byte(manifest)) + `"}`
 	h.person("adult").want("POST import", promotion, http.StatusForbidden, "owner")
 	h.person("owner").want("POST import", promotion, http.StatusOK, "")
 }

@@ -1,5 +1,6 @@
 import "./identity.css";
 import { session } from "../api/http";
+import { Orb } from "../orb/Orb";
 import { lazy } from "../views/lazy";
 import { Prose } from "../views/parts";
 import { signInProblem } from "./session";
@@ -12,7 +13,9 @@ export function SignIn() {
   return (
     <main class="id-welcome">
       <header>
-        <div class="id-orb" />
+        <div class="id-orb">
+          <Orb look="idle" />
+        </div>
         <h1>{signedOut ? "Sign in to Nova" : "Waiting for Nova"}</h1>
         {signInProblem.value && (
           <p role="alert">
