@@ -46,6 +46,7 @@ var admitted = map[string]string{
 	"GET house":    signedIn,
 	"GET status":   signedIn,
 	"GET events":   signedIn,
+	"GET screens":  signedIn,
 	"GET presence": signedIn,
 	"GET apps":     signedIn,
 
@@ -53,9 +54,11 @@ var admitted = map[string]string{
 	"POST say":        controllers,
 	"POST say/stream": controllers,
 	"GET talk":        controllers,
+	"POST due/cancel": controllers,
 	"POST moods":      controllers,
 	"POST moods/end":  controllers,
 
+	"GET activity":   adults,
 	"GET resources":  adults,
 	"POST resources": adults,
 	"GET schemas":    adults,
