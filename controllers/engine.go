@@ -82,7 +82,9 @@ func (r *engineReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 	}
 
 	demands := r.demands(houses, cards)
-	r.decisions = placement.Place(placement.Snapshot{Cards: cards.distinctCards(), Engines: demands, Tenants: cards.tenants})
+	snapshot := placement.Snapshot{Cards: cards.distinctCards(), Engines: demands, Tenants: cards.tenants}
+	r.decisions = placement.Place(snapshot)
+	r.resources.SetPlacement(snapshot, r.decisions)
 
 	wait, problems := renewalCheck, map[string]string{}
 	for _, house := range houses {

@@ -5,6 +5,7 @@ package controllers_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -127,5 +128,161 @@ var _ = Describe("The Resources service", func() {
 		Expect(err).To(MatchError(And(ContainSubstring("exceeded quota"), ContainSubstring("were undone"))))
 		h.awaitGone("one", &v1.Zone{})
 		Expect(get(h, "loft", &v1.Zone{}).Spec.Aliases).To(ConsistOf("attic"))
+	})
+
+	Context("for the workspace", func() {
+		record := func(kind, name string) *resourcesv1.Record {
+			GinkgoHelper()
+			listed, err := cli.List(background, &resourcesv1.ListRequest{})
+			Expect(err).NotTo(HaveOccurred())
+			for _, record := range listed.GetRecords() {
+				if manifest.KeyOf(record.GetObject()) == (manifest.Key{Kind: kind, Name: name}) {
+					return record
+				}
+			}
+			return nil
+		}
+		at := func(kind, name string) []*resourcesv1.Ref {
+			return []*resourcesv1.Ref{{Kind: kind, Name: name, Version: record(kind, name).GetVersion()}}
+		}
+		save := func(request *resourcesv1.ApplyRequest) (*resourcesv1.ApplyResponse, error) {
+			request.FromWorkspace, request.Preview = true, true
+			return cli.Apply(background, request)
+		}
+		conflict := WithTransform(status.Code, Equal(codes.Aborted))
+		claims := func(name string) (said []string) {
+			for _, claim := range record(v1.KindZone, name).GetClaims() {
+				said = append(said, claim.GetField()+" "+claim.GetManager())
+			}
+			return said
+		}
+		kubectl := func(text string, arguments ...string) {
+			GinkgoHelper()
+			Expect(cluster.Kubectl(background, "---\n"+text, append(arguments, "-n", h.namespace)...)).Error().NotTo(HaveOccurred())
+		}
+
+		It("takes an edit by kubectl for a conflict, and a new status for none", func() {
+			h.apply(v1.KindZone, "loft", "aliases: [attic]")
+			seen, absent := at(v1.KindZone, "loft"), at(v1.KindZone, "shed")
+			h.startHome()
+			Eventually(h.ready(&v1.Zone{}, "loft")).Should(HavePrefix("True"))
+			Expect(save(&resourcesv1.ApplyRequest{Objects: objects(zone("loft", "displayName: Top")), Expected: seen})).To(HaveField("Problems", BeEmpty()))
+			Expect(record(v1.KindZone, "loft").GetDeclared()).To(And(ContainSubstring("Top"), Not(ContainSubstring("workspace"))))
+
+			seen = at(v1.KindZone, "loft")
+			kubectl("", "patch", "zone", "loft", "--type=merge", "-p", `{"spec":{"excluded":true}}`)
+			h.apply(v1.KindZone, "shed", "")
+			for _, request := range []*resourcesv1.ApplyRequest{
+				{Objects: objects(zone("loft", "displayName: Mine")), Expected: seen},
+				{Removals: seen, Expected: seen},
+				{Objects: objects(zone("shed", "displayName: Mine")), Expected: absent},
+			} {
+				_, err := save(request)
+				Expect(err).To(conflict)
+			}
+			Expect(get(h, "loft", &v1.Zone{}).Spec).To(Equal(v1.ZoneSpec{DisplayName: "Top", Excluded: true}))
+		})
+
+		It("removes, and remembers that it did", func() {
+			h.apply(v1.KindZone, "loft", "")
+			h.apply(v1.KindSatellite, "hall", "zone: loft, node: {name: attic}")
+			household := at(v1.KindHousehold, "home")
+			for _, kept := range [][]*resourcesv1.Ref{at(v1.KindSatellite, "hall"), household} {
+				Expect(save(&resourcesv1.ApplyRequest{Removals: kept})).To(HaveField("Problems", ConsistOf(HaveField("Message", ContainSubstring("cannot be removed")))))
+			}
+			loft := at(v1.KindZone, "loft")
+			Expect(save(&resourcesv1.ApplyRequest{Removals: loft, DryRun: true})).To(HaveField("Applied", ConsistOf(HaveField("Effect", "removed"))))
+			Expect(save(&resourcesv1.ApplyRequest{Removals: loft, Expected: loft})).To(HaveField("Problems", BeEmpty()))
+			Expect(record(v1.KindZone, "loft")).To(BeNil())
+			Expect(save(&resourcesv1.ApplyRequest{Expected: household, DryRun: true})).To(HaveField("Preview.RemovedInWorkspace", ConsistOf(HaveField("Name", "loft"))))
+		})
+
+		It("names who manages a field, also once the workspace has taken it", func() {
+			for name, arguments := range map[string][]string{
+				"Flux": {"--server-side", "--field-manager=kustomize-controller"}, "Argo CD": {"--field-manager=argocd-controller"},
+				"Helm": {"--server-side", "--field-manager=helm"}, "kubectl apply": nil,
+			} {
+				id := strings.ToLower(name[:4])
+				kubectl(zone(id, "displayName: Theirs, aliases: [den]"), append([]string{"apply", "-f", "-"}, arguments...)...)
+				Expect(claims(id)).To(ConsistOf("spec.aliases "+name, "spec.displayName "+name))
+			}
+			Expect(save(&resourcesv1.ApplyRequest{Objects: objects(zone("flux", "displayName: Ours, aliases: [den], excluded: true"))})).Error().NotTo(HaveOccurred())
+			Expect(claims("flux")).To(ConsistOf("spec.aliases Flux", "spec.displayName Flux"))
+			Expect(record(v1.KindZone, "flux").GetEdited()).To(ConsistOf("spec.displayName", "spec.excluded"))
+
+			kubectl(zone("flux", "displayName: Theirs, aliases: [den]"), "apply", "-f", "-", "--server-side", "--force-conflicts", "--field-manager=kustomize-controller")
+			Expect(record(v1.KindZone, "flux").GetEdited()).To(ConsistOf("spec.excluded"))
+		})
+
+		It("foresees the placement that then happens, and shows each card's promises", func() {
+			first, second := addCard("attic", 0), addCard("attic", 1)
+			home, engine := h.startHome(), &v1.InferenceEngine{}
+			Eventually(household{}.condition(&v1.Accelerator{}, second.Name, v1.ConditionUsable)).Should(HavePrefix("True"))
+			h.apply(v1.KindInferenceEngine, "language", language(4000))
+			Eventually(h.condition(engine, "language", v1.ConditionPlaced)).Should(HavePrefix("True"))
+			editStatus(first, func() { first.Status.Product, first.Status.UsedMiB = "GTX 1070", 0 })
+			foresee := func(name, spec string) map[string]string {
+				GinkgoHelper()
+				response, err := save(&resourcesv1.ApplyRequest{Objects: objects(document(v1.KindInferenceEngine, name, spec)), DryRun: true})
+				Expect(err).NotTo(HaveOccurred())
+				seats := map[string]string{}
+				for _, seat := range response.GetPreview().GetSeatsAfter() {
+					seats[seat.GetName()] = seat.GetPlace() + seat.GetRefusal()
+				}
+				return seats
+			}
+			Expect(foresee("language", language(9000))).To(HaveKeyWithValue("language", HavePrefix("needs 9,000 MiB; gpu-0 on attic has 7,168 free")))
+			foreseen := foresee("recognition", recognition)
+			Expect([]string{foreseen["language"], foreseen["recognition"]}).To(ConsistOf("gpu-0 on attic", "gpu-1 on attic"))
+
+			h.apply(v1.KindInferenceEngine, "recognition", recognition)
+			Eventually(h.condition(engine, "recognition", v1.ConditionPlaced)).Should(HavePrefix("True"))
+			survey, err := home.Survey(background, &resourcesv1.SurveyRequest{})
+			Expect(err).NotTo(HaveOccurred())
+			promised := map[string]string{}
+			for _, machine := range survey.GetMachines() {
+				for _, gpu := range machine.GetGpus() {
+					Expect(gpu.GetMemory().GetTotalMib()).To(BeEquivalentTo(8192))
+					for _, promise := range gpu.GetPromises() {
+						promised[gpu.GetName()+" on "+machine.GetName()] = fmt.Sprint(promise.GetEngine(), " ", promise.GetMib())
+					}
+				}
+			}
+			Expect(promised).To(Equal(map[string]string{foreseen["language"]: "language 4000", foreseen["recognition"]: "recognition 1300"}))
+		})
+
+		It("reports a node's size, its trouble, and its memory in use where a metrics server tells", func() {
+			node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "barn"}}
+			Expect(cluster.Create(background, node)).To(Succeed())
+			DeferCleanup(func() { Expect(cluster.Delete(background, node)).To(Succeed()) })
+			home := h.dial("nova-home-tls")
+			barn := func() (*resourcesv1.Machine, error) {
+				survey, err := home.Survey(background, &resourcesv1.SurveyRequest{})
+				for _, machine := range survey.GetMachines() {
+					if machine.GetName() == node.Name {
+						return machine, nil
+					}
+				}
+				return &resourcesv1.Machine{}, err
+			}
+			Eventually(barn).Should(HaveField("Problems", ConsistOf(ContainSubstring("not answering"))))
+			editStatus(node, func() {
+				node.Status.Capacity = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("4"), corev1.ResourceMemory: resource.MustParse("8Gi")}
+				node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: "True"}, {Type: corev1.NodeDiskPressure, Status: "True"}}
+			})
+			Eventually(barn).Should(And(HaveField("Problems", ConsistOf(ContainSubstring("short of disk"))), HaveField("Cores", BeEquivalentTo(4)),
+				HaveField("Memory.TotalMib", BeEquivalentTo(8192)), HaveField("Memory.UsedMib", BeNil())))
+
+			// A custom resource of the same shape stands in for the metrics server.
+			kubectl(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: nodes.metrics.k8s.io, annotations: {api-approved.kubernetes.io: unapproved}},
+  spec: {group: metrics.k8s.io, scope: Cluster, names: {plural: nodes, kind: NodeMetrics}, versions: [{name: v1beta1, served: true, storage: true,
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`, "create", "-f", "-")
+			DeferCleanup(func() { kubectl("", "delete", "crd", "nodes.metrics.k8s.io") })
+			Eventually(func() error {
+				return h.try("{apiVersion: metrics.k8s.io/v1beta1, kind: NodeMetrics, metadata: {name: barn}, usage: {memory: 3145728Ki}}")
+			}).Should(Succeed())
+			Eventually(barn).Should(HaveField("Memory.UsedMib", HaveValue(BeEquivalentTo(3072))))
+		})
 	})
 })

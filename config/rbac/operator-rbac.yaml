@@ -15,6 +15,9 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, watch]
+  - apiGroups: [metrics.k8s.io]
+    resources: [nodes]
+    verbs: [list]
   - apiGroups: [nova.home.arpa]
     resources: [accelerators]
     verbs: [list, watch]
@@ -26,7 +29,7 @@ rules:
     verbs: [create, patch]
   - apiGroups: [nova.home.arpa]
     resources: [households, zones, devices, satellites, voiceprofiles, ttsengines, inferenceengines, people, panels, themes, apps]
-    # It deletes only to undo an Apply that failed halfway.
+    # It deletes what is removed in the workspace, and to undo an Apply that failed halfway.
     verbs: [get, list, watch, create, update, delete]
   - apiGroups: [nova.home.arpa]
     resources: [households/status, zones/status, devices/status, satellites/status, voiceprofiles/status, ttsengines/status, inferenceengines/status, people/status, panels/status, themes/status, apps/status]

@@ -1,7 +1,6 @@
 package resources
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,30 +13,26 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/serializer"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
-	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/manifest"
 )
 
 // writeTime bounds the writing, which a caller that hangs up must not cut in half.
 const writeTime = 5 * time.Minute
 
-var decoder = func() runtime.Decoder {
-	scheme := runtime.NewScheme()
-	utilruntime.Must(v1.AddToScheme(scheme))
-	return serializer.NewCodecFactory(scheme).UniversalDeserializer()
-}()
+const fieldOwner = "nova-apply"
 
-// change takes one object from before, which is nil for a new one, to after.
+var errOvertaken = errors.New("someone else changed it meanwhile")
+
+// change takes one object from before, which is nil for a new one, to after, which is nil for a removal.
 type change struct {
 	entry         manifest.Entry
 	before, after *resourcesv1.Object
+	// notes are written with an edit from the workspace, and are nil otherwise.
+	notes *notes
 }
 
 // Apply implements ResourcesService. Kubernetes has no transactions, so every write is tried as a
@@ -47,7 +42,7 @@ func (s *Service) Apply(ctx context.Context, request *resourcesv1.ApplyRequest) 
 	if err != nil {
 		return nil, err
 	}
-	wanted, problems := manifest.AdmitAll(request.GetObjects())
+	wanted, problems := manifest.AdmitRequest(request)
 	if len(problems) > 0 {
 		return &resourcesv1.ApplyResponse{Problems: problems}, nil
 	}
@@ -62,14 +57,28 @@ func (s *Service) Apply(ctx context.Context, request *resourcesv1.ApplyRequest) 
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	changes, applied, problems := plan(stored, wanted.Entries)
+	if err := manifest.CheckVersions(request.GetExpected(), stored.versionOf); err != nil {
+		return nil, err
+	}
+	changes, applied, problems := plan(stored.wires(), wanted)
+	for i, c := range changes {
+		if request.GetFromWorkspace() && c.after != nil {
+			changes[i].notes = stored[c.entry.Key].notesAfter(c.after)
+		}
+	}
 	if len(problems) == 0 {
 		if problems, err = s.rehearse(ctx, namespace, changes); err != nil {
-			return nil, unavailable(err)
+			return nil, err
 		}
 	}
 	if len(problems) > 0 {
 		return &resourcesv1.ApplyResponse{Problems: problems}, nil
+	}
+	response := &resourcesv1.ApplyResponse{Applied: applied}
+	if request.GetPreview() {
+		if response.Preview, err = s.preview(namespace, stored, changes); err != nil {
+			return nil, err
+		}
 	}
 	if !request.GetDryRun() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTime)
@@ -77,28 +86,15 @@ func (s *Service) Apply(ctx context.Context, request *resourcesv1.ApplyRequest) 
 		if err := s.commit(ctx, namespace, changes); err != nil {
 			return nil, status.Error(codes.Aborted, err.Error())
 		}
+		if request.GetFromWorkspace() {
+			s.noteRemovals(ctx, namespace, changes)
+		}
 	}
-	return &resourcesv1.ApplyResponse{Applied: applied}, nil
+	return response, nil
 }
 
 func unavailable(err error) error {
 	return status.Errorf(codes.Unavailable, "%v; nothing was written, so apply again when the Kubernetes API answers", err)
-}
-
-func (s *Service) stored(ctx context.Context, namespace string) (map[manifest.Key]*resourcesv1.Object, error) {
-	objects, err := s.list(ctx, s.Live, kinds, client.InNamespace(namespace))
-	if err != nil {
-		return nil, err
-	}
-	stored := make(map[manifest.Key]*resourcesv1.Object, len(objects))
-	for _, object := range objects {
-		wire, err := manifest.Object(object)
-		if err != nil {
-			return nil, err
-		}
-		stored[manifest.KeyOf(wire)] = wire
-	}
-	return stored, nil
 }
 
 func plan(stored map[manifest.Key]*resourcesv1.Object, wanted []manifest.Entry) (changes []change, applied []*resourcesv1.Applied, problems []*resourcesv1.Problem) {
@@ -107,18 +103,27 @@ func plan(stored map[manifest.Key]*resourcesv1.Object, wanted []manifest.Entry) 
 	for _, entry := range wanted {
 		before, effect := stored[entry.Key], "changed"
 		switch {
+		case entry.Object == nil && before == nil:
+			effect = "unchanged"
+		case entry.Object == nil:
+			effect = "removed"
 		case before == nil:
 			effect = "created"
 		case holds(before, entry.Object):
 			effect = "unchanged"
 		}
 		applied = append(applied, &resourcesv1.Applied{Kind: entry.Kind, Name: entry.Name, Effect: effect})
-		if effect != "unchanged" {
+		switch effect {
+		case "unchanged":
+			continue
+		case "removed":
+			problems = append(problems, manifest.Irremovable(before)...)
+		default:
 			problems = append(problems, manifest.Protected(before, entry.Object)...)
-			changes = append(changes, change{entry: entry, before: before, after: entry.Object})
-			delete(untouched, entry.Key)
 			touched = append(touched, entry.Object)
 		}
+		changes = append(changes, change{entry: entry, before: before, after: entry.Object})
+		delete(untouched, entry.Key)
 	}
 	// A conflict that kubectl let in is blamed on a stored object, and must not block other changes.
 	for _, problem := range manifest.CheckSet(append(slices.Collect(maps.Values(untouched)), touched...)) {
@@ -132,21 +137,9 @@ func plan(stored map[manifest.Key]*resourcesv1.Object, wanted []manifest.Entry) 
 // holds reports whether writing wanted over stored would change nothing.
 func holds(stored, wanted *resourcesv1.Object) bool {
 	before, after := content(stored), content(wanted)
-	return sameSpec(stored, wanted) &&
+	return manifest.SameSpec(stored, wanted) &&
 		maps.Equal(before.GetLabels(), labels.Merge(before.GetLabels(), after.GetLabels())) &&
 		maps.Equal(before.GetAnnotations(), labels.Merge(before.GetAnnotations(), after.GetAnnotations()))
-}
-
-// sameSpec compares through the Go types, to which "excluded: false" and nothing are the same.
-func sameSpec(a, b *resourcesv1.Object) bool { return bytes.Equal(typedSpec(a), typedSpec(b)) }
-
-func typedSpec(object *resourcesv1.Object) []byte {
-	if typed, _, err := decoder.Decode(object.GetJson(), nil, nil); err == nil {
-		if again, err := manifest.Object(typed.(v1.Object)); err == nil {
-			object = again
-		}
-	}
-	return manifest.Spec(object)
 }
 
 func content(object *resourcesv1.Object) *unstructured.Unstructured {
@@ -159,10 +152,13 @@ func content(object *resourcesv1.Object) *unstructured.Unstructured {
 func (s *Service) rehearse(ctx context.Context, namespace string, changes []change) (problems []*resourcesv1.Problem, err error) {
 	for _, c := range changes {
 		err := s.write(ctx, client.NewDryRunClient(s.Writer), namespace, c)
-		if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) {
+		switch {
+		case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):
 			problems = append(problems, c.entry.Problem("", "the cluster refuses it: "+err.Error(), "change the manifest, or the policy that refuses it"))
-		} else if err != nil {
-			return nil, fmt.Errorf("try %s: %w", c.entry.Key, err)
+		case errors.Is(err, errOvertaken), apierrors.IsAlreadyExists(err), c.before != nil && apierrors.IsNotFound(err):
+			return nil, manifest.Conflicted(c.entry.String() + " was changed")
+		case err != nil:
+			return nil, unavailable(fmt.Errorf("try %s: %w", c.entry.Key, err))
 		}
 	}
 	return problems, nil
@@ -190,19 +186,17 @@ func (s *Service) commit(ctx context.Context, namespace string, changes []change
 
 // write replaces the spec, as a file would, and adds to labels and annotations, which other tools share.
 func (s *Service) write(ctx context.Context, writer client.Client, namespace string, c change) error {
-	writer = client.WithFieldOwner(writer, "nova-apply")
+	writer = client.WithFieldOwner(writer, fieldOwner)
 	placed := func(object *resourcesv1.Object) *unstructured.Unstructured {
 		decoded := content(object)
 		decoded.SetNamespace(namespace)
 		return decoded
 	}
-	switch {
-	case c.before == nil:
-		return writer.Create(ctx, placed(c.after))
-	case c.after == nil:
-		return writer.Delete(ctx, placed(c.before))
+	if c.before == nil {
+		created := placed(c.after)
+		c.notes.annotate(created)
+		return writer.Create(ctx, created)
 	}
-	wanted := placed(c.after)
 	// A conflict is most often the operator's own write of the status.
 	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		current := placed(c.before)
@@ -213,12 +207,17 @@ func (s *Service) write(ctx context.Context, writer client.Client, namespace str
 		if err != nil {
 			return err
 		}
-		if !sameSpec(&resourcesv1.Object{Json: encoded}, c.before) {
-			return errors.New("someone else changed it meanwhile")
+		if !manifest.SameSpec(&resourcesv1.Object{Kind: c.before.GetKind(), Json: encoded}, c.before) {
+			return errOvertaken
 		}
+		if c.after == nil {
+			return writer.Delete(ctx, current, client.Preconditions{ResourceVersion: new(current.GetResourceVersion())})
+		}
+		wanted := placed(c.after)
 		current.Object["spec"] = wanted.Object["spec"]
 		current.SetLabels(labels.Merge(current.GetLabels(), wanted.GetLabels()))
 		current.SetAnnotations(labels.Merge(current.GetAnnotations(), wanted.GetAnnotations()))
+		c.notes.annotate(current)
 		return writer.Update(ctx, current)
 	})
 }

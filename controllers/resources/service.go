@@ -21,6 +21,7 @@ import (
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/controllers/placement"
 	"nova.home.arpa/nova/controllers/reports"
 	"nova.home.arpa/nova/controllers/roster"
 	"nova.home.arpa/nova/controllers/workload"
@@ -34,6 +35,8 @@ import (
 var Callers = rpc.Callers{
 	resourcesv1.ResourcesService_Watch_FullMethodName:  {pki.Home, pki.CLI},
 	resourcesv1.ResourcesService_Apply_FullMethodName:  {pki.Home, pki.CLI},
+	resourcesv1.ResourcesService_List_FullMethodName:   {pki.Home, pki.CLI},
+	resourcesv1.ResourcesService_Survey_FullMethodName: {pki.Home},
 	resourcesv1.ResourcesService_Report_FullMethodName: {pki.Home},
 }
 
@@ -50,7 +53,7 @@ type Service struct {
 
 	// Cache answers Watch, and so keeps answering while the API server is away.
 	Cache cache.Cache
-	// Live and Writer carry out Apply.
+	// Live and Writer carry out List and Apply.
 	Live    client.Reader
 	Writer  client.Client
 	Rosters roster.Reader
@@ -60,6 +63,8 @@ type Service struct {
 	// changes wakes watchers.
 	changes  latest.Value[struct{}]
 	problems latest.Value[map[string]string]
+	// seating is the last placement, with each engine on the card that it was given.
+	seating latest.Value[placement.Snapshot]
 }
 
 // Follow subscribes to the cache. Call it before serving.

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "nova.home.arpa/nova/api/v1"
@@ -59,33 +61,44 @@ type Reader struct {
 
 // Read returns a namespace's Household, which is nil when it has none, and its engines in a fixed order.
 func (r Reader) Read(ctx context.Context, namespace string) (*v1.Household, []Engine, error) {
-	var (
-		households v1.HouseholdList
-		profiles   v1.VoiceProfileList
-		voices     v1.TTSEngineList
-		models     v1.InferenceEngineList
-	)
-	for _, list := range []client.ObjectList{&households, &profiles, &voices, &models} {
+	lists := []client.ObjectList{&v1.HouseholdList{}, &v1.VoiceProfileList{}, &v1.TTSEngineList{}, &v1.InferenceEngineList{}}
+	for _, list := range lists {
 		if err := r.Client.List(ctx, list, client.InNamespace(namespace)); err != nil {
 			return nil, nil, fmt.Errorf("list the engines of %s: %w", namespace, err)
 		}
 	}
-	var engines []Engine
-	for i := range voices.Items {
-		engine, _ := Of(&voices.Items[i])
-		engines = append(engines, engine)
+	var objects []v1.Object
+	for _, list := range lists {
+		_ = meta.EachListItem(list, func(item runtime.Object) error { // It fails only if this function does.
+			objects = append(objects, item.(v1.Object))
+			return nil
+		})
 	}
-	for i := range models.Items {
-		engine, _ := Of(&models.Items[i])
-		engines = append(engines, engine)
+	household, engines := r.Among(objects)
+	return household, engines, nil
+}
+
+// Among is Read for one namespace's objects, which need not be stored.
+func (r Reader) Among(objects []v1.Object) (household *v1.Household, engines []Engine) {
+	var profiles []v1.VoiceProfile
+	for _, object := range objects {
+		if engine, isEngine := Of(object); isEngine {
+			engines = append(engines, engine)
+		}
+		switch object := object.(type) {
+		case *v1.Household:
+			if object.DeletionTimestamp == nil {
+				household = object
+			}
+		case *v1.VoiceProfile:
+			profiles = append(profiles, *object)
+		}
 	}
-	var household *v1.Household
-	if len(households.Items) > 0 && households.Items[0].DeletionTimestamp == nil {
-		household = &households.Items[0]
-		engines = r.complete(household, profiles.Items, engines)
+	if household != nil {
+		engines = r.complete(household, profiles, engines)
 	}
 	slices.SortFunc(engines, func(a, b Engine) int { return cmp.Compare(a.Key(), b.Key()) })
-	return household, engines, nil
+	return household, engines
 }
 
 func (r Reader) complete(household *v1.Household, profiles []v1.VoiceProfile, engines []Engine) []Engine {

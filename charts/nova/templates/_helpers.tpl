@@ -27,7 +27,7 @@ app.kubernetes.io/component: {{ . }}
 {{- define "nova.householdRules" -}}
 - apiGroups: [nova.home.arpa]
   resources: [households, zones, devices, satellites, voiceprofiles, ttsengines, inferenceengines, people, panels, themes, apps]
-  # It deletes only to undo an Apply that failed halfway.
+  # It deletes what is removed in the workspace, and to undo an Apply that failed halfway.
   verbs: [get, list, watch, create, update, delete]
 - apiGroups: [nova.home.arpa]
   resources: [households/status, zones/status, devices/status, satellites/status, voiceprofiles/status, ttsengines/status, inferenceengines/status, people/status, panels/status, themes/status, apps/status]
