@@ -35,10 +35,12 @@ type health struct {
 	house    *house.House
 	// voice is nil while turn is silent.
 	voice *householdv1.ReportVoiceRequest
+	// stripProblem may be nil.
+	stripProblem func(satellite string) string
 }
 
 func (s *Service) health(compiled *config.Compiled) health {
-	h := health{compiled: compiled, house: s.State.House.Now()}
+	h := health{compiled: compiled, house: s.State.House.Now(), stripProblem: s.StripProblem}
 	if report := s.voice.Now(); time.Since(report.at) < voiceStaleAfter {
 		h.voice = report.ReportVoiceRequest
 	}
@@ -80,6 +82,10 @@ func (h health) judgeSatellite(verdict *resourcesv1.Verdict) {
 		config.Fail(verdict, "Disconnected", "it is not connected; check that nova-satellite runs and can reach Nova")
 	case connected[i].GetProblem() != "":
 		config.Fail(verdict, cmp.Or(connected[i].GetReason(), "SoundDeviceLost"), "%s", connected[i].GetProblem())
+	}
+	// A satellite works without its strip.
+	if verdict.GetReady() && h.stripProblem != nil {
+		verdict.Message = cmp.Or(h.stripProblem(verdict.GetName()), verdict.GetMessage())
 	}
 }
 

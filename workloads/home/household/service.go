@@ -46,6 +46,8 @@ type Service struct {
 	Journal *journal.Journal
 	// JournalError is why the journal cannot be written, or nil.
 	JournalError func() error
+	// StripProblem is why a satellite's light strip does not follow it, or empty. It may be nil.
+	StripProblem func(satellite string) string
 
 	voice          latest.Value[voiceReport]
 	resourcesError latest.Value[error]
