@@ -9,9 +9,11 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/klauspost/compress/gzhttp"
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -32,10 +34,12 @@ type Options struct {
 
 type server struct {
 	publicURL string
-	apps      identityv1.AppServiceClient
-	identity  identityv1.IdentityServiceClient
-	house     housev1.HouseServiceClient
-	satellite satellitev1.SatelliteServiceClient
+	// complaints keeps strangers from filling the log.
+	complaints rate.Sometimes
+	apps       identityv1.AppServiceClient
+	identity   identityv1.IdentityServiceClient
+	house      housev1.HouseServiceClient
+	satellite  satellitev1.SatelliteServiceClient
 }
 
 // New returns the handler for every route. Its streams last until their requests' contexts end, so
@@ -48,11 +52,12 @@ func New(options Options) (http.Handler, error) {
 		return nil, err
 	}
 	s := &server{
-		publicURL: ingress.PublicURL,
-		apps:      identityv1.NewAppServiceClient(home),
-		identity:  identityv1.NewIdentityServiceClient(home),
-		house:     housev1.NewHouseServiceClient(home),
-		satellite: satellitev1.NewSatelliteServiceClient(turn),
+		complaints: rate.Sometimes{Interval: time.Minute},
+		publicURL:  ingress.PublicURL,
+		apps:       identityv1.NewAppServiceClient(home),
+		identity:   identityv1.NewIdentityServiceClient(home),
+		house:      housev1.NewHouseServiceClient(home),
+		satellite:  satellitev1.NewSatelliteServiceClient(turn),
 	}
 	rest, restErr := newGateway(home, turn)
 	if mux, ok := rest.(*runtime.ServeMux); ok {
@@ -77,7 +82,7 @@ func New(options Options) (http.Handler, error) {
 	public.Handle("GET /assets/{file}", gzhttp.GzipHandler(shell))
 	public.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	public.HandleFunc("GET /readyz", s.ready)
-	public.HandleFunc("GET /api/v1/login", loginOptions)
+	public.HandleFunc("GET /api/v1/login", s.loginOptions)
 	public.Handle("POST /api/v1/login", limitBody(http.HandlerFunc(s.login)))
 	public.Handle("POST /api/v1/pairing/start", limitBody(rest))
 	public.Handle("POST /api/v1/pairing/check", limitBody(rest))

@@ -28,7 +28,7 @@ func (s *server) forwardAuth(redirect int) http.HandlerFunc {
 			App: app, Cookie: cookieValue(r, cookieName), Path: strings.ToValidUTF8(r.Header.Get("X-Forwarded-Uri"), ""), PageUrl: s.publicURL,
 		})
 		if err != nil {
-			refuseApp(w, status.Convert(err))
+			s.refuseApp(w, status.Convert(err))
 			return
 		}
 		header := w.Header()
@@ -40,7 +40,7 @@ func (s *server) forwardAuth(redirect int) http.HandlerFunc {
 		}
 		address, err := url.Parse(checked.GetAppUrl())
 		if err != nil {
-			refuseApp(w, status.Convert(err))
+			s.refuseApp(w, status.Convert(err))
 			return
 		}
 		http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure follows the app's scheme.
@@ -54,13 +54,13 @@ func (s *server) forwardAuth(redirect int) http.HandlerFunc {
 }
 
 // refuseApp writes plain text, which Traefik and Caddy show to the visitor.
-func refuseApp(w http.ResponseWriter, problem *status.Status) {
+func (s *server) refuseApp(w http.ResponseWriter, problem *status.Status) {
 	code := http.StatusForbidden
 	switch problem.Code() {
 	case codes.PermissionDenied:
 	case codes.FailedPrecondition:
 		// nginx shows its own page instead.
-		slog.Warn("an app's proxy was refused", "cause", problem.Message())
+		s.complaints.Do(func() { slog.Warn("an app's proxy was refused", "cause", problem.Message()) })
 	default:
 		code = http.StatusServiceUnavailable
 	}

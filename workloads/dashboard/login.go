@@ -29,10 +29,11 @@ var (
 	errNotByTailscale = status.Error(codes.Unauthenticated, "Tailscale has not said who this is; sign in another way")
 )
 
-// loginOptions tells the sign-in screen whether Tailscale knows who is there.
-func loginOptions(w http.ResponseWriter, r *http.Request) {
+// loginOptions tells the page whether Tailscale knows who is there, and the address to put in links.
+func (s *server) loginOptions(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, http.StatusOK, &structpb.Struct{Fields: map[string]*structpb.Value{
 		"tailscaleLogin": structpb.NewStringValue(tailscaleLogin(r.Context())),
+		"publicUrl":      structpb.NewStringValue(s.publicURL),
 	}})
 }
 

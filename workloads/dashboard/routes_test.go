@@ -181,3 +181,17 @@ func TestPageIsSmallCompressedAndUnderPolicy(t *testing.T) {
 	}
 	t.Logf("script: %.1f KiB", float64(size)/1024)
 }
+
+func TestUnhashedFilesNeedNoSessionAndAreNotKept(t *testing.T) {
+	h := start(t)
+	for _, file := range must(os.ReadDir("web/dist")) {
+		if file.IsDir() {
+			continue
+		}
+		got := h.want("GET /"+file.Name(), "", nil, http.StatusOK, "")
+		if kept := got.header.Get("Cache-Control"); kept != "no-store" {
+			t.Errorf("%s may be cached as %q, though its name outlives its content", file.Name(), kept)
+		}
+	}
+	h.want("GET /absent.png", "", nil, http.StatusNotFound, "")
+}

@@ -2,13 +2,16 @@ import "./identity.css";
 import { useState } from "preact/hooks";
 import { decode, request } from "../api/http";
 import { type Account, ListAccountsResponseSchema } from "../gen/nova/identity/v1/account_pb";
-import { type CreateLoginLinkResponse, CreateLoginLinkResponseSchema } from "../gen/nova/identity/v1/identity_pb";
+import { CreateLoginLinkResponseSchema } from "../gen/nova/identity/v1/identity_pb";
 import { useAction, useAnswer } from "./asking";
 import { Fold, Once, Outcome, Twice } from "./forms";
 import { PairPanel } from "./PairPanel";
 import { pairedAs } from "./rights";
 import { isToken, SignIns } from "./SignIns";
+import { loginOptions } from "./session";
 import { count, day, ROLES } from "./words";
+
+const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
 /** The workspace's section on who can get in. */
 export function Access() {
@@ -42,11 +45,18 @@ function Everyone() {
 
 function Person({ account, onChange }: { account: Account; onChange(): Promise<void> }) {
   const action = useAction();
-  const [link, setLink] = useState<CreateLoginLinkResponse>();
+  const [link, setLink] = useState<{ url: URL; until: string }>();
   const { person, displayName, signIns, passwordLockedUntil, pinLockedUntil } = account;
   const post = (route: string, achieved: string) =>
     action.run(() => request(route, { person }).then(onChange), achieved);
-  const invite = async () => setLink(decode(CreateLoginLinkResponseSchema, await request("links", { person })));
+  async function invite(): Promise<void> {
+    const { publicUrl } = await loginOptions();
+    const { token, expiresAt } = decode(CreateLoginLinkResponseSchema, await request("links", { person }));
+    setLink({
+      url: new URL(`#login=${token}`, publicUrl ? `${publicUrl}/` : location.href),
+      until: day(expiresAt, "short"),
+    });
+  }
   const locked = passwordLockedUntil ?? pinLockedUntil;
   const summary = locked ? "Locked out" : count(signIns.filter((one) => !isToken(one)).length, "browser");
   const facts = [
@@ -89,9 +99,9 @@ function Person({ account, onChange }: { account: Account; onChange(): Promise<v
         </Twice>
       </div>
       {link && (
-        <Once label="Sign-in link" secret={`${location.origin}${location.pathname}#login=${link.token}`}>
-          Send it to {displayName} alone. It works once, until {day(link.expiresAt, "short")}, and lets them choose a
-          new password.
+        <Once label="Sign-in link" secret={link.url.href}>
+          Send it to {displayName} alone. It works once, until {link.until}, and lets them choose a new password.
+          {LOOPBACK.test(link.url.hostname) && " Its address works only on the computer that runs Nova."}
         </Once>
       )}
       <Outcome {...action.outcome} />

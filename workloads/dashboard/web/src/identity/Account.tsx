@@ -25,10 +25,10 @@ export function Account() {
   return (
     <section class="id-account" aria-label="Signed in">
       <p>
-        <strong>{who.displayName}</strong>{" "}
+        <strong>{who.displayName}</strong>
         <span class="small">
-          {ROLES[who.role]}
-          {who.person && !who.hasPassword && " · no password yet"}
+          {who.displayName !== ROLES[who.role] && ` · ${ROLES[who.role]}`}
+          {who.person && !who.hasPassword && " · No password yet"}
         </span>
       </p>
       {who.panel ? (

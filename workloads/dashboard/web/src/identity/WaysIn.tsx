@@ -3,7 +3,7 @@ import { decode, explain, Refusal, request } from "../api/http";
 import { CheckPairingResponseSchema, StartPairingResponseSchema } from "../gen/nova/identity/v1/identity_pb";
 import { useAction } from "./asking";
 import { Field, Form, Outcome } from "./forms";
-import { signInWith } from "./session";
+import { loginOptions, signInWith } from "./session";
 
 const POLL_MS = 1_500;
 
@@ -24,8 +24,8 @@ function Password() {
   const [login, setLogin] = useState("");
   useEffect(() => {
     // Without an answer the password is still on offer.
-    request("login").then(
-      (options) => setLogin((options as { tailscaleLogin: string }).tailscaleLogin),
+    loginOptions().then(
+      (options) => setLogin(options.tailscaleLogin),
       () => undefined,
     );
   }, []);

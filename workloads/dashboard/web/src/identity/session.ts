@@ -22,6 +22,11 @@ export async function signInWith(proof: JsonValue): Promise<void> {
   enter(await request("login", proof));
 }
 
+/** Who Tailscale says is here, and where other devices reach Nova. Each is empty when it is not known. */
+export async function loginOptions(): Promise<{ tailscaleLogin: string; publicUrl: string }> {
+  return (await request("login")) as { tailscaleLogin: string; publicUrl: string };
+}
+
 /** Spends the link in the address, if there is one, and learns whether this browser is signed in. */
 export async function signIn(): Promise<void> {
   clearTimeout(retry);
