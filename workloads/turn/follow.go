@@ -79,6 +79,7 @@ func (t *Turn) report(ctx context.Context) {
 		_, satellitesChanged := t.hub.Changed.Get()
 		_, enginesChanged := t.engines.Changed.Get()
 		wyomingProblem, wyomingChanged := t.wyoming.Problem.Get()
+		t.hub.SetDeaf(!t.engines.Hears())
 		attempt, cancel := context.WithTimeout(ctx, reportEvery)
 		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: append(t.hub.Health(), t.dialled.Health()...), Engines: t.engines.Health(), WyomingProblem: wyomingProblem})
 		cancel()

@@ -13,7 +13,7 @@ import (
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
-	"nova.home.arpa/nova/workloads/turn/duck"
+	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
 	"nova.home.arpa/nova/workloads/turn/plan"
@@ -197,7 +197,7 @@ func (e *errand) query(ctx context.Context, q *plan.Query) {
 			if e.failed(err) {
 				return
 			}
-			e.tell(e.write.Why(reading, slices.DeleteFunc(response.GetChanges(), func(c *housev1.Change) bool { return c.GetPrincipal() == duck.Principal }))...)
+			e.tell(e.write.Why(reading, slices.DeleteFunc(response.GetChanges(), func(c *housev1.Change) bool { return c.GetPrincipal() == house.DuckingPrincipal }))...)
 		}
 	}
 }

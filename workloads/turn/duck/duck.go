@@ -19,9 +19,6 @@ import (
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
-// Principal is who the journal says turned a player down or up.
-const Principal = "ducking"
-
 const (
 	// callTimeout is longer than the gate takes to give up on a device.
 	callTimeout = 12 * time.Second
@@ -102,7 +99,7 @@ func (d *Ducker) settle(p *player) {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	response, err := d.Gate.Execute(ctx, &housev1.ExecuteRequest{
-		RequestId: uuid.NewString(), Principal: Principal,
+		RequestId: uuid.NewString(), Principal: house.DuckingPrincipal,
 		Actions: []*housev1.Action{{Target: &housev1.Action_Device{Device: p.id}, Capability: house.Volume, Value: wanted}},
 	})
 	if err != nil {

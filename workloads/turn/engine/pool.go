@@ -91,6 +91,12 @@ func (p *Pool) Health() []*householdv1.EngineHealth {
 	return all
 }
 
+// Hears reports whether speech can be recognised.
+func (p *Pool) Hears() bool {
+	_, err := p.active(Recognition)
+	return err == nil
+}
+
 // active returns the connection for a role.
 func (p *Pool) active(role string, except ...*connection) (*connection, error) {
 	for _, engine := range p.Settings.Now().GetEngines() {

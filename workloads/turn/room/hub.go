@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
@@ -86,6 +87,7 @@ type Hub struct {
 
 	// stirred is set when anything that Presence reads has changed.
 	stirred  latest.Value[struct{}]
+	deaf     atomic.Bool
 	election election.Board
 	echo     echo.Memory
 	slots    slots

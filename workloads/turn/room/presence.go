@@ -62,6 +62,13 @@ func (a awaited) open(view *house.House, now time.Time) bool {
 
 func (h *Hub) stir() { h.stirred.Set(struct{}{}) }
 
+// SetDeaf says whether recognition is away, which leaves a satellite that works of no use.
+func (h *Hub) SetDeaf(deaf bool) {
+	if h.deaf.Swap(deaf) != deaf {
+		h.stir()
+	}
+}
+
 func (s *session) noteActivity(activity satellitev1.PresenceState) {
 	defer s.hub.stir()
 	s.bearing.mu.Lock()
@@ -125,6 +132,8 @@ func (s *session) source(now time.Time) (source *presencev1.Source, lapses bool)
 		source.State, source.Reason = presencev1.State_STATE_ERROR, s.peer.Name+": "+devices.GetProblem()
 	case devices.GetCapture() == satellitev1.Capture_CAPTURE_MUTED && !sounding:
 		source.State, source.Reason = presencev1.State_STATE_MUTED, s.peer.Name+" is muted"
+	case s.hub.deaf.Load():
+		source.State, source.Reason = presencev1.State_STATE_ERROR, "Nova cannot hear, as no recognition engine answers"
 	}
 	return source, sounding || waiting
 }

@@ -70,7 +70,7 @@ func (s *satellite) reports(capture satellitev1.Capture, problem string) {
 }
 
 func TestAQuestionNeedsYouUntilItsAnswerIsNoLongerExpected(t *testing.T) {
-	inRooms(t, func(t *testing.T, r *rig) {
+	inRooms(t, func(_ *testing.T, r *rig) {
 		r.reply, r.think = "Which one?", time.Second
 		kitchen := r.satellite("kitchen")
 		w := r.watch(states)
@@ -90,7 +90,7 @@ func TestAnApprovalNeedsYouUntilTheDeviceChangesOrAMinutePasses(t *testing.T) {
 	door := func(locked bool) *house.House {
 		return house.New(nil, []*housev1.Device{{Id: "lock.door", Capabilities: []*housev1.Capability{{Name: "locked", Value: house.On(locked)}}}}, nil)
 	}
-	inRooms(t, func(t *testing.T, r *rig) {
+	inRooms(t, func(_ *testing.T, r *rig) {
 		r.hub.House.Set(door(true))
 		r.hub.RunTurn = func(context.Context, machine.Request) *turnv1.Turn {
 			time.Sleep(time.Second)
@@ -133,6 +133,17 @@ func TestASatellitesMicrophoneIsAsItSaysUnlessItsSoundSaysOtherwise(t *testing.T
 		kitchen.says("nice weather today")
 		w.after(0, "IDLE LIVE")
 		w.after(5*time.Second, "MUTED CLOSED")
+	})
+}
+
+func TestASatelliteIsInErrorWhileNovaCannotHear(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.satellite("kitchen").reports(satellitev1.Capture_CAPTURE_OPEN, "")
+		w := r.watch(func(s *presencev1.Source) string { return states(s) + " " + microphones(s) })
+		r.hub.SetDeaf(true)
+		w.after(0, "IDLE LIVE", "ERROR LIVE")
+		r.hub.SetDeaf(false)
+		w.after(0, "IDLE LIVE")
 	})
 }
 
