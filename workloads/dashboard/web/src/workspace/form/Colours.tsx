@@ -1,13 +1,11 @@
 import { Lightbulb, Thermometer, TriangleAlert, Undo2 } from "lucide-preact";
-import css from "../../styles/tokens.css?raw";
+import builtInTokens from "../../../../../home/theme/tokens.json";
 import { edit } from "../model/drafts";
-import { illegible, type Palette, paletteIn, type Scheme, TOKEN_GROUPS } from "../model/palette";
+import { illegible, type Palette, type Scheme, TOKEN_GROUPS } from "../model/palette";
 import { objectOf, valueAt } from "../model/spec";
 import { Note } from "../parts";
 import { type FieldProps, Row } from "./Row";
 import { SliderField } from "./simple";
-
-const builtInTokens = { light: paletteIn(css, "light"), dark: paletteIn(css, "dark"), radius: 22 };
 
 export function RadiusField(props: FieldProps) {
   return <SliderField {...props} usual={builtInTokens.radius} />;

@@ -3,10 +3,10 @@ import type { ComponentChildren } from "preact";
 import { sentence } from "../../api/http";
 import { Prose } from "../../views/parts";
 import { go } from "../../views/route";
-import { describeProblem } from "../model/describe";
+import { describeProblem, describeVerdict } from "../model/describe";
 import { discard } from "../model/drafts";
 import { type Entry, entryOf } from "../model/entries";
-import { mannerOf } from "../model/kinds";
+import { fieldsOf, mannerOf } from "../model/kinds";
 import { pathOf } from "../model/spec";
 import { keyOf, refused, schemas } from "../model/store";
 import { Note, ProblemNote } from "../parts";
@@ -18,11 +18,9 @@ import { isLocked, problemsAt } from "./Row";
 /** The form for one object. Its children stand between the usual fields and the rare ones. */
 export function Editor({ entry, children }: { entry: Entry; children?: ComponentChildren }) {
   const schema = schemas.value[entry.kind] ?? {};
-  const { first = [], rare = [], oneOf } = mannerOf(entry.kind);
-  const keys = Object.keys(schema.properties ?? {});
-  const usual = [...new Set([...first, ...keys])].filter(
-    (key) => keys.includes(key) && !rare.includes(key) && !oneOf?.fields.includes(key),
-  );
+  const { rare = [], oneOf } = mannerOf(entry.kind);
+  const keys = fieldsOf(entry.kind, schema);
+  const usual = keys.filter((key) => !rare.includes(key) && !oneOf?.fields.includes(key));
   const folded = rare.filter((key) => keys.includes(key));
   const faulty = folded.some((key) => problemsAt(entry, [key], true).length > 0);
   return (
@@ -57,7 +55,7 @@ function Standing({ entry }: { entry: Entry }) {
     <div class="ws-notes">
       {verdict && !verdict.ready && (
         <Note icon={CircleAlert} urgent>
-          <strong>Not working yet.</strong> <Prose text={sentence(verdict.message || verdict.reason)} />
+          <strong>Not working yet</strong> <Prose text={describeVerdict(verdict)} />
         </Note>
       )}
       {refused.value

@@ -4,11 +4,11 @@ import { useId, useState } from "preact/hooks";
 import { referredKind } from "../model/describe";
 import { edit } from "../model/drafts";
 import type { Entry } from "../model/entries";
-import { isSwitchable, mannerOf } from "../model/kinds";
+import { fieldsOf, isSwitchable, mannerOf } from "../model/kinds";
 import type { Schema } from "../model/schema";
 import { listOf, objectOf, type Path, valueAt } from "../model/spec";
-import { schemas } from "../model/store";
-import { labelOf } from "../model/wording";
+import { devices, schemas } from "../model/store";
+import { choiceOf, labelOf } from "../model/wording";
 import { Switch } from "../parts";
 import { ColoursField, RadiusField } from "./Colours";
 import { LimitsField } from "./Limits";
@@ -17,6 +17,7 @@ import { type FieldProps, isLocked, Row } from "./Row";
 import {
   ChipsField,
   ChoiceField,
+  ClockField,
   enumOptions,
   MomentField,
   NumberField,
@@ -27,7 +28,19 @@ import {
 } from "./simple";
 import { VoiceField, VoiceSettingsField } from "./Voice";
 
-const ClockField = (props: FieldProps) => <TextField {...props} type="time" />;
+const clockField = (usual: string) => (props: FieldProps) => <ClockField {...props} usual={usual} />;
+
+/** What is inherited here is Nova's own judgement, not Home Assistant's. */
+const RiskField = (props: FieldProps) => (
+  <ChoiceField {...props} ownOrigin options={enumOptions(props.path, props.schema.enum ?? [])} />
+);
+
+/** It makes a difference only to a switch. */
+function EverythingField(props: FieldProps) {
+  const { entry, path } = props;
+  const kind = devices.value.get(entry.name)?.kind ?? "switch";
+  return kind === "switch" || valueAt(entry.resource?.spec, path) ? <SwitchField {...props} /> : null;
+}
 
 const TimeZoneField = (props: FieldProps) => (
   <ChoiceField {...props} options={Intl.supportedValuesOf("timeZone").map((it) => [it, it.replaceAll("_", " ")])} />
@@ -37,6 +50,8 @@ const TimeZoneField = (props: FieldProps) => (
 const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
   Object.entries({
     "Zone.presets": PresetsField,
+    "Device.risk": RiskField,
+    "Device.inEverything": EverythingField,
     "Device.limits": LimitsField,
     "VoiceProfile.voice": VoiceField,
     "VoiceProfile.settings": VoiceSettingsField,
@@ -44,8 +59,8 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Theme.dark": ColoursField,
     "Theme.radius": RadiusField,
     "Household.timeZone": TimeZoneField,
-    "Household.panels.dimFrom": ClockField,
-    "Household.panels.dimUntil": ClockField,
+    "Household.panels.dimFrom": clockField("22:00"),
+    "Household.panels.dimUntil": clockField("06:30"),
   }),
 );
 
@@ -74,10 +89,10 @@ export function Field(props: FieldProps) {
   }
 }
 
-/** The named fields of a group, or else all of them with the required ones first. */
+/** The named fields of a group, or else all of them. */
 export function Fields({ entry, path, schema, keys }: FieldProps & { keys?: readonly string[] }) {
   const required = schema.required ?? [];
-  const all = keys ?? [...new Set([...required, ...Object.keys(schema.properties ?? {})])];
+  const all = keys ?? fieldsOf(entry.kind, schema);
   return (
     <>
       {all.map((key) => (
@@ -140,7 +155,7 @@ export function OneOf({ entry, schema }: { entry: Entry; schema: Schema }) {
             <label key={key}>
               <input type="radio" name={id} checked={key === current} disabled={locked} onChange={() => choose(key)} />
               <span>
-                {labelOf(entry.kind, [key])}
+                {choiceOf("oneOf", key)}
                 {isLocked(entry, [key]) && <small>Set up in its manifest, not here</small>}
               </span>
             </label>

@@ -1,8 +1,8 @@
 import { Shape } from "../../gen/nova/house/v1/model_pb";
-import { label } from "../../house/words";
 import { edit } from "../model/drafts";
 import { keysOf, textOf, valueAt } from "../model/spec";
 import { devices } from "../model/store";
+import { capabilityLabel } from "../model/wording";
 import { NumberInput } from "../parts";
 import { type FieldProps, Row } from "./Row";
 
@@ -26,12 +26,12 @@ export function LimitsField(props: FieldProps) {
           return (
             <div key={name} class="ws-limit">
               <span>
-                {label(name)} <span class="small">{range?.unit}</span>
+                {capabilityLabel(name)} <span class="small">{range?.unit}</span>
               </span>
               {ENDS.map(([end, word]) => (
                 <NumberInput
                   key={end}
-                  aria-label={`${word} ${label(name).toLowerCase()}`}
+                  aria-label={`${word} ${capabilityLabel(name).toLowerCase()}`}
                   aria-describedby={ties["aria-describedby"]}
                   placeholder={word}
                   value={textOf(valueAt(entry.spec, [...path, name, end]))}

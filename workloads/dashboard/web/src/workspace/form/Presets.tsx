@@ -9,7 +9,7 @@ import { capabilitiesOf, capture, type Setting, settable, startingValue } from "
 import { schemaAt } from "../model/schema";
 import { listOf, valueAt } from "../model/spec";
 import { devices, readDevices } from "../model/store";
-import { count } from "../model/wording";
+import { capabilityLabel, count } from "../model/wording";
 import { Note, type Option, Select, Slider, Switch } from "../parts";
 import { type FieldProps, problemsAt, Row } from "./Row";
 
@@ -165,9 +165,9 @@ function PresetEditor({ zone, preset: { name, settings }, most, onChange, onRemo
             <legend>{title}</legend>
             {own.map((setting) => (
               <div key={setting.capability} class="ws-setting">
-                <span>{label(setting.capability)}</span>
+                <span>{capabilityLabel(setting.capability)}</span>
                 <SettingValue
-                  name={`${title}: ${label(setting.capability)}`}
+                  name={`${title}: ${capabilityLabel(setting.capability)}`}
                   value={setting.value}
                   capability={capabilities.find((it) => it.name === setting.capability)}
                   onSet={(value) =>
@@ -177,7 +177,7 @@ function PresetEditor({ zone, preset: { name, settings }, most, onChange, onRemo
                 <button
                   type="button"
                   class="round quiet"
-                  aria-label={`Remove ${label(setting.capability)} of ${title}`}
+                  aria-label={`Remove ${capabilityLabel(setting.capability)} of ${title}`}
                   onClick={() => onChange({ settings: settings.filter((it) => it !== setting) })}
                 >
                   <X />
@@ -190,10 +190,10 @@ function PresetEditor({ zone, preset: { name, settings }, most, onChange, onRemo
                   key={it.name}
                   type="button"
                   class="ws-link"
-                  aria-label={`Also set ${label(it.name)} of ${title}`}
+                  aria-label={`Also set ${capabilityLabel(it.name)} of ${title}`}
                   onClick={() => addSetting(target, it.name)}
                 >
-                  <Plus /> {label(it.name)}
+                  <Plus /> {capabilityLabel(it.name)}
                 </button>
               ))}
             </div>

@@ -18,6 +18,8 @@ export interface FieldProps {
   readonly path: Path;
   readonly schema: Schema;
   readonly required?: boolean;
+  /** The control shows what is inherited itself. */
+  readonly ownOrigin?: boolean;
 }
 
 interface RowProps extends FieldProps {
@@ -26,8 +28,6 @@ interface RowProps extends FieldProps {
    * further rows, which answer for their own problems and holds.
    */
   readonly layout?: "inline" | "many" | "group";
-  /** The control shows what is inherited itself. */
-  readonly ownOrigin?: boolean;
   children(ties: Ties): ComponentChildren;
 }
 

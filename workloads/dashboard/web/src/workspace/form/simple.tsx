@@ -14,12 +14,12 @@ function fallback({ entry, path, schema }: FieldProps): Value {
   return valueAt(entry.inherited, path) ?? schema.default;
 }
 
-export function TextField(props: FieldProps & { type?: "time" }) {
-  const { entry, path, schema, type } = props;
+export function TextField(props: FieldProps) {
+  const { entry, path, schema } = props;
   const own = textOf(valueAt(entry.spec, path));
   const shared = {
     class: "ws-input",
-    value: type === "time" && own ? own.padStart(5, "0") : own,
+    value: own,
     placeholder: textOf(fallback(props)),
     onInput: (event: { currentTarget: { value: string } }) => edit(entry, path, event.currentTarget.value || undefined),
     onBlur: () => own !== own.trim() && edit(entry, path, own.trim() || undefined),
@@ -27,10 +27,27 @@ export function TextField(props: FieldProps & { type?: "time" }) {
   const prose = (schema.maxLength ?? 0) >= PROSE_LENGTH && !/url|address/i.test(path.at(-1) ?? "");
   return (
     <Row {...props}>
-      {(ties) => {
-        if (prose) return <textarea {...ties} {...shared} rows={3} />;
-        return type ? <input {...ties} {...shared} type={type} /> : <input {...ties} {...shared} autocomplete="off" />;
-      }}
+      {(ties) =>
+        prose ? <textarea {...ties} {...shared} rows={3} /> : <input {...ties} {...shared} autocomplete="off" />
+      }
+    </Row>
+  );
+}
+
+export function ClockField(props: FieldProps & { usual: string }) {
+  const { entry, path, usual } = props;
+  return (
+    <Row {...props}>
+      {(ties) => (
+        <input
+          {...ties}
+          class="ws-input"
+          type="time"
+          value={(textOf(valueAt(entry.spec, path)) || usual).padStart(5, "0")}
+          // A time is empty while one of its parts is being typed.
+          onInput={({ currentTarget: { value } }) => value && edit(entry, path, value === usual ? undefined : value)}
+        />
+      )}
     </Row>
   );
 }

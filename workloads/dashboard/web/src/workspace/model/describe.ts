@@ -1,10 +1,10 @@
 import { sentence } from "../../api/http";
-import type { Problem } from "../../gen/nova/resources/v1/resources_pb";
+import type { Problem, Verdict } from "../../gen/nova/resources/v1/resources_pb";
 import { titleOf } from "./entries";
 import { schemaAt } from "./schema";
-import { isObject, type Path, textOf, type Value } from "./spec";
+import { isObject, type Path, pathOf, textOf, type Value } from "./spec";
 import { schemas } from "./store";
-import { choiceOf, labelOf } from "./wording";
+import { capabilityLabel, choiceOf, fullLabelOf, labelOf } from "./wording";
 
 /** The kind of object that a field names, by "Kind.path" or by the field's own name. */
 const REFERENCES = new Map(
@@ -52,11 +52,18 @@ function describePreset(part: Record<string, Value>): string {
   if (part.settings) return `${textOf(part.name)} (${describeValue("Zone", ["presets"], part.settings)})`;
   const target = part.device ? titleOf("Device", textOf(part.device)) : `every ${textOf(part.kind)}`;
   const value = part.value === undefined ? "" : ` ${describeValue("", [], part.value)}`;
-  return `${target} ${textOf(part.capability).replaceAll("_", " ")}${value}`;
+  return `${target} ${capabilityLabel(textOf(part.capability)).toLowerCase()}${value}`;
 }
 
 export function describeProblem({ message, remedy }: Problem): string {
   return [message, remedy].filter(Boolean).map(sentence).join(" ");
+}
+
+/** A verdict's message, with its fields called as the form calls them. */
+export function describeVerdict({ kind, message, reason }: Verdict): string {
+  return sentence(
+    (message || reason).replaceAll(/\bspec(\.\w+|\[\d+\])+/g, (it) => `“${fullLabelOf(kind, pathOf(it))}”`),
+  );
 }
 
 export function gibibytes(mebibytes: number): string {

@@ -4,7 +4,7 @@ import type { Path } from "./spec";
 /** What a schema cannot say about a kind. A kind or a field that is not listed still gets a form. */
 interface Manner {
   readonly noun: string;
-  /** Fields that lead the form. The rest follow, as the schema has them. */
+  /** Fields that lead the form, or their group, by their own names. The rest follow as the schema has them. */
   readonly first?: readonly string[];
   /** Fields that are folded away. */
   readonly rare?: readonly string[];
@@ -17,6 +17,7 @@ interface Manner {
 }
 
 const ENGINE = {
+  first: ["role", "runtime", "protocol", "address", "model", "accelerator", "cpuFallback"],
   oneOf: { label: "Who runs it", fields: ["hosted", "external"] },
   switches: ["hosted.cpuFallback"],
 };
@@ -38,9 +39,10 @@ const MANNERS: Readonly<Record<string, Manner>> = {
     noun: "satellite",
     first: ["displayName", "zone"],
     oneOf: { label: "What it is", fields: ["paired", "esphome", "wyoming", "node"] },
+    rare: ["wled"],
     switches: ["node.alsa"],
   },
-  Panel: { noun: "panel", first: ["displayName", "zone", "theme", "face", "lite"] },
+  Panel: { noun: "panel", first: ["displayName", "zone", "theme", "face", "lite"], rare: ["node"] },
   VoiceProfile: {
     noun: "profile",
     first: ["assistantName", "wakeWords", "pronouns", "style", "ttsEngine", "voice", "settings"],
@@ -55,12 +57,12 @@ const MANNERS: Readonly<Record<string, Manner>> = {
   },
   Household: {
     noun: "household",
-    first: ["displayName", "timeZone", "units", "voiceProfile", "panels", "retention"],
-    rare: ["homeAssistant", "import", "engines", "wyomingServer", "cluster"],
+    first: ["displayName", "timeZone", "units", "panels", "theme", "retention", "url", "name", "include"],
+    rare: ["voiceProfile", "homeAssistant", "import", "engines", "wyomingServer", "cluster"],
     switches: ["cluster.ingress.tailscale"],
     source: "Home Assistant",
   },
-  InferenceEngine: { ...ENGINE, noun: "engine", first: ["role"] },
+  InferenceEngine: { ...ENGINE, noun: "engine" },
   TTSEngine: { ...ENGINE, noun: "voice engine" },
 };
 
@@ -68,6 +70,13 @@ export const HOUSEHOLD = "home";
 
 export function mannerOf(kind: string): Manner {
   return MANNERS[kind] ?? { noun: kind.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase() };
+}
+
+/** A group's fields in the order of its form. */
+export function fieldsOf(kind: string, schema: Schema): string[] {
+  const keys = Object.keys(schema.properties ?? {});
+  const leading = [...(mannerOf(kind).first ?? []), ...(schema.required ?? [])];
+  return [...new Set([...leading.filter((key) => keys.includes(key)), ...keys])];
 }
 
 /** Whether a group is there or not, as opposed to merely gathering fields. */

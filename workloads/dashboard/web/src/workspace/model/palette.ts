@@ -23,7 +23,10 @@ const READ_ON = [
   ["text", "page"],
   ["text", "card"],
   ["text", "well"],
+  ["text", "raised"],
+  ["text", "warning-well"],
   ["text-soft", "page"],
+  ["text-soft", "well"],
   ["text-soft", "card"],
   ["on-accent", "accent"],
   ["good", "card"],
@@ -32,14 +35,6 @@ const READ_ON = [
 
 /** WCAG's level AA for ordinary text. */
 const LEGIBLE = 4.5;
-
-/** The colours that a style sheet declares, as one value or as light-dark(light, dark). */
-export function paletteIn(css: string, scheme: Scheme): Palette {
-  const declared = css.matchAll(/--color-([\w-]+):\s*(?:light-dark\()?(#[0-9a-f]{6})(?:,\s*(#[0-9a-f]{6}))?/gi);
-  return Object.fromEntries(
-    Array.from(declared, ([, token, light, dark]) => [token, (scheme === "dark" && dark) || light]),
-  );
-}
 
 export function contrast(a: string, b: string): number {
   const luminance = (colour: string) =>

@@ -8,19 +8,11 @@ export type Setting = {
   readonly value?: boolean | number | string;
 };
 
-/** What makes a room look and feel as it does. What is playing, or locked, is no part of that. */
-const MOOD = [
-  "power",
-  "brightness",
-  "color_temperature",
-  "color",
-  "speed",
-  "position",
-  "open",
-  "tilt",
-  "mode",
-  "target_temperature",
-];
+/** What makes a room look as it does. What is playing, or locked, is no part of that. */
+const MOOD = ["power", "brightness", "color_temperature", "color", "speed", "position", "open", "tilt"];
+
+/** Heating taken in winter would come on in summer, and a plain switch may be the freezer. */
+const MOOD_KINDS = ["light", "fan", "cover", "media_player"];
 
 /** Each of these says all that the one before it would. */
 const SUPERSEDED = new Map([
@@ -57,10 +49,14 @@ export function startingValue(capability: Capability): Setting["value"] {
 
 /** The settings that would bring these devices back to how they are now. */
 export function capture(devices: readonly Device[]): Setting[] {
-  // A group is taken through its members, and a plain switch may be the freezer.
+  // A group is taken through its members.
   const taken = devices.filter(
     (it) =>
-      it.shown && it.available && !it.excluded && it.members.length === 0 && (it.kind !== "switch" || it.inEverything),
+      it.shown &&
+      it.available &&
+      !it.excluded &&
+      it.members.length === 0 &&
+      (MOOD_KINDS.includes(it.kind) || it.inEverything),
   );
   return taken.flatMap((device) => {
     const known = settable(device).filter((it) => MOOD.includes(it.name) && reading(it) !== undefined);

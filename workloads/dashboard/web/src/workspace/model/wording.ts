@@ -13,7 +13,10 @@ const FIELDS = new Map<string, Words>(
     aliases: ["Other names", "Nova answers to these as well."],
     "Zone.parent": ["Part of", ""],
     "Zone.excluded": ["Leave out of broad commands", "“Turn off the lights” skips this zone, unless it is named."],
-    "Zone.presets": ["Presets", "Set the whole zone with one touch. A preset named On is what its On button does."],
+    "Zone.presets": [
+      "Presets",
+      "Set the whole zone with one touch. One named On, Bright or Soft takes the place of the built-in one.",
+    ],
     "Zone.wakeless": ["Commands without a wake word", "A television can say one too, so try it out first."],
     "Device.zone": ["Zone", ""],
     "Device.shown": ["Show on panels", ""],
@@ -24,13 +27,12 @@ const FIELDS = new Map<string, Words>(
     "Device.limits": ["Limits", "Nobody can set it beyond these through Nova."],
     "Device.entity": ["Entity in Home Assistant", "Such as light.desk_lamp."],
     "Satellite.zone": ["Zone", "“Turn on the lights”, said to it, means this zone."],
-    "Satellite.paired": [
-      "A computer that runs nova-satellite",
-      "Pair it under this satellite's name with `nova pair`.",
-    ],
-    "Satellite.esphome": ["An ESPHome voice device"],
-    "Satellite.wyoming": ["A Wyoming satellite"],
-    "Satellite.node": ["A machine in the cluster"],
+    "Satellite.paired": ["Pairing", "Pair it under this satellite's name with `nova pair`."],
+    "Satellite.esphome": ["ESPHome device"],
+    "Satellite.wyoming": ["Wyoming satellite"],
+    "Satellite.node": ["Its machine"],
+    wled: ["Light strip"],
+    "Panel.node": ["Kiosk in the cluster"],
     "Panel.zone": ["Zone", "The panel returns here at rest."],
     "Panel.theme": ["Theme", ""],
     "Panel.lite": ["Lite mode"],
@@ -69,8 +71,8 @@ const FIELDS = new Map<string, Words>(
     "Household.voiceProfile": ["Assistant's profile", ""],
     "Household.panels": ["Panels", ""],
     "panels.theme": ["Theme", ""],
-    dimFrom: ["Dim from", "22:00 unless you say otherwise."],
-    dimUntil: ["Dim until", "06:30 unless you say otherwise. With both times the same, panels never dim."],
+    dimFrom: ["Dim from", ""],
+    dimUntil: ["Dim until", "With both times the same, panels never dim."],
     retention: ["Records"],
     transcriptHours: ["Hours to keep what was said", "With 0, it is not kept at all."],
     journalDays: ["Days to keep what was done", ""],
@@ -84,9 +86,9 @@ const FIELDS = new Map<string, Words>(
     tokenSecretRef: ["Access token's secret"],
     apiKeySecretRef: ["Needs a key"],
     encryptionKeySecretRef: ["Encryption key's secret"],
-    "InferenceEngine.role": ["Job"],
-    hosted: ["Nova runs it"],
-    external: ["A server of your own"],
+    "InferenceEngine.role": ["Job", ""],
+    hosted: ["Run by Nova"],
+    external: ["Your server"],
     accelerator: ["Use a graphics card"],
     "hosted.accelerator.memoryMiB": ["Memory on the card, in MiB", "Engines are packed onto cards by this figure."],
     memoryMiB: ["Memory, in MiB"],
@@ -109,6 +111,14 @@ const CHOICES = new Map(
     "role.embedding": "Comparing texts",
     "role.synthesis": "Speaking",
     "protocol.openai": "OpenAI",
+    "oneOf.paired": "A computer that runs nova-satellite",
+    "oneOf.esphome": "An ESPHome voice device",
+    "oneOf.wyoming": "A Wyoming satellite",
+    "oneOf.node": "A machine in the cluster",
+    "oneOf.hosted": "Nova",
+    "oneOf.external": "A server of your own",
+    "capability.color": "Colour",
+    "capability.color_temperature": "Warmth",
   }),
 );
 
@@ -157,6 +167,10 @@ export function helpOf(kind: string, path: Path, schema: Schema): string {
 
 export function choiceOf(key: string | undefined, choice: string): string {
   return CHOICES.get(`${key}.${choice}`) ?? spell(choice);
+}
+
+export function capabilityLabel(name: string): string {
+  return choiceOf("capability", name);
 }
 
 export function unchosenOf(kind: string, path: Path): string {

@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
-import { CircleAlert, type LucideIcon } from "lucide-preact";
+import { CircleAlert } from "lucide-preact";
 import { label } from "../../house/words";
-import { deviceIcon } from "../../views/icons";
 import { Editor } from "../form/Editor";
 import { describeValue } from "../model/describe";
 import {
@@ -24,6 +23,7 @@ import { Capped, Heading, type Option, SearchBox, Select } from "../parts";
 import { addressOf, type Place, places } from "../places";
 import { Add } from "./Add";
 import { InUse, inUse } from "./InUse";
+import { iconOf } from "./icons";
 import { Members } from "./Members";
 
 /** A list this short is quicker to read than to search. */
@@ -128,7 +128,7 @@ function Index({
       </div>
       <Capped key={`${query}/${filter.value}`} class="ws-list" items={found}>
         {(entry) => {
-          const Icon = iconOf(entry);
+          const Icon = kind === "Device" && iconOf(devices.value.get(entry.name)?.kind ?? "");
           return (
             <li key={entry.name} style={{ "--depth": depths.get(entry.name) ?? 0 }}>
               <a href={addressOf(entry)} aria-current={entry.name === current ? "page" : undefined}>
@@ -151,11 +151,6 @@ function Index({
       </p>
     </>
   );
-}
-
-function iconOf(entry: Entry): LucideIcon | undefined {
-  const device = entry.kind === "Device" && devices.value.get(entry.name);
-  return device ? deviceIcon(device) : undefined;
 }
 
 function summaryOf(entry: Entry): string {

@@ -142,7 +142,7 @@ function Usage({ label, space }: { label: string; space: Space | undefined }) {
   );
 }
 
-export function CardMemory({ card }: { card: Card }) {
+function CardMemory({ card }: { card: Card }) {
   const total = card.memory?.totalMib ?? 0;
   const promised = card.shares.reduce((sum, it) => sum + it.mib, 0);
   const tint = (at: number) => `var(--color-${TINTS[at % TINTS.length]})`;

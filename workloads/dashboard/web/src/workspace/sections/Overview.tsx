@@ -1,8 +1,9 @@
 import { ChevronLeft, CircleAlert, ListChecks } from "lucide-preact";
-import { sentence } from "../../api/http";
 import { Prose } from "../../views/parts";
 import { href } from "../../views/route";
+import { describeVerdict } from "../model/describe";
 import { titleOf } from "../model/entries";
+import { mannerOf } from "../model/kinds";
 import { doubts, keyOf, refused, resources } from "../model/store";
 import { count } from "../model/wording";
 import { Capped, Note, ProblemNote } from "../parts";
@@ -12,7 +13,9 @@ const FEW = 4;
 
 /** What needs attention, and the way to every section. On a phone it is the menu. */
 export function Overview({ menu }: { menu: readonly Place[] }) {
-  const ailing = [...(resources.value?.values() ?? [])].filter((it) => it.verdict && !it.verdict.ready);
+  const ailing = [...(resources.value?.values() ?? [])].flatMap(({ verdict }) =>
+    verdict?.ready === false ? [verdict] : [],
+  );
   return (
     <div class="ws-page ws-overview">
       <header class="ws-heading">
@@ -44,8 +47,10 @@ export function Overview({ menu }: { menu: readonly Place[] }) {
             {(it) => (
               <li key={keyOf(it)}>
                 <Note icon={CircleAlert} urgent>
-                  <a href={addressOf(it)}>{titleOf(it.kind, it.name)}</a>{" "}
-                  <Prose text={sentence(it.verdict?.message || it.verdict?.reason || "")} />
+                  <a href={addressOf(it)}>
+                    {titleOf(it.kind, it.name)} ({mannerOf(it.kind).noun})
+                  </a>{" "}
+                  <Prose text={describeVerdict(it)} />
                 </Note>
               </li>
             )}
@@ -57,7 +62,7 @@ export function Overview({ menu }: { menu: readonly Place[] }) {
           <ListChecks />
           <span>
             <strong>Nova has {count(doubts.value.length, "question")} for you</strong>
-            <small>One touch each, so that it never switches off the freezer.</small>
+            <small>Which switch is a lamp, and which the freezer? One touch each.</small>
           </span>
         </a>
       )}
