@@ -171,6 +171,9 @@ func TestAConcurrentEditIsAConflict(t *testing.T) {
 		}
 	}
 
+	e.write("typo.yaml", manifestOf("Zone", "study", "alias: [den]"))
+	wantText(t, e.save(e.edit("Zone", "study", "excluded: true")), "is declared in typo.yaml with a mistake")
+
 	e.write("zones.yaml", manifestOf("Zone", "hall", ""))
 	edit := e.edit("Zone", "hall", "excluded: true")
 	e.write("zones.yaml", "# New.\n"+manifestOf("Zone", "hall", "")+manifestOf("Zone", "shed", ""))
@@ -218,7 +221,7 @@ func TestOnlyAnOwnerChangesPeopleAndApps(t *testing.T) {
 	page := workspacev1.NewWorkspaceServiceClient(conn)
 	adult := rpc.ForVisitor(t.Context(), &accessv1.Visitor{Person: "sam", Rights: accessv1.Role_ROLE_ADULT.Rights()})
 
-	for _, edit := range []*workspacev1.Edit{e.edit("Person", "sam", "displayName: Boss"), e.removal("Person", "sam"), e.edit("App", "photos", "")} {
+	for _, edit := range []*workspacev1.Edit{e.edit("Person", "sam", "displayName: Boss"), e.removal("Person", "sam"), e.edit("App", "photos", "url: 'https://photos.home.arpa'")} {
 		if _, err := page.Save(adult, &workspacev1.SaveRequest{Edits: []*workspacev1.Edit{edit}}); status.Code(err) != codes.PermissionDenied {
 			t.Errorf("saving %v: got %v, want a refusal", edit, err)
 		}
@@ -353,5 +356,30 @@ func TestAPlanSaysWhichWorkspaceEditsAFileWouldRevert(t *testing.T) {
 	e.succeeds("changed", file, "apply", "-f", "-")
 	if out := e.succeeds("1 to change", manifestOf("Zone", "study", ""), "apply", "--dry-run", "-f", "-"); strings.Contains(out, "revert") {
 		t.Errorf("got\n%s\nthough the workspace's edits are gone already", out)
+	}
+}
+
+func TestNovaAsksWhichExactlyWhereAPlanWarnedOfAmbiguity(t *testing.T) {
+	for name, c := range map[string]struct {
+		edits           [][2]string
+		warns, asksHere bool
+	}{
+		"one room":          {[][2]string{{"light.reading-lamp", "Glow Worm"}, {"light.shelf-strip", "glow-worms"}}, true, true},
+		"two rooms":         {[][2]string{{"light.reading-lamp", "Glow Worm"}, {"light.hall-ceiling", "Glow Worm"}}, false, false},
+		"a lamp and a lock": {[][2]string{{"light.reading-lamp", "Glow Worm"}, {"lock.front-door", "Glow Worm"}}, false, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := newEditor(t)
+			var edits []*workspacev1.Edit
+			for _, edit := range c.edits {
+				edits = append(edits, e.edit("Device", edit[0], "aliases: ["+edit[1]+"]"))
+			}
+			said := e.save(edits...)
+			e.must(e.running.Settle(t.Context()))
+			reply, _ := e.run("", "say", "--zone", "living-room", "turn on the glow worm")
+			if strings.Contains(said, "becomes ambiguous") != c.warns || strings.Contains(reply, "?") != c.asksHere || reply == "" {
+				t.Errorf("the plan said %q, and Nova %q", said, reply)
+			}
+		})
 	}
 }

@@ -22,6 +22,7 @@ var referenceFields = map[string][][2]string{
 	v1.KindDevice:       {{"spec.zone", v1.KindZone}},
 	v1.KindSatellite:    {{"spec.zone", v1.KindZone}},
 	v1.KindPanel:        {{"spec.zone", v1.KindZone}, {"spec.theme", v1.KindTheme}},
+	v1.KindApp:          {{"spec.people[]", v1.KindPerson}},
 	v1.KindVoiceProfile: {{"spec.ttsEngine", v1.KindTTSEngine}},
 	v1.KindHousehold: {
 		{"spec.voiceProfile", v1.KindVoiceProfile},

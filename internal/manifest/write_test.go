@@ -105,3 +105,54 @@ func TestAnyNameSurvivesPrintingAndRewriting(t *testing.T) {
 		}
 	})
 }
+
+func TestRewriteKeepsBlankLinesIndentationAndPadding(t *testing.T) {
+	const before = `apiVersion: nova.home.arpa/v1
+kind: Zone
+metadata: { name: study }
+
+spec:
+  displayName:   Study    # on the door
+
+  excluded: true
+
+  aliases:
+  - den
+
+  presets:
+  # For films.
+  - name: Evening
+    settings:
+    - {kind: light, capability: brightness, value: 30} # any less flickers
+
+`
+	got := rewrite(t, before, object("Zone", "study", "{displayName: Study, aliases: [den, snug], presets: [{name: Evening, settings: [{kind: light, capability: brightness, value: 40}]}]}"))
+	if want := strings.NewReplacer("  excluded: true\n\n", "", "- den\n", "- den\n  - snug\n", "30", "40").Replace(before); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestRewriteTakesBlankLinesInsideATextForPartOfIt(t *testing.T) {
+	const before = "apiVersion: nova.home.arpa/v1\nkind: VoiceProfile\nmetadata: {name: default}\nspec:\n  style: |\n    Brief.\n\n    Kind.\n"
+	if got := rewrite(t, before, object("VoiceProfile", "default", `{style: "Brief.\nKind.\n"}`)); !strings.Contains(got, `"Brief.\nKind.\n"`) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestRewriteRemovesOneObjectAndNothingElse(t *testing.T) {
+	a, b := object("Zone", "a", "{}"), object("Zone", "b", "{}")
+	const list = "apiVersion: nova.home.arpa/v1\nkind: ZoneList\nitems:\n"
+	const inJSON = `{"apiVersion":"nova.home.arpa/v1","kind":"Zone","metadata":{"name":"a"}}`
+	for before, want := range map[string]string{
+		"# Our zones.\n\n# Only a.\n" + a + "---\n# Only b.\n" + b: "# Our zones.\n\n---\n# Only b.\n" + b,
+		b + "---\n" + a: b,
+		list + "- metadata: {name: a}\n- metadata: {name: b} # stays\n": list + "- metadata: {name: b} # stays\n",
+		inJSON: "",
+		`{"apiVersion":"v1","kind":"List","items":[` + inJSON + `]}` + "\n": "{\n  \"apiVersion\": \"v1\",\n  \"items\": [],\n  \"kind\": \"List\"\n}\n",
+	} {
+		got, err := manifest.Rewrite([]byte(before), []manifest.Entry{{Key: manifest.Key{Kind: "Zone", Name: "a"}}})
+		if err != nil || string(got) != want {
+			t.Errorf("got %v and\n%s\nwant\n%s", err, got, want)
+		}
+	}
+}

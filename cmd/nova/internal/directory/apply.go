@@ -30,6 +30,9 @@ func (s *Service) Apply(ctx context.Context, request *resourcesv1.ApplyRequest) 
 	// An edit that the watcher has not seen yet must be built on, not overwritten.
 	s.awaitStillness(ctx)
 	plan := s.newPlan(s.reload())
+	if problems := plan.neverAccepted(request.GetExpected()); len(problems) > 0 {
+		return &resourcesv1.ApplyResponse{Problems: problems}, nil
+	}
 	if err := manifest.CheckVersions(request.GetExpected(), s.versionOf); err != nil {
 		return nil, err
 	}
@@ -94,6 +97,18 @@ func (s *Service) newPlan(read manifest.Set) *plan {
 }
 
 func same(a, b *resourcesv1.Object) bool { return bytes.Equal(a.GetJson(), b.GetJson()) }
+
+// neverAccepted finds the objects that a file declares badly and List therefore never showed. To call
+// that a conflict would only have the caller look again in vain.
+func (p *plan) neverAccepted(expected []*resourcesv1.Ref) (problems []*resourcesv1.Problem) {
+	for _, ref := range expected {
+		key := manifest.KeyOf(ref)
+		if found, declared := p.service.written[key]; declared && p.served[key] == nil && ref.GetVersion() == "" {
+			problems = append(problems, manifest.Entry{Key: key}.Problem("", "is declared in "+p.service.relative(found.file)+" with a mistake", "mend or remove it there first"))
+		}
+	}
+	return problems
+}
 
 // current is the live object as a manifest can change it, or nil.
 func (p *plan) current(key manifest.Key) *resourcesv1.Object {

@@ -133,3 +133,19 @@ func TestConcurrentAppliesLoseNothing(t *testing.T) {
 	applying.Wait()
 	h.await("z0@1 z1@1 z2@1 z3@1 z4@1", "")
 }
+
+func TestTheWorkspacesEditsAreRememberedAcrossARestart(t *testing.T) {
+	h := newHousehold(t, map[string]string{"a.yaml": zone("a", "") + zone("b", "")}).start()
+	_, err := h.client.Apply(t.Context(), &resourcesv1.ApplyRequest{
+		Objects: declared(t, zone("a", "excluded: true, displayName: A")), Removals: []*resourcesv1.Ref{{Kind: "Zone", Name: "b"}}, FromWorkspace: true,
+	})
+	h.must(err)
+	h.stop()
+	h.write("a.yaml", zone("a", "excluded: true, displayName: Another"))
+	response, err := h.start().client.Apply(t.Context(), &resourcesv1.ApplyRequest{DryRun: true, Preview: true})
+	h.must(err)
+	preview := response.GetPreview()
+	if edited, removed := preview.GetBefore()[1].GetEdited(), preview.GetRemovedInWorkspace(); fmt.Sprint(edited) != "[spec.excluded]" || len(removed) != 1 {
+		t.Errorf("got the edits %q and the removals %v", edited, removed)
+	}
+}

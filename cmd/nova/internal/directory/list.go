@@ -13,7 +13,7 @@ import (
 
 // written is an object as its file has it.
 type written struct {
-	version string
+	file, version string
 	// declared is nil when the file's version is not the one in use.
 	declared []byte
 }
@@ -21,19 +21,19 @@ type written struct {
 func writtenIn(read manifest.Set, live state) map[manifest.Key]written {
 	all := make(map[manifest.Key]written, len(read.Entries))
 	for _, entry := range read.Entries {
-		found := written{version: entry.Version()}
+		found := written{file: entry.File, version: entry.Version()}
 		if bytes.Equal(live.Accepted[entry.String()].JSON, entry.Object.GetJson()) {
 			found.declared = entry.Declared
 		}
 		all[entry.Key] = found
 	}
 	for _, entry := range read.Refused {
-		all[entry.Key] = written{version: entry.Version()}
+		all[entry.Key] = written{file: entry.File, version: entry.Version()}
 	}
 	// What is left lies in a file that cannot be read.
 	for _, last := range live.Accepted {
 		if _, found := all[last.Key]; !found {
-			all[last.Key] = written{version: manifest.Digest(append([]byte("unread"), last.JSON...))}
+			all[last.Key] = written{file: last.File, version: manifest.Digest(append([]byte("unread"), last.JSON...))}
 		}
 	}
 	return all
@@ -54,8 +54,8 @@ func (s *Service) List(ctx context.Context, _ *resourcesv1.ListRequest) (*resour
 // records describes what is served. The caller holds mu.
 func (s *Service) records(ctx context.Context) (records []*resourcesv1.Record) {
 	files := map[string]bool{}
-	for _, last := range s.state.Accepted {
-		files[last.File] = true
+	for _, found := range s.written {
+		files[found.file] = true
 	}
 	tracked := trackedByGit(ctx, slices.Collect(maps.Keys(files)))
 	for _, object := range s.objects.Now() {
@@ -68,9 +68,9 @@ func (s *Service) records(ctx context.Context) (records []*resourcesv1.Record) {
 		if record.Declared == nil {
 			record.Declared, record.Refused = manifest.Lean(key.Kind, own.GetJson(), nil), record.GetVersion() != ""
 		}
-		if last, declared := s.state.Accepted[key.String()]; declared {
-			record.File = s.relative(last.File)
-			if tracked[last.File] {
+		if found, declared := s.written[key]; declared {
+			record.File = s.relative(found.file)
+			if tracked[found.file] {
 				record.Claims = append(record.Claims, &resourcesv1.Claim{Field: "spec", Manager: "git"})
 			}
 		}

@@ -37,11 +37,11 @@ func (p *planner) ambiguity() {
 		case c.areZones:
 			p.warn(topicAmbiguity, "%s becomes ambiguous: it names the zones %s.", name, rivals)
 		case c.apart:
-			p.note(topicAmbiguity, "%s names %s. In one of those rooms Nova takes the one there, and elsewhere it asks which.", name, rivals)
+			p.note(topicAmbiguity, "%s names %s. In one of those rooms Nova takes the one there, and elsewhere it may ask which.", name, rivals)
 		case c.zone == "":
 			p.warn(topicAmbiguity, "%s becomes ambiguous: it names %s, and no room tells them apart.", name, rivals)
 		default:
-			p.warn(topicAmbiguity, "%s becomes ambiguous in %s: it names %s, so Nova has to ask which.", name, p.zoneName(c.zone), rivals)
+			p.warn(topicAmbiguity, "%s becomes ambiguous in %s: it names %s, so Nova has to guess, or ask which.", name, p.zoneName(c.zone), rivals)
 		}
 	}
 	var settled []string

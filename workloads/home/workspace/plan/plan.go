@@ -58,14 +58,15 @@ func Of(change Change) *workspacev1.Plan {
 	for _, record := range change.Preview.GetBefore() {
 		p.records[manifest.KeyOf(record.GetObject())] = record
 	}
-	plan, versions := &workspacev1.Plan{}, ""
+	plan := &workspacev1.Plan{}
+	var versions []byte
 	for _, applied := range change.Applied {
 		key := manifest.KeyOf(applied)
 		changed := &workspacev1.ResourceChange{Kind: key.Kind, Name: key.Name, Effect: applied.GetEffect()}
 		if applied.GetEffect() != Unchanged {
 			changed.Fields, p.touched = fieldChanges(p.records[key].GetObject(), p.after[key]), append(p.touched, key)
 		}
-		plan.Changes, versions = append(plan.Changes, changed), versions+p.records[key].GetVersion()+" "
+		plan.Changes, versions = append(plan.Changes, changed), append(versions, p.records[key].GetVersion()+" "...)
 	}
 	if len(p.touched) > 0 {
 		p.pairDevices()

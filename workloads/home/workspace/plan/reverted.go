@@ -50,10 +50,11 @@ func (p *planner) reverted() {
 				p.warn(topicReverted, "This reverts what was set in the workspace for %s: %s.", key, listed(undone))
 			}
 		}
+		advised := map[string]bool{}
 		for _, claim := range record.GetClaims() {
 			covered := p.after[key] == nil || slices.ContainsFunc(changed, func(path string) bool { return manifest.Covers(claim.GetField(), path) })
-			if advice := Advice(record, claim); covered && !claim.GetFixed() && !slices.Contains(byAdvice[advice].objects, key.String()) {
-				byAdvice[advice] = managed{claim, append(byAdvice[advice].objects, key.String())}
+			if advice := Advice(record, claim); covered && !claim.GetFixed() && !advised[advice] {
+				advised[advice], byAdvice[advice] = true, managed{claim, append(byAdvice[advice].objects, key.String())}
 			}
 		}
 	}
