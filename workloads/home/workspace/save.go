@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -52,6 +53,7 @@ func (s *Service) Save(ctx context.Context, request *workspacev1.SaveRequest) (*
 	}
 	saved := &workspacev1.SaveResponse{Plan: s.plan(response, true)}
 	if !request.GetDryRun() {
+		logChanges(ctx, response)
 		s.awaitLive(ctx, response)
 	}
 	return saved, nil
@@ -100,6 +102,7 @@ func (s *Service) Import(ctx context.Context, request *workspacev1.ImportRequest
 	if err != nil || len(written.GetProblems()) > 0 {
 		return &workspacev1.ImportResponse{Problems: set.Locate(written.GetProblems())}, explain(err)
 	}
+	logChanges(ctx, written)
 	s.awaitLive(ctx, tried)
 	return &workspacev1.ImportResponse{Plan: planned}, nil
 }
@@ -154,6 +157,15 @@ func (s *Service) plan(response *resourcesv1.ApplyResponse, fromWorkspace bool) 
 	return plan.Of(change)
 }
 
+// logChanges records who changed what, which the manifests do not.
+func logChanges(ctx context.Context, response *resourcesv1.ApplyResponse) {
+	for _, applied := range response.GetApplied() {
+		if applied.GetEffect() != plan.Unchanged {
+			slog.Info("manifest "+applied.GetEffect(), "resource", manifest.KeyOf(applied), "by", rpc.Person(ctx))
+		}
+	}
+}
+
 // awaitLive returns once the house runs on what was written, so that the next screen shows it.
 func (s *Service) awaitLive(ctx context.Context, response *resourcesv1.ApplyResponse) {
 	ctx, cancel := context.WithTimeout(ctx, liveTime)
@@ -163,7 +175,8 @@ func (s *Service) awaitLive(ctx context.Context, response *resourcesv1.ApplyResp
 		live := manifest.ByKey(compiled.Spec.Source.GetObjects())
 		if !slices.ContainsFunc(response.GetApplied(), func(applied *resourcesv1.Applied) bool {
 			key := manifest.KeyOf(applied)
-			return applied.GetEffect() != plan.Unchanged && !manifest.SameSpec(live[key], wanted[key])
+			arrived := (live[key] == nil) == (wanted[key] == nil) && manifest.SameSpec(live[key], wanted[key])
+			return applied.GetEffect() != plan.Unchanged && !arrived
 		}) {
 			return
 		}
