@@ -119,7 +119,7 @@ test.describe("in the demo house", () => {
 
     await test.step("a problem appears at its field", async () => {
       await press(page, "Save");
-      await expect(page.getByRole("group", { name: "Presets" })).toContainText("Empty.");
+      await expect(page.getByRole("group", { name: "Presets" })).toContainText("Name: This needs filling in.");
       await field(page, "Preset's name").fill("Chapter");
       await expectAccessible(page);
     });
@@ -245,6 +245,34 @@ test.describe("in the demo house", () => {
     await saved(page);
     const written = ["garden", "lite: true", "child", "people: [sam]", "she/her", "21:15", "theme: sage"];
     for (const text of written) expect(onDisk(nova)).toContain(text);
+  });
+
+  test("a wall panel asks for a PIN, and again when it lapses in the middle of an edit", async ({
+    panel: page,
+    nova,
+  }) => {
+    const post = async (route: string, data: object) =>
+      expect(await page.request.post(`${nova.url}/api/v1/${route}`, { data })).toBeOK();
+    const enterPin = async () => {
+      for (const digit of "5862") await press(page, digit);
+      await press(page, "Enter");
+    };
+    await post("account/pin", { pin: "5862" });
+    await page.setViewportSize({ width: 800, height: 480 });
+    await page.context().clearCookies();
+    await page.goto("about:blank");
+    await page.goto(await nova.loginLink("--panel", "hall"));
+    await page.getByRole("navigation", { name: "Zones" }).waitFor();
+
+    await open(page, nova, "zones/study");
+    await enterPin();
+    await expect(page.getByRole("link", { name: "People" })).toBeHidden();
+    await field(page, "Name").fill("Library");
+    await post("panel/lock", {});
+    await press(page, "Save");
+    await enterPin();
+    await saved(page);
+    expect(onDisk(nova)).toContain("displayName: Library");
   });
 });
 

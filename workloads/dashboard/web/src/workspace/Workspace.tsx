@@ -20,7 +20,7 @@ import { Overview } from "./sections/Overview";
 import { Review } from "./sections/Review";
 import { Transfer } from "./sections/Transfer";
 
-const REFRESH_MS = 15_000;
+const REFRESH_MS = 30_000;
 
 export function Workspace() {
   // A right that a PIN lent may lapse in the middle of an edit. The form stays, and Save asks again.

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Problem } from "../gen/nova/resources/v1/resources_pb";
 import { Prose } from "../views/parts";
 import { href } from "../views/route";
-import { describeProblem } from "./model/describe";
+import { describeForForm, describeProblem } from "./model/describe";
 import { entryOf } from "./model/entries";
 import { pathOf } from "./model/spec";
 import { fullLabelOf } from "./model/wording";
@@ -72,7 +72,7 @@ export function ProblemNote({ problem, inFile }: { problem: Problem; inFile?: bo
       ) : (
         <strong>{place.filter(Boolean).join(" · ")}</strong>
       )}{" "}
-      <Prose text={describeProblem(problem)} />
+      <Prose text={entry ? describeForForm(problem) : describeProblem(problem)} />
     </Note>
   );
 }

@@ -1,10 +1,11 @@
 import { ChevronDown, CircleAlert, GitBranch, Lock, Trash2, Undo2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { sentence } from "../../api/http";
 import { Prose } from "../../views/parts";
 import { go } from "../../views/route";
-import { describeProblem, describeVerdict } from "../model/describe";
-import { discard } from "../model/drafts";
+import { describeForForm, describeVerdict } from "../model/describe";
+import { discard, editing } from "../model/drafts";
 import { type Entry, entryOf } from "../model/entries";
 import { fieldsOf, mannerOf } from "../model/kinds";
 import { pathOf } from "../model/spec";
@@ -23,6 +24,12 @@ export function Editor({ entry, children }: { entry: Entry; children?: Component
   const usual = keys.filter((key) => !rare.includes(key) && !oneOf?.fields.includes(key));
   const folded = rare.filter((key) => keys.includes(key));
   const faulty = folded.some((key) => problemsAt(entry, [key], true).length > 0);
+  useLayoutEffect(() => {
+    editing.value = keyOf(entry);
+    return () => {
+      if (editing.value === keyOf(entry)) editing.value = "";
+    };
+  }, [keyOf(entry)]);
   return (
     <>
       <Standing entry={entry} />
@@ -47,6 +54,8 @@ export function Editor({ entry, children }: { entry: Entry; children?: Component
 /** What is wrong with the object as a whole, and who else has a hand in it. */
 function Standing({ entry }: { entry: Entry }) {
   const { verdict, holds = [] } = entry.resource ?? {};
+  const fields = schemas.value[entry.kind]?.properties ?? {};
+  const unplaced = problemsAt(entry, [], true).filter((it) => !fields[pathOf(it.field)[0] ?? ""]);
   // The advice of a single locked field stands at that field.
   const advice = new Map(
     holds.filter((it) => !it.locked || pathOf(it.field).length === 0).map((it) => [it.advice, it]),
@@ -63,10 +72,12 @@ function Standing({ entry }: { entry: Entry }) {
         .map((it) => (
           <ProblemNote key={JSON.stringify(it)} problem={it} inFile />
         ))}
-      {problemsAt(entry, [], false).map((it) => (
-        <Note key={it.message} icon={CircleAlert} urgent>
-          <Prose text={describeProblem(it)} />
-        </Note>
+      {unplaced.map((it) => (
+        <div key={it.message} role="alert">
+          <Note icon={CircleAlert} urgent>
+            <Prose text={describeForForm(it)} />
+          </Note>
+        </div>
       ))}
       {[...advice.values()].map((hold) => (
         <Note key={hold.advice} icon={hold.locked ? Lock : GitBranch}>

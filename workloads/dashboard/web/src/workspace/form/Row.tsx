@@ -1,9 +1,10 @@
 import { CircleAlert, GitBranch, Lock, Undo2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
+import type { Problem } from "../../gen/nova/resources/v1/resources_pb";
 import type { Hold } from "../../gen/nova/workspace/v1/workspace_pb";
 import { Prose } from "../../views/parts";
-import { describeProblem, describeValue } from "../model/describe";
+import { describeForForm, describeValue } from "../model/describe";
 import { edit, problems } from "../model/drafts";
 import type { Entry } from "../model/entries";
 import { mannerOf } from "../model/kinds";
@@ -55,6 +56,11 @@ export function Row({ entry, path, schema, layout, ownOrigin, children }: RowPro
     const outermost = path.length === Math.max(at.length, 1) && startsWith(path, at);
     return outermost || (layout !== "group" && startsWith(at, path));
   });
+  const tell = (fault: Problem) => {
+    const at = pathOf(fault.field);
+    const part = at.length > path.length && !/^\d+$/.test(at.at(-1) ?? "") ? `${labelOf(entry.kind, at)}: ` : "";
+    return part + describeForForm(fault);
+  };
   const several = layout === "many" || layout === "group";
   const Frame = several ? "fieldset" : "div";
   return (
@@ -88,7 +94,7 @@ export function Row({ entry, path, schema, layout, ownOrigin, children }: RowPro
         <p class="ws-problem" id={`${id}-problem`}>
           <CircleAlert />
           <span>
-            <Prose text={faults.map(describeProblem).join(" ")} />
+            <Prose text={faults.map(tell).join(" ")} />
           </span>
         </p>
       )}

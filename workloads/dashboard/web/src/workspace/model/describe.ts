@@ -4,7 +4,7 @@ import { titleOf } from "./entries";
 import { schemaAt } from "./schema";
 import { isObject, type Path, pathOf, textOf, type Value } from "./spec";
 import { schemas } from "./store";
-import { capabilityLabel, choiceOf, fullLabelOf, labelOf } from "./wording";
+import { capabilityLabel, choiceOf, fullLabelOf, labelOf, withoutJargon } from "./wording";
 
 /** The kind of object that a field names, by "Kind.path" or by the field's own name. */
 const REFERENCES = new Map(
@@ -38,6 +38,9 @@ export function describeValue(kind: string, path: Path, value: Value): string {
   const referred = referredKind(kind, path);
   if (referred) return titleOf(referred, String(value));
   const schema = schemaAt(schemas.value[kind], path);
+  if (schema.format === "date-time") {
+    return new Date(value).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  }
   return (schema.items ?? schema).enum ? choiceOf(path.at(-1), String(value)) : String(value);
 }
 
@@ -57,6 +60,12 @@ function describePreset(part: Record<string, Value>): string {
 
 export function describeProblem({ message, remedy }: Problem): string {
   return [message, remedy].filter(Boolean).map(sentence).join(" ");
+}
+
+/** A problem as a form tells it, to someone who is not looking at a manifest. */
+export function describeForForm(problem: Problem): string {
+  if (["missing", "empty"].includes(problem.message)) return "This needs filling in.";
+  return withoutJargon(describeProblem(problem)) || describeProblem(problem);
 }
 
 /** A verdict's message, with its fields called as the form calls them. */

@@ -25,6 +25,8 @@ export interface Draft extends Named {
 export const drafts = signal<ReadonlyMap<string, Draft>>(new Map(JSON.parse(sessionStorage.getItem(STORAGE) ?? "[]")));
 /** Why the last save was refused. */
 export const problems = signal<readonly Problem[]>([]);
+/** The key of the object whose form is on show. */
+export const editing = signal("");
 
 drafts.subscribe((all) => sessionStorage.setItem(STORAGE, JSON.stringify([...all])));
 

@@ -160,9 +160,13 @@ export function fullLabelOf(kind: string, path: Path): string {
   return path.map((_, at) => labelOf(kind, path.slice(0, at + 1))).join(" › ");
 }
 
+export function withoutJargon(text: string): string {
+  const sentences = text.replaceAll(/\s+/g, " ").split(/(?<=\.) (?=[A-Z"])/);
+  return sentences.filter((it) => !JARGON.test(it)).join(" ");
+}
+
 export function helpOf(kind: string, path: Path, schema: Schema): string {
-  const sentences = (schema.description ?? "").replaceAll(/\s+/g, " ").split(/(?<=\.) (?=[A-Z"])/);
-  return wordsFor(kind, path)?.[1] ?? sentences.filter((it) => !JARGON.test(it)).join(" ");
+  return wordsFor(kind, path)?.[1] ?? withoutJargon(schema.description ?? "");
 }
 
 export function choiceOf(key: string | undefined, choice: string): string {

@@ -33,7 +33,7 @@ export function Conflict() {
             <h3>
               {titleOf(draft.kind, draft.name)} was {gone ? "removed" : "changed"} elsewhere
             </h3>
-            {!gone && <Changes kind={draft.kind} changes={theirs} />}
+            {!gone && <Changes kind={draft.kind} name={draft.name} changes={theirs} />}
             {gone && <p>Keeping your edits brings it back.</p>}
             {!gone && theirs.length === 0 && <p>None of its settings is different.</p>}
             {clashes.map(({ path, mine, theirs }) => {

@@ -4,9 +4,10 @@ import { Info, MoveRight, TriangleAlert } from "lucide-preact";
 import type { Plan, ResourceChange } from "../../gen/nova/workspace/v1/workspace_pb";
 import { Prose } from "../../views/parts";
 import { describeValue } from "../model/describe";
+import type { Named } from "../model/drafts";
 import { entryOf } from "../model/entries";
 import { mannerOf } from "../model/kinds";
-import { type Change, changes, pathOf, textOf } from "../model/spec";
+import { type Change, changes, type Path, pathOf, textOf, type Value, valueAt } from "../model/spec";
 import { keyOf } from "../model/store";
 import { count, fullLabelOf } from "../model/wording";
 import { Capped, Note } from "../parts";
@@ -53,28 +54,34 @@ function Changed({ change: { kind, name, effect, fields } }: { change: ResourceC
           {mannerOf(kind).noun}, {words[effect] ?? effect}
         </span>
       </p>
-      <Changes kind={kind} changes={rows} />
+      {(effect !== "removed" || imported) && <Changes kind={kind} name={name} changes={rows} />}
     </li>
   );
 }
 
-export function Changes({ kind, changes }: { kind: string; changes: readonly Change[] }) {
+export function Changes({ kind, name, changes }: Named & { changes: readonly Change[] }) {
+  const inherited = entryOf(kind, name)?.inherited;
+  // Aliases add to what is inherited. Any other field falls back to it.
+  const holding = (path: Path, value: Value) => value ?? (path[0] === "aliases" ? undefined : valueAt(inherited, path));
   return (
     <dl class="ws-changes">
-      {changes.map(({ path, before, after }) => (
-        <div key={path.join(".")}>
-          <dt>{fullLabelOf(kind, path) || "Settings"}</dt>
-          <dd>
-            {before !== undefined && (
-              <>
-                <span class="small">{describeValue(kind, path, before)}</span>
-                <MoveRight role="img" aria-label="becomes" />
-              </>
-            )}
-            {describeValue(kind, path, after)}
-          </dd>
-        </div>
-      ))}
+      {changes.map(({ path, before, after }) => {
+        const was = holding(path, before);
+        return (
+          <div key={path.join(".")}>
+            <dt>{fullLabelOf(kind, path) || "Settings"}</dt>
+            <dd>
+              {was !== undefined && (
+                <>
+                  <span class="small">{describeValue(kind, path, was)}</span>
+                  <MoveRight role="img" aria-label="becomes" />
+                </>
+              )}
+              {describeValue(kind, path, holding(path, after))}
+            </dd>
+          </div>
+        );
+      })}
     </dl>
   );
 }

@@ -1,10 +1,11 @@
 import { Check, CircleAlert } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { Sheet } from "../../views/parts";
-import { discard, drafts, problems } from "../model/drafts";
+import { discard, drafts, editing, problems } from "../model/drafts";
 import { titleOf } from "../model/entries";
 import { changes } from "../model/spec";
 import { keyOf } from "../model/store";
+import { count } from "../model/wording";
 import { Capped, Note, ProblemNote } from "../parts";
 import { addressOf } from "../places";
 import { Conflict } from "./Conflict";
@@ -28,7 +29,9 @@ export function SaveBar() {
   }, [ended, !first]);
 
   const save = async () => {
-    if (!(await saveDrafts())) requestAnimationFrame(() => showFirstProblem());
+    // The bar goes once it has saved, and would take the focus with it.
+    if (await saveDrafts()) document.querySelector("main")?.focus();
+    else requestAnimationFrame(showFirstProblem);
   };
 
   return (
@@ -39,9 +42,11 @@ export function SaveBar() {
             {ended.text}
           </Note>
         )}
-        {problems.value.map((it) => (
-          <ProblemNote key={JSON.stringify(it)} problem={it} />
-        ))}
+        {problems.value
+          .filter((it) => keyOf(it) !== editing.value)
+          .map((it) => (
+            <ProblemNote key={JSON.stringify(it)} problem={it} />
+          ))}
       </div>
       <p role="status" class="ws-saved">
         {ended && !ended.failed && !first && (
@@ -53,7 +58,11 @@ export function SaveBar() {
       {first && (
         <div class="ws-bar">
           <button type="button" class="ws-unsaved" onClick={() => setListing(true)}>
-            <small>Not saved yet</small>
+            {problems.value.length > 0 ? (
+              <small class="ws-bad">{count(problems.value.length, "thing")} to put right</small>
+            ) : (
+              <small>Not saved yet</small>
+            )}
             <strong>
               {titleOf(first.kind, first.name)}
               {unsaved.length > 1 && ` and ${unsaved.length - 1} more`}
@@ -87,9 +96,9 @@ export function SaveBar() {
 }
 
 function showFirstProblem(): void {
-  const field = document.querySelector(".ws-problem")?.parentElement;
-  field?.scrollIntoView({ block: "center" });
-  field?.querySelector<HTMLElement>("input, select, textarea")?.focus({ preventScroll: true });
+  const problem = document.querySelector(".ws-problem, .ws-notes [role=alert]");
+  problem?.scrollIntoView({ block: "center" });
+  problem?.closest(".ws-row")?.querySelector<HTMLElement>("input, select, textarea")?.focus({ preventScroll: true });
 }
 
 function Unsaved({ onClose }: { onClose(): void }) {
@@ -115,7 +124,7 @@ function Unsaved({ onClose }: { onClose(): void }) {
                   </button>
                 )}
               </p>
-              <Changes kind={draft.kind} changes={changes(draft.base, draft.spec)} />
+              <Changes kind={draft.kind} name={draft.name} changes={changes(draft.base, draft.spec)} />
             </li>
           )}
         </Capped>

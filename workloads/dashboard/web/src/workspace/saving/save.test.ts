@@ -61,6 +61,17 @@ test("a PIN that has lapsed is asked for again, and a refusal loses nothing", as
   ]);
 });
 
+test("a PIN that lapsed without the page hearing of it is asked for too", async () => {
+  edit(den, ["displayName"], "Snug");
+  const saved = saveDrafts();
+  await answer({ message: "this needs an adult's PIN" }, 403);
+  await answer({ panel: "hall", rights: ["RIGHT_CONTROL"] });
+  expect(pinWanted.value).toBeDefined();
+  pinWanted.value?.();
+  expect(await saved).toBe(false);
+  expect(draft()?.spec.displayName).toBe("Snug");
+});
+
 test("what is typed while a save is on its way is kept", async () => {
   edit(den, ["displayName"], "Snug");
   const saved = saveDrafts();

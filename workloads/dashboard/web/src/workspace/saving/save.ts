@@ -2,13 +2,15 @@ import { batch, signal } from "@preact/signals";
 import { decode, explain, Refusal, request } from "../../api/http";
 import { Right } from "../../gen/nova/access/v1/access_pb";
 import { type Plan, type SaveResponse, SaveResponseSchema } from "../../gen/nova/workspace/v1/workspace_pb";
-import { ensure } from "../../identity/rights";
+import { ensure, may } from "../../identity/rights";
+import { signIn } from "../../identity/session";
 import { type Draft, discard, drafts, freshDraft, keep, type Named, problems } from "../model/drafts";
 import { merge } from "../model/merge";
 import { type Path, type Spec, same } from "../model/spec";
 import { keyOf, refresh } from "../model/store";
 
 export const CONFLICT = 409;
+const FORBIDDEN = 403;
 /** A verdict follows a save by a moment. */
 const VERDICT_MS = 1_500;
 const UNANSWERED = "Nova did not answer, so this may not have been saved. Your edits are still here.";
@@ -35,7 +37,8 @@ export function rightFor(kind: string): Right {
 
 /** A right that a PIN lent may have lapsed, so each request asks again. Undefined means that it was not given. */
 export async function send(edits: readonly Edit[], dryRun: boolean): Promise<SaveResponse | undefined> {
-  for (const right of new Set(edits.map((it) => rightFor(it.kind)))) {
+  const rights = [...new Set(edits.map((it) => rightFor(it.kind)))];
+  for (const right of rights) {
     if (!(await ensure(right))) return undefined;
   }
   const sent = edits.map(({ kind, name, version, spec, remove }) => ({
@@ -44,7 +47,15 @@ export async function send(edits: readonly Edit[], dryRun: boolean): Promise<Sav
     version,
     ...(remove ? { remove } : { spec: spec ?? {} }),
   }));
-  return decode(SaveResponseSchema, await request("resources", { edits: sent, dryRun }));
+  try {
+    return decode(SaveResponseSchema, await request("resources", { edits: sent, dryRun }));
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status !== FORBIDDEN) throw error;
+    // The page may not have heard yet that the right has gone.
+    await signIn();
+    if (rights.every(may)) throw error;
+    return send(edits, dryRun);
+  }
 }
 
 export async function refreshAfterWrite(): Promise<void> {

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import { CircleAlert } from "lucide-preact";
+import { CircleAlert, KeyRound } from "lucide-preact";
 import { label } from "../../house/words";
+import { href } from "../../views/route";
 import { Editor } from "../form/Editor";
 import { describeValue } from "../model/describe";
 import {
@@ -31,6 +32,12 @@ const SEARCH_FROM = 15;
 const SOLE = new Map([
   ["Household", HOUSEHOLD],
   ["VoiceProfile", "default"],
+]);
+
+/** A manifest alone lets nobody in. */
+const ADMISSION = new Map([
+  ["Person", "Give them a way to sign in"],
+  ["Panel", "Pair a screen as this panel"],
 ]);
 
 const FILTERS = new Map<string, readonly [label: string, admits: (entry: Entry) => boolean]>([
@@ -73,7 +80,16 @@ export function Collection({ place, kind, name }: { place: Place; kind: string; 
           <Heading inner title={entry?.title ?? "Not here"} blurb={entry && summaryOf(entry)} back={parent ?? place} />
         )}
         {entry && <InUse entry={entry} />}
-        {entry && <Editor entry={entry}>{kind === "Zone" && <Members zone={entry} />}</Editor>}
+        {entry && (
+          <Editor entry={entry}>
+            {kind === "Zone" && <Members zone={entry} />}
+            {ADMISSION.has(kind) && entry.resource && (
+              <a class="ws-link" href={href("workspace", "access")}>
+                <KeyRound /> {ADMISSION.get(kind)}
+              </a>
+            )}
+          </Editor>
+        )}
         {name && !entry && <p class="empty">There is no such {noun}. It may have been removed.</p>}
         {!name && (
           <p class="ws-blank">
@@ -126,7 +142,7 @@ function Index({
           />
         )}
       </div>
-      <Capped key={`${query}/${filter.value}`} class="ws-list" items={found}>
+      <Capped class="ws-list" items={found}>
         {(entry) => {
           const Icon = kind === "Device" && iconOf(devices.value.get(entry.name)?.kind ?? "");
           return (

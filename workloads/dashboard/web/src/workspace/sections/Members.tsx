@@ -37,7 +37,7 @@ export function Members({ zone }: { zone: Entry }) {
           <p class="small">Tick a device to move it here. Home Assistant's own areas stay as they are.</p>
         </div>
         <SearchBox label="Find a device" value={query} onInput={setQuery} />
-        <Capped key={query} class="ws-ticks" items={found} page={Math.min(60, Math.max(PAGE, inside + 4))}>
+        <Capped class="ws-ticks" items={found} page={Math.min(60, Math.max(PAGE, inside + 4))}>
           {(device) => {
             const at = zoneOf(device);
             const hold = device.resource?.holds.find((it) => it.field === "spec" || it.field === "spec.zone");
