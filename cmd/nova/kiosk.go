@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -32,23 +33,24 @@ const (
 
 type kioskFlags struct {
 	kiosk.Options
-	pageURL, homeAddress, tlsDir, probes string
+	pageURL, linkFile, homeAddress, tlsDir, probes string
 }
 
 func newKioskCommand(g *globals) *cobra.Command {
 	var f kioskFlags
 	command := &cobra.Command{
-		Use:   "kiosk [--panel NAME | --url URL] [-- CHROMIUM FLAG...]",
+		Use:   "kiosk [--panel NAME | --url URL | --link-file FILE] [-- CHROMIUM FLAG...]",
 		Short: "Show the panel full-screen, and keep it there",
 		Long: `Show the panel full-screen in Chromium, and start the browser again whenever it fails.
 
-On Nova's own host the kiosk pairs itself. On another machine, name Nova with --url, and approve
-the code that the screen shows.`,
+On Nova's own host the kiosk pairs itself. On another machine, name Nova with --url and pair the
+screen by its code, or save what nova login-link --panel NAME prints and give it with --link-file.`,
 		Example: "  nova kiosk --panel hall\n  nova kiosk --url https://nova.example.net -- --force-device-scale-factor=1.5",
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.Panel, "panel", "", `the Panel to pair as, with the Nova on this host (default "`+defaultPanel+`", unless --url is given)`)
 	flags.StringVar(&f.pageURL, "url", "", "the page's address (default that of the Nova on this host)")
+	flags.StringVar(&f.linkFile, "link-file", "", "a file with a panel's one-time link, which also gives the page's address")
 	flags.StringVar(&f.Program, "browser", "chromium", "the Chromium or Chrome to run")
 	flags.StringVar(&f.Profile, "profile", "", "the folder that keeps the pairing and the browser's settings (default DATA/kiosks/PANEL)")
 	flags.DurationVar(&f.Patience, "hang-timeout", 20*time.Second, "how long the browser may not answer before it is started again")
@@ -56,7 +58,7 @@ the code that the screen shows.`,
 	flags.StringVar(&f.tlsDir, "tls-dir", "", "the folder with a kiosk's certificate, which names its Panel, for a pod")
 	flags.StringVar(&f.probes, "health-listen", "", "the address for /healthz and /readyz")
 	command.MarkFlagsRequiredTogether("home", "tls-dir")
-	command.MarkFlagsMutuallyExclusive("panel", "tls-dir")
+	command.MarkFlagsMutuallyExclusive("panel", "tls-dir", "link-file")
 	command.RunE = func(command *cobra.Command, browserFlags []string) error {
 		f.Flags = browserFlags
 		if err := f.check(g); err != nil {
@@ -101,6 +103,13 @@ func (f kioskFlags) check(g *globals) error {
 
 func (f kioskFlags) options(g *globals) (_ kiosk.Options, err error) {
 	options := f.Options
+	if f.linkFile != "" {
+		var page string
+		if page, options.Token, err = readLink(f.linkFile); err != nil {
+			return options, err
+		}
+		f.pageURL = cmp.Or(f.pageURL, page)
+	}
 	options.Locate = func() (*url.URL, error) {
 		if f.pageURL != "" {
 			return kiosk.Address(f.pageURL)
@@ -137,6 +146,18 @@ func (f kioskFlags) options(g *globals) (_ kiosk.Options, err error) {
 	}
 	options.Profile, err = filepath.Abs(cmp.Or(f.Profile, filepath.Join(g.dataDir(), "kiosks", cmp.Or(options.Panel, defaultPanel))))
 	return options, err
+}
+
+func readLink(file string) (page, token string, err error) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return "", "", err
+	}
+	page, token, _ = strings.Cut(strings.TrimSpace(strings.TrimPrefix(string(text), "\uFEFF")), "#login=")
+	if token == "" || !isPageURL(page) {
+		return "", "", usageError("%s holds no link; save in it the line that nova login-link --panel NAME prints", file)
+	}
+	return page, token, nil
 }
 
 func findHostNova(g *globals) (host.Addresses, error) {

@@ -108,12 +108,12 @@ func (b *browser) prepare(cookies []*network.Cookie) error {
 
 // fillScreen sizes the window itself, for an X server with no window manager to do it.
 func fillScreen(ctx context.Context) error {
-	screen, err := evaluate[cdpbrowser.Bounds](ctx, "({left: 0, top: 0, width: screen.width, height: screen.height})")
+	screen, err := evaluate[cdpbrowser.Bounds](ctx, "({left: screen.availLeft, top: screen.availTop, width: screen.width, height: screen.height})")
 	if err != nil {
 		return err
 	}
 	window, err := chromedp.Call(ctx, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{})
-	if err != nil || window.Bounds.Width >= screen.Width && window.Bounds.Height >= screen.Height {
+	if err != nil || covers(*window.Bounds, screen) {
 		return err
 	}
 	// Chromium takes a pixel off a window that is exactly the screen's size.
@@ -124,6 +124,10 @@ func fillScreen(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func covers(window, screen cdpbrowser.Bounds) bool {
+	return *window.Left <= *screen.Left && *window.Top <= *screen.Top && window.Width >= screen.Width && window.Height >= screen.Height
 }
 
 func (b *browser) ended() <-chan struct{} { return b.tab.Done() }

@@ -35,6 +35,8 @@ type Options struct {
 	// Link makes a token that pairs the browser as Panel. Without it, a person pairs the page by its code.
 	Link  func(context.Context) (string, error)
 	Panel string
+	// Token is from a link that a person made, and is tried once if the browser is not paired.
+	Token string
 	// Program is Chromium, and Flags are added to its command line.
 	Program string
 	Flags   []string
@@ -60,7 +62,11 @@ type Kiosk struct {
 
 // New returns a kiosk that is not running yet.
 func New(options Options) *Kiosk {
-	return &Kiosk{options: options, client: &http.Client{Transport: &http.Transport{}, Timeout: askTimeout}, trouble: errStarting}
+	return &Kiosk{options: options, trouble: errStarting, client: &http.Client{
+		Transport: &http.Transport{}, Timeout: askTimeout,
+		// A page that moves to another address would be taken for another site.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
 }
 
 var errStarting = errors.New("the browser is starting")
@@ -168,6 +174,11 @@ func (k *Kiosk) take(ctx context.Context, b *browser, next step, trouble error) 
 		err = b.load("")
 	case signOut:
 		err = b.signOut()
+	case leave:
+		if errors.Is(trouble, errUnpaired) && k.options.Token != "" {
+			slog.Info("pairing by the link")
+			err, k.options.Token = b.load("login="+k.options.Token), ""
+		}
 	case pair:
 		asking, cancel := context.WithTimeout(ctx, askTimeout)
 		defer cancel()
@@ -203,6 +214,9 @@ func (k *Kiosk) reach(ctx context.Context) error {
 		return fmt.Errorf("%s does not answer: %w", page, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
+	if elsewhere, err := response.Location(); err == nil {
+		return fmt.Errorf("%s leads to %s; give the page's own address with --url", request.URL, elsewhere)
+	}
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("%s answers %s", request.URL, response.Status)
 	}

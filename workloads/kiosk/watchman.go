@@ -94,7 +94,7 @@ func (w *watchman) decide(seen sight, away error, now time.Time) (step, error) {
 		return w.try(load, errBlank, now)
 	case seen.Status == http.StatusUnauthorized:
 		w.tried, w.quietSince = nil, now
-		return leave, fmt.Errorf("%w; approve the code on its screen", errUnpaired)
+		return leave, fmt.Errorf("%w; pair it on its screen, or with --link-file", errUnpaired)
 	case now.Sub(w.quietSince) > silenceLimit && seen.Status != http.StatusOK:
 		return w.try(load, errCutOff, now)
 	case now.Sub(w.quietSince) > silenceLimit:

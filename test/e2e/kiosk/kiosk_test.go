@@ -87,6 +87,14 @@ var _ = Describe("A kiosk", func() {
 		Eventually(page.account).Should(And(HaveField("Panel", "hall"), HaveField("Rights", rights), HaveField("Zones", ContainSubstring("Kitchen"))))
 	}, SpecTimeout(10*time.Minute))
 
+	It("pairs by a one-time link on another machine", func(ctx SpecContext) {
+		nova, elsewhere := startNova(ctx, GinkgoT().TempDir()), GinkgoT().TempDir()
+		link := filepath.Join(elsewhere, "link")
+		Expect(os.WriteFile(link, []byte(nova.Run(ctx, "login-link", "--panel", "study").Stdout), 0o600)).To(Succeed())
+		startKiosk([]string{"--data", elsewhere, "--link-file", link}).recovers("pairing by the link")
+		Expect(panelSessions(ctx, nova)).To(HaveLen(1))
+	}, SpecTimeout(10*time.Minute))
+
 	DescribeTable("refuses a wrong call", func(ctx SpecContext, code int, complaint string, args ...string) {
 		Expect(novaproc.Run(ctx, append([]string{"kiosk", "--data", GinkgoT().TempDir()}, args...)...)).
 			To(And(HaveField("Code", code), HaveField("Stderr", ContainSubstring(complaint))))
@@ -94,6 +102,7 @@ var _ = Describe("A kiosk", func() {
 		Entry(nil, 2, "name a Panel with --panel", "hall"),
 		Entry(nil, 2, "is not a page's address", "--url", "127.0.0.1:8080"),
 		Entry(nil, 2, "is not a Panel's metadata.name", "--panel", "../Hall"),
+		Entry(nil, 2, "holds no link", "--link-file", os.DevNull),
 		Entry(nil, 1, "install Chromium", "--browser", "no-such-browser"),
 	)
 
