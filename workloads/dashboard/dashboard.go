@@ -33,6 +33,7 @@ type Options struct {
 }
 
 type server struct {
+	home      workload
 	publicURL string
 	// complaints keeps strangers from filling the log.
 	complaints rate.Sometimes
@@ -52,6 +53,7 @@ func New(options Options) (http.Handler, error) {
 		return nil, err
 	}
 	s := &server{
+		home:       home,
 		complaints: rate.Sometimes{Interval: time.Minute},
 		publicURL:  ingress.PublicURL,
 		apps:       identityv1.NewAppServiceClient(home),
@@ -64,7 +66,9 @@ func New(options Options) (http.Handler, error) {
 		restErr = errors.Join(restErr, registerIdentity(context.Background(), mux, home))
 	}
 	shell, shellErr := newShell()
-	if err := errors.Join(restErr, shellErr); err != nil {
+	// Without a minimum size, a small event is not held back.
+	compressStream, compressErr := gzhttp.NewWrapper(gzhttp.MinSize(0))
+	if err := errors.Join(restErr, shellErr, compressErr); err != nil {
 		return nil, fmt.Errorf("set up the dashboard: %w", err)
 	}
 
@@ -72,7 +76,7 @@ func New(options Options) (http.Handler, error) {
 	private := http.NewServeMux()
 	private.HandleFunc("GET /api/v1/session", s.session)
 	private.HandleFunc("POST /api/v1/logout", s.logout)
-	private.HandleFunc("GET /api/v1/events", s.events)
+	private.Handle("GET /api/v1/events", compressStream(http.HandlerFunc(s.events)))
 	private.HandleFunc("GET /api/v1/talk", s.talk)
 	private.Handle("/", gzhttp.GzipHandler(rest))
 
