@@ -2199,17 +2199,17 @@ definitions:
           type: string
         description: Zones to draw as their summary, with a switch made of their screen's
           on and off.
+      cards:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaPanelV1Card'
       readings:
         type: array
         items:
           type: object
           $ref: '#/definitions/novaPanelV1Card'
         description: Devices that can only be read.
-      cards:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaPanelV1Card'
     description: Section is drawn in the order of its fields.
   v1Session:
     type: object

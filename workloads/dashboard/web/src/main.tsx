@@ -2,6 +2,7 @@ import "@fontsource-variable/figtree";
 import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/layout.css";
+import "./styles/glance.css";
 import "./styles/cards.css";
 import "./styles/controls.css";
 import { effect } from "@preact/signals";
@@ -12,6 +13,7 @@ import { followHouse } from "./house/feed";
 import { forgetHouse } from "./house/store";
 import { followSession } from "./identity/session";
 import { App } from "./views/App";
+import { followArrows } from "./views/arrows";
 import { followTheme } from "./views/theme";
 
 effect(() => {
@@ -22,6 +24,7 @@ effect(() => {
   };
 });
 followTheme();
+followArrows();
 followSession();
 
 render(<App />, document.getElementById("page") ?? document.body);

@@ -604,9 +604,9 @@ type Section struct {
 	Title string `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
 	// Zones to draw as their summary, with a switch made of their screen's on and off.
 	Zones []string `protobuf:"bytes,2,rep,name=zones,proto3" json:"zones,omitempty"`
+	Cards []*Card  `protobuf:"bytes,3,rep,name=cards,proto3" json:"cards,omitempty"`
 	// Devices that can only be read.
-	Readings      []*Card `protobuf:"bytes,3,rep,name=readings,proto3" json:"readings,omitempty"`
-	Cards         []*Card `protobuf:"bytes,4,rep,name=cards,proto3" json:"cards,omitempty"`
+	Readings      []*Card `protobuf:"bytes,4,rep,name=readings,proto3" json:"readings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -655,16 +655,16 @@ func (x *Section) GetZones() []string {
 	return nil
 }
 
-func (x *Section) GetReadings() []*Card {
+func (x *Section) GetCards() []*Card {
 	if x != nil {
-		return x.Readings
+		return x.Cards
 	}
 	return nil
 }
 
-func (x *Section) GetCards() []*Card {
+func (x *Section) GetReadings() []*Card {
 	if x != nil {
-		return x.Cards
+		return x.Readings
 	}
 	return nil
 }
@@ -1404,9 +1404,9 @@ const file_nova_panel_v1_panel_proto_rawDesc = "" +
 	"\x06action\x18\x02 \x01(\v2\x15.nova.house.v1.ActionR\x06action\"\x91\x01\n" +
 	"\aSection\x12\x14\n" +
 	"\x05title\x18\x01 \x01(\tR\x05title\x12\x14\n" +
-	"\x05zones\x18\x02 \x03(\tR\x05zones\x12/\n" +
-	"\breadings\x18\x03 \x03(\v2\x13.nova.panel.v1.CardR\breadings\x12)\n" +
-	"\x05cards\x18\x04 \x03(\v2\x13.nova.panel.v1.CardR\x05cards\"\x90\x01\n" +
+	"\x05zones\x18\x02 \x03(\tR\x05zones\x12)\n" +
+	"\x05cards\x18\x03 \x03(\v2\x13.nova.panel.v1.CardR\x05cards\x12/\n" +
+	"\breadings\x18\x04 \x03(\v2\x13.nova.panel.v1.CardR\breadings\"\x90\x01\n" +
 	"\x04Card\x12\x16\n" +
 	"\x06device\x18\x01 \x01(\tR\x06device\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +
@@ -1556,8 +1556,8 @@ var file_nova_panel_v1_panel_proto_depIdxs = []int32{
 	8,  // 11: nova.panel.v1.Screen.presets:type_name -> nova.panel.v1.Shortcut
 	9,  // 12: nova.panel.v1.Screen.sections:type_name -> nova.panel.v1.Section
 	25, // 13: nova.panel.v1.Shortcut.action:type_name -> nova.house.v1.Action
-	10, // 14: nova.panel.v1.Section.readings:type_name -> nova.panel.v1.Card
-	10, // 15: nova.panel.v1.Section.cards:type_name -> nova.panel.v1.Card
+	10, // 14: nova.panel.v1.Section.cards:type_name -> nova.panel.v1.Card
+	10, // 15: nova.panel.v1.Section.readings:type_name -> nova.panel.v1.Card
 	11, // 16: nova.panel.v1.Card.controls:type_name -> nova.panel.v1.Control
 	0,  // 17: nova.panel.v1.Control.widget:type_name -> nova.panel.v1.Widget
 	1,  // 18: nova.panel.v1.Control.place:type_name -> nova.panel.v1.Place

@@ -1,21 +1,18 @@
 import { ChevronDown } from "lucide-preact";
-import { label } from "../house/words";
+import { Widget } from "../gen/nova/panel/v1/panel_pb";
+import { wordFor } from "../house/words";
 import { type ControlProps, toValue } from "./props";
 
-/** As many letters as fit side by side on the narrowest card. */
-const MAX_LETTERS = 22;
-const MAX_SEGMENTS = 4;
-
-export function Choice({ capability, value, name, disabled, onSet }: ControlProps) {
+export function Choice({ control, capability, value, name, disabled, onSet }: ControlProps) {
   const { choices } = capability;
   const current = value?.kind.case === "text" ? value.kind.value : "";
   const choose = (choice: string) => onSet(toValue({ case: "text", value: choice }));
-  if (choices.length <= MAX_SEGMENTS && choices.join("").length <= MAX_LETTERS) {
+  if (control.widget === Widget.SEGMENTS) {
     return (
       <fieldset class="segments" aria-label={name} disabled={disabled}>
         {choices.map((choice) => (
           <button key={choice} type="button" aria-pressed={choice === current} onClick={() => choose(choice)}>
-            {label(choice)}
+            {wordFor(control, choice)}
           </button>
         ))}
       </fieldset>
@@ -35,12 +32,12 @@ export function Choice({ capability, value, name, disabled, onSet }: ControlProp
       >
         {!choices.includes(current) && (
           <option value={current} disabled>
-            {label(current) || "–"}
+            {wordFor(control, current) || "–"}
           </option>
         )}
         {choices.map((choice) => (
           <option key={choice} value={choice}>
-            {label(choice)}
+            {wordFor(control, choice)}
           </option>
         ))}
       </select>

@@ -1,19 +1,16 @@
 import { ArrowRight } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { label } from "../house/words";
 import { type ControlProps, toValue } from "./props";
 
-export function Command(props: ControlProps) {
-  const { capability, name, disabled, onSet } = props;
-  if (capability.takesText) return <TextCommand {...props} />;
+export function Command({ control, name, disabled, onSet }: ControlProps) {
   return (
     <button type="button" class="button" aria-label={name} disabled={disabled} onClick={() => onSet()}>
-      {label(capability.name)}
+      {control.label}
     </button>
   );
 }
 
-function TextCommand({ capability, name, disabled, onSet }: ControlProps) {
+export function TextCommand({ control, name, disabled, onSet }: ControlProps) {
   const [text, setText] = useState("");
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
@@ -26,12 +23,12 @@ function TextCommand({ capability, name, disabled, onSet }: ControlProps) {
       <input
         type="text"
         aria-label={name}
-        placeholder={label(capability.name)}
+        placeholder={control.label}
         disabled={disabled}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
       />
-      <button type="submit" class="round" aria-label={label(capability.name)} disabled={disabled || !text.trim()}>
+      <button type="submit" class="round" aria-label={control.label} disabled={disabled || !text.trim()}>
         <ArrowRight />
       </button>
     </form>

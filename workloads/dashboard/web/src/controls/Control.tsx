@@ -1,33 +1,49 @@
+import { useComputed } from "@preact/signals";
 import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type Capability, type Device, Shape } from "../gen/nova/house/v1/model_pb";
-import { staleness } from "../house/store";
+import type { Capability } from "../gen/nova/house/v1/model_pb";
+import { type Control as Description, Widget } from "../gen/nova/panel/v1/panel_pb";
+import { devices, frozen } from "../house/store";
 import { pendingOn, setCapability } from "../house/touches";
-import { label } from "../house/words";
+import { capabilityOf, formatValue } from "../house/words";
 import { Choice } from "./Choice";
 import { Colour } from "./Colour";
-import { Command } from "./Command";
+import { Command, TextCommand } from "./Command";
 import type { ControlProps } from "./props";
 import { Range } from "./Range";
 import { Toggle } from "./Toggle";
 
-const CONTROLS: Partial<Record<Shape, FunctionComponent<ControlProps>>> = {
-  [Shape.TOGGLE]: Toggle,
-  [Shape.RANGE]: Range,
-  [Shape.CHOICE]: Choice,
-  [Shape.COLOR]: Colour,
-  [Shape.COMMAND]: Command,
+const WIDGETS: Partial<Record<Widget, FunctionComponent<ControlProps>>> = {
+  [Widget.SWITCH]: Toggle,
+  [Widget.BUTTONS]: Toggle,
+  [Widget.SLIDER]: Range,
+  [Widget.STEPPER]: Range,
+  [Widget.SEGMENTS]: Choice,
+  [Widget.MENU]: Choice,
+  [Widget.COLORS]: Colour,
+  [Widget.BUTTON]: Command,
+  [Widget.ENTRY]: TextCommand,
+  [Widget.TEXT]: Reading,
+  [Widget.MOMENT]: Reading,
 };
 
 /** A touch's click comes a moment after the finger has lifted. */
 const CLICK_MS = 100;
 
-export function isSettable(capability: Capability): boolean {
-  return capability.shape in CONTROLS;
+export function isKnown(control: Description): boolean {
+  return control.widget in WIDGETS;
 }
 
-/** Draws a capability by its shape alone. A shape that it does not know is left out. */
-export function Control({ device, capability: live }: { device: Device; capability: Capability }) {
+interface Props {
+  /** It must not change, so give the control a key. */
+  readonly deviceId: string;
+  readonly control: Description;
+}
+
+/** Draws a capability with the widget that Nova names. One that it does not know is left out. */
+export function Control({ deviceId, control }: Props) {
+  const device = useComputed(() => devices.value.get(deviceId)).value;
+  const pending = useComputed(() => pendingOn(deviceId, control.capability)).value;
   const [held, setHeld] = useState<Capability>();
   useLayoutEffect(() => {
     if (!held) return;
@@ -38,24 +54,27 @@ export function Control({ device, capability: live }: { device: Device; capabili
     return () => done.abort();
   }, [held]);
 
+  const live = capabilityOf(device, control.capability);
+  const Drawn = WIDGETS[control.widget];
+  if (!Drawn || !device || !live) return null;
   const capability = held ?? live;
-  const pending = pendingOn(device.id, capability.name);
-  // What a one-way device was last told may be wrong, so both directions stay on offer.
-  const assumed = device.assumed && capability.shape === Shape.TOGGLE;
-  const Shaped = CONTROLS[capability.shape];
-  if (!Shaped) return null;
   return (
     <div class="control" data-pending={pending !== undefined} onPointerDownCapture={() => setHeld({ ...live })}>
-      <Shaped
+      <Drawn
+        control={control}
         capability={capability}
-        value={assumed ? undefined : (pending ?? capability).value}
-        name={`${device.name}: ${label(capability.name)}`}
-        disabled={!device.available || staleness.value !== ""}
+        value={(pending ?? capability).value}
+        name={control.device ? control.label : `${device.name}: ${control.label}`}
+        disabled={!device.available || frozen.value}
         onSet={(value) => {
           setHeld(undefined);
-          return setCapability(device, capability.name, value);
+          return setCapability(deviceId, capability.name, value);
         }}
       />
     </div>
   );
+}
+
+function Reading({ control, capability }: ControlProps) {
+  return <strong>{formatValue(control, capability)}</strong>;
 }

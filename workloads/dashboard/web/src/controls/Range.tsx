@@ -2,7 +2,8 @@ import { Minus, Plus } from "lucide-preact";
 import type { TargetedKeyboardEvent, TargetedPointerEvent } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Capability } from "../gen/nova/house/v1/model_pb";
-import { formatNumber, label } from "../house/words";
+import { Widget } from "../gen/nova/panel/v1/panel_pb";
+import { formatNumber } from "../house/words";
 import { type ControlProps, toValue } from "./props";
 
 /** Several quick steps go to the house as one change. */
@@ -10,6 +11,7 @@ const SETTLE_MS = 500;
 /** A finger that has moved less than this sideways may be about to scroll. */
 const SLOP_PX = 6;
 
+const KEY_PRESSES = 20;
 const KEY_STEPS = new Map([
   ["ArrowRight", 1],
   ["ArrowUp", 1],
@@ -34,7 +36,7 @@ export function snap(capability: Capability, number: number): number {
   return capability.max - bounded < step / 2 ? capability.max : Number(bounded.toFixed(6));
 }
 
-export function Range({ capability, value, name, disabled, onSet }: ControlProps) {
+export function Range({ control, capability, value, name, disabled, onSet }: ControlProps) {
   const { min, max, unit } = capability;
   const [draft, setDraft] = useState<number>();
   const settling = useRef<ReturnType<typeof setTimeout>>(undefined);
@@ -83,12 +85,12 @@ export function Range({ capability, value, name, disabled, onSet }: ControlProps
       const steps = KEY_STEPS.get(event.key);
       if (steps === undefined) return;
       event.preventDefault();
-      stepBy(steps);
+      // A hundred presses of a remote's button is no way to dim a lamp.
+      stepBy(stepper || Math.abs(steps) > 1 ? steps : steps * Math.ceil((max - min) / KEY_PRESSES / stepOf(capability)));
     },
   };
 
-  // Half a degree matters, and is too fine for a finger on a bar.
-  const stepper = unit !== "%" && unit !== "K";
+  const stepper = control.widget === Widget.STEPPER;
   const fill = shown === undefined || max === min ? 0 : Math.min(1, Math.max(0, (shown - min) / (max - min)));
   return (
     <div class="range">
@@ -111,7 +113,7 @@ export function Range({ capability, value, name, disabled, onSet }: ControlProps
         style={{ "--fill": fill }}
         {...(disabled ? {} : handlers)}
       >
-        <span>{label(capability.name)}</span>
+        <span>{control.label}</span>
         <strong>{text}</strong>
       </div>
       {stepper && (

@@ -1,4 +1,4 @@
-import { create, equals, toJson } from "@bufbuild/protobuf";
+import { create, toJson } from "@bufbuild/protobuf";
 import { decode, explain, newRequestId, request, sentence } from "../api/http";
 import {
   type Action,
@@ -9,9 +9,7 @@ import {
   type Outcome,
   Verdict,
 } from "../gen/nova/house/v1/house_pb";
-import { type Device, Shape, ValueSchema } from "../gen/nova/house/v1/model_pb";
-import { devices } from "./store";
-import { devicesWithin, selectedZone } from "./zones";
+import { selectedZone } from "./zones";
 
 /** What became of a touch. Only "verified" claims that the house did it. */
 export interface Result {
@@ -23,23 +21,26 @@ export const PENDING: Result = { phase: "pending", text: "Sending…" };
 
 const MAX_NAMED = 3;
 
-/** Sends one action as a tap. It never throws and never retries. */
-export async function execute(action: Action, turnId = ""): Promise<Result> {
+/** Sends actions once, and never retries. */
+export async function send(actions: Action[], assurance: Assurance, turnId = ""): Promise<Outcome[]> {
   const message = create(ExecuteRequestSchema, {
     requestId: newRequestId(),
-    actions: [action],
+    actions,
     channel: Channel.PANEL,
-    assurance: Assurance.TAPPED,
+    assurance,
     zone: selectedZone.value,
     turnId,
   });
-  try {
-    return judge(
-      decode(ExecuteResponseSchema, await request("execute", toJson(ExecuteRequestSchema, message))).outcomes,
-    );
-  } catch (error) {
-    return { phase: "failed", text: explain(error, "Nova didn't answer, so this may not have happened.") };
-  }
+  return decode(ExecuteResponseSchema, await request("execute", toJson(ExecuteRequestSchema, message))).outcomes;
+}
+
+export function unanswered(error: unknown): Result {
+  return { phase: "failed", text: explain(error, "Nova didn't answer, so this may not have happened.") };
+}
+
+/** Sends one action that was named to whoever tapped, so that it counts as their approval. It never throws. */
+export function execute(action: Action, turnId = ""): Promise<Result> {
+  return send([action], Assurance.TAPPED, turnId).then(judge, unanswered);
 }
 
 /** The worst outcome decides, and among several devices those that failed are named. */
@@ -48,10 +49,10 @@ export function judge(outcomes: readonly Outcome[]): Result {
   const good = [Verdict.VERIFIED, Verdict.ALREADY, Verdict.MOVING];
   const failed = outcomes.filter((outcome) => !good.includes(outcome.verdict));
   if (failed.length > 0) {
-    const named = failed
-      .slice(0, MAX_NAMED)
-      .map((outcome) => (outcomes.length > 1 ? `${outcome.deviceName}: ${trouble(outcome)}` : trouble(outcome)));
-    if (failed.length > MAX_NAMED) named.push(`and ${failed.length - MAX_NAMED} more`);
+    const several = outcomes.length > 1;
+    const all = [...new Set(failed.map((it) => (several ? `${it.deviceName || it.device}: ` : "") + trouble(it)))];
+    const named = all.slice(0, MAX_NAMED);
+    if (all.length > MAX_NAMED) named.push(`and ${all.length - MAX_NAMED} more`);
     return { phase: "failed", text: sentence(named.join("; ")) };
   }
   if (outcomes.some((outcome) => outcome.verdict === Verdict.MOVING)) return { phase: "moving", text: "On its way" };
@@ -66,24 +67,4 @@ function trouble({ verdict, reason }: Outcome): string {
     [Verdict.NEEDS_APPROVAL]: "needs approval",
   };
   return (words[verdict] ?? "not confirmed") + (reason ? ` (${reason})` : "");
-}
-
-/** Whether to ask first. The gate takes any tap as approval, so this is what stops a stray one. */
-export function isSensitive({ target, capability, value }: Action): boolean {
-  const seen = new Set<string>();
-  const reaches = (device: Device | undefined, anyCapability: boolean): boolean => {
-    if (!device || seen.has(device.id)) return false;
-    seen.add(device.id);
-    const risky = device.capabilities.some(
-      (it) =>
-        it.sensitive &&
-        (anyCapability || it.name === capability) &&
-        !it.safeValues.some((safe) => value && equals(ValueSchema, safe, value)),
-    );
-    // A scene may do anything to its members.
-    const scene = device.capabilities.some((it) => it.name === capability && it.shape === Shape.COMMAND);
-    return risky || device.members.some((id) => reaches(devices.value.get(id), anyCapability || scene));
-  };
-  if (target.case !== "scope") return reaches(devices.value.get(target.value ?? ""), false);
-  return devicesWithin(target.value.zone).some((device) => device.kind === target.value.kind && reaches(device, false));
 }

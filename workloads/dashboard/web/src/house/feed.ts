@@ -2,11 +2,14 @@ import { streamListeners } from "../api/events";
 import { decode, explain, request, session, UNAUTHENTICATED, UNREACHABLE } from "../api/http";
 import { WatchResponseSchema } from "../gen/nova/house/v1/house_pb";
 import { GetStatusResponseSchema } from "../gen/nova/household/v1/household_pb";
+import { WatchResponseSchema as ScreensSchema } from "../gen/nova/panel/v1/panel_pb";
+import { applyScreens } from "./screens";
 import { apply, asleep, loaded, outage, status } from "./store";
 
 /** Two missed heartbeats and a margin. A cut network closes nothing, so only silence reveals it. */
 const SILENCE_MS = 12_000;
 const RETRY_MS = 1_000;
+const ABORTED = 10;
 
 /** Keeps the store current until the returned function is called. */
 export function followHouse(): () => void {
@@ -47,6 +50,7 @@ export function followHouse(): () => void {
       if (update.replace) void readStatus();
       if (document.hidden) open();
     });
+    source.addEventListener("screens", (event) => applyScreens(decode(ScreensSchema, JSON.parse(event.data))));
     for (const [name, listen] of streamListeners) {
       source.addEventListener(name, (event) => listen(JSON.parse(event.data)));
     }
@@ -56,6 +60,8 @@ export function followHouse(): () => void {
     });
     source.addEventListener("end", (event) => {
       const { code, message }: { code: number; message: string } = JSON.parse(event.data);
+      // A change of rights ends the stream, and loses nothing.
+      if (code === ABORTED) return open();
       lose(message);
       if (code === UNAUTHENTICATED) session.value = "signed-out";
     });
@@ -79,6 +85,7 @@ export function followHouse(): () => void {
 
   document.addEventListener("visibilitychange", open, { signal: stopped.signal });
   addEventListener("offline", () => lose(UNREACHABLE), { signal: stopped.signal });
+  addEventListener("online", open, { signal: stopped.signal });
   open();
   return () => {
     stopped.abort();

@@ -1,7 +1,10 @@
 import { batch, computed, signal } from "@preact/signals";
+import { Right } from "../gen/nova/access/v1/access_pb";
 import type { Link, WatchResponse } from "../gen/nova/house/v1/house_pb";
 import type { Device, Zone } from "../gen/nova/house/v1/model_pb";
 import type { GetStatusResponse } from "../gen/nova/household/v1/household_pb";
+import { may } from "../identity/rights";
+import { forgetScreens } from "./screens";
 
 export const zones = signal<ReadonlyMap<string, Zone>>(new Map());
 /** A device that has not changed keeps its identity, so its card is not drawn again. */
@@ -22,6 +25,9 @@ export const staleness = computed(() => {
   return link.value?.problem || "Nova is connecting to Home Assistant";
 });
 
+/** No control can be used. */
+export const frozen = computed(() => staleness.value !== "" || !may(Right.CONTROL));
+
 export const assistantName = computed(() => status.value?.assistantName || "Nova");
 
 export function apply(update: WatchResponse): void {
@@ -39,6 +45,7 @@ export function apply(update: WatchResponse): void {
 
 export function forgetHouse(): void {
   batch(() => {
+    forgetScreens();
     zones.value = new Map();
     devices.value = new Map();
     status.value = undefined;

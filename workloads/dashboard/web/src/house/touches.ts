@@ -1,36 +1,36 @@
 import { create } from "@bufbuild/protobuf";
 import { signal } from "@preact/signals";
-import { type Action, ActionSchema } from "../gen/nova/house/v1/house_pb";
-import type { Device, Value } from "../gen/nova/house/v1/model_pb";
-import { execute, isSensitive, PENDING, type Result } from "./execute";
+import { Right } from "../gen/nova/access/v1/access_pb";
+import { type Action, ActionSchema, Assurance, type Outcome, Verdict } from "../gen/nova/house/v1/house_pb";
+import type { Value } from "../gen/nova/house/v1/model_pb";
+import { ensure, withinReach } from "../identity/rights";
+import { judge, PENDING, type Result, send, unanswered } from "./execute";
+import { ask } from "./question";
 import { describeAction } from "./words";
 
 const SHOW_GOOD_MS = 2_500;
 const SHOW_FAILED_MS = 12_000;
-/** A question left on a wall must not be answered by the next person to pass. */
-const QUESTION_MS = 20_000;
 
 export interface Touch extends Result {
   readonly subject: string;
+  /** The capability, where the subject is a device. */
+  readonly part: string;
   readonly action: Action;
 }
 
 /** Touches that are under way or whose result is still shown, oldest first. */
 const touches = signal<readonly Touch[]>([]);
 
-export const question = signal<{ text: string; answer: (yes: boolean) => void } | undefined>(undefined);
-
-/** The touch to report for a device or zone: a failure is not hidden by a later success. */
-export function touchOn(subject: string): Touch | undefined {
-  const own = touches.value.filter((touch) => touch.subject === subject);
+/** The touch to report for some devices or a zone: a failure is not hidden by a later success. */
+export function touchOn(...subjects: string[]): Touch | undefined {
+  const own = touches.value.filter((touch) => subjects.includes(touch.subject));
   return own.findLast((touch) => touch.phase === "failed") ?? own.at(-1);
 }
 
-/** The value that a control shows until the gate has answered. */
-export function pendingOn(subject: string, capability: string): Action | undefined {
-  return touches.value.find(
-    (touch) => touch.subject === subject && touch.action.capability === capability && touch.phase === "pending",
-  )?.action;
+/** The action whose value a control shows until the gate has answered. */
+export function pendingOn(subject: string, part = ""): Action | undefined {
+  return touches.value.find((touch) => touch.subject === subject && touch.part === part && touch.phase === "pending")
+    ?.action;
 }
 
 export function zoneSubject(zone: string): string {
@@ -38,44 +38,53 @@ export function zoneSubject(zone: string): string {
 }
 
 /** Resolves to false unless the change was made. */
-export function setCapability(device: Device, capability: string, value?: Value): Promise<boolean> {
-  const action = create(ActionSchema, { target: { case: "device", value: device.id }, capability, value });
-  return touch(device.id, action, describeAction(device.name, capability, value));
+export function setCapability(device: string, capability: string, value?: Value): Promise<boolean> {
+  return touch(device, capability, onDevice(device, capability, value));
 }
 
-export function setLights(zone: string, on: boolean): Promise<boolean> {
-  const action = create(ActionSchema, {
-    target: { case: "scope", value: { zone, kind: "light" } },
-    capability: "power",
-    value: { kind: { case: "on", value: on } },
-  });
-  return touch(zoneSubject(zone), action, describeAction("these lights", "power", action.value));
+export function actOnZone(zone: string, action: Action | undefined): void {
+  if (action) void touch(zoneSubject(zone), "", action);
 }
 
-async function touch(subject: string, action: Action, description: string): Promise<boolean> {
-  if (isSensitive(action) && !(await ask(`${description}?`))) return false;
-  const pending: Touch = { ...PENDING, subject, action };
-  const superseded = (old: Touch) => old.subject === subject && old.action.capability === action.capability;
-  touches.value = [...touches.value.filter((old) => !superseded(old)), pending];
+function onDevice(device: string, capability: string, value: Value | undefined): Action {
+  return create(ActionSchema, { target: { case: "device", value: device }, capability, value });
+}
 
-  const done: Touch = { ...pending, ...(await execute(action)) };
-  touches.value = touches.value.map((old) => (old === pending ? done : old));
-  const forget = () => {
-    touches.value = touches.value.filter((old) => old !== done);
+/** The gate alone knows what is sensitive. It does the rest at once, and the page asks about what it held back. */
+async function touch(subject: string, part: string, action: Action): Promise<boolean> {
+  let shown: Touch = { ...PENDING, subject, part, action };
+  const begin = () => {
+    touches.value = [...touches.value.filter((old) => old.subject !== subject || old.part !== part), shown];
   };
-  setTimeout(forget, done.phase === "failed" ? SHOW_FAILED_MS : SHOW_GOOD_MS);
-  return done.phase !== "failed";
+  const forget = () => {
+    touches.value = touches.value.filter((old) => old !== shown);
+  };
+  let result: Result;
+  begin();
+  try {
+    let outcomes = await send([action], Assurance.TOUCHED);
+    const held = outcomes.filter((outcome) => outcome.verdict === Verdict.NEEDS_APPROVAL);
+    if (held.length > 0 && withinReach(Right.SENSITIVE)) {
+      forget();
+      const others = outcomes.filter((outcome) => !held.includes(outcome));
+      const approved = (await ask(`${describe(held)}?`)) && (await ensure(Right.SENSITIVE));
+      if (!approved && others.length === 0) return false;
+      begin();
+      // A group is sent again as itself, because its own limits bind its members.
+      const again = part ? [action] : held.map((it) => onDevice(it.device, it.capability, it.wanted));
+      if (approved) outcomes = [...(part ? [] : others), ...(await send(again, Assurance.TAPPED))];
+    }
+    result = judge(outcomes);
+  } catch (error) {
+    result = unanswered(error);
+  }
+  const pending = shown;
+  shown = { ...pending, ...result };
+  touches.value = touches.value.map((old) => (old === pending ? shown : old));
+  setTimeout(forget, result.phase === "failed" ? SHOW_FAILED_MS : SHOW_GOOD_MS);
+  return result.phase !== "failed";
 }
 
-function ask(text: string): Promise<boolean> {
-  question.value?.answer(false);
-  return new Promise((resolve) => {
-    const lapse = setTimeout(() => answer(false), QUESTION_MS);
-    function answer(yes: boolean): void {
-      clearTimeout(lapse);
-      question.value = undefined;
-      resolve(yes);
-    }
-    question.value = { text, answer };
-  });
+function describe(outcomes: readonly Outcome[]): string {
+  return outcomes.map((it) => describeAction(it.deviceName, it.capability, it.wanted)).join(", ");
 }

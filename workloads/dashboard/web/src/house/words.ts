@@ -1,22 +1,7 @@
-import { type Capability, type Color, type Device, Shape, type Value } from "../gen/nova/house/v1/model_pb";
+import type { Capability, Color, Device, Value } from "../gen/nova/house/v1/model_pb";
+import { type Card, type Control, Widget } from "../gen/nova/panel/v1/panel_pb";
 
 type Pair = readonly [whenOn: string, whenOff: string];
-
-/** Wording only, by capability or else by class. Whatever is not listed is On or Off. */
-const STATES = new Map<string, Pair>([
-  ["open", ["Open", "Closed"]],
-  ["locked", ["Locked", "Unlocked"]],
-  ["muted", ["Muted", "Not muted"]],
-  ...["door", "garage_door", "window", "opening"].map((name): [string, Pair] => [name, ["Open", "Closed"]]),
-  ...["motion", "occupancy", "presence", "smoke", "gas", "carbon_monoxide"].map((name): [string, Pair] => [
-    name,
-    ["Detected", "Clear"],
-  ]),
-  ["moisture", ["Wet", "Dry"]],
-  ["battery", ["Low", "Normal"]],
-  ["connectivity", ["Connected", "Disconnected"]],
-  ["problem", ["Problem", "OK"]],
-]);
 
 const VERBS = new Map<string, Pair>([
   ["power", ["Turn on", "Turn off"]],
@@ -25,18 +10,7 @@ const VERBS = new Map<string, Pair>([
   ["muted", ["Mute", "Unmute"]],
 ]);
 
-const LABELS = new Map([
-  ["color", "Colour"],
-  ["color_temperature", "Warmth"],
-  ["target_temperature", "Target"],
-  ["target_temperature_low", "Heat to"],
-  ["target_temperature_high", "Cool to"],
-  ["partlycloudy", "Partly cloudy"],
-  ["not_home", "Away"],
-]);
-
 const numbers = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
-const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 export function byName(a: { name: string }, b: { name: string }): number {
@@ -46,7 +20,7 @@ export function byName(a: { name: string }, b: { name: string }): number {
 /** Makes "armed_away" readable, and leaves text that people wrote as it is. */
 export function label(name: string): string {
   if (!/^[a-z][a-z0-9_-]*$/.test(name)) return name;
-  return LABELS.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll(/[_-]/g, " ");
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll(/[_-]/g, " ");
 }
 
 export function hex({ red, green, blue }: Color): string {
@@ -57,19 +31,22 @@ export function formatNumber(number: number, unit: string): string {
   return numbers.format(number) + (/^(%|°.?|)$/.test(unit) ? unit : ` ${unit}`);
 }
 
-export function formatValue(capability: Capability, value: Value | undefined, deviceClass = ""): string {
-  const kind = value?.kind;
+/** What a control calls one of its values. */
+export function wordFor({ words }: Control, value: string): string {
+  return (Object.hasOwn(words, value) && words[value]) || label(value);
+}
+
+export function formatValue(control: Control, capability: Capability | undefined): string {
+  const kind = capability?.value?.kind;
   switch (kind?.case) {
-    case "on": {
-      const words = STATES.get(capability.shape === Shape.READING ? deviceClass : capability.name) ?? ["On", "Off"];
-      return words[kind.value ? 0 : 1];
-    }
+    case "on":
+      return wordFor(control, kind.value ? "on" : "off");
     case "number":
-      return formatNumber(kind.value, capability.unit);
+      return formatNumber(kind.value, capability?.unit ?? "");
     case "text":
-      return deviceClass === "timestamp" && Date.parse(kind.value)
-        ? moments.format(new Date(kind.value))
-        : label(kind.value);
+      return control.widget === Widget.MOMENT && Date.parse(kind.value)
+        ? new Date(kind.value).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })
+        : wordFor(control, kind.value);
     case "color":
       return hex(kind.value);
     default:
@@ -77,30 +54,19 @@ export function formatValue(capability: Capability, value: Value | undefined, de
   }
 }
 
-/** The toggle that stands for the whole device, which a speaker's mute does not. */
-export function mainToggle(device: Device): Capability | undefined {
-  const first = device.capabilities.find((it) => it.shape !== Shape.READING);
-  return first?.shape === Shape.TOGGLE ? first : undefined;
+export function capabilityOf(device: Device | undefined, name: string): Capability | undefined {
+  return device?.capabilities.find((it) => it.name === name);
 }
 
-/** On the kitchen's screen, "Kitchen Ceiling Light" is "Ceiling Light". */
-export function shortName(name: string, zoneName: string | undefined): string {
-  const prefix = `${zoneName} `;
-  if (!zoneName || !name.toLowerCase().startsWith(prefix.toLowerCase())) return name;
-  const rest = name.slice(prefix.length);
-  return /^\p{L}/u.test(rest) ? rest.charAt(0).toUpperCase() + rest.slice(1) : name;
-}
-
-/** A device's state in a few words. */
-export function describeState(device: Device): string {
-  if (!device.available) return "Offline";
-  if (device.moving) return "Moving…";
-  const known = device.capabilities.filter((it) => it.value);
-  const state = known.find((it) => it === mainToggle(device)) ?? known.find((it) => it.shape === Shape.CHOICE);
-  const readings = known.filter((it) => it.shape === Shape.READING);
-  const words = [...(state ? [state] : []), ...readings.slice(0, 2)].map((it) =>
-    it.name === "items" ? `${it.value?.kind.value} on the list` : formatValue(it, it.value, device.class),
-  );
+/** A card's state in a few words. */
+export function describeState(card: Card, devices: ReadonlyMap<string, Device>): string {
+  const main = devices.get(card.device);
+  if (!main?.available) return "Offline";
+  if (main.moving) return "Moving…";
+  const words = card.controls.flatMap((control) => {
+    const capability = capabilityOf(devices.get(control.device || card.device), control.capability);
+    return control.tellsState && capability?.value ? [formatValue(control, capability)] : [];
+  });
   return [...new Set(words)].join(" · ");
 }
 

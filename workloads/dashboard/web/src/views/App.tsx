@@ -1,20 +1,26 @@
 import { session } from "../api/http";
 import { Chat } from "../chat/Chat";
+import { Right } from "../gen/nova/access/v1/access_pb";
 import { loaded, staleness } from "../house/store";
-import { selectedZone } from "../house/zones";
+import { HOUSE, selectedZone } from "../house/zones";
 import { PinPrompt } from "../identity/PinPrompt";
+import { may, pairedAs } from "../identity/rights";
 import { SignIn } from "../identity/SignIn";
 import { Face } from "../orb/Face";
-import { StatusOrb } from "../orb/StatusOrb";
+import { Glance } from "./Glance";
 import { lazy } from "./lazy";
 import { Notices } from "./Notices";
+import { wall } from "./preferences";
 import { Question } from "./Question";
-import { Rail } from "./Rail";
+import { Rest } from "./Rest";
+import { Review } from "./Review";
 import { route } from "./route";
+import { ZoneGrid } from "./ZoneGrid";
 import { ZoneView } from "./ZoneView";
 
 const Workspace = lazy(async () => (await import("../workspace/Workspace")).Workspace);
 const Apps = lazy(async () => (await import("../identity/Apps")).Apps);
+const Activity = lazy(async () => (await import("../activity/Activity")).Activity);
 
 export function App() {
   if (session.value !== "signed-in") return <SignIn />;
@@ -23,6 +29,7 @@ export function App() {
       <Page />
       <Question />
       <PinPrompt />
+      {wall.value && <Rest />}
     </>
   );
 }
@@ -33,13 +40,23 @@ function Page() {
   if (page === "face") return <Face />;
   return (
     <div class="panel" data-stale={staleness.value !== ""}>
-      <Rail />
-      <Notices />
-      <main key={selectedZone.value}>
-        {page === "apps" ? <Apps /> : loaded.value && <ZoneView id={selectedZone.value} />}
+      <Glance />
+      <ZoneGrid />
+      <main key={page || selectedZone.value}>
+        {page === "apps" ? <Apps /> : page === "activity" ? <Activity /> : loaded.value && <Controls />}
       </main>
+      <Notices />
       <Chat />
-      <StatusOrb />
     </div>
+  );
+}
+
+function Controls() {
+  const zone = selectedZone.value;
+  return (
+    <>
+      <ZoneView id={zone} />
+      {zone === HOUSE && may(Right.CONFIGURE) && !pairedAs.value && <Review />}
+    </>
   );
 }

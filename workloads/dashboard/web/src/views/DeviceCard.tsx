@@ -1,110 +1,101 @@
-import { useComputed } from "@preact/signals";
-import { ChevronRight } from "lucide-preact";
+import { useComputed, useSignal } from "@preact/signals";
+import { ChevronRight, History } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { Control, isSettable } from "../controls/Control";
-import { type Capability, type Device, Shape } from "../gen/nova/house/v1/model_pb";
-import { zones } from "../house/store";
+import { Control, isKnown } from "../controls/Control";
+import { Right } from "../gen/nova/access/v1/access_pb";
+import { type Card, type Control as Description, Place, Widget } from "../gen/nova/panel/v1/panel_pb";
+import { devices } from "../house/store";
 import { touchOn } from "../house/touches";
-import { describeState, formatValue, hex, label, mainToggle, shortName } from "../house/words";
-import { deviceIcon } from "./icons";
+import { capabilityOf, describeState, hex } from "../house/words";
+import { withinReach } from "../identity/rights";
+import { Icon } from "./Icon";
 import { Report, Sheet } from "./parts";
+import { href } from "./route";
 
-/** A card holds a device's main toggle and one more control. The rest are a tap away. */
-function arrange(device: Device): { toggle?: Capability; lead?: Capability; more: boolean } {
-  const settable = device.capabilities.filter(isSettable);
-  const first = (shape: Shape) => settable.find((capability) => capability.shape === shape);
-  const toggle = mainToggle(device);
-  const lead = first(Shape.RANGE) ?? first(Shape.CHOICE) ?? (toggle ? undefined : first(Shape.COMMAND));
-  return { toggle, lead, more: device.capabilities.some((it) => it !== toggle && it !== lead) };
+/** These say their own name. */
+const LABELLED = [Widget.SLIDER, Widget.STEPPER, Widget.BUTTON, Widget.ENTRY];
+
+/** Follows a card's own devices, so that a change elsewhere draws nothing here. */
+function useLive(card: Card) {
+  const current = useSignal(card);
+  current.value = card;
+  return {
+    device: useComputed(() => devices.value.get(current.value.device)).value,
+    state: useComputed(() => describeState(current.value, devices.value)).value,
+    touch: useComputed(() => touchOn(current.value.device, ...current.value.controls.map((it) => it.device))).value,
+  };
 }
 
-/** How many rows of the grid a card takes. */
-export function rowsOf(device: Device): number {
-  return arrange(device).lead ? 2 : 1;
-}
-
-function nameIn(device: Device): string {
-  return shortName(device.name, zones.value.get(device.zone)?.name);
-}
-
-export function DeviceCard({ device }: { device: Device }) {
+export function DeviceCard({ card }: { card: Card }) {
   const [expanded, setExpanded] = useState(false);
-  const { toggle, lead, more } = arrange(device);
-  const touch = useComputed(() => touchOn(device.id)).value;
-  const Icon = deviceIcon(device);
-  const colour = device.capabilities.find((it) => it.shape === Shape.COLOR)?.value?.kind;
-  const report = <Report result={touch}>{describeState(device)}</Report>;
-  const heading = (
-    <>
-      <span class="badge">
-        <Icon />
-      </span>
-      <span class="titles">
-        <span class="name">
-          {nameIn(device)}
-          {more && <ChevronRight />}
-        </span>
-        {report}
-      </span>
-    </>
-  );
+  const { device, state, touch } = useLive(card);
+  if (!device) return null;
+  const head = card.controls.find((it) => it.place === Place.HEAD);
+  const body = card.controls.find((it) => it.place === Place.BODY);
+  const colour = device.capabilities.find((it) => it.value?.kind.case === "color")?.value?.kind;
+  const report = <Report result={touch}>{state}</Report>;
   return (
     <article
       class="card"
       aria-label={device.name}
-      data-kind={device.kind}
-      data-on={toggle?.value?.kind.value === true}
+      data-tint={card.tint}
+      data-on={capabilityOf(device, head?.capability ?? "")?.value?.kind.value === true}
       data-offline={!device.available}
-      style={{ "--lamp": colour?.case === "color" ? hex(colour.value) : undefined }}
+      style={{ "--tint": `var(--color-${card.tint})`, "--lamp": colour?.case === "color" ? hex(colour.value) : undefined }}
     >
       <header>
-        {more ? (
-          <button type="button" class="heading" aria-haspopup="dialog" onClick={() => setExpanded(true)}>
-            {heading}
-          </button>
-        ) : (
-          <div class="heading">{heading}</div>
-        )}
-        {toggle && <Control device={device} capability={toggle} />}
+        <button type="button" class="heading" aria-haspopup="dialog" onClick={() => setExpanded(true)}>
+          <span class="badge">
+            <Icon name={card.icon} />
+          </span>
+          <span class="titles">
+            <span class="name">
+              {card.title}
+              {card.controls.some((it) => !it.place) && <ChevronRight />}
+            </span>
+            {report}
+          </span>
+        </button>
+        {head && <Control key={head.capability} deviceId={card.device} control={head} />}
       </header>
-      {lead && <Control device={device} capability={lead} />}
+      {body && <Control key={body.capability} deviceId={card.device} control={body} />}
       {expanded && (
         <Sheet title={device.name} subtitle={report} onClose={() => setExpanded(false)}>
           <div class="fields">
-            {device.capabilities.map((capability) => (
-              <Field key={capability.name} device={device} capability={capability} />
+            {card.controls.filter(isKnown).map((control) => (
+              <Field key={`${control.device} ${control.capability}`} deviceId={control.device || card.device} control={control} />
             ))}
           </div>
+          {withinReach(Right.ACTIVITY) && (
+            <a class="button quiet" href={href("activity", card.device)}>
+              <History /> Who changed it
+            </a>
+          )}
         </Sheet>
       )}
     </article>
   );
 }
 
-function Field({ device, capability }: { device: Device; capability: Capability }) {
-  const { shape } = capability;
-  if (shape !== Shape.READING && !isSettable(capability)) return null;
+function Field({ deviceId, control }: { deviceId: string; control: Description }) {
   return (
-    <div class="field" data-shape={Shape[shape]} data-text={capability.takesText}>
-      {shape !== Shape.RANGE && shape !== Shape.COMMAND && <span class="label">{label(capability.name)}</span>}
-      {shape === Shape.READING ? (
-        <strong>{formatValue(capability, capability.value, device.class)}</strong>
-      ) : (
-        <Control device={device} capability={capability} />
-      )}
+    <div class="field" data-widget={Widget[control.widget]}>
+      {!LABELLED.includes(control.widget) && <span class="label">{control.label}</span>}
+      <Control deviceId={deviceId} control={control} />
     </div>
   );
 }
 
 /** A device that can only be read. */
-export function ReadingTile({ device }: { device: Device }) {
-  const Icon = deviceIcon(device);
+export function ReadingTile({ card }: { card: Card }) {
+  const { device, state } = useLive(card);
+  if (!device) return null;
   return (
     <article class="reading" aria-label={device.name} data-offline={!device.available}>
-      <Icon />
+      <Icon name={card.icon} />
       <span class="titles">
-        <strong>{describeState(device) || "Unknown"}</strong>
-        <span>{nameIn(device)}</span>
+        <strong>{state || "Unknown"}</strong>
+        <span>{card.title}</span>
       </span>
     </article>
   );

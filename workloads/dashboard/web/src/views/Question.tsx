@@ -1,4 +1,4 @@
-import { question } from "../house/touches";
+import { question } from "../house/question";
 import { Sheet } from "./parts";
 
 /** The confirming tap that a sensitive change needs. */

@@ -1,113 +1,134 @@
+import { useComputed } from "@preact/signals";
 import { Lightbulb, LightbulbOff } from "lucide-preact";
-import { isSettable } from "../controls/Control";
-import type { Device, Zone } from "../gen/nova/house/v1/model_pb";
-import { staleness, status, zones } from "../house/store";
-import { setLights, touchOn, zoneSubject } from "../house/touches";
-import { byName } from "../house/words";
-import { childrenOf, devicesIn, HOUSE, selectZone, summarise } from "../house/zones";
-import { DeviceCard, ReadingTile, rowsOf } from "./DeviceCard";
-import { zoneIcon } from "./icons";
+import { useState } from "preact/hooks";
+import type { Screen, Section, Shortcut } from "../gen/nova/panel/v1/panel_pb";
+import { screens, summaries } from "../house/screens";
+import { frozen } from "../house/store";
+import { actOnZone, pendingOn, touchOn, zoneSubject } from "../house/touches";
+import { selectZone } from "../house/zones";
+import { DeviceCard, ReadingTile } from "./DeviceCard";
+import { Icon } from "./Icon";
 import { Report } from "./parts";
 
-/** Never by state, so that nothing moves under a finger. Cards of one height sit together. */
-function inOrder(a: Device, b: Device): number {
-  const lamp = (device: Device) => Number(device.kind === "light");
-  return rowsOf(b) - rowsOf(a) || lamp(b) - lamp(a) || a.kind.localeCompare(b.kind) || byName(a, b);
-}
+/** More than fills any screen. A house without areas can have thousands in one section. */
+const PAGE = 48;
 
 export function ZoneView({ id }: { id: string }) {
-  const summary = summarise(id);
-  const own = devicesIn(id).sort(inOrder);
-  const controllable = own.filter((device) => device.capabilities.some(isSettable));
-  const readings = own.filter((device) => !device.capabilities.some(isSettable));
-  const inner = childrenOf(id);
+  const screen = screens.value.get(id);
+  if (!screen) return null;
   return (
     <>
-      <header class="zone-header">
-        <div class="titles">
-          <h1>{zones.value.get(id)?.name ?? (status.value?.householdName || "Home")}</h1>
-          <Report result={touchOn(zoneSubject(id))}>{summary.text}</Report>
-        </div>
-        {summary.lights > 0 && (
-          <fieldset class="segments" aria-label="All lights here" disabled={staleness.value !== ""}>
-            <button type="button" aria-label="Lights on" onClick={() => setLights(id, true)}>
-              <Lightbulb /> On
-            </button>
-            <button type="button" aria-label="Lights off" onClick={() => setLights(id, false)}>
-              <LightbulbOff /> Off
-            </button>
-          </fieldset>
-        )}
-      </header>
-      <ZoneTiles parent={id} />
-      {inner.length > 0 && own.length > 0 && <h2 class="section">{id === HOUSE ? "Around the house" : "Also here"}</h2>}
-      <div class="grid readings">
-        {readings.map((device) => (
-          <ReadingTile key={device.id} device={device} />
-        ))}
-      </div>
-      <div class="grid">
-        {controllable.map((device) => (
-          <DeviceCard key={device.id} device={device} />
-        ))}
-      </div>
-      {inner.length + own.length === 0 && (
+      <ZoneHeader screen={screen} />
+      {screen.sections.map((section) => (
+        <SectionView key={section.zones.length > 0 ? "zones" : section.title} section={section} />
+      ))}
+      {screen.sections.length === 0 && (
         <p class="empty">Nothing is here yet. Give a device this area in Home Assistant, and it appears by itself.</p>
       )}
     </>
   );
 }
 
-/** The rooms of a zone, under a heading for each floor. */
-function ZoneTiles({ parent }: { parent: string }) {
-  const floors = childrenOf(parent).filter((zone) => childrenOf(zone.id).length > 0);
-  const rooms = childrenOf(parent).filter((zone) => !floors.includes(zone));
-  const tiles = (inside: readonly Zone[]) => (
-    <div class="grid">
-      {inside.map((zone) => (
-        <ZoneTile key={zone.id} zone={zone} />
-      ))}
-    </div>
-  );
+function useZone(id: string) {
+  return {
+    summary: useComputed(() => summaries.value[id]).value,
+    touch: useComputed(() => touchOn(zoneSubject(id))).value,
+    pending: useComputed(() => pendingOn(zoneSubject(id))).value,
+  };
+}
+
+function ZoneHeader({ screen }: { screen: Screen }) {
+  const { summary, touch, pending } = useZone(screen.zone);
+  const press = ({ action }: Shortcut) => ({
+    "data-pending": action === pending,
+    onClick: () => actOnZone(screen.zone, action),
+  });
   return (
-    <>
-      {floors.map((floor) => (
-        <section key={floor.id}>
-          <h2 class="section">{floor.name}</h2>
-          {tiles(childrenOf(floor.id))}
-        </section>
-      ))}
-      {floors.length > 0 && rooms.length > 0 && <h2 class="section">Elsewhere</h2>}
-      {tiles(rooms)}
-    </>
+    <header class="zone-header">
+      <div class="titles">
+        <h1>{screen.title}</h1>
+        <Report result={touch}>{summary?.text}</Report>
+      </div>
+      {screen.presets.length > 0 && (
+        <fieldset class="presets" aria-label="Presets" disabled={frozen.value}>
+          {screen.presets.map((preset) => (
+            <button key={preset.label} type="button" class="button" {...press(preset)}>
+              {preset.label}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      {screen.on && screen.off && (
+        <fieldset class="segments" aria-label="All lights here" disabled={frozen.value}>
+          <button type="button" aria-label="Lights on" {...press(screen.on)}>
+            <Lightbulb /> {screen.on.label}
+          </button>
+          <button type="button" aria-label="Lights off" {...press(screen.off)}>
+            <LightbulbOff /> {screen.off.label}
+          </button>
+        </fieldset>
+      )}
+    </header>
   );
 }
 
-function ZoneTile({ zone }: { zone: Zone }) {
-  const { lights, lit, text } = summarise(zone.id);
-  const Icon = zoneIcon(zone);
+function SectionView({ section: { title, zones, readings, cards } }: { section: Section }) {
+  const [limit, setLimit] = useState(PAGE);
+  const hidden = [zones, readings, cards].reduce((sum, all) => sum + Math.max(0, all.length - limit), 0);
   return (
-    <article class="card zone" aria-label={zone.name} data-kind="light" data-on={lit > 0}>
+    <section>
+      {title && <h2 class="section">{title}</h2>}
+      <div class="grid">
+        {zones.slice(0, limit).map((id) => (
+          <ZoneCard key={id} id={id} />
+        ))}
+        {cards.slice(0, limit).map((card) => (
+          <DeviceCard key={card.device} card={card} />
+        ))}
+      </div>
+      <div class="grid readings">
+        {readings.slice(0, limit).map((card) => (
+          <ReadingTile key={card.device} card={card} />
+        ))}
+      </div>
+      {hidden > 0 && (
+        <button type="button" class="button" onClick={() => setLimit(limit * 2)}>
+          Show more ({hidden})
+        </button>
+      )}
+    </section>
+  );
+}
+
+function ZoneCard({ id }: { id: string }) {
+  const { summary, touch, pending } = useZone(id);
+  const screen = screens.value.get(id);
+  if (!screen) return null;
+  const lit = pending ? pending !== screen.off?.action : (summary?.lit ?? false);
+  return (
+    <article class="card zone" aria-label={screen.title} data-tint="lamp" data-on={summary?.lit}>
       <header>
-        <button type="button" class="heading" onClick={() => selectZone(zone.id)}>
+        <button type="button" class="heading" onClick={() => selectZone(id)}>
           <span class="badge">
-            <Icon />
+            <Icon name={screen.icon} />
           </span>
           <span class="titles">
-            <span class="name">{zone.name}</span>
-            <Report result={touchOn(zoneSubject(zone.id))}>{text}</Report>
+            <span class="name">{screen.title}</span>
+            <Report result={touch}>{summary?.text}</Report>
           </span>
         </button>
-        {lights > 0 && (
-          <button
-            type="button"
-            class="round"
-            aria-label={`Turn ${lit > 0 ? "off" : "on"} the lights in ${zone.name}`}
-            disabled={staleness.value !== ""}
-            onClick={() => setLights(zone.id, lit === 0)}
-          >
-            {lit > 0 ? <Lightbulb /> : <LightbulbOff />}
-          </button>
+        {screen.on && (
+          <div class="control" data-pending={pending !== undefined}>
+            <button
+              type="button"
+              class="switch"
+              role="switch"
+              aria-checked={lit}
+              aria-label={`${screen.title}: lights`}
+              disabled={frozen.value}
+              onClick={() => actOnZone(id, (lit ? screen.off : screen.on)?.action)}
+            />
+          </div>
         )}
       </header>
     </article>

@@ -1,12 +1,37 @@
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
+import builtIn from "../../../../home/theme/tokens.json";
+import { glance, look } from "../house/screens";
+import { chosen, lite } from "./preferences";
 
-export const THEMES = ["automatic", "light", "dark"] as const;
+export interface Tokens {
+  readonly light: Readonly<Record<string, string>>;
+  readonly dark: Readonly<Record<string, string>>;
+  readonly radius: number;
+}
 
-export const theme = signal(THEMES.find((name) => name === localStorage.getItem("theme")) ?? "automatic");
+export const builtInTokens: Tokens = builtIn;
+
+/** Gives an element, and all inside it, the tokens as custom properties. Its color-scheme picks light or dark. */
+export function wear({ style }: HTMLElement, { light, dark, radius }: Tokens): void {
+  for (const [token, colour] of Object.entries(light)) {
+    style.setProperty(`--color-${token}`, `light-dark(${colour}, ${dark[token] ?? colour})`);
+  }
+  style.setProperty("--radius-card", `${radius / 16}rem`);
+  style.setProperty("--radius-control", `${radius / 25}rem`);
+}
 
 export function followTheme(): void {
+  const root = document.documentElement;
+  effect(() => wear(root, look.value?.tokens ?? builtInTokens));
   effect(() => {
-    document.documentElement.dataset.theme = theme.value;
-    localStorage.setItem("theme", theme.value);
+    // Until Nova answers, the sun is where it was last seen, so a reload at night does not flash.
+    if (glance.value) localStorage.setItem("sun", glance.value.dark ? "dark" : "light");
+    const theme = ["light", "dark"].find((name) => name === chosen.theme.value) ?? localStorage.getItem("sun");
+    if (theme) root.dataset.theme = theme;
+    const page = (look.value?.tokens ?? builtInTokens)[theme === "dark" ? "dark" : "light"].page ?? "";
+    document.querySelector("meta[name=theme-color]")?.setAttribute("content", page);
+  });
+  effect(() => {
+    root.dataset.lite = String(lite.value);
   });
 }

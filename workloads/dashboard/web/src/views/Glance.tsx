@@ -1,0 +1,73 @@
+import { Ellipsis, MessageCircle } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { chatOpen } from "../chat/Chat";
+import { Right } from "../gen/nova/access/v1/access_pb";
+import { glance } from "../house/screens";
+import { may } from "../identity/rights";
+import { StatusOrb } from "../orb/StatusOrb";
+import { DueList } from "./Due";
+import { Icon } from "./Icon";
+import { Menu } from "./Menu";
+import { days, times, useNow } from "./time";
+
+/** What is read from across the room. */
+export function Glance() {
+  const [menu, setMenu] = useState(false);
+  return (
+    <header class="glance">
+      <Clock />
+      <Weather />
+      <DueList />
+      <div class="tools">
+        {may(Right.CONTROL) && (
+          <button
+            type="button"
+            class="round quiet"
+            aria-label="Chat"
+            aria-expanded={chatOpen.value}
+            onClick={() => {
+              chatOpen.value = !chatOpen.value;
+            }}
+          >
+            <MessageCircle />
+          </button>
+        )}
+        <button type="button" class="round quiet" aria-label="Menu" aria-haspopup="dialog" onClick={() => setMenu(true)}>
+          <Ellipsis />
+        </button>
+      </div>
+      <div class="orb-place">
+        <StatusOrb />
+      </div>
+      {menu && <Menu onClose={() => setMenu(false)} />}
+    </header>
+  );
+}
+
+function Clock() {
+  const now = useNow(60_000);
+  return (
+    <time class="clock" dateTime={new Date(now).toISOString()}>
+      <strong>
+        {times.value
+          .formatToParts(now)
+          .map(({ type, value }) => (type === "dayPeriod" ? <small key={type}>{value}</small> : value))}
+      </strong>
+      <span>{days.value.format(now)}</span>
+    </time>
+  );
+}
+
+function Weather() {
+  const weather = glance.value?.weather;
+  if (!weather) return null;
+  return (
+    <section class="weather" aria-label="Weather">
+      <strong>
+        <Icon name={weather.icon} />
+        {weather.temperature}
+      </strong>
+      <span>{weather.words}</span>
+    </section>
+  );
+}
