@@ -149,7 +149,7 @@ func (r householdReconciler) panelURL(ctx context.Context, household *v1.Househo
 	}
 	for _, served := range ingress.Status.LoadBalancer.Ingress {
 		if wanted.Traefik != nil {
-			return "https://" + wanted.Traefik.Host
+			return wanted.Traefik.URL()
 		}
 		if served.Hostname != "" {
 			return "https://" + served.Hostname

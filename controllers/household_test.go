@@ -120,7 +120,10 @@ var _ = Describe("A Household", func() {
 		h := newHousehold("cluster: {ingress: {traefik: {host: nova.home.arpa, tlsSecretName: panel}}}")
 		proxies := func() (labels []map[string]string) {
 			for _, rule := range get(h, "nova-dashboard", &networkingv1.NetworkPolicy{}).Spec.Ingress {
-				labels = append(labels, rule.From[0].PodSelector.MatchLabels)
+				// The household's own kiosks are always let in.
+				if rule.From[0].NamespaceSelector != nil {
+					labels = append(labels, rule.From[0].PodSelector.MatchLabels)
+				}
 			}
 			return labels
 		}

@@ -8,12 +8,17 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
+	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 )
 
 const (
@@ -23,79 +28,100 @@ const (
 	writeTimeout = 30 * time.Second
 )
 
-// events relays HouseService.Watch as server-sent events. It queues nothing: a slow reader holds
-// home back, which then sends each device's latest state.
+type event struct {
+	name string
+	data proto.Message
+}
+
+// events relays home's watches as server-sent events, on one connection because a browser has few.
+// It queues nothing: a slow reader holds home back, which then sends the latest state.
 func (s *server) events(w http.ResponseWriter, r *http.Request) {
 	group, ctx := errgroup.WithContext(r.Context())
-	updates := make(chan *housev1.WatchResponse)
-	group.Go(func() error { return s.watchSession(ctx) })
-	group.Go(func() error { return s.watchHouse(ctx, r.URL.Query().Get("panel") == "true", updates) })
+	events := make(chan event)
+	emit := func(name string, data proto.Message) error {
+		select {
+		case events <- event{name, data}:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	forPanel := r.URL.Query().Get("panel") == "true"
+	group.Go(func() error {
+		return s.followSession(ctx, func(session *identityv1.Session) error { return emit("session", session) })
+	})
+	group.Go(func() error { return s.watchHouse(ctx, forPanel, emit) })
+	group.Go(func() error {
+		stream, err := presencev1.NewPresenceServiceClient(s.home).Watch(ctx, &presencev1.WatchRequest{})
+		return relay(stream, err, func(update *presencev1.WatchResponse) error { return emit("presence", update) })
+	})
+	if forPanel {
+		group.Go(func() error {
+			stream, err := panelv1.NewPanelServiceClient(s.home).Watch(ctx, &panelv1.WatchRequest{Panel: visitorOf(ctx).session.GetPanel()})
+			return relay(stream, err, func(update *panelv1.WatchResponse) error { return emit("screens", update) })
+		})
+	}
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no")
 	group.Go(func() error {
 		heartbeat := time.Tick(heartbeatInterval)
 		for {
-			var err error
+			next := event{"heartbeat", &emptypb.Empty{}}
 			select {
-			case update := <-updates:
-				err = writeEvent(w, "house", update)
+			case next = <-events:
 			case <-heartbeat:
-				err = writeEvent(w, "heartbeat", &emptypb.Empty{})
 			case <-ctx.Done():
-				err = ctx.Err()
+				return ctx.Err()
 			}
-			if err != nil {
+			if err := writeEvent(w, next); err != nil {
 				return err
 			}
 		}
 	})
 	if err := group.Wait(); r.Context().Err() == nil {
-		_ = writeEvent(w, "end", status.Convert(err).Proto())
+		_ = writeEvent(w, event{"end", status.Convert(err).Proto()})
 	}
 }
 
-func (s *server) watchHouse(ctx context.Context, panel bool, updates chan<- *housev1.WatchResponse) error {
-	stream, err := s.house.Watch(ctx, &housev1.WatchRequest{})
-	if err != nil {
-		return err
-	}
-	var link *housev1.Link
-	for {
-		update, err := stream.Recv()
-		if err != nil {
-			return err
+// relay passes on a stream that was just opened. A home of an earlier release may lack the service,
+// which loses only that part.
+func relay[T any](stream grpc.ServerStreamingClient[T], err error, send func(*T) error) error {
+	for err == nil {
+		var message *T
+		if message, err = stream.Recv(); err == nil {
+			err = send(message)
 		}
-		if panel {
-			update.Devices = slices.DeleteFunc(update.Devices, unusedByPanels)
+	}
+	if status.Code(err) == codes.Unimplemented {
+		return nil
+	}
+	return err
+}
+
+func (s *server) watchHouse(ctx context.Context, forPanel bool, emit func(string, proto.Message) error) error {
+	var link *housev1.Link
+	stream, err := housev1.NewHouseServiceClient(s.home).Watch(ctx, &housev1.WatchRequest{})
+	return relay(stream, err, func(update *housev1.WatchResponse) error {
+		if forPanel {
+			update.Devices = slices.DeleteFunc(update.Devices, func(device *housev1.Device) bool { return !device.GetShown() })
 		}
 		if !update.GetReplace() && len(update.GetDevices()) == 0 && proto.Equal(link, update.GetLink()) {
-			continue
+			return nil
 		}
 		link = update.GetLink()
-		select {
-		case updates <- update:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+		return emit("house", update)
+	})
 }
 
-// unusedByPanels spares groups and sensitive devices although they are not drawn, because a panel
-// asks before a touch reaches something sensitive through a group.
-func unusedByPanels(device *housev1.Device) bool {
-	return !device.GetShown() && len(device.GetMembers()) == 0 &&
-		!slices.ContainsFunc(device.GetCapabilities(), (*housev1.Capability).GetSensitive)
-}
-
-func writeEvent(w http.ResponseWriter, name string, message proto.Message) error {
-	data, err := protojson.Marshal(message)
+func writeEvent(w http.ResponseWriter, next event) error {
+	data, err := protojson.Marshal(next.data)
 	if err != nil {
 		return err
 	}
 	control := http.NewResponseController(w)
 	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
-	if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", name, data); err != nil {
+	if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", next.name, data); err != nil {
 		return err
 	}
 	return control.Flush()

@@ -44,6 +44,7 @@ func newGateway(home, turn workload) (http.Handler, error) {
 		panelv1.RegisterPanelServiceHandlerClient(ctx, mux, panelv1.NewPanelServiceClient(home)),
 		activityv1.RegisterActivityServiceHandlerClient(ctx, mux, activityv1.NewActivityServiceClient(home)),
 		presencev1.RegisterPresenceServiceHandlerClient(ctx, mux, presencev1.NewPresenceServiceClient(home)),
+		registerIdentity(ctx, mux, home),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),
 	)
 }
