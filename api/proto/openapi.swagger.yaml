@@ -1249,6 +1249,9 @@ definitions:
       tellsState:
         type: boolean
         description: Its value is part of the card's line of state.
+      suffix:
+        type: string
+        description: 'Follows its value there: "on the list".'
     description: Control draws one capability.
   v1CreateLoginLinkRequest:
     type: object

@@ -10,7 +10,7 @@ import (
 var labels = map[string]string{
 	Color: "Colour", ColorTemperature: "Warmth", TargetTemperature: "Target", TargetTemperatureLow: "Heat to",
 	TargetTemperatureHigh: "Cool to", FanMode: "Fan", SwingMode: "Swing", Items: "On the list", MediaTitle: "Playing", MediaArtist: "By",
-	"heat_cool": "Heat or cool", "not_home": "Away", "partlycloudy": "Partly cloudy", "clear-night": "Clear",
+	"heat_cool": "Heat/cool", "not_home": "Away", "partlycloudy": "Partly cloudy", "clear-night": "Clear",
 	"lightning-rainy": "Thunderstorms", "snowy-rainy": "Sleet", "windy-variant": "Windy", "exceptional": "Severe weather",
 }
 
@@ -35,6 +35,17 @@ func Label(name string) string {
 		return name
 	}
 	return strings.ToUpper(name[:1]) + strings.NewReplacer("_", " ", "-", " ").Replace(name[1:])
+}
+
+// OwnLabels returns the labels of those names that need more than a capital and spaces.
+func OwnLabels(names ...string) map[string]string {
+	own := map[string]string{}
+	for _, name := range names {
+		if label, known := labels[name]; known {
+			own[name] = label
+		}
+	}
+	return own
 }
 
 // StateWords are what a screen calls a capability's true and false. Special is false for On and Off.

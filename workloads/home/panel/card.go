@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -74,8 +75,16 @@ func place(capabilities []*housev1.Capability, controls []*panelv1.Control) {
 
 func control(device *housev1.Device, capability *housev1.Capability) *panelv1.Control {
 	made := &panelv1.Control{Capability: capability.GetName(), Label: house.Label(capability.GetName()), Widget: widget(device, capability)}
-	if on, off, special := house.StateWords(device, capability.GetName()); special {
+	made.Words = house.OwnLabels(capability.GetChoices()...)
+	switch on, off, special := house.StateWords(device, capability.GetName()); {
+	case special:
 		made.Words = map[string]string{"on": on, "off": off}
+	case capability.GetName() == house.Condition:
+		made.Words = house.OwnLabels(slices.Collect(maps.Keys(weatherIcons))...)
+	case capability.GetName() == house.Items:
+		made.Suffix = "on the list"
+	case device.GetKind() == house.KindPerson:
+		made.Words = house.OwnLabels("not_home")
 	}
 	return made
 }

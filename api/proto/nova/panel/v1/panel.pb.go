@@ -761,7 +761,9 @@ type Control struct {
 	// What to call a value, where its own name will not do. A toggle's are under "on" and "off".
 	Words map[string]string `protobuf:"bytes,6,rep,name=words,proto3" json:"words,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Its value is part of the card's line of state.
-	TellsState    bool `protobuf:"varint,7,opt,name=tells_state,json=tellsState,proto3" json:"tells_state,omitempty"`
+	TellsState bool `protobuf:"varint,7,opt,name=tells_state,json=tellsState,proto3" json:"tells_state,omitempty"`
+	// Follows its value there: "on the list".
+	Suffix        string `protobuf:"bytes,8,opt,name=suffix,proto3" json:"suffix,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -843,6 +845,13 @@ func (x *Control) GetTellsState() bool {
 		return x.TellsState
 	}
 	return false
+}
+
+func (x *Control) GetSuffix() string {
+	if x != nil {
+		return x.Suffix
+	}
+	return ""
 }
 
 // Look is how one panel is to appear.
@@ -1412,7 +1421,7 @@ const file_nova_panel_v1_panel_proto_rawDesc = "" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +
 	"\x04icon\x18\x03 \x01(\tR\x04icon\x12\x12\n" +
 	"\x04tint\x18\x04 \x01(\tR\x04tint\x122\n" +
-	"\bcontrols\x18\x05 \x03(\v2\x16.nova.panel.v1.ControlR\bcontrols\"\xc6\x02\n" +
+	"\bcontrols\x18\x05 \x03(\v2\x16.nova.panel.v1.ControlR\bcontrols\"\xde\x02\n" +
 	"\aControl\x12\x16\n" +
 	"\x06device\x18\x01 \x01(\tR\x06device\x12\x1e\n" +
 	"\n" +
@@ -1423,7 +1432,8 @@ const file_nova_panel_v1_panel_proto_rawDesc = "" +
 	"\x05place\x18\x05 \x01(\x0e2\x14.nova.panel.v1.PlaceR\x05place\x127\n" +
 	"\x05words\x18\x06 \x03(\v2!.nova.panel.v1.Control.WordsEntryR\x05words\x12\x1f\n" +
 	"\vtells_state\x18\a \x01(\bR\n" +
-	"tellsState\x1a8\n" +
+	"tellsState\x12\x16\n" +
+	"\x06suffix\x18\b \x01(\tR\x06suffix\x1a8\n" +
 	"\n" +
 	"WordsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
