@@ -1,5 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { Hass } from "./hass";
 import { Nova } from "./nova";
 
@@ -43,6 +43,16 @@ export const test = base.extend<Fixtures>({
     expect(faults).toEqual([]);
   },
 });
+
+export async function openZone(page: Page, name: string): Promise<void> {
+  const tile = page.getByRole("navigation", { name: "Zones" }).getByRole("button", { name });
+  await tile.click();
+  await expect(tile).toHaveAttribute("aria-current", "page");
+}
+
+export function card(page: Page, name: string): Locator {
+  return page.getByRole("article", { name, exact: true });
+}
 
 export function watchForFaults(page: Page): string[] {
   const faults: string[] = [];

@@ -42,7 +42,9 @@ export function Activity() {
       <header class="zone-header">
         <div class="titles">
           <h1>Activity</h1>
-          <span class="report">{device ? (devices.peek().get(device)?.name ?? device) : "Who or what changed each thing"}</span>
+          <span class="report">
+            {device ? (devices.peek().get(device)?.name ?? device) : "Who or what changed each thing"}
+          </span>
         </div>
         {device && (
           <div class="presets">

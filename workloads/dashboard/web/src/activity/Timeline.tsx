@@ -23,7 +23,11 @@ function duration(micros: number): string {
 
 /** Each stage of a turn as a bar on one axis of time. */
 export function Timeline({ turn: { trace, reply } }: { turn: Turn }) {
-  const stages = (trace?.stages ?? []).map((it) => ({ ...it, start: Number(it.startMicros), length: Number(it.micros) }));
+  const stages = (trace?.stages ?? []).map((it) => ({
+    ...it,
+    start: Number(it.startMicros),
+    length: Number(it.micros),
+  }));
   const total = Math.max(1, ...stages.map(({ start, length }) => start + length));
   return (
     <details class="timeline">

@@ -24,7 +24,10 @@ export function useActivity(device: string): Activity & { older(): void } {
     let wanted = live;
     async function refresh(): Promise<void> {
       while (wanted) {
-        await read(device).then(({ entries, nextPageToken }) => wanted && setActivity({ entries, next: nextPageToken }), fail);
+        await read(device).then(
+          ({ entries, nextPageToken }) => wanted && setActivity({ entries, next: nextPageToken }),
+          fail,
+        );
         await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
       }
     }
@@ -36,7 +39,10 @@ export function useActivity(device: string): Activity & { older(): void } {
   function older(): void {
     setLive(false);
     const { entries = [], next } = activity;
-    read(device, next).then((page) => setActivity({ entries: [...entries, ...page.entries], next: page.nextPageToken }), fail);
+    read(device, next).then(
+      (page) => setActivity({ entries: [...entries, ...page.entries], next: page.nextPageToken }),
+      fail,
+    );
   }
   return { ...activity, older };
 }

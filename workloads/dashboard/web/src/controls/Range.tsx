@@ -86,7 +86,9 @@ export function Range({ control, capability, value, name, disabled, onSet }: Con
       if (steps === undefined) return;
       event.preventDefault();
       // A hundred presses of a remote's button is no way to dim a lamp.
-      stepBy(stepper || Math.abs(steps) > 1 ? steps : steps * Math.ceil((max - min) / KEY_PRESSES / stepOf(capability)));
+      stepBy(
+        stepper || Math.abs(steps) > 1 ? steps : steps * Math.ceil((max - min) / KEY_PRESSES / stepOf(capability)),
+      );
     },
   };
 

@@ -65,7 +65,9 @@ export function describeState(card: Card, devices: ReadonlyMap<string, Device>):
   if (main.moving) return "Moving…";
   const words = card.controls.flatMap((control) => {
     const capability = capabilityOf(devices.get(control.device || card.device), control.capability);
-    return control.tellsState && capability?.value ? [`${formatValue(control, capability)} ${control.suffix}`.trim()] : [];
+    return control.tellsState && capability?.value
+      ? [`${formatValue(control, capability)} ${control.suffix}`.trim()]
+      : [];
   });
   return [...new Set(words)].join(" · ");
 }

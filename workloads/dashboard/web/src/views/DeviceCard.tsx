@@ -41,7 +41,10 @@ export function DeviceCard({ card }: { card: Card }) {
       data-tint={card.tint}
       data-on={capabilityOf(device, head?.capability ?? "")?.value?.kind.value === true}
       data-offline={!device.available}
-      style={{ "--tint": `var(--color-${card.tint})`, "--lamp": colour?.case === "color" ? hex(colour.value) : undefined }}
+      style={{
+        "--tint": `var(--color-${card.tint})`,
+        "--lamp": colour?.case === "color" ? hex(colour.value) : undefined,
+      }}
     >
       <header>
         <button type="button" class="heading" aria-haspopup="dialog" onClick={() => setExpanded(true)}>
@@ -63,7 +66,11 @@ export function DeviceCard({ card }: { card: Card }) {
         <Sheet title={device.name} subtitle={report} onClose={() => setExpanded(false)}>
           <div class="fields">
             {card.controls.filter(isKnown).map((control) => (
-              <Field key={`${control.device} ${control.capability}`} deviceId={control.device || card.device} control={control} />
+              <Field
+                key={`${control.device} ${control.capability}`}
+                deviceId={control.device || card.device}
+                control={control}
+              />
             ))}
           </div>
           {withinReach(Right.ACTIVITY) && (

@@ -1,9 +1,8 @@
 import { Ellipsis, MessageCircle } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { mayTalk } from "../chat/assistant";
 import { chatOpen } from "../chat/Chat";
-import { Right } from "../gen/nova/access/v1/access_pb";
 import { glance } from "../house/screens";
-import { may } from "../identity/rights";
 import { StatusOrb } from "../orb/StatusOrb";
 import { DueList } from "./Due";
 import { Icon } from "./Icon";
@@ -19,7 +18,7 @@ export function Glance() {
       <Weather />
       <DueList />
       <div class="tools">
-        {may(Right.CONTROL) && (
+        {mayTalk.value && (
           <button
             type="button"
             class="round quiet"
@@ -32,7 +31,13 @@ export function Glance() {
             <MessageCircle />
           </button>
         )}
-        <button type="button" class="round quiet" aria-label="Menu" aria-haspopup="dialog" onClick={() => setMenu(true)}>
+        <button
+          type="button"
+          class="round quiet"
+          aria-label="Menu"
+          aria-haspopup="dialog"
+          onClick={() => setMenu(true)}
+        >
           <Ellipsis />
         </button>
       </div>

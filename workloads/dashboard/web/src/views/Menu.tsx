@@ -38,7 +38,12 @@ export function Menu({ onClose }: { onClose(): void }) {
           </button>
         ))}
       </fieldset>
-      <Setting name="wall" on={wall.value} title="On a wall" text="Returns to its own room at rest, and dims at night." />
+      <Setting
+        name="wall"
+        on={wall.value}
+        title="On a wall"
+        text="Returns to its own room at rest, and dims at night."
+      />
       <Setting name="lite" on={lite.value} title="Lite mode" text="No shadows or motion, for a slow device." />
       <AlwaysOnSwitch />
       <Account />

@@ -3,6 +3,7 @@ import { chatOpen } from "../chat/Chat";
 import { glance, look } from "../house/screens";
 import { selectZone } from "../house/zones";
 import { pairedAs } from "../identity/rights";
+import { orbState } from "../orb/presence";
 import { go, route } from "./route";
 
 const REST_MS = 60_000;
@@ -32,7 +33,8 @@ export function Rest() {
       clearTimeout(timer);
     };
   }, []);
-  return resting && glance.value?.dim ? <div class="veil" /> : null;
+  const engaged = ["listening", "thinking", "speaking", "needs-you"].includes(orbState.value);
+  return resting && glance.value?.dim && !engaged ? <div class="veil" /> : null;
 }
 
 function goHome(): void {

@@ -1,14 +1,33 @@
-import { expect, test } from "vitest";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { beforeEach, expect, test } from "vitest";
+import { Right } from "../gen/nova/access/v1/access_pb";
 import { type Device, Shape } from "../gen/nova/house/v1/model_pb";
+import { SessionSchema } from "../gen/nova/identity/v1/identity_pb";
+import { Place, type ScreenSchema, WatchResponseSchema, Widget } from "../gen/nova/panel/v1/panel_pb";
+import { applyScreens } from "../house/screens";
+import { me } from "../identity/rights";
 import { device, find, lamp, lock, number, pass, show, standInForNova, update } from "../testing/nova";
 import { Question } from "./Question";
 import { ZoneView } from "./ZoneView";
 
 const calls = standInForNova();
 
-function showHouse(...devices: Device[]): void {
-  update({ replace: true, devices });
+function signInWith(...rights: Right[]): void {
+  me.value = create(SessionSchema, { person: "sam", rights });
+}
+
+beforeEach(() => signInWith(Right.VIEW, Right.CONTROL, Right.SENSITIVE));
+
+function showScreen(screen: MessageInitShape<typeof ScreenSchema>): void {
+  applyScreens(create(WatchResponseSchema, { layout: { version: 1, screens: [screen] } }));
   show([<ZoneView key="zone" id="" />, <Question key="question" />]);
+}
+
+function showHouse(only: Device, widget = Widget.SWITCH): void {
+  update({ replace: true, devices: [only] });
+  const capability = only.capabilities[0]?.name;
+  const controls = [{ capability, label: "Feed", widget, place: Place.HEAD, tellsState: true }];
+  showScreen({ sections: [{ cards: [{ device: only.id, title: only.name, controls }] }] });
 }
 
 async function fire(selector: string, event: Event): Promise<void> {
@@ -73,28 +92,60 @@ test("updates wait while a finger is on a control", async () => {
   expect(checked()).toBe("true");
 });
 
-test("unlocking asks first, and locking does not", async () => {
-  showHouse(lock("Back door", true));
+const HELD = {
+  device: "door",
+  deviceName: "Back door",
+  capability: "locked",
+  wanted: { on: false },
+  verdict: "VERDICT_NEEDS_APPROVAL",
+};
+const assurances = () => calls.map((call) => (call.body as { assurance: string }).assurance);
+
+test("a touch is no approval: what the gate holds back is asked about, and only then tapped", async () => {
+  showHouse(lock("door", true));
   await click("[role=switch]");
-  expect([find("dialog h2").textContent, calls.length]).toEqual(["Unlock Back door?", 0]);
+  await calls[0]?.answer({ outcomes: [HELD] });
+  expect([find("dialog h2").textContent, checked(), calls.length]).toEqual(["Unlock Back door?", "true", 1]);
   await click("dialog .primary");
-  expect(calls).toMatchObject(sent({ capability: "locked", value: { on: false } }));
-  await click("[role=switch]");
-  expect(calls).toHaveLength(2);
+  expect(assurances()).toEqual(["ASSURANCE_TOUCHED", "ASSURANCE_TAPPED"]);
 });
 
-test("a scene that reaches a hidden lock asks, and the question lapses", async () => {
-  const scene = device("Welcome", { members: ["door"], capabilities: [{ name: "activate", shape: Shape.COMMAND }] });
-  showHouse(scene, lock("door", true, { shown: false }));
-  await click(".control button");
-  expect(find("dialog h2").textContent).toBe("Activate Welcome?");
+test("the question lapses, and sends nothing", async () => {
+  showHouse(lock("door", true));
+  await click("[role=switch]");
+  await calls[0]?.answer({ outcomes: [HELD] });
   await pass(30_000);
-  expect([document.querySelector("dialog"), calls.length]).toEqual([null, 0]);
+  expect([document.querySelector("dialog"), calls.length]).toEqual([null, 1]);
+});
+
+test("a child is told, and not asked", async () => {
+  signInWith(Right.VIEW, Right.CONTROL);
+  showHouse(lock("door", true));
+  await click("[role=switch]");
+  await calls[0]?.answer({ outcomes: [{ ...HELD, reason: "it needs an adult" }] });
+  expect([document.querySelector("dialog"), report()]).toEqual([null, "Needs approval (it needs an adult)."]);
+});
+
+test("of a preset, only the part that was held back is sent again, and what failed is named once", async () => {
+  update({ replace: true });
+  showScreen({ presets: [{ label: "Home", action: { target: { case: "scope", value: { preset: "Home" } } } }] });
+  await click(".presets button");
+  const dead = { deviceName: "Beam", verdict: "VERDICT_UNREACHABLE" };
+  await calls[0]?.answer({ outcomes: [{ verdict: "VERDICT_VERIFIED" }, dead, dead, HELD] });
+  await click("dialog .primary");
+  expect(calls.slice(1)).toMatchObject(sent({ device: "door", capability: "locked", value: { on: false } }));
+  await calls[1]?.answer({ outcomes: [{ verdict: "VERDICT_VERIFIED" }] });
+  expect(find(".zone-header .report").textContent).toBe("Beam: unreachable.");
+});
+
+test("a widget of a later Nova is left out", () => {
+  showHouse(lamp("desk", true), 99 as Widget);
+  expect([document.querySelector(".control"), report()]).toEqual([null, "On"]);
 });
 
 test("quick steps on a capability that the page has never heard of go as one change", async () => {
   const feed = { name: "feed", shape: Shape.RANGE, unit: "kg", min: 0.1, max: 2, step: 0.1, value: number(0.1) };
-  showHouse(device("Trough", { kind: "trough", capabilities: [feed, { name: "later", shape: 99 as Shape }] }));
+  showHouse(device("Trough", { kind: "trough", capabilities: [feed] }), Widget.STEPPER);
   await click("[aria-label='Trough: Feed up']");
   await click("[aria-label='Trough: Feed up']");
   expect(find("[role=slider]").textContent).toBe("Feed0.3 kg");
@@ -110,25 +161,6 @@ test("offline devices and stale readings disable their controls", () => {
   expect(disabled()).toBe(false);
   update({ link: { up: false, problem: "restarting" } });
   expect([disabled(), checked()]).toEqual([true, "true"]);
-});
-
-test("a floor sums up its rooms, acts as one scope, and names what failed", async () => {
-  const zones = [{ id: "upper" }, { id: "loft", parent: "upper" }, { id: "cellar" }];
-  const group = lamp("both", true, { zone: "loft", members: ["a", "b"] });
-  const lamps = [
-    lamp("a", true, { zone: "loft" }),
-    lamp("b", true, { zone: "upper" }),
-    lamp("c", true, { zone: "cellar" }),
-  ];
-  update({ replace: true, zones, devices: [...lamps, group] });
-  show(<ZoneView id="upper" />);
-  expect(find(".zone-header .report").textContent).toBe("2 lights on");
-  await click("[aria-label='Lights off']");
-  expect(calls).toMatchObject(sent({ scope: { zone: "upper", kind: "light" }, value: { on: false } }));
-  await calls[0]?.answer({
-    outcomes: [{ verdict: "VERDICT_VERIFIED" }, { deviceName: "Beam", verdict: "VERDICT_UNREACHABLE" }],
-  });
-  expect(find(".zone-header .report").textContent).toBe("Beam: unreachable.");
 });
 
 test("a name that looks like markup stays text", () => {

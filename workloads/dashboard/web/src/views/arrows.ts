@@ -36,7 +36,11 @@ function onKey(event: KeyboardEvent): void {
   event.stopPropagation();
   const layer = [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.body;
   const all = [...layer.querySelectorAll<HTMLElement>(FOCUSABLE)].filter(
-    (it) => it.tabIndex >= 0 && !it.matches(":disabled") && !it.closest("[inert]") && it.checkVisibility({ visibilityProperty: true }),
+    (it) =>
+      it.tabIndex >= 0 &&
+      !it.matches(":disabled") &&
+      !it.closest("[inert]") &&
+      it.checkVisibility({ visibilityProperty: true }),
   );
   const next = from && from !== layer && layer.contains(from) ? nearest(from, all, direction) : all[0];
   if (!next) return scroll(from, direction);
@@ -81,12 +85,15 @@ function isScrolledAway(element: Element, from: Element): boolean {
   const { top, bottom, left, right } = element.getBoundingClientRect();
   return scrollersAround(element).some((box) => {
     const edge = box.getBoundingClientRect();
-    return !box.contains(from) && (bottom <= edge.top || top >= edge.bottom || right <= edge.left || left >= edge.right);
+    return (
+      !box.contains(from) && (bottom <= edge.top || top >= edge.bottom || right <= edge.left || left >= edge.right)
+    );
   });
 }
 
 function cost(from: DOMRect, to: DOMRect, [x, y]: Direction): number {
-  const span = (rect: DOMRect, across: boolean) => (across ? [rect.left, rect.right] : [rect.top, rect.bottom]) as [number, number];
+  const span = (rect: DOMRect, across: boolean) =>
+    (across ? [rect.left, rect.right] : [rect.top, rect.bottom]) as [number, number];
   const [[fromStart, fromEnd], [toStart, toEnd]] = [span(from, x !== 0), span(to, x !== 0)];
   const ahead = x + y > 0 ? toStart - fromEnd : fromStart - toEnd;
   const [[fromLow, fromHigh], [toLow, toHigh]] = [span(from, x === 0), span(to, x === 0)];

@@ -2,9 +2,12 @@ import { computed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { timeZone } from "../house/screens";
 
-export const times = computed(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short", timeZone: timeZone.value }));
+export const times = computed(
+  () => new Intl.DateTimeFormat(undefined, { timeStyle: "short", timeZone: timeZone.value }),
+);
 export const days = computed(
-  () => new Intl.DateTimeFormat(undefined, { weekday: "long", day: "numeric", month: "long", timeZone: timeZone.value }),
+  () =>
+    new Intl.DateTimeFormat(undefined, { weekday: "long", day: "numeric", month: "long", timeZone: timeZone.value }),
 );
 
 /** The time, drawn again whenever a whole step of the clock has passed. */
