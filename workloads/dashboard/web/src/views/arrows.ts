@@ -43,10 +43,10 @@ function onKey(event: KeyboardEvent): void {
       it.checkVisibility({ visibilityProperty: true }),
   );
   const next = from && from !== layer && layer.contains(from) ? nearest(from, all, direction) : all[0];
-  if (!next) return scroll(from, direction);
-  next.focus({ preventScroll: true });
-  next.scrollIntoView({ block: "nearest", inline: "nearest" });
-  if (next.matches(SLIDER)) next.setAttribute("data-passing", "");
+  if (!next) scroll(from, direction);
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (next?.matches(SLIDER)) next.setAttribute("data-passing", "");
 }
 
 function usesArrow(element: Element, [x, y]: Direction): boolean {
