@@ -25,7 +25,10 @@ test("touches reach the real Home Assistant, and the activity says who changed w
   const lights = card(panel, "Kitchen Lights");
 
   await test.step("a touch answers at once, and is verified only by Nova", async () => {
-    const { promise: seen, resolve } = Promise.withResolvers<void>();
+    let resolve = () => {};
+    const seen = new Promise<void>((done) => {
+      resolve = done;
+    });
     await panel.route("**/execute", (route) => seen.then(() => route.continue()), { times: 1 });
     await lights.getByRole("switch").click();
     await expect(lights.getByRole("switch")).toBeChecked();

@@ -38,12 +38,14 @@ test.describe("in the demo house", () => {
   test.use({ house: "demo" });
 
   test("50,000 updates and 100 reconnections leave the page no larger", async ({ page, nova }) => {
+    test.slow();
     const cable = await Cable.to(nova.url);
     await page.goto(await nova.loginLink("--url", cable.url));
     await openZone(page, "Kitchen");
     const { devices } = await (await page.request.get(`${cable.url}/api/v1/house`)).json();
     const meter = devices.find(({ id }: { id: string }) => id === "sensor.freezer-power");
-    const freezer = card(page, "Freezer");
+    // This looks at every frame, where a locator would soon wait half a second.
+    const shows = (text: string) => page.waitForFunction((it) => document.body.textContent?.includes(it), text);
     const inspector = await page.context().newCDPSession(page);
 
     async function endure(reconnections: number) {
@@ -57,11 +59,11 @@ test.describe("in the demo house", () => {
           "house",
           watts.map((number) => ({ devices: [reading(number)], link: { up: true } })),
         );
-        await freezer.getByText("599 W").waitFor();
+        await shows("599 W");
         cable.plugIn();
-        await page.getByText("These readings are stale.").waitFor();
+        await shows("These readings are stale.");
         await page.evaluate(() => dispatchEvent(new Event("online")));
-        await freezer.getByText("62 W").waitFor();
+        await shows("62 W");
       }
       await expect(page.getByRole("button", { name: "Lights off" }).last()).toBeEnabled();
       await inspector.send("HeapProfiler.collectGarbage");

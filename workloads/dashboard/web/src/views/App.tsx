@@ -4,7 +4,7 @@ import { Right } from "../gen/nova/access/v1/access_pb";
 import { loaded, staleness } from "../house/store";
 import { HOUSE, selectedZone } from "../house/zones";
 import { PinPrompt } from "../identity/PinPrompt";
-import { may, pairedAs } from "../identity/rights";
+import { may } from "../identity/rights";
 import { SignIn } from "../identity/SignIn";
 import { Face } from "../orb/Face";
 import { Glance } from "./Glance";
@@ -38,25 +38,22 @@ function Page() {
   const [page] = route.value;
   if (page === "workspace") return <Workspace />;
   if (page === "face") return <Face />;
+  const atHome = loaded.value && !page && selectedZone.value === HOUSE;
   return (
     <div class="panel" data-stale={staleness.value !== ""}>
       <Glance />
       <ZoneGrid />
       <main key={page || selectedZone.value}>
-        {page === "apps" ? <Apps /> : page === "activity" ? <Activity /> : loaded.value && <Controls />}
+        {page === "apps" ? (
+          <Apps />
+        ) : page === "activity" ? (
+          <Activity />
+        ) : (
+          loaded.value && <ZoneView id={selectedZone.value} />
+        )}
       </main>
-      <Notices />
+      <Notices>{atHome && may(Right.CONFIGURE) && !wall.value && <Review />}</Notices>
       <Chat />
     </div>
-  );
-}
-
-function Controls() {
-  const zone = selectedZone.value;
-  return (
-    <>
-      <ZoneView id={zone} />
-      {zone === HOUSE && may(Right.CONFIGURE) && !pairedAs.value && <Review />}
-    </>
   );
 }

@@ -1,11 +1,12 @@
 import { CloudOff, Info, type LucideIcon, MicOff, Pointer, Volume2 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { sentence } from "../api/http";
 import { assistantName, loaded, outage, staleness, status } from "../house/store";
 import { awaitsTouch, player, standby, voiceProblem } from "../voice/voice";
 import { Prose } from "./parts";
 
 /** Says plainly what is lost, for as long as it is. */
-export function Notices() {
+export function Notices({ children }: { children?: ComponentChildren }) {
   const stale = staleness.value;
   // Home knows the cause better than the bridge does. Out of reach, what it last said is stale too.
   const reported = status.value?.losses ?? [];
@@ -26,6 +27,7 @@ export function Notices() {
         />
       )}
       {player.blocked.value && <Notice Icon={Volume2} text="Nova has something to say. Tap anywhere to hear it." />}
+      {children}
     </div>
   );
 }

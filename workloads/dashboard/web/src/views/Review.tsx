@@ -17,8 +17,8 @@ export function Review() {
     <a class="notice" href={href("workspace", "review")}>
       <ListChecks />
       <span>
-        <strong>{count === 1 ? "One question" : `${count} questions`} about your switches and buttons.</strong> Nova is
-        careful with them until you answer.
+        <strong>{count === 1 ? "One question" : `${count} questions`} about your switches and buttons.</strong> Answer
+        once, and Nova can do more.
       </span>
     </a>
   );
