@@ -1183,11 +1183,15 @@ definitions:
       - CHANNEL_PANEL
       - CHANNEL_CLI
       - CHANNEL_SCHEDULE
+      - CHANNEL_ROUTINE
+      - CHANNEL_CLIMATE
     default: CHANNEL_UNSPECIFIED
     description: |-
       Channel is the way a request came in.
 
        - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
+       - CHANNEL_ROUTINE: A routine's step, or lamps that follow the day. The principal is what people call it.
+       - CHANNEL_CLIMATE: The planner that holds a zone's temperature.
   v1CheckPairingRequest:
     type: object
     properties:

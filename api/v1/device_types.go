@@ -106,6 +106,10 @@ type DeviceSpec struct {
 	// +optional
 	Risk Risk `json:"risk,omitempty"`
 
+	// What it draws, for the energy screen.
+	// +optional
+	Power *PowerModel `json:"power,omitempty"`
+
 	// Bounds that nobody may set it beyond, by capability: "volume: {max: 60}", or
 	// "target_temperature: {min: 16, max: 23.5}". Levels are in percent, and temperatures in the
 	// household's unit.

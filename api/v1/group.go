@@ -30,6 +30,10 @@ const (
 	KindApp             = "App"
 	KindPanel           = "Panel"
 	KindTheme           = "Theme"
+	KindRoutine         = "Routine"
+	KindCalendar        = "Calendar"
+	KindTariff          = "Tariff"
+	KindCamera          = "Camera"
 	KindAccelerator     = "Accelerator"
 )
 
@@ -37,7 +41,7 @@ const (
 func HouseholdKinds() []string {
 	return []string{
 		KindHousehold, KindZone, KindDevice, KindSatellite, KindVoiceProfile, KindTTSEngine, KindInferenceEngine,
-		KindPerson, KindPanel, KindTheme, KindApp,
+		KindPerson, KindPanel, KindTheme, KindApp, KindRoutine, KindCalendar, KindTariff, KindCamera,
 	}
 }
 
@@ -58,6 +62,10 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&App{}, &AppList{},
 		&Panel{}, &PanelList{},
 		&Theme{}, &ThemeList{},
+		&Routine{}, &RoutineList{},
+		&Calendar{}, &CalendarList{},
+		&Tariff{}, &TariffList{},
+		&Camera{}, &CameraList{},
 		&Accelerator{}, &AcceleratorList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)

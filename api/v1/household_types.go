@@ -97,6 +97,18 @@ type HouseholdSpec struct {
 	// +optional
 	WyomingServer *WyomingServer `json:"wyomingServer,omitempty"`
 
+	// Where electricity is measured, and what it costs.
+	// +optional
+	Energy *EnergySettings `json:"energy,omitempty"`
+
+	// How reminders are announced.
+	// +optional
+	Reminders *ReminderSettings `json:"reminders,omitempty"`
+
+	// The forecast, the map and the rain radar.
+	// +optional
+	Weather *WeatherSettings `json:"weather,omitempty"`
+
 	// How panels look.
 	// +optional
 	Panels PanelDefaults `json:"panels,omitzero"`

@@ -81,6 +81,14 @@ type ZoneSpec struct {
 	// +optional
 	Wakeless Wakeless `json:"wakeless,omitempty"`
 
+	// Has Nova hold a temperature here. Off when absent.
+	// +optional
+	Climate *ClimatePolicy `json:"climate,omitempty"`
+
+	// Has lamps that are on follow the time of day. Off when absent.
+	// +optional
+	Lighting *LightingPolicy `json:"lighting,omitempty"`
+
 	// Ways to set the zone with one touch. The zones inside it have them too, unless they have their
 	// own of the same name. On, Bright and Soft are built in, and a preset of that name replaces one.
 	// +optional

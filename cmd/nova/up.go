@@ -21,7 +21,6 @@ import (
 
 func newUpCommand(g *globals) *cobra.Command {
 	var options host.Options
-	var demo bool
 	command := &cobra.Command{
 		Use:   "up",
 		Short: "Run a household on this host",
@@ -31,8 +30,8 @@ func newUpCommand(g *globals) *cobra.Command {
 		PreRunE: func(*cobra.Command, []string) error { return checkUpFlags(options) },
 		RunE: func(command *cobra.Command, _ []string) error {
 			options.DataDir, options.Progress = g.dataDir(), command.ErrOrStderr()
-			if demo {
-				stop, err := options.Simulate(simhouse.New(simhouse.Demo()))
+			if options.Demo {
+				stop, err := options.Simulate(simhouse.New(simhouse.Furnished()))
 				if err != nil {
 					return err
 				}
@@ -47,7 +46,7 @@ func newUpCommand(g *globals) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&demo, "demo", false, "use a simulated house in place of Home Assistant")
+	flags.BoolVar(&options.Demo, "demo", false, "use a simulated house in place of Home Assistant")
 	flags.StringVar(&options.ConfigDir, "config", "", "the folder of manifests, reloaded on change (default DATA/manifests)")
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:8480", "the address of the page")
 	ingressFlags(command, &options.Ingress, &options.TailscaleListen)

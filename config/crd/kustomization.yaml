@@ -3,12 +3,16 @@ kind: Kustomization
 resources:
   - bases/nova.home.arpa_accelerators.yaml
   - bases/nova.home.arpa_apps.yaml
+  - bases/nova.home.arpa_calendars.yaml
+  - bases/nova.home.arpa_cameras.yaml
   - bases/nova.home.arpa_devices.yaml
   - bases/nova.home.arpa_households.yaml
   - bases/nova.home.arpa_inferenceengines.yaml
   - bases/nova.home.arpa_panels.yaml
   - bases/nova.home.arpa_people.yaml
+  - bases/nova.home.arpa_routines.yaml
   - bases/nova.home.arpa_satellites.yaml
+  - bases/nova.home.arpa_tariffs.yaml
   - bases/nova.home.arpa_themes.yaml
   - bases/nova.home.arpa_ttsengines.yaml
   - bases/nova.home.arpa_voiceprofiles.yaml

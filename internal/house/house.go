@@ -74,6 +74,9 @@ func (h *House) Device(id string) *housev1.Device {
 	return nil
 }
 
+// IsOwn reports whether one of Nova's own features stands behind the device, and not Home Assistant.
+func IsOwn(device *housev1.Device) bool { return strings.HasPrefix(device.GetEntityId(), OwnPrefix) }
+
 // Zones lists every zone.
 func (l *Layout) Zones() []*housev1.Zone { return l.zones }
 

@@ -101,3 +101,6 @@ const (
 
 // DuckingPrincipal is who the journal says turned a player down while Nova listened, and up again.
 const DuckingPrincipal = "ducking"
+
+// OwnPrefix begins the entity id of a device that one of Nova's own features stands behind.
+const OwnPrefix = "nova:"

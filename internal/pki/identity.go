@@ -21,6 +21,8 @@ const (
 	Engine    Role = "engine"
 	Satellite Role = "satellite"
 	Kiosk     Role = "kiosk"
+	Outside   Role = "outside"
+	Camera    Role = "camera"
 	CLI       Role = "cli"
 )
 

@@ -17,6 +17,11 @@ type effect func(h *House, e *entity, data Attributes) error
 
 const searchMedia = "media_player.search_media"
 
+// answers are the services that change nothing, and return a response.
+var answers = map[string]func([]*entity, Attributes) object{
+	searchMedia: search, "weather.get_forecasts": forecasts, "calendar.get_events": calendarEvents,
+}
+
 func (h *House) receiveCall(ctx context.Context, c *client, id int, request object, tasks *sync.WaitGroup) {
 	call := Call{At: time.Now()}
 	call.Domain, _ = request["domain"].(string)
@@ -54,14 +59,15 @@ func (h *House) receiveCall(ctx context.Context, c *client, id int, request obje
 func (h *House) call(call Call, wantsResponse bool) (object, error) {
 	name := call.Domain + "." + call.Service
 	s, known := services[name]
-	if !known {
+	answer, answered := answers[name]
+	if !known && !answered {
 		return nil, fail("not_found", "Service %s not found.", name)
 	}
 	if message := h.failNext; message != "" {
 		h.failNext = ""
 		return nil, fail("home_assistant_error", "%s", message)
 	}
-	if wantsResponse != (name == searchMedia) {
+	if wantsResponse != answered {
 		return nil, invalid("return_response does not suit the action %s", name)
 	}
 	targets := h.reachable(call.Domain, call.EntityIDs)
@@ -72,7 +78,7 @@ func (h *House) call(call Call, wantsResponse bool) (object, error) {
 	}
 	result := object{"context": object{"id": "simulated"}}
 	if wantsResponse {
-		result["response"] = search(targets, call.Data)
+		result["response"] = answer(targets, call.Data)
 		return result, nil
 	}
 	// One entity's failure does not spare the others.

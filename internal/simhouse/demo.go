@@ -1,7 +1,7 @@
 package simhouse
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 
 	"sigs.k8s.io/yaml"
@@ -16,6 +16,24 @@ func Demo() Home {
 	var home Home
 	if err := yaml.UnmarshalStrict(demo, &home); err != nil {
 		panic(fmt.Sprintf("simhouse: read demo.yaml: %v", err))
+	}
+	return home
+}
+
+//go:embed furnishings/*.yaml
+var furnishings embed.FS
+
+// Furnished is Demo with what `nova up --demo` adds for its samples: meters, heaters and calendars.
+func Furnished() Home {
+	home := Demo()
+	files, _ := furnishings.ReadDir("furnishings") // They are compiled in.
+	for _, file := range files {
+		var entities []Entity
+		text, _ := furnishings.ReadFile("furnishings/" + file.Name())
+		if err := yaml.UnmarshalStrict(text, &entities); err != nil {
+			panic(fmt.Sprintf("simhouse: read %s: %v", file.Name(), err))
+		}
+		home.Entities = append(home.Entities, entities...)
 	}
 	return home
 }

@@ -1,5 +1,8 @@
 name: Demo house
 temperature_unit: °C
+latitude: 51.48
+longitude: 0
+currency: GBP
 floors:
   - {id: downstairs, name: Downstairs, aliases: [ground floor]}
   - {id: upstairs, name: Upstairs}

@@ -13,8 +13,11 @@ import (
 
 // Home describes a house to simulate.
 type Home struct {
-	Name     string `json:"name,omitempty"`
-	TimeZone string `json:"time_zone,omitempty"`
+	Name      string  `json:"name,omitempty"`
+	TimeZone  string  `json:"time_zone,omitempty"`
+	Latitude  float64 `json:"latitude,omitempty"`
+	Longitude float64 `json:"longitude,omitempty"`
+	Currency  string  `json:"currency,omitempty"`
 	// TemperatureUnit is "°C" or "°F". An entity's own unit attribute wins.
 	TemperatureUnit string   `json:"temperature_unit"`
 	Floors          []Floor  `json:"floors"`

@@ -54,6 +54,7 @@ func (h *House) config() object {
 	}
 	return object{
 		"location_name": h.home.Name, "time_zone": h.home.TimeZone, "version": version, "state": state,
+		"latitude": h.home.Latitude, "longitude": h.home.Longitude, "currency": h.home.Currency,
 		"unit_system": object{"temperature": h.home.TemperatureUnit},
 	}
 }

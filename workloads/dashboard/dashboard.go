@@ -26,7 +26,9 @@ import (
 // Options are the connections to the workloads behind the dashboard, made with its own identity.
 type Options struct {
 	Home, Turn grpc.ClientConnInterface
-	Ingress    Ingress
+	// Outside and Camera are nil where those workloads do not run.
+	Outside, Camera grpc.ClientConnInterface
+	Ingress         Ingress
 	// Tailscale, from ListenForTailscale, is a further listener for Serve. Tailscale's identity
 	// headers count on it and nowhere else.
 	Tailscale net.Listener
@@ -61,7 +63,7 @@ func New(options Options) (http.Handler, error) {
 		house:      housev1.NewHouseServiceClient(home),
 		satellite:  satellitev1.NewSatelliteServiceClient(turn),
 	}
-	rest, restErr := newGateway(home, turn)
+	rest, restErr := newGateway(backends{home, turn, workload{options.Outside, errOutsideAway}, workload{options.Camera, errCameraAway}})
 	if mux, ok := rest.(*runtime.ServeMux); ok {
 		restErr = errors.Join(restErr, registerIdentity(context.Background(), mux, home))
 	}

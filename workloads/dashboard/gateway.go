@@ -20,8 +20,12 @@ import (
 	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
 )
 
+// backends are the workloads behind the routes.
+type backends struct{ home, turn, outside, camera workload }
+
 // newGateway serves the routes that each service lists in its routes.yaml.
-func newGateway(home, turn workload) (http.Handler, error) {
+func newGateway(to backends) (http.Handler, error) {
+	home, turn := to.home, to.turn
 	noHeader := func(string) (string, bool) { return "", false }
 	mux := runtime.NewServeMux(
 		// Unlike the default, this refuses an unknown field: a misspelt zone would mean the whole house.
@@ -45,6 +49,13 @@ func newGateway(home, turn workload) (http.Handler, error) {
 		activityv1.RegisterActivityServiceHandlerClient(ctx, mux, activityv1.NewActivityServiceClient(home)),
 		presencev1.RegisterPresenceServiceHandlerClient(ctx, mux, presencev1.NewPresenceServiceClient(home)),
 		registerIdentity(ctx, mux, home),
+		registerRoutine(ctx, mux, to),
+		registerClimate(ctx, mux, to),
+		registerReminder(ctx, mux, to),
+		registerCalendar(ctx, mux, to),
+		registerEnergy(ctx, mux, to),
+		registerCamera(ctx, mux, to),
+		registerWeather(ctx, mux, to),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),
 	)
 }

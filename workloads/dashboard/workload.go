@@ -19,6 +19,10 @@ var (
 		"Nova's home service is not answering, so nothing can be read or changed; if this lasts, run `nova status`")
 	errTurnAway = status.Error(codes.Unavailable,
 		"Nova's turn service is not answering, so talking and typing are off; the controls still work")
+	errOutsideAway = status.Error(codes.Unavailable,
+		"Nova's outside service is not answering, so nothing can be fetched from beyond the house; if this lasts, run `nova status`")
+	errCameraAway = status.Error(codes.Unavailable,
+		"Nova's camera service is not answering, so there is no picture; if this lasts, run `nova status`")
 )
 
 // workload is a connection that tells the other end who is signed in and nothing else, and that
@@ -29,6 +33,9 @@ type workload struct {
 }
 
 func (w workload) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
+	if w.conn == nil {
+		return w.away
+	}
 	var trailer metadata.MD
 	err := w.conn.Invoke(outgoing(ctx, visitorOf(ctx).session), method, request, response, append(options, grpc.Trailer(&trailer))...)
 	if len(trailer) > 0 {
@@ -39,6 +46,9 @@ func (w workload) Invoke(ctx context.Context, method string, request, response a
 }
 
 func (w workload) NewStream(ctx context.Context, stream *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
+	if w.conn == nil {
+		return nil, w.away
+	}
 	opened, err := w.conn.NewStream(outgoing(ctx, unlent(visitorOf(ctx).session)), stream, method, options...)
 	if err != nil {
 		return nil, w.explain(err)

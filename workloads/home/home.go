@@ -26,6 +26,8 @@ import (
 	"nova.home.arpa/nova/workloads/home/household"
 	"nova.home.arpa/nova/workloads/home/journal"
 	"nova.home.arpa/nova/workloads/home/list"
+	"nova.home.arpa/nova/workloads/home/panel"
+	"nova.home.arpa/nova/workloads/home/presence"
 	"nova.home.arpa/nova/workloads/home/state"
 	"nova.home.arpa/nova/workloads/home/store"
 	"nova.home.arpa/nova/workloads/home/timer"
@@ -40,21 +42,28 @@ type Options struct {
 	Credentials   *pki.Credentials
 	Resources     grpc.ClientConnInterface
 	ServerOptions []grpc.ServerOption
+	// Demo keeps a database of its own, which features fill with samples.
+	Demo bool
 }
 
 // Home is the workload.
 type Home struct {
-	db        *sql.DB
-	state     *state.State
-	link      *state.Link
-	gate      *gate.Gate
-	journal   *journal.Journal
-	account   *household.Service
-	resources resourcesv1.ResourcesServiceClient
-	timers    *timer.Service
-	server    *grpc.Server
-	callers   rpc.Callers
-	loops     []func(context.Context) error
+	// lock is nova.db, which is db too unless this is the demo.
+	db, lock      *sql.DB
+	state         *state.State
+	link          *state.Link
+	gate          *gate.Gate
+	journal       *journal.Journal
+	account       *household.Service
+	resources     resourcesv1.ResourcesServiceClient
+	timers        *timer.Service
+	announcements *announcement.Service
+	presence      *presence.Service
+	// due lists what else panels show as due, beside timers.
+	due     []panel.Source
+	server  *grpc.Server
+	callers rpc.Callers
+	loops   []func(context.Context) error
 }
 
 // Open locks and migrates the database. Close releases it.
@@ -63,7 +72,13 @@ func Open(ctx context.Context, options Options) (*Home, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Home{db: db, callers: rpc.Callers{}}
+	h := &Home{db: db, lock: db, callers: rpc.Callers{}}
+	if options.Demo {
+		// Sample reminders must not ring in a real house that later uses this directory.
+		if h.db, err = store.Open(ctx, filepath.Join(options.DataDir, "demo.db")); err != nil {
+			return nil, errors.Join(err, db.Close())
+		}
+	}
 	h.server = rpc.NewServer(options.Credentials, h.callers, options.ServerOptions...)
 	if err := h.wire(ctx, options); err != nil {
 		return nil, errors.Join(err, h.Close())
@@ -96,7 +111,10 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		func(ctx context.Context) error { return h.account.Report(ctx, h.resources) },
 		func(ctx context.Context) error { return h.account.Persist(ctx, configStore) },
 	)
-	for _, wire := range []func(context.Context, Options) error{h.wireIdentity, h.wireFeatures, h.wirePanel, h.wirePresence, h.wireWorkspace} {
+	for _, wire := range []func(context.Context, Options) error{
+		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireWorkspace,
+		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireWeather, h.wirePanel,
+	} {
 		if err := wire(ctx, options); err != nil {
 			return err
 		}
@@ -115,6 +133,7 @@ func (h *Home) wireFeatures(ctx context.Context, _ Options) error {
 	if err != nil {
 		return err
 	}
+	h.announcements = announcements
 	h.timers, err = timer.New(ctx, h.db, timer.Deps{Announcer: announcements, Execute: h.gate.Execute, House: &h.state.House, Location: h.location})
 	if err != nil {
 		return err
@@ -173,4 +192,4 @@ func (h *Home) Sync(ctx context.Context) (*householdv1.Settings, error) {
 }
 
 // Close releases the database, once Run has returned.
-func (h *Home) Close() error { return h.db.Close() }
+func (h *Home) Close() error { return errors.Join(h.db.Close(), h.lock.Close()) }

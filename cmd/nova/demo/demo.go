@@ -45,14 +45,14 @@ func Start(ctx context.Context, dataDir, timeZone string) (*Demo, error) {
 	if err != nil {
 		location = time.UTC
 	}
-	home := simhouse.Demo()
+	home := simhouse.Furnished()
 	home.TimeZone = location.String()
 	jar, _ := cookiejar.New(nil) // It cannot fail.
 	// With no dialler of its own, a transport in a browser would use the browser's network.
 	transport := &http.Transport{DialContext: new(net.Dialer).DialContext, DisableCompression: true}
 	d := &Demo{house: simhouse.New(home), browser: &http.Client{Jar: jar, Transport: transport}}
 
-	options := host.Options{DataDir: dataDir, ConfigDir: filepath.Join(dataDir, "manifests"), Listen: "127.0.0.1:0", NoSpeech: true}
+	options := host.Options{DataDir: dataDir, ConfigDir: filepath.Join(dataDir, "manifests"), Listen: "127.0.0.1:0", NoSpeech: true, Demo: true}
 	if err := os.MkdirAll(options.ConfigDir, 0o700); err != nil {
 		return nil, err
 	}

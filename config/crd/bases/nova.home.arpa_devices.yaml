@@ -134,6 +134,9 @@ spec:
                 - message: name each capability in lowercase with underscores, such
                     as volume or target_temperature
                   rule: self.all(name, name.matches('^[a-z][a-z0-9_]*$'))
+              power:
+                description: What it draws, for the energy screen.
+                type: object
               risk:
                 description: |-
                   Who may operate it: anyone in the home (ordinary), or only a signed-in adult (sensitive), since

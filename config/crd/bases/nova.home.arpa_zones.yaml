@@ -83,6 +83,9 @@ spec:
                 maxItems: 64
                 type: array
                 x-kubernetes-list-type: set
+              climate:
+                description: Has Nova hold a temperature here. Off when absent.
+                type: object
               displayName:
                 description: |-
                   What people call it, such as "Living room". When empty, Home Assistant's name for it, or else
@@ -94,6 +97,10 @@ spec:
                   Leaves the zone out of broad commands to the zones around it: "turn off the lights upstairs"
                   then skips the nursery. Commands that name the zone still reach it.
                 type: boolean
+              lighting:
+                description: Has lamps that are on follow the time of day. Off when
+                  absent.
+                type: object
               parent:
                 description: |-
                   The metadata.name of the zone around this one. Zones nest up to 16 deep. When empty, an

@@ -28,7 +28,7 @@ var hass *realhass.Instance
 
 func TestPanel(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "Panel", Label("panel"))
+	RunSpecs(t, "Browser")
 }
 
 var _ = BeforeSuite(func(ctx SpecContext) {
@@ -40,19 +40,23 @@ var _ = BeforeSuite(func(ctx SpecContext) {
 	Expect(hass.Expose(ctx, true, "lock.front_door")).To(Succeed())
 }, NodeTimeout(20*time.Minute))
 
-var _ = Describe("In Chromium", func() {
-	files, _ := filepath.Glob(web + "/e2e/*.spec.ts")
+var _ = Describe("The panel", Label("panel"), func() { playEach("e2e/") })
+
+var _ = Describe("The household's day", Label("household"), func() { playEach("e2e/household/") })
+
+func playEach(dir string) {
+	files, _ := filepath.Glob(web + "/" + dir + "*.spec.ts")
 	for _, file := range files {
 		name := filepath.Base(file)
 		It(strings.TrimSuffix(name, ".spec.ts"), func(ctx SpecContext) {
-			playwright := exec.CommandContext(ctx, "node_modules/.bin/playwright", "test", "e2e/"+name)
+			playwright := exec.CommandContext(ctx, "node_modules/.bin/playwright", "test", dir+name)
 			playwright.Dir = web
 			playwright.Env = append(os.Environ(),
 				"NOVA_BINARY="+novaproc.Binary(), "NOVA_HASS_URL="+hass.URL, "NOVA_HASS_TOKEN_FILE="+hass.TokenFile)
 			Expect(run(playwright)).To(Succeed())
 		}, NodeTimeout(20*time.Minute))
 	}
-})
+}
 
 func run(command *exec.Cmd) error {
 	command.Stdout, command.Stderr = GinkgoWriter, GinkgoWriter

@@ -80,6 +80,13 @@ func (t teller) who(principal string, channel housev1.Channel, zone string) stri
 	if principal == house.DuckingPrincipal {
 		return "Nova, while it listened"
 	}
+	switch channel {
+	case housev1.Channel_CHANNEL_ROUTINE:
+		return principal + ", a routine"
+	case housev1.Channel_CHANNEL_CLIMATE:
+		return "Nova, holding the temperature"
+	default:
+	}
 	manner := manners[channel]
 	if name := t.house.Zone(zone).GetName(); name != "" && channel == housev1.Channel_CHANNEL_VOICE {
 		manner += " in " + name

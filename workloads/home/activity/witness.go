@@ -71,7 +71,7 @@ func (w *witness) compare(before, after *house.House, at time.Time) (seen []sigh
 		id := device.GetId()
 		// A group only repeats its members.
 		was := before.Device(id)
-		if was == nil || !device.GetShown() || len(device.GetMembers()) > 0 {
+		if was == nil || !device.GetShown() || house.IsOwn(device) || len(device.GetMembers()) > 0 {
 			continue
 		}
 		rested, travelled := w.atRest[id]

@@ -18,9 +18,12 @@ import (
 // Learned is what one compilation hands to the next, across restarts too.
 type Learned struct {
 	// Home Assistant's own settings, for when it is away.
-	Name            string `json:"name,omitempty"`
-	TimeZone        string `json:"timeZone,omitempty"`
-	TemperatureUnit string `json:"temperatureUnit,omitempty"`
+	Name            string  `json:"name,omitempty"`
+	TimeZone        string  `json:"timeZone,omitempty"`
+	TemperatureUnit string  `json:"temperatureUnit,omitempty"`
+	Currency        string  `json:"currency,omitempty"`
+	Latitude        float64 `json:"latitude,omitempty"`
+	Longitude       float64 `json:"longitude,omitempty"`
 	// Bindings ties each Device, by name, to its entity through renames.
 	Bindings map[string]Binding `json:"bindings,omitempty"`
 	// Zones holds each Zone's last accepted spec.
@@ -53,6 +56,7 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned) *Compiled {
 		inventory = &hass.Inventory{}
 	} else {
 		c.Learned.Name, c.Learned.TimeZone, c.Learned.TemperatureUnit = inventory.Name, inventory.TimeZone, inventory.TemperatureUnit
+		c.Learned.Currency, c.Learned.Latitude, c.Learned.Longitude = inventory.Currency, inventory.Latitude, inventory.Longitude
 	}
 	for _, left := range inventory.LeftOut {
 		c.leaveOut(left.SourceID, left.Reason)
@@ -63,6 +67,11 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned) *Compiled {
 	c.compileSettings()
 	c.judgePeople()
 	c.judgePanels()
+	c.judgeClimate(zoneVerdicts)
+	c.judgeCameras()
+	c.judgeTariffs()
+	c.judgeCalendars()
+	c.judgeRoutines()
 
 	devicesIn := map[string]int32{}
 	for _, imported := range inventory.Devices {

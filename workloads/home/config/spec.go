@@ -26,6 +26,10 @@ type Spec struct {
 	Apps             []v1.App
 	Panels           []v1.Panel
 	Themes           []v1.Theme
+	Routines         []v1.Routine
+	Calendars        []v1.Calendar
+	Tariffs          []v1.Tariff
+	Cameras          []v1.Camera
 
 	unreadable []*resourcesv1.Verdict
 }
@@ -51,6 +55,14 @@ func Read(source *resourcesv1.WatchResponse) *Spec {
 			err = decodeOnto(object, &spec.TTSEngines)
 		case v1.KindInferenceEngine:
 			err = decodeOnto(object, &spec.InferenceEngines)
+		case v1.KindRoutine:
+			err = decodeOnto(object, &spec.Routines)
+		case v1.KindCalendar:
+			err = decodeOnto(object, &spec.Calendars)
+		case v1.KindTariff:
+			err = decodeOnto(object, &spec.Tariffs)
+		case v1.KindCamera:
+			err = decodeOnto(object, &spec.Cameras)
 		case v1.KindPerson:
 			err = decodeOnto(object, &spec.People)
 		case v1.KindApp:

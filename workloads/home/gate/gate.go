@@ -90,7 +90,15 @@ func (g *Gate) Execute(ctx context.Context, request *housev1.ExecuteRequest) (*h
 	if err := ctx.Err(); err != nil {
 		return nil, status.FromContextError(err).Err()
 	}
-	return g.run(context.WithoutCancel(ctx), request, deadline), nil
+	return g.run(context.WithValue(context.WithoutCancel(ctx), requestKey{}, request), request, deadline), nil
+}
+
+type requestKey struct{}
+
+// RequestOf tells a Sender on whose behalf it sends.
+func RequestOf(ctx context.Context) *housev1.ExecuteRequest {
+	request, _ := ctx.Value(requestKey{}).(*housev1.ExecuteRequest)
+	return request
 }
 
 func validate(request *housev1.ExecuteRequest) error {

@@ -17,8 +17,9 @@ const maxObjectName = 253
 
 // Inventory is the house as Home Assistant has it.
 type Inventory struct {
-	Name, TimeZone, TemperatureUnit string
-	Zones                           []*housev1.Zone
+	Name, TimeZone, TemperatureUnit, Currency string
+	Latitude, Longitude                       float64
+	Zones                                     []*housev1.Zone
 	// Devices holds every entity that Nova observes, sorted by id.
 	Devices []Imported
 	// LeftOut is sorted by source id. It also names the devices that are not shown or not spoken.
@@ -41,6 +42,7 @@ func (m *mirror) inventory() Inventory {
 	r := m.registries
 	inventory := Inventory{
 		Name: r.config.Name, TimeZone: r.config.TimeZone, TemperatureUnit: cmp.Or(m.units.Household, m.units.System),
+		Currency: r.config.Currency, Latitude: r.config.Latitude, Longitude: r.config.Longitude,
 		Zones: m.zones.zones, LeftOut: slices.Clone(m.zones.leftOut),
 	}
 	leaveOut := func(id, reason string) { inventory.LeftOut = append(inventory.LeftOut, LeftOut{id, reason}) }

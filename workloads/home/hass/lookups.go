@@ -25,6 +25,15 @@ type listItem struct {
 
 func (i listItem) done() bool { return i.Status == "completed" }
 
+// Ask sends one WebSocket command that only reads, and decodes its result. Changes go through Send.
+func (c *Client) Ask(ctx context.Context, command string, fields map[string]any, result any) error {
+	s := c.live.Load()
+	if s == nil {
+		return errLinkDown
+	}
+	return s.conn.Call(ctx, command, fields, result)
+}
+
 // Items reads a to-do list.
 func (c *Client) Items(ctx context.Context, entityID string) ([]Item, error) {
 	s := c.live.Load()

@@ -27,10 +27,13 @@ type registries struct {
 }
 
 type coreConfig struct {
-	Name     string `json:"location_name"`
-	TimeZone string `json:"time_zone"`
-	State    string `json:"state"`
-	Units    struct {
+	Name      string  `json:"location_name"`
+	TimeZone  string  `json:"time_zone"`
+	State     string  `json:"state"`
+	Latitude  float64 `json:"latitude"`
+	Longitude float64 `json:"longitude"`
+	Currency  string  `json:"currency"`
+	Units     struct {
 		Temperature string `json:"temperature"`
 	} `json:"unit_system"`
 }

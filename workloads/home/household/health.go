@@ -37,10 +37,11 @@ type health struct {
 	voice *householdv1.ReportVoiceRequest
 	// stripProblem may be nil.
 	stripProblem func(satellite string) string
+	judges       []func(*resourcesv1.Verdict)
 }
 
 func (s *Service) health(compiled *config.Compiled) health {
-	h := health{compiled: compiled, house: s.State.House.Now(), stripProblem: s.StripProblem}
+	h := health{compiled: compiled, house: s.State.House.Now(), stripProblem: s.StripProblem, judges: s.Judges}
 	if report := s.voice.Now(); time.Since(report.at) < voiceStaleAfter {
 		h.voice = report.ReportVoiceRequest
 	}
@@ -67,6 +68,9 @@ func (h health) verdicts() []*resourcesv1.Verdict {
 			h.judgeEngine(verdict)
 		case kind == v1.KindVoiceProfile:
 			h.judgeProfile(verdict)
+		}
+		for _, judge := range h.judges {
+			judge(verdict)
 		}
 	}
 	return verdicts

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
@@ -46,6 +47,8 @@ type Service struct {
 	Journal *journal.Journal
 	// JournalError is why the journal cannot be written, or nil.
 	JournalError func() error
+	// Judges each see every verdict, and may fail one by what their feature knows. They must be quick.
+	Judges []func(*resourcesv1.Verdict)
 	// StripProblem is why a satellite's light strip does not follow it, or empty. It may be nil.
 	StripProblem func(satellite string) string
 

@@ -20,7 +20,8 @@ type Link struct {
 	// TokenFile, when set, takes the place of the Household's Secret.
 	TokenFile string
 
-	client atomic.Pointer[hass.Client]
+	client   atomic.Pointer[hass.Client]
+	handlers map[string]Handler
 }
 
 // destination is what cannot change without a new connection.
@@ -73,8 +74,7 @@ func (l *Link) connect(ctx context.Context, to destination) (disconnect func()) 
 	}
 }
 
-// Send is hass.Client.Send on the current connection.
-func (l *Link) Send(ctx context.Context, commands []hass.Command) []error {
+func (l *Link) sendOut(ctx context.Context, commands []hass.Command) []error {
 	if client := l.client.Load(); client != nil {
 		return client.Send(ctx, commands)
 	}
@@ -87,6 +87,14 @@ func (l *Link) Items(ctx context.Context, entityID string) ([]hass.Item, error) 
 		return client.Items(ctx, entityID)
 	}
 	return nil, hass.ErrNotSent
+}
+
+// Ask is hass.Client.Ask on the current connection.
+func (l *Link) Ask(ctx context.Context, command string, fields map[string]any, result any) error {
+	if client := l.client.Load(); client != nil {
+		return client.Ask(ctx, command, fields, result)
+	}
+	return hass.ErrNotSent
 }
 
 // Sync returns once the state holds all that Home Assistant did before the call.

@@ -29,11 +29,13 @@ type State struct {
 	inventory *hass.Inventory
 	// position finds an import in the inventory, whose readings are kept current for the next compilation.
 	position map[string]int
+	// own holds the devices of each feature that has some.
+	own map[string][]*housev1.Device
 }
 
 // New starts from what earlier runs learned, with an empty house.
 func New(learned config.Learned) *State {
-	s := &State{learned: learned, link: &housev1.Link{Problem: "waiting for the household's manifests"}}
+	s := &State{learned: learned, own: map[string][]*housev1.Device{}, link: &housev1.Link{Problem: "waiting for the household's manifests"}}
 	s.House.Set(house.New(nil, nil, s.link))
 	return s
 }
@@ -108,7 +110,7 @@ func (s *State) Compiler() func(*resourcesv1.WatchResponse) (*config.Compiled, *
 func (s *State) compile() {
 	compiled, built := build(s.spec, s.inventory, s.learned, s.link)
 	s.learned = compiled.Learned
-	s.House.Set(built)
+	s.House.Set(s.withOwn(built))
 	s.Compiled.Set(compiled)
 }
 

@@ -203,6 +203,9 @@ spec:
                   it when empty.
                 maxLength: 255
                 type: string
+              energy:
+                description: Where electricity is measured, and what it costs.
+                type: object
               engines:
                 description: |-
                   The InferenceEngine in use for each role. Where a role is left empty, the engine named after
@@ -341,6 +344,9 @@ spec:
                     - message: use the Theme's metadata.name, such as sage
                       rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
                 type: object
+              reminders:
+                description: How reminders are announced.
+                type: object
               retention:
                 default: {}
                 description: How long Nova keeps its records. Audio is never kept.
@@ -391,6 +397,9 @@ spec:
                 x-kubernetes-validations:
                 - message: use the VoiceProfile's metadata.name, such as default
                   rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+              weather:
+                description: The forecast, the map and the rain radar.
+                type: object
               wyomingServer:
                 description: |-
                   Lets Home Assistant's Assist use Nova for conversation, recognition and synthesis. Off when

@@ -60,7 +60,11 @@ func (o Options) defaultObjects() ([]*resourcesv1.Object, error) {
 		}
 		objects = append(objects, object)
 	}
-	return objects, nil
+	if !o.Demo {
+		return objects, nil
+	}
+	sampled, err := sampleObjects()
+	return append(objects, sampled...), err
 }
 
 // hostEngines runs the hosted engines that the manifests declare, and publishes their routes.

@@ -47,6 +47,8 @@ type Options struct {
 	// HomeAssistantURL and TokenFile take the place of the Household's own.
 	HomeAssistantURL, TokenFile string
 	NoSpeech                    bool
+	// Demo adds sample manifests and data, for the house of simhouse.Furnished.
+	Demo bool
 	// LanguageModelURL is an OpenAI-compatible server to use. Without one, NoLanguageModel switches
 	// off any that the manifests declare.
 	LanguageModelURL string
@@ -133,6 +135,7 @@ func (h *Host) start() error {
 		Home: h.dial(pki.Dashboard, pki.Home, h.Addresses.Home), Turn: h.dial(pki.Dashboard, pki.Turn, h.Addresses.Turn),
 		Ingress: ingress, Tailscale: tailscaleListener,
 	}
+	pageOptions.Outside, pageOptions.Camera = h.serveOutside(), h.serveCamera()
 	h.Home, h.Turn = h.dial(pki.CLI, pki.Home, h.Addresses.Home), h.dial(pki.CLI, pki.Turn, h.Addresses.Turn)
 	manifests, err := h.serveManifests(resourcesListener)
 	if err != nil {
@@ -156,7 +159,7 @@ func (h *Host) start() error {
 
 func (h *Host) openHome() error {
 	options := home.Options{
-		DataDir: h.options.DataDir, SecretsDir: h.secretsDir(), TokenFile: h.options.TokenFile,
+		DataDir: h.options.DataDir, SecretsDir: h.secretsDir(), TokenFile: h.options.TokenFile, Demo: h.options.Demo,
 		Credentials: h.credentials(pki.Home), Resources: h.dial(pki.Home, pki.Operator, h.Addresses.Resources),
 	}
 	if h.options.HomeInterceptor != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -92,8 +93,11 @@ var admitted = map[string]string{
 func servedRoutes() (routes []string) {
 	declaration := regexp.MustCompile(`(?i)\b(get|post|put|patch|delete):? /api/v1/([^\s"]+)`)
 	for _, file := range slices.Concat(
-		must(filepath.Glob("../../../../api/proto/nova/*/v1/routes.yaml")), []string{"../../../../workloads/dashboard/dashboard.go"},
+		must(filepath.Glob("../../../../api/proto/nova/*/v1/routes.yaml")), must(filepath.Glob("../../../../workloads/dashboard/*.go")),
 	) {
+		if strings.HasSuffix(file, "_test.go") {
+			continue
+		}
 		for _, found := range declaration.FindAllStringSubmatch(string(must(os.ReadFile(file))), -1) {
 			routes = append(routes, strings.ToUpper(found[1])+" "+found[2])
 		}
@@ -102,6 +106,9 @@ func servedRoutes() (routes []string) {
 }
 
 func TestEveryRouteRefusesTheWrongRole(t *testing.T) {
+	for _, more := range []map[string]string{routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes} {
+		maps.Copy(admitted, more)
+	}
 	served := servedRoutes()
 	for _, route := range served {
 		if _, listed := admitted[route]; !listed {

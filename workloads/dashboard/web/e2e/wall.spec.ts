@@ -92,7 +92,7 @@ test.describe("on a small wall panel", () => {
     await page.clock.install();
     await page.goto(await nova.loginLink("--panel", "bedside"));
     await expect(page.getByRole("heading", { name: "Bedroom" })).toBeVisible();
-    await expect(page.getByRole("region", { name: "Weather" })).toHaveText("14°Partly cloudy");
+    await expect(page.locator(".glance .weather")).toHaveText("14°Partly cloudy");
     await nova.run("say", "--zone", "kitchen", "set a pasta timer for 30 minutes");
     const due = page.getByRole("button", { name: /\d\d:\d\d Pasta · Kitchen/ });
     await due.click();

@@ -34,6 +34,10 @@ const (
 	Channel_CHANNEL_CLI         Channel = 4
 	// A delayed command or another of the household's own schedules.
 	Channel_CHANNEL_SCHEDULE Channel = 5
+	// A routine's step, or lamps that follow the day. The principal is what people call it.
+	Channel_CHANNEL_ROUTINE Channel = 6
+	// The planner that holds a zone's temperature.
+	Channel_CHANNEL_CLIMATE Channel = 7
 )
 
 // Enum value maps for Channel.
@@ -45,6 +49,8 @@ var (
 		3: "CHANNEL_PANEL",
 		4: "CHANNEL_CLI",
 		5: "CHANNEL_SCHEDULE",
+		6: "CHANNEL_ROUTINE",
+		7: "CHANNEL_CLIMATE",
 	}
 	Channel_value = map[string]int32{
 		"CHANNEL_UNSPECIFIED": 0,
@@ -53,6 +59,8 @@ var (
 		"CHANNEL_PANEL":       3,
 		"CHANNEL_CLI":         4,
 		"CHANNEL_SCHEDULE":    5,
+		"CHANNEL_ROUTINE":     6,
+		"CHANNEL_CLIMATE":     7,
 	}
 )
 
@@ -1190,14 +1198,16 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\achannel\x18\x04 \x01(\x0e2\x16.nova.house.v1.ChannelR\achannel\x12\x12\n" +
 	"\x04zone\x18\x05 \x01(\tR\x04zone\x12\x17\n" +
 	"\aturn_id\x18\x06 \x01(\tR\x06turnId\x120\n" +
-	"\aoutcome\x18\a \x01(\v2\x16.nova.house.v1.OutcomeR\aoutcome*\x81\x01\n" +
+	"\aoutcome\x18\a \x01(\v2\x16.nova.house.v1.OutcomeR\aoutcome*\xab\x01\n" +
 	"\aChannel\x12\x17\n" +
 	"\x13CHANNEL_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rCHANNEL_VOICE\x10\x01\x12\x10\n" +
 	"\fCHANNEL_CHAT\x10\x02\x12\x11\n" +
 	"\rCHANNEL_PANEL\x10\x03\x12\x0f\n" +
 	"\vCHANNEL_CLI\x10\x04\x12\x14\n" +
-	"\x10CHANNEL_SCHEDULE\x10\x05*h\n" +
+	"\x10CHANNEL_SCHEDULE\x10\x05\x12\x13\n" +
+	"\x0fCHANNEL_ROUTINE\x10\x06\x12\x13\n" +
+	"\x0fCHANNEL_CLIMATE\x10\a*h\n" +
 	"\tAssurance\x12\x19\n" +
 	"\x15ASSURANCE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fASSURANCE_HEARD\x10\x01\x12\x14\n" +

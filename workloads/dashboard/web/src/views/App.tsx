@@ -10,6 +10,7 @@ import { Face } from "../orb/Face";
 import { Glance } from "./Glance";
 import { lazy } from "./lazy";
 import { Notices } from "./Notices";
+import { PAGES } from "./pages";
 import { wall } from "./preferences";
 import { Question } from "./Question";
 import { Rest } from "./Rest";
@@ -19,8 +20,6 @@ import { ZoneGrid } from "./ZoneGrid";
 import { ZoneView } from "./ZoneView";
 
 const Workspace = lazy(async () => (await import("../workspace/Workspace")).Workspace);
-const Apps = lazy(async () => (await import("../identity/Apps")).Apps);
-const Activity = lazy(async () => (await import("../activity/Activity")).Activity);
 
 export function App() {
   if (session.value !== "signed-in") return <SignIn />;
@@ -38,19 +37,14 @@ function Page() {
   const [page] = route.value;
   if (page === "workspace") return <Workspace />;
   if (page === "face") return <Face />;
+  const View = PAGES.find(({ id }) => id === page)?.View;
   const atHome = loaded.value && !page && selectedZone.value === HOUSE;
   return (
     <div class="panel" data-stale={staleness.value !== ""}>
       <Glance />
       <ZoneGrid />
       <main key={page || selectedZone.value}>
-        {page === "apps" ? (
-          <Apps />
-        ) : page === "activity" ? (
-          <Activity />
-        ) : (
-          loaded.value && <ZoneView id={selectedZone.value} />
-        )}
+        {View ? <View /> : loaded.value && <ZoneView id={selectedZone.value} />}
       </main>
       <Notices>{atHome && may(Right.CONFIGURE) && !wall.value && <Review />}</Notices>
       <Chat />

@@ -7,6 +7,8 @@ import { StatusOrb } from "../orb/StatusOrb";
 import { DueList } from "./Due";
 import { Icon } from "./Icon";
 import { Menu } from "./Menu";
+import { offeredPages } from "./pages";
+import { href, route } from "./route";
 import { days, times, useNow } from "./time";
 
 /** What is read from across the room. */
@@ -17,7 +19,20 @@ export function Glance() {
       <Clock />
       <Weather />
       <DueList />
-      <div class="tools">
+      <nav class="tools" aria-label="Pages">
+        {offeredPages().map(({ id, title, Icon: Mark }) => (
+          <a
+            key={id}
+            class="round quiet"
+            href={href(id)}
+            aria-label={title}
+            title={title}
+            data-page={id}
+            aria-current={route.value[0] === id ? "page" : undefined}
+          >
+            <Mark />
+          </a>
+        ))}
         {mayTalk.value && (
           <button
             type="button"
@@ -40,7 +55,7 @@ export function Glance() {
         >
           <Ellipsis />
         </button>
-      </div>
+      </nav>
       <div class="orb-place">
         <StatusOrb />
       </div>
@@ -52,14 +67,14 @@ export function Glance() {
 function Clock() {
   const now = useNow(60_000);
   return (
-    <time class="clock" dateTime={new Date(now).toISOString()}>
+    <a class="clock" href={href("today")}>
       <strong>
         {times.value
           .formatToParts(now)
           .map(({ type, value }) => (type === "dayPeriod" ? <small key={type}>{value}</small> : value))}
       </strong>
       <span>{days.value.format(now)}</span>
-    </time>
+    </a>
   );
 }
 
@@ -67,12 +82,12 @@ function Weather() {
   const weather = glance.value?.weather;
   if (!weather) return null;
   return (
-    <section class="weather" aria-label="Weather">
+    <a class="weather" href={href("weather")}>
       <strong>
         <Icon name={weather.icon} />
         {weather.temperature}
       </strong>
       <span>{weather.words}</span>
-    </section>
+    </a>
   );
 }

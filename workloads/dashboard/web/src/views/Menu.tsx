@@ -1,9 +1,10 @@
-import { History, LayoutGrid, type LucideIcon, Settings2, Smile } from "lucide-preact";
+import { type LucideIcon, Settings2, Smile } from "lucide-preact";
 import { Right } from "../gen/nova/access/v1/access_pb";
 import { status } from "../house/store";
 import { Account } from "../identity/Account";
-import { hasApps, withinReach } from "../identity/rights";
+import { withinReach } from "../identity/rights";
 import { AlwaysOnSwitch } from "../voice/AlwaysOnSwitch";
+import { offeredPages } from "./pages";
 import { Sheet } from "./parts";
 import { chosen, lite, wall } from "./preferences";
 import { href } from "./route";
@@ -12,15 +13,14 @@ const THEMES = { "": "With the sun", light: "Light", dark: "Dark" };
 
 export function Menu({ onClose }: { onClose(): void }) {
   const link = (page: string, title: string, Mark: LucideIcon) => (
-    <a class="button" href={href(page)} onClick={onClose}>
+    <a key={page} class="button" href={href(page)} onClick={onClose}>
       <Mark /> {title}
     </a>
   );
   return (
     <Sheet title="Menu" onClose={onClose}>
       <nav class="places" aria-label="Places">
-        {withinReach(Right.ACTIVITY) && link("activity", "Activity", History)}
-        {hasApps.value && link("apps", "Apps", LayoutGrid)}
+        {offeredPages().map(({ id, title, Icon }) => link(id, title, Icon))}
         {link("face", "Face", Smile)}
         {withinReach(Right.CONFIGURE) && link("workspace", "Workspace", Settings2)}
       </nav>

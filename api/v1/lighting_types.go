@@ -1,0 +1,4 @@
+package v1
+
+// LightingPolicy is not filled in yet.
+type LightingPolicy struct{}

@@ -1,0 +1,4 @@
+package v1
+
+// ReminderSettings is not filled in yet.
+type ReminderSettings struct{}

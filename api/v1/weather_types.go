@@ -1,0 +1,4 @@
+package v1
+
+// WeatherSettings is not filled in yet.
+type WeatherSettings struct{}

@@ -1,0 +1,3 @@
+package host_test
+
+var energyRoutes = map[string]string{}

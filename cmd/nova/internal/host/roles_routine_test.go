@@ -1,0 +1,3 @@
+package host_test
+
+var routineRoutes = map[string]string{}

@@ -1,0 +1,3 @@
+package host_test
+
+var weatherRoutes = map[string]string{}

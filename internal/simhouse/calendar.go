@@ -1,0 +1,3 @@
+package simhouse
+
+func calendarEvents([]*entity, Attributes) object { return object{} }

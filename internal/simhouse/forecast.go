@@ -1,0 +1,3 @@
+package simhouse
+
+func forecasts([]*entity, Attributes) object { return object{} }

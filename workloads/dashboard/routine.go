@@ -1,0 +1,9 @@
+package dashboard
+
+import (
+	"context"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+)
+
+func registerRoutine(context.Context, *runtime.ServeMux, backends) error { return nil }

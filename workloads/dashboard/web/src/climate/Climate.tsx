@@ -1,0 +1,3 @@
+export function Climate() {
+  return null;
+}

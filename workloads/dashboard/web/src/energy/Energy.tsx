@@ -1,0 +1,3 @@
+export function Energy() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function Routines() {
+  return null;
+}
