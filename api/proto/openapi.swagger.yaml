@@ -14,6 +14,11 @@ tags:
   - name: AnnouncementService
     description: AnnouncementService holds what Nova has to say unasked, until turn
       has said it.
+  - name: CalendarService
+    description: |-
+      CalendarService reads the household's calendars, from what Nova last fetched: it never waits for
+      a server. A request that cannot be met fails with InvalidArgument or OutOfRange, and the status
+      message is a speakable clause.
   - name: EngineService
     description: |-
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
@@ -41,6 +46,8 @@ tags:
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through
       the gate, as any device is.
+  - name: FeedService
+    description: FeedService fetches and parses calendars for home, and keeps nothing.
   - name: PairingService
     description: |-
       PairingService gives certificates to the satellites of a Nova on one host. It shares the

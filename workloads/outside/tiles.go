@@ -1,0 +1,3 @@
+package outside
+
+func (s services) wireTiles(Options) {}
