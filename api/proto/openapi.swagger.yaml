@@ -59,6 +59,11 @@ tags:
   - name: PresenceService
     description: PresenceService says what Nova is doing in each room. It carries
       no words that were said.
+  - name: RoutineService
+    description: |-
+      RoutineService runs the household's routines. Each routine that is not paused is also a device in
+      the house, "routine.NAME", with the capabilities activate and stop and its phrases as aliases.
+      Every refusal's status message is a speakable clause.
   - name: SatelliteService
     description: SatelliteService joins a microphone and a loudspeaker to Nova.
   - name: TimerService
@@ -615,6 +620,101 @@ paths:
             $ref: '#/definitions/v1SaveRequest'
       tags:
         - WorkspaceService
+  /api/v1/routines:
+    get:
+      summary: ListRoutines returns every routine, by what it is called, and the lamps
+        that follow the day.
+      operationId: RoutineService_ListRoutines
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListRoutinesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - RoutineService
+  /api/v1/routines/cancel:
+    post:
+      summary: CancelRuns ends runs that are under way. What their steps have done
+        stays done.
+      operationId: RoutineService_CancelRuns
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CancelRunsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          description: CancelRunsRequest takes one of its fields.
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CancelRunsRequest'
+      tags:
+        - RoutineService
+  /api/v1/routines/run:
+    post:
+      summary: |-
+        RunRoutine begins a run, and returns before its steps are done. It fails with NotFound for an
+        unknown name, and with FailedPrecondition when the routine may not run now.
+      operationId: RoutineService_RunRoutine
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1RunRoutineResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1RunRoutineRequest'
+      tags:
+        - RoutineService
+  /api/v1/routines/runs:
+    get:
+      summary: ListRuns returns runs, newest first. The last 20 of each routine are
+        kept.
+      operationId: RoutineService_ListRuns
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListRunsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: routine
+          description: Only this routine's, by metadata.name, when set.
+          in: query
+          required: false
+          type: string
+        - name: running
+          description: Only those under way.
+          in: query
+          required: false
+          type: boolean
+        - name: limit
+          description: At most 200; 20 when zero.
+          in: query
+          required: false
+          type: integer
+          format: int64
+      tags:
+        - RoutineService
   /api/v1/say:
     post:
       summary: Say runs one addressed turn and returns when it has ended.
@@ -1123,6 +1223,28 @@ definitions:
         type: string
   v1CancelDueResponse:
     type: object
+  v1CancelRunsRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: One run.
+      name:
+        type: string
+        description: The run of this routine, named as in RunRoutineRequest.
+      all:
+        type: boolean
+        description: Every run that is under way.
+    description: CancelRunsRequest takes one of its fields.
+  v1CancelRunsResponse:
+    type: object
+    properties:
+      cancelled:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Run'
+        description: Empty when none was under way.
   v1Capability:
     type: object
     properties:
@@ -1775,6 +1897,28 @@ definitions:
           type: object
           $ref: '#/definitions/v1Problem'
         description: When there are any, nothing was written.
+  v1Lamp:
+    type: object
+    properties:
+      device:
+        type: string
+      name:
+        type: string
+      zone:
+        type: string
+      yielded:
+        type: boolean
+        description: Someone has set it, so it is left alone until it is next switched
+          off.
+      brightness:
+        type: number
+        format: double
+        description: What the time of day calls for, in percent and kelvin. Zero where
+          it calls for nothing.
+      colorTemperature:
+        type: number
+        format: double
+    description: Lamp is one that is on, in a zone whose lamps follow the day.
   v1Layout:
     type: object
     properties:
@@ -1869,6 +2013,32 @@ definitions:
           type: object
           $ref: '#/definitions/v1Problem'
         description: Files or objects that were refused.
+  v1ListRoutinesResponse:
+    type: object
+    properties:
+      routines:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Routine'
+      lamps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Lamp'
+      lightingZones:
+        type: array
+        items:
+          type: string
+        description: The zones that declare that their lamps follow the day.
+  v1ListRunsResponse:
+    type: object
+    properties:
+      runs:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Run'
   v1ListSchemasResponse:
     type: object
     properties:
@@ -2110,6 +2280,120 @@ definitions:
       - ROLE_OWNER
     default: ROLE_UNSPECIFIED
     description: Role is a person's place in the household, which decides their rights.
+  v1Routine:
+    type: object
+    properties:
+      name:
+        type: string
+        description: Its metadata.name.
+      displayName:
+        type: string
+        description: What people call it.
+      zone:
+        type: string
+      triggers:
+        type: array
+        items:
+          type: string
+        description: 'In words: "At 07:00 on weekdays", "30 minutes before sunset".'
+      conditions:
+        type: array
+        items:
+          type: string
+        description: 'In words that follow "only": "on weekdays".'
+      steps:
+        type: array
+        items:
+          type: string
+        description: 'In words: "Turn off the lights in Kitchen".'
+      nextRunAt:
+        type: string
+        format: date-time
+        description: When the clock or the sun next triggers it. Absent when neither
+          will.
+      lastRun:
+        $ref: '#/definitions/v1Run'
+        description: The newest run, which is the one under way if any is.
+      paused:
+        type: boolean
+      problem:
+        type: string
+        description: What is wrong with it, with the remedy. Empty when it is ready.
+      shortcut:
+        type: boolean
+        description: A phone may run it.
+  v1Run:
+    type: object
+    properties:
+      id:
+        type: string
+      routine:
+        type: string
+        description: The routine's metadata.name, and what it was called then.
+      displayName:
+        type: string
+      state:
+        $ref: '#/definitions/v1RunState'
+      cause:
+        type: string
+        description: What triggered it, in words.
+      startedAt:
+        type: string
+        format: date-time
+      endedAt:
+        type: string
+        format: date-time
+        description: Absent while it is under way.
+      steps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Step'
+        description: As the routine had them when the run began.
+      reason:
+        type: string
+        description: A speakable clause that says why it failed, was skipped or was
+          cancelled.
+    description: Run is one time that a routine was triggered.
+  v1RunRoutineRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: A repeat returns the first run. May be empty.
+      name:
+        type: string
+        description: Its metadata.name, what it is called or one of its phrases, in
+          any letter case.
+      shortcut:
+        type: boolean
+        description: A phone asks, so the routine must have a shortcut trigger. A
+          token is always taken for a phone.
+      zone:
+        type: string
+        description: Where the request was made, which is where a step that fails
+          is told.
+  v1RunRoutineResponse:
+    type: object
+    properties:
+      run:
+        $ref: '#/definitions/v1Run'
+      alreadyRunning:
+        type: boolean
+        description: It was under way already, and goes on as it was.
+  v1RunState:
+    type: string
+    enum:
+      - RUN_STATE_UNSPECIFIED
+      - RUN_STATE_RUNNING
+      - RUN_STATE_DONE
+      - RUN_STATE_FAILED
+      - RUN_STATE_CANCELLED
+      - RUN_STATE_SKIPPED
+    default: RUN_STATE_UNSPECIFIED
+    description: |2-
+       - RUN_STATE_FAILED: At least one step failed.
+       - RUN_STATE_SKIPPED: It was triggered and never began: a condition did not hold, or Nova was down at its time.
   v1SaveRequest:
     type: object
     properties:
@@ -2412,6 +2696,34 @@ definitions:
       State is what Nova is doing. The values rise with liveliness, and a zone shows the liveliest in it.
 
        - STATE_NEEDS_YOU: An answer or an approval is awaited, or something rings.
+  v1Step:
+    type: object
+    properties:
+      id:
+        type: string
+      what:
+        type: string
+        description: What it does, in words.
+      state:
+        $ref: '#/definitions/v1StepState'
+      reason:
+        type: string
+        description: A speakable clause that says why it failed or was skipped, or
+          what could not be confirmed.
+      until:
+        type: string
+        format: date-time
+        description: When a wait ends, or gives up.
+  v1StepState:
+    type: string
+    enum:
+      - STEP_STATE_UNSPECIFIED
+      - STEP_STATE_PENDING
+      - STEP_STATE_RUNNING
+      - STEP_STATE_DONE
+      - STEP_STATE_FAILED
+      - STEP_STATE_SKIPPED
+    default: STEP_STATE_UNSPECIFIED
   v1StreamSayRequest:
     type: object
     properties:

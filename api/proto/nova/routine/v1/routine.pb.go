@@ -9,7 +9,10 @@ package routinev1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
+	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -20,19 +23,1311 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type RunState int32
+
+const (
+	RunState_RUN_STATE_UNSPECIFIED RunState = 0
+	RunState_RUN_STATE_RUNNING     RunState = 1
+	RunState_RUN_STATE_DONE        RunState = 2
+	// At least one step failed.
+	RunState_RUN_STATE_FAILED    RunState = 3
+	RunState_RUN_STATE_CANCELLED RunState = 4
+	// It was triggered and never began: a condition did not hold, or Nova was down at its time.
+	RunState_RUN_STATE_SKIPPED RunState = 5
+)
+
+// Enum value maps for RunState.
+var (
+	RunState_name = map[int32]string{
+		0: "RUN_STATE_UNSPECIFIED",
+		1: "RUN_STATE_RUNNING",
+		2: "RUN_STATE_DONE",
+		3: "RUN_STATE_FAILED",
+		4: "RUN_STATE_CANCELLED",
+		5: "RUN_STATE_SKIPPED",
+	}
+	RunState_value = map[string]int32{
+		"RUN_STATE_UNSPECIFIED": 0,
+		"RUN_STATE_RUNNING":     1,
+		"RUN_STATE_DONE":        2,
+		"RUN_STATE_FAILED":      3,
+		"RUN_STATE_CANCELLED":   4,
+		"RUN_STATE_SKIPPED":     5,
+	}
+)
+
+func (x RunState) Enum() *RunState {
+	p := new(RunState)
+	*p = x
+	return p
+}
+
+func (x RunState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (RunState) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_routine_v1_routine_proto_enumTypes[0].Descriptor()
+}
+
+func (RunState) Type() protoreflect.EnumType {
+	return &file_nova_routine_v1_routine_proto_enumTypes[0]
+}
+
+func (x RunState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use RunState.Descriptor instead.
+func (RunState) EnumDescriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{0}
+}
+
+type StepState int32
+
+const (
+	StepState_STEP_STATE_UNSPECIFIED StepState = 0
+	StepState_STEP_STATE_PENDING     StepState = 1
+	StepState_STEP_STATE_RUNNING     StepState = 2
+	StepState_STEP_STATE_DONE        StepState = 3
+	StepState_STEP_STATE_FAILED      StepState = 4
+	StepState_STEP_STATE_SKIPPED     StepState = 5
+)
+
+// Enum value maps for StepState.
+var (
+	StepState_name = map[int32]string{
+		0: "STEP_STATE_UNSPECIFIED",
+		1: "STEP_STATE_PENDING",
+		2: "STEP_STATE_RUNNING",
+		3: "STEP_STATE_DONE",
+		4: "STEP_STATE_FAILED",
+		5: "STEP_STATE_SKIPPED",
+	}
+	StepState_value = map[string]int32{
+		"STEP_STATE_UNSPECIFIED": 0,
+		"STEP_STATE_PENDING":     1,
+		"STEP_STATE_RUNNING":     2,
+		"STEP_STATE_DONE":        3,
+		"STEP_STATE_FAILED":      4,
+		"STEP_STATE_SKIPPED":     5,
+	}
+)
+
+func (x StepState) Enum() *StepState {
+	p := new(StepState)
+	*p = x
+	return p
+}
+
+func (x StepState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (StepState) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_routine_v1_routine_proto_enumTypes[1].Descriptor()
+}
+
+func (StepState) Type() protoreflect.EnumType {
+	return &file_nova_routine_v1_routine_proto_enumTypes[1]
+}
+
+func (x StepState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use StepState.Descriptor instead.
+func (StepState) EnumDescriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{1}
+}
+
+type Movement int32
+
+const (
+	Movement_MOVEMENT_UNSPECIFIED Movement = 0
+	Movement_MOVEMENT_ARRIVED     Movement = 1
+	Movement_MOVEMENT_LEFT        Movement = 2
+)
+
+// Enum value maps for Movement.
+var (
+	Movement_name = map[int32]string{
+		0: "MOVEMENT_UNSPECIFIED",
+		1: "MOVEMENT_ARRIVED",
+		2: "MOVEMENT_LEFT",
+	}
+	Movement_value = map[string]int32{
+		"MOVEMENT_UNSPECIFIED": 0,
+		"MOVEMENT_ARRIVED":     1,
+		"MOVEMENT_LEFT":        2,
+	}
+)
+
+func (x Movement) Enum() *Movement {
+	p := new(Movement)
+	*p = x
+	return p
+}
+
+func (x Movement) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Movement) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_routine_v1_routine_proto_enumTypes[2].Descriptor()
+}
+
+func (Movement) Type() protoreflect.EnumType {
+	return &file_nova_routine_v1_routine_proto_enumTypes[2]
+}
+
+func (x Movement) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Movement.Descriptor instead.
+func (Movement) EnumDescriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{2}
+}
+
+type Routine struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its metadata.name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What people call it.
+	DisplayName string `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	Zone        string `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	// In words: "At 07:00 on weekdays", "30 minutes before sunset".
+	Triggers []string `protobuf:"bytes,4,rep,name=triggers,proto3" json:"triggers,omitempty"`
+	// In words that follow "only": "on weekdays".
+	Conditions []string `protobuf:"bytes,5,rep,name=conditions,proto3" json:"conditions,omitempty"`
+	// In words: "Turn off the lights in Kitchen".
+	Steps []string `protobuf:"bytes,6,rep,name=steps,proto3" json:"steps,omitempty"`
+	// When the clock or the sun next triggers it. Absent when neither will.
+	NextRunAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=next_run_at,json=nextRunAt,proto3" json:"next_run_at,omitempty"`
+	// The newest run, which is the one under way if any is.
+	LastRun *Run `protobuf:"bytes,8,opt,name=last_run,json=lastRun,proto3" json:"last_run,omitempty"`
+	Paused  bool `protobuf:"varint,9,opt,name=paused,proto3" json:"paused,omitempty"`
+	// What is wrong with it, with the remedy. Empty when it is ready.
+	Problem string `protobuf:"bytes,10,opt,name=problem,proto3" json:"problem,omitempty"`
+	// A phone may run it.
+	Shortcut      bool `protobuf:"varint,11,opt,name=shortcut,proto3" json:"shortcut,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Routine) Reset() {
+	*x = Routine{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Routine) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Routine) ProtoMessage() {}
+
+func (x *Routine) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Routine.ProtoReflect.Descriptor instead.
+func (*Routine) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Routine) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Routine) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *Routine) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Routine) GetTriggers() []string {
+	if x != nil {
+		return x.Triggers
+	}
+	return nil
+}
+
+func (x *Routine) GetConditions() []string {
+	if x != nil {
+		return x.Conditions
+	}
+	return nil
+}
+
+func (x *Routine) GetSteps() []string {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *Routine) GetNextRunAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.NextRunAt
+	}
+	return nil
+}
+
+func (x *Routine) GetLastRun() *Run {
+	if x != nil {
+		return x.LastRun
+	}
+	return nil
+}
+
+func (x *Routine) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
+}
+
+func (x *Routine) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+func (x *Routine) GetShortcut() bool {
+	if x != nil {
+		return x.Shortcut
+	}
+	return false
+}
+
+// Run is one time that a routine was triggered.
+type Run struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The routine's metadata.name, and what it was called then.
+	Routine     string   `protobuf:"bytes,2,opt,name=routine,proto3" json:"routine,omitempty"`
+	DisplayName string   `protobuf:"bytes,3,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	State       RunState `protobuf:"varint,4,opt,name=state,proto3,enum=nova.routine.v1.RunState" json:"state,omitempty"`
+	// What triggered it, in words.
+	Cause     string                 `protobuf:"bytes,5,opt,name=cause,proto3" json:"cause,omitempty"`
+	StartedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=started_at,json=startedAt,proto3" json:"started_at,omitempty"`
+	// Absent while it is under way.
+	EndedAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=ended_at,json=endedAt,proto3" json:"ended_at,omitempty"`
+	// As the routine had them when the run began.
+	Steps []*Step `protobuf:"bytes,8,rep,name=steps,proto3" json:"steps,omitempty"`
+	// A speakable clause that says why it failed, was skipped or was cancelled.
+	Reason        string `protobuf:"bytes,9,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Run) Reset() {
+	*x = Run{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Run) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Run) ProtoMessage() {}
+
+func (x *Run) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Run.ProtoReflect.Descriptor instead.
+func (*Run) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Run) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Run) GetRoutine() string {
+	if x != nil {
+		return x.Routine
+	}
+	return ""
+}
+
+func (x *Run) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *Run) GetState() RunState {
+	if x != nil {
+		return x.State
+	}
+	return RunState_RUN_STATE_UNSPECIFIED
+}
+
+func (x *Run) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
+func (x *Run) GetStartedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartedAt
+	}
+	return nil
+}
+
+func (x *Run) GetEndedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndedAt
+	}
+	return nil
+}
+
+func (x *Run) GetSteps() []*Step {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *Run) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+type Step struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// What it does, in words.
+	What  string    `protobuf:"bytes,2,opt,name=what,proto3" json:"what,omitempty"`
+	State StepState `protobuf:"varint,3,opt,name=state,proto3,enum=nova.routine.v1.StepState" json:"state,omitempty"`
+	// A speakable clause that says why it failed or was skipped, or what could not be confirmed.
+	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	// When a wait ends, or gives up.
+	Until         *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=until,proto3" json:"until,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Step) Reset() {
+	*x = Step{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Step) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Step) ProtoMessage() {}
+
+func (x *Step) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Step.ProtoReflect.Descriptor instead.
+func (*Step) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Step) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Step) GetWhat() string {
+	if x != nil {
+		return x.What
+	}
+	return ""
+}
+
+func (x *Step) GetState() StepState {
+	if x != nil {
+		return x.State
+	}
+	return StepState_STEP_STATE_UNSPECIFIED
+}
+
+func (x *Step) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Step) GetUntil() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Until
+	}
+	return nil
+}
+
+// Lamp is one that is on, in a zone whose lamps follow the day.
+type Lamp struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Device string                 `protobuf:"bytes,1,opt,name=device,proto3" json:"device,omitempty"`
+	Name   string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Zone   string                 `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Someone has set it, so it is left alone until it is next switched off.
+	Yielded bool `protobuf:"varint,4,opt,name=yielded,proto3" json:"yielded,omitempty"`
+	// What the time of day calls for, in percent and kelvin. Zero where it calls for nothing.
+	Brightness       float64 `protobuf:"fixed64,5,opt,name=brightness,proto3" json:"brightness,omitempty"`
+	ColorTemperature float64 `protobuf:"fixed64,6,opt,name=color_temperature,json=colorTemperature,proto3" json:"color_temperature,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *Lamp) Reset() {
+	*x = Lamp{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Lamp) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Lamp) ProtoMessage() {}
+
+func (x *Lamp) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Lamp.ProtoReflect.Descriptor instead.
+func (*Lamp) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Lamp) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+func (x *Lamp) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Lamp) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Lamp) GetYielded() bool {
+	if x != nil {
+		return x.Yielded
+	}
+	return false
+}
+
+func (x *Lamp) GetBrightness() float64 {
+	if x != nil {
+		return x.Brightness
+	}
+	return 0
+}
+
+func (x *Lamp) GetColorTemperature() float64 {
+	if x != nil {
+		return x.ColorTemperature
+	}
+	return 0
+}
+
+type ListRoutinesRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRoutinesRequest) Reset() {
+	*x = ListRoutinesRequest{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRoutinesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRoutinesRequest) ProtoMessage() {}
+
+func (x *ListRoutinesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRoutinesRequest.ProtoReflect.Descriptor instead.
+func (*ListRoutinesRequest) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{4}
+}
+
+type ListRoutinesResponse struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Routines []*Routine             `protobuf:"bytes,1,rep,name=routines,proto3" json:"routines,omitempty"`
+	Lamps    []*Lamp                `protobuf:"bytes,2,rep,name=lamps,proto3" json:"lamps,omitempty"`
+	// The zones that declare that their lamps follow the day.
+	LightingZones []string `protobuf:"bytes,3,rep,name=lighting_zones,json=lightingZones,proto3" json:"lighting_zones,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRoutinesResponse) Reset() {
+	*x = ListRoutinesResponse{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRoutinesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRoutinesResponse) ProtoMessage() {}
+
+func (x *ListRoutinesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRoutinesResponse.ProtoReflect.Descriptor instead.
+func (*ListRoutinesResponse) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ListRoutinesResponse) GetRoutines() []*Routine {
+	if x != nil {
+		return x.Routines
+	}
+	return nil
+}
+
+func (x *ListRoutinesResponse) GetLamps() []*Lamp {
+	if x != nil {
+		return x.Lamps
+	}
+	return nil
+}
+
+func (x *ListRoutinesResponse) GetLightingZones() []string {
+	if x != nil {
+		return x.LightingZones
+	}
+	return nil
+}
+
+type RunRoutineRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A repeat returns the first run. May be empty.
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Its metadata.name, what it is called or one of its phrases, in any letter case.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// A phone asks, so the routine must have a shortcut trigger. A token is always taken for a phone.
+	Shortcut bool `protobuf:"varint,3,opt,name=shortcut,proto3" json:"shortcut,omitempty"`
+	// Where the request was made, which is where a step that fails is told.
+	Zone          string `protobuf:"bytes,4,opt,name=zone,proto3" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RunRoutineRequest) Reset() {
+	*x = RunRoutineRequest{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RunRoutineRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RunRoutineRequest) ProtoMessage() {}
+
+func (x *RunRoutineRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RunRoutineRequest.ProtoReflect.Descriptor instead.
+func (*RunRoutineRequest) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RunRoutineRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *RunRoutineRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *RunRoutineRequest) GetShortcut() bool {
+	if x != nil {
+		return x.Shortcut
+	}
+	return false
+}
+
+func (x *RunRoutineRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+type RunRoutineResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Run   *Run                   `protobuf:"bytes,1,opt,name=run,proto3" json:"run,omitempty"`
+	// It was under way already, and goes on as it was.
+	AlreadyRunning bool `protobuf:"varint,2,opt,name=already_running,json=alreadyRunning,proto3" json:"already_running,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *RunRoutineResponse) Reset() {
+	*x = RunRoutineResponse{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RunRoutineResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RunRoutineResponse) ProtoMessage() {}
+
+func (x *RunRoutineResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RunRoutineResponse.ProtoReflect.Descriptor instead.
+func (*RunRoutineResponse) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *RunRoutineResponse) GetRun() *Run {
+	if x != nil {
+		return x.Run
+	}
+	return nil
+}
+
+func (x *RunRoutineResponse) GetAlreadyRunning() bool {
+	if x != nil {
+		return x.AlreadyRunning
+	}
+	return false
+}
+
+type ReportPresenceRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A Person's metadata.name. When empty, whoever is signed in. Naming another needs the right to configure.
+	Person        string   `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
+	Movement      Movement `protobuf:"varint,2,opt,name=movement,proto3,enum=nova.routine.v1.Movement" json:"movement,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportPresenceRequest) Reset() {
+	*x = ReportPresenceRequest{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportPresenceRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportPresenceRequest) ProtoMessage() {}
+
+func (x *ReportPresenceRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportPresenceRequest.ProtoReflect.Descriptor instead.
+func (*ReportPresenceRequest) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ReportPresenceRequest) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
+}
+
+func (x *ReportPresenceRequest) GetMovement() Movement {
+	if x != nil {
+		return x.Movement
+	}
+	return Movement_MOVEMENT_UNSPECIFIED
+}
+
+type ReportPresenceResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What people call the person.
+	DisplayName string `protobuf:"bytes,1,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// Those that began.
+	Runs []*Run `protobuf:"bytes,2,rep,name=runs,proto3" json:"runs,omitempty"`
+	// The same was reported within the last ten minutes, so nothing began.
+	Repeated      bool `protobuf:"varint,3,opt,name=repeated,proto3" json:"repeated,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportPresenceResponse) Reset() {
+	*x = ReportPresenceResponse{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportPresenceResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportPresenceResponse) ProtoMessage() {}
+
+func (x *ReportPresenceResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportPresenceResponse.ProtoReflect.Descriptor instead.
+func (*ReportPresenceResponse) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *ReportPresenceResponse) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *ReportPresenceResponse) GetRuns() []*Run {
+	if x != nil {
+		return x.Runs
+	}
+	return nil
+}
+
+func (x *ReportPresenceResponse) GetRepeated() bool {
+	if x != nil {
+		return x.Repeated
+	}
+	return false
+}
+
+type ListRunsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only this routine's, by metadata.name, when set.
+	Routine string `protobuf:"bytes,1,opt,name=routine,proto3" json:"routine,omitempty"`
+	// Only those under way.
+	Running bool `protobuf:"varint,2,opt,name=running,proto3" json:"running,omitempty"`
+	// At most 200; 20 when zero.
+	Limit         uint32 `protobuf:"varint,3,opt,name=limit,proto3" json:"limit,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRunsRequest) Reset() {
+	*x = ListRunsRequest{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRunsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRunsRequest) ProtoMessage() {}
+
+func (x *ListRunsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRunsRequest.ProtoReflect.Descriptor instead.
+func (*ListRunsRequest) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ListRunsRequest) GetRoutine() string {
+	if x != nil {
+		return x.Routine
+	}
+	return ""
+}
+
+func (x *ListRunsRequest) GetRunning() bool {
+	if x != nil {
+		return x.Running
+	}
+	return false
+}
+
+func (x *ListRunsRequest) GetLimit() uint32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+type ListRunsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Runs          []*Run                 `protobuf:"bytes,1,rep,name=runs,proto3" json:"runs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRunsResponse) Reset() {
+	*x = ListRunsResponse{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRunsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRunsResponse) ProtoMessage() {}
+
+func (x *ListRunsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRunsResponse.ProtoReflect.Descriptor instead.
+func (*ListRunsResponse) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ListRunsResponse) GetRuns() []*Run {
+	if x != nil {
+		return x.Runs
+	}
+	return nil
+}
+
+// CancelRunsRequest takes one of its fields.
+type CancelRunsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One run.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The run of this routine, named as in RunRoutineRequest.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Every run that is under way.
+	All           bool `protobuf:"varint,3,opt,name=all,proto3" json:"all,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CancelRunsRequest) Reset() {
+	*x = CancelRunsRequest{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CancelRunsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CancelRunsRequest) ProtoMessage() {}
+
+func (x *CancelRunsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CancelRunsRequest.ProtoReflect.Descriptor instead.
+func (*CancelRunsRequest) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *CancelRunsRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *CancelRunsRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *CancelRunsRequest) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
+}
+
+type CancelRunsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty when none was under way.
+	Cancelled     []*Run `protobuf:"bytes,1,rep,name=cancelled,proto3" json:"cancelled,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CancelRunsResponse) Reset() {
+	*x = CancelRunsResponse{}
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CancelRunsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CancelRunsResponse) ProtoMessage() {}
+
+func (x *CancelRunsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_routine_v1_routine_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CancelRunsResponse.ProtoReflect.Descriptor instead.
+func (*CancelRunsResponse) Descriptor() ([]byte, []int) {
+	return file_nova_routine_v1_routine_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *CancelRunsResponse) GetCancelled() []*Run {
+	if x != nil {
+		return x.Cancelled
+	}
+	return nil
+}
+
 var File_nova_routine_v1_routine_proto protoreflect.FileDescriptor
 
 const file_nova_routine_v1_routine_proto_rawDesc = "" +
 	"\n" +
-	"\x1dnova/routine/v1/routine.proto\x12\x0fnova.routine.v1B9Z7nova.home.arpa/nova/api/proto/nova/routine/v1;routinev1b\x06proto3"
+	"\x1dnova/routine/v1/routine.proto\x12\x0fnova.routine.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xe1\x02\n" +
+	"\aRoutine\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12!\n" +
+	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\x12\x1a\n" +
+	"\btriggers\x18\x04 \x03(\tR\btriggers\x12\x1e\n" +
+	"\n" +
+	"conditions\x18\x05 \x03(\tR\n" +
+	"conditions\x12\x14\n" +
+	"\x05steps\x18\x06 \x03(\tR\x05steps\x12:\n" +
+	"\vnext_run_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\tnextRunAt\x12/\n" +
+	"\blast_run\x18\b \x01(\v2\x14.nova.routine.v1.RunR\alastRun\x12\x16\n" +
+	"\x06paused\x18\t \x01(\bR\x06paused\x12\x18\n" +
+	"\aproblem\x18\n" +
+	" \x01(\tR\aproblem\x12\x1a\n" +
+	"\bshortcut\x18\v \x01(\bR\bshortcut\"\xd0\x02\n" +
+	"\x03Run\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
+	"\aroutine\x18\x02 \x01(\tR\aroutine\x12!\n" +
+	"\fdisplay_name\x18\x03 \x01(\tR\vdisplayName\x12/\n" +
+	"\x05state\x18\x04 \x01(\x0e2\x19.nova.routine.v1.RunStateR\x05state\x12\x14\n" +
+	"\x05cause\x18\x05 \x01(\tR\x05cause\x129\n" +
+	"\n" +
+	"started_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tstartedAt\x125\n" +
+	"\bended_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\aendedAt\x12+\n" +
+	"\x05steps\x18\b \x03(\v2\x15.nova.routine.v1.StepR\x05steps\x12\x16\n" +
+	"\x06reason\x18\t \x01(\tR\x06reason\"\xa6\x01\n" +
+	"\x04Step\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04what\x18\x02 \x01(\tR\x04what\x120\n" +
+	"\x05state\x18\x03 \x01(\x0e2\x1a.nova.routine.v1.StepStateR\x05state\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x120\n" +
+	"\x05until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\"\xad\x01\n" +
+	"\x04Lamp\x12\x16\n" +
+	"\x06device\x18\x01 \x01(\tR\x06device\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\x12\x18\n" +
+	"\ayielded\x18\x04 \x01(\bR\ayielded\x12\x1e\n" +
+	"\n" +
+	"brightness\x18\x05 \x01(\x01R\n" +
+	"brightness\x12+\n" +
+	"\x11color_temperature\x18\x06 \x01(\x01R\x10colorTemperature\"\x15\n" +
+	"\x13ListRoutinesRequest\"\xa0\x01\n" +
+	"\x14ListRoutinesResponse\x124\n" +
+	"\broutines\x18\x01 \x03(\v2\x18.nova.routine.v1.RoutineR\broutines\x12+\n" +
+	"\x05lamps\x18\x02 \x03(\v2\x15.nova.routine.v1.LampR\x05lamps\x12%\n" +
+	"\x0elighting_zones\x18\x03 \x03(\tR\rlightingZones\"v\n" +
+	"\x11RunRoutineRequest\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\tR\trequestId\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1a\n" +
+	"\bshortcut\x18\x03 \x01(\bR\bshortcut\x12\x12\n" +
+	"\x04zone\x18\x04 \x01(\tR\x04zone\"e\n" +
+	"\x12RunRoutineResponse\x12&\n" +
+	"\x03run\x18\x01 \x01(\v2\x14.nova.routine.v1.RunR\x03run\x12'\n" +
+	"\x0falready_running\x18\x02 \x01(\bR\x0ealreadyRunning\"f\n" +
+	"\x15ReportPresenceRequest\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\tR\x06person\x125\n" +
+	"\bmovement\x18\x02 \x01(\x0e2\x19.nova.routine.v1.MovementR\bmovement\"\x81\x01\n" +
+	"\x16ReportPresenceResponse\x12!\n" +
+	"\fdisplay_name\x18\x01 \x01(\tR\vdisplayName\x12(\n" +
+	"\x04runs\x18\x02 \x03(\v2\x14.nova.routine.v1.RunR\x04runs\x12\x1a\n" +
+	"\brepeated\x18\x03 \x01(\bR\brepeated\"[\n" +
+	"\x0fListRunsRequest\x12\x18\n" +
+	"\aroutine\x18\x01 \x01(\tR\aroutine\x12\x18\n" +
+	"\arunning\x18\x02 \x01(\bR\arunning\x12\x14\n" +
+	"\x05limit\x18\x03 \x01(\rR\x05limit\"<\n" +
+	"\x10ListRunsResponse\x12(\n" +
+	"\x04runs\x18\x01 \x03(\v2\x14.nova.routine.v1.RunR\x04runs\"I\n" +
+	"\x11CancelRunsRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
+	"\x03all\x18\x03 \x01(\bR\x03all\"H\n" +
+	"\x12CancelRunsResponse\x122\n" +
+	"\tcancelled\x18\x01 \x03(\v2\x14.nova.routine.v1.RunR\tcancelled*\x96\x01\n" +
+	"\bRunState\x12\x19\n" +
+	"\x15RUN_STATE_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11RUN_STATE_RUNNING\x10\x01\x12\x12\n" +
+	"\x0eRUN_STATE_DONE\x10\x02\x12\x14\n" +
+	"\x10RUN_STATE_FAILED\x10\x03\x12\x17\n" +
+	"\x13RUN_STATE_CANCELLED\x10\x04\x12\x15\n" +
+	"\x11RUN_STATE_SKIPPED\x10\x05*\x9b\x01\n" +
+	"\tStepState\x12\x1a\n" +
+	"\x16STEP_STATE_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12STEP_STATE_PENDING\x10\x01\x12\x16\n" +
+	"\x12STEP_STATE_RUNNING\x10\x02\x12\x13\n" +
+	"\x0fSTEP_STATE_DONE\x10\x03\x12\x15\n" +
+	"\x11STEP_STATE_FAILED\x10\x04\x12\x16\n" +
+	"\x12STEP_STATE_SKIPPED\x10\x05*M\n" +
+	"\bMovement\x12\x18\n" +
+	"\x14MOVEMENT_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10MOVEMENT_ARRIVED\x10\x01\x12\x11\n" +
+	"\rMOVEMENT_LEFT\x10\x022\xed\x03\n" +
+	"\x0eRoutineService\x12a\n" +
+	"\fListRoutines\x12$.nova.routine.v1.ListRoutinesRequest\x1a%.nova.routine.v1.ListRoutinesResponse\"\x04\xe8\xf0\x1b\x01\x12[\n" +
+	"\n" +
+	"RunRoutine\x12\".nova.routine.v1.RunRoutineRequest\x1a#.nova.routine.v1.RunRoutineResponse\"\x04\xe8\xf0\x1b\x02\x12g\n" +
+	"\x0eReportPresence\x12&.nova.routine.v1.ReportPresenceRequest\x1a'.nova.routine.v1.ReportPresenceResponse\"\x04\xe8\xf0\x1b\x02\x12U\n" +
+	"\bListRuns\x12 .nova.routine.v1.ListRunsRequest\x1a!.nova.routine.v1.ListRunsResponse\"\x04\xe8\xf0\x1b\x01\x12[\n" +
+	"\n" +
+	"CancelRuns\x12\".nova.routine.v1.CancelRunsRequest\x1a#.nova.routine.v1.CancelRunsResponse\"\x04\xe8\xf0\x1b\x02B9Z7nova.home.arpa/nova/api/proto/nova/routine/v1;routinev1b\x06proto3"
 
-var file_nova_routine_v1_routine_proto_goTypes = []any{}
+var (
+	file_nova_routine_v1_routine_proto_rawDescOnce sync.Once
+	file_nova_routine_v1_routine_proto_rawDescData []byte
+)
+
+func file_nova_routine_v1_routine_proto_rawDescGZIP() []byte {
+	file_nova_routine_v1_routine_proto_rawDescOnce.Do(func() {
+		file_nova_routine_v1_routine_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_nova_routine_v1_routine_proto_rawDesc), len(file_nova_routine_v1_routine_proto_rawDesc)))
+	})
+	return file_nova_routine_v1_routine_proto_rawDescData
+}
+
+var file_nova_routine_v1_routine_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_nova_routine_v1_routine_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_nova_routine_v1_routine_proto_goTypes = []any{
+	(RunState)(0),                  // 0: nova.routine.v1.RunState
+	(StepState)(0),                 // 1: nova.routine.v1.StepState
+	(Movement)(0),                  // 2: nova.routine.v1.Movement
+	(*Routine)(nil),                // 3: nova.routine.v1.Routine
+	(*Run)(nil),                    // 4: nova.routine.v1.Run
+	(*Step)(nil),                   // 5: nova.routine.v1.Step
+	(*Lamp)(nil),                   // 6: nova.routine.v1.Lamp
+	(*ListRoutinesRequest)(nil),    // 7: nova.routine.v1.ListRoutinesRequest
+	(*ListRoutinesResponse)(nil),   // 8: nova.routine.v1.ListRoutinesResponse
+	(*RunRoutineRequest)(nil),      // 9: nova.routine.v1.RunRoutineRequest
+	(*RunRoutineResponse)(nil),     // 10: nova.routine.v1.RunRoutineResponse
+	(*ReportPresenceRequest)(nil),  // 11: nova.routine.v1.ReportPresenceRequest
+	(*ReportPresenceResponse)(nil), // 12: nova.routine.v1.ReportPresenceResponse
+	(*ListRunsRequest)(nil),        // 13: nova.routine.v1.ListRunsRequest
+	(*ListRunsResponse)(nil),       // 14: nova.routine.v1.ListRunsResponse
+	(*CancelRunsRequest)(nil),      // 15: nova.routine.v1.CancelRunsRequest
+	(*CancelRunsResponse)(nil),     // 16: nova.routine.v1.CancelRunsResponse
+	(*timestamppb.Timestamp)(nil),  // 17: google.protobuf.Timestamp
+}
 var file_nova_routine_v1_routine_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	17, // 0: nova.routine.v1.Routine.next_run_at:type_name -> google.protobuf.Timestamp
+	4,  // 1: nova.routine.v1.Routine.last_run:type_name -> nova.routine.v1.Run
+	0,  // 2: nova.routine.v1.Run.state:type_name -> nova.routine.v1.RunState
+	17, // 3: nova.routine.v1.Run.started_at:type_name -> google.protobuf.Timestamp
+	17, // 4: nova.routine.v1.Run.ended_at:type_name -> google.protobuf.Timestamp
+	5,  // 5: nova.routine.v1.Run.steps:type_name -> nova.routine.v1.Step
+	1,  // 6: nova.routine.v1.Step.state:type_name -> nova.routine.v1.StepState
+	17, // 7: nova.routine.v1.Step.until:type_name -> google.protobuf.Timestamp
+	3,  // 8: nova.routine.v1.ListRoutinesResponse.routines:type_name -> nova.routine.v1.Routine
+	6,  // 9: nova.routine.v1.ListRoutinesResponse.lamps:type_name -> nova.routine.v1.Lamp
+	4,  // 10: nova.routine.v1.RunRoutineResponse.run:type_name -> nova.routine.v1.Run
+	2,  // 11: nova.routine.v1.ReportPresenceRequest.movement:type_name -> nova.routine.v1.Movement
+	4,  // 12: nova.routine.v1.ReportPresenceResponse.runs:type_name -> nova.routine.v1.Run
+	4,  // 13: nova.routine.v1.ListRunsResponse.runs:type_name -> nova.routine.v1.Run
+	4,  // 14: nova.routine.v1.CancelRunsResponse.cancelled:type_name -> nova.routine.v1.Run
+	7,  // 15: nova.routine.v1.RoutineService.ListRoutines:input_type -> nova.routine.v1.ListRoutinesRequest
+	9,  // 16: nova.routine.v1.RoutineService.RunRoutine:input_type -> nova.routine.v1.RunRoutineRequest
+	11, // 17: nova.routine.v1.RoutineService.ReportPresence:input_type -> nova.routine.v1.ReportPresenceRequest
+	13, // 18: nova.routine.v1.RoutineService.ListRuns:input_type -> nova.routine.v1.ListRunsRequest
+	15, // 19: nova.routine.v1.RoutineService.CancelRuns:input_type -> nova.routine.v1.CancelRunsRequest
+	8,  // 20: nova.routine.v1.RoutineService.ListRoutines:output_type -> nova.routine.v1.ListRoutinesResponse
+	10, // 21: nova.routine.v1.RoutineService.RunRoutine:output_type -> nova.routine.v1.RunRoutineResponse
+	12, // 22: nova.routine.v1.RoutineService.ReportPresence:output_type -> nova.routine.v1.ReportPresenceResponse
+	14, // 23: nova.routine.v1.RoutineService.ListRuns:output_type -> nova.routine.v1.ListRunsResponse
+	16, // 24: nova.routine.v1.RoutineService.CancelRuns:output_type -> nova.routine.v1.CancelRunsResponse
+	20, // [20:25] is the sub-list for method output_type
+	15, // [15:20] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_nova_routine_v1_routine_proto_init() }
@@ -45,13 +1340,15 @@ func file_nova_routine_v1_routine_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_routine_v1_routine_proto_rawDesc), len(file_nova_routine_v1_routine_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   0,
+			NumEnums:      3,
+			NumMessages:   14,
 			NumExtensions: 0,
-			NumServices:   0,
+			NumServices:   1,
 		},
 		GoTypes:           file_nova_routine_v1_routine_proto_goTypes,
 		DependencyIndexes: file_nova_routine_v1_routine_proto_depIdxs,
+		EnumInfos:         file_nova_routine_v1_routine_proto_enumTypes,
+		MessageInfos:      file_nova_routine_v1_routine_proto_msgTypes,
 	}.Build()
 	File_nova_routine_v1_routine_proto = out.File
 	file_nova_routine_v1_routine_proto_goTypes = nil
