@@ -38,9 +38,11 @@ type Options struct {
 	DataDir    string
 	SecretsDir string
 	// TokenFile, when set, takes the place of the Secret that holds Home Assistant's token.
-	TokenFile     string
-	Credentials   *pki.Credentials
-	Resources     grpc.ClientConnInterface
+	TokenFile   string
+	Credentials *pki.Credentials
+	Resources   grpc.ClientConnInterface
+	// Outside fetches calendars. It is nil where that workload does not run.
+	Outside       grpc.ClientConnInterface
 	ServerOptions []grpc.ServerOption
 	// Demo keeps a database of its own, which features fill with samples.
 	Demo bool

@@ -101,8 +101,9 @@ func (h *Host) start() error {
 		return h.failure
 	}
 	h.Addresses = Addresses{Home: dialable(homeListener), Resources: dialable(resourcesListener)}
+	outsideAddress := h.startOutside()
 	// Home goes first: its lock is what stops a second Nova in this directory.
-	if err := h.openHome(); err != nil {
+	if err := h.openHome(h.dial(pki.Home, pki.Outside, outsideAddress)); err != nil {
 		return err
 	}
 	turnListener := h.listen(cmp.Or(o.SatelliteListen, anyLoopbackPort), "--satellite-listen")
@@ -135,7 +136,7 @@ func (h *Host) start() error {
 		Home: h.dial(pki.Dashboard, pki.Home, h.Addresses.Home), Turn: h.dial(pki.Dashboard, pki.Turn, h.Addresses.Turn),
 		Ingress: ingress, Tailscale: tailscaleListener,
 	}
-	pageOptions.Outside, pageOptions.Camera = h.serveOutside(), h.serveCamera()
+	pageOptions.Outside, pageOptions.Camera = h.dial(pki.Dashboard, pki.Outside, outsideAddress), h.serveCamera()
 	h.Home, h.Turn = h.dial(pki.CLI, pki.Home, h.Addresses.Home), h.dial(pki.CLI, pki.Turn, h.Addresses.Turn)
 	manifests, err := h.serveManifests(resourcesListener)
 	if err != nil {
@@ -157,9 +158,9 @@ func (h *Host) start() error {
 	return h.Addresses.write(o.DataDir)
 }
 
-func (h *Host) openHome() error {
+func (h *Host) openHome(outside grpc.ClientConnInterface) error {
 	options := home.Options{
-		DataDir: h.options.DataDir, SecretsDir: h.secretsDir(), TokenFile: h.options.TokenFile, Demo: h.options.Demo,
+		DataDir: h.options.DataDir, SecretsDir: h.secretsDir(), TokenFile: h.options.TokenFile, Demo: h.options.Demo, Outside: outside,
 		Credentials: h.credentials(pki.Home), Resources: h.dial(pki.Home, pki.Operator, h.Addresses.Resources),
 	}
 	if h.options.HomeInterceptor != nil {
