@@ -62,9 +62,6 @@ func New(options Options) (http.Handler, error) {
 		satellite:  satellitev1.NewSatelliteServiceClient(turn),
 	}
 	rest, restErr := newGateway(home, turn)
-	if mux, ok := rest.(*runtime.ServeMux); ok {
-		restErr = errors.Join(restErr, registerIdentity(context.Background(), mux, home))
-	}
 	shell, shellErr := newShell()
 	// Without a minimum size, a small event is not held back.
 	compressStream, compressErr := gzhttp.NewWrapper(gzhttp.MinSize(0))

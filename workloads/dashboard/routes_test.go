@@ -15,12 +15,12 @@ import (
 
 // restRoutes reads each routes.yaml, so that a route added there is tested here.
 func restRoutes(t *testing.T) []string {
-	var text string
+	var text []byte
 	for _, file := range must(filepath.Glob("../../api/proto/nova/*/v1/routes.yaml")) {
-		text += string(must(os.ReadFile(file)))
+		text = append(text, must(os.ReadFile(file))...)
 	}
 	var routes []string
-	for _, rule := range regexp.MustCompile(`(?m)^\s+(get|post|put|patch|delete): (\S+)`).FindAllStringSubmatch(text, -1) {
+	for _, rule := range regexp.MustCompile(`(?m)^\s+(get|post|put|patch|delete): (\S+)`).FindAllStringSubmatch(string(text), -1) {
 		routes = append(routes, strings.ToUpper(rule[1])+" "+rule[2])
 	}
 	if len(routes) == 0 {

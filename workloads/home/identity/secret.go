@@ -24,6 +24,8 @@ const (
 	pin      secretKind = "PIN"
 
 	minPassword, maxPassword = 8, 256
+	// counting holds every PIN that counts up or down.
+	counting = "01234567890 09876543210"
 	// resetWindow is how long after a link is opened a forgotten password can be replaced.
 	resetWindow = time.Hour
 )
@@ -106,7 +108,7 @@ func (s *Service) SetPin(ctx context.Context, request *identityv1.SetPinRequest)
 	case digits == "":
 	case !pinForm.MatchString(digits):
 		return nil, status.Error(codes.InvalidArgument, "a PIN is 4 to 8 digits")
-	case strings.Count(digits, digits[:1]) == len(digits), strings.Contains("01234567890 09876543210", digits):
+	case strings.Count(digits, digits[:1]) == len(digits), strings.Contains(counting, digits):
 		return nil, status.Error(codes.InvalidArgument, "that PIN is the first that anyone would try; choose digits that neither repeat nor count")
 	}
 	return &identityv1.SetPinResponse{}, s.setSecret(ctx, rpc.Visitor(ctx).GetPerson(), pin, request.GetPin())

@@ -145,7 +145,7 @@ func (v *visitor) want(route, body string, code int, words string) answer {
 
 // watch opens the event stream, and returns a function that waits for it to end with a gRPC code.
 func (v *visitor) watch() (wantEnd func(code string)) {
-	response := v.open("GET events", "") //nolint:bodyclose // Cleanup closes it.
+	response := v.open("GET events", "")
 	v.t.Cleanup(func() { response.Body.Close() })
 	return func(code string) {
 		v.t.Helper()

@@ -77,7 +77,10 @@ func TestUnderAPathTheCookieStaysWithTheAPI(t *testing.T) {
 		}
 	}
 	for _, path := range []string{"/house/nova", "/house/nova/", "/", "/readyz"} {
-		response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(h.ctx, http.MethodGet, origin+path, nil))))
+		response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(h.ctx, http.MethodGet, origin+path, nil)))
+		if err != nil {
+			t.Fatal(err)
+		}
 		response.Body.Close()
 		if response.StatusCode != http.StatusOK {
 			t.Errorf("%s gave %d, want 200", path, response.StatusCode)

@@ -148,6 +148,7 @@ test("a wall panel is paired by its code, and only an adult unlocks the door", a
   expect(await locked()).toBe(true);
 
   await unlock(wall);
+  await press(wall, "Confirm");
   await expect(wall.getByRole("button", { name: "5" })).toBeFocused();
   await expectAccessible(wall);
   await wall.keyboard.type("2580\n");
@@ -157,7 +158,6 @@ test("a wall panel is paired by its code, and only an adult unlocks the door", a
   const remote = "Enter ArrowDown Enter ArrowUp ArrowRight Enter ArrowUp ArrowLeft Enter";
   for (const key of remote.split(" ")) await wall.keyboard.press(key);
   await press(wall, "Enter");
-  await press(wall, "Confirm");
   await expect.poll(locked).toBe(false);
 
   await expect(wall.getByText("Unlocked by Sam")).toBeVisible();

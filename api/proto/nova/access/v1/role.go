@@ -1,3 +1,4 @@
+// Package accessv1 names the rights, and says which of them each role has.
 package accessv1
 
 import "strings"
