@@ -3,13 +3,13 @@ package host
 import (
 	"cmp"
 	"context"
-	"os"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/directory"
 	"nova.home.arpa/nova/cmd/nova/internal/engines"
 	"nova.home.arpa/nova/cmd/nova/internal/llama"
+	"nova.home.arpa/nova/cmd/nova/internal/machine"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
@@ -102,7 +102,7 @@ func (o Options) hostedEngines(spec *config.Spec) (wanted []engines.Spec, off []
 			off = append(off, &resourcesv1.EngineRoute{Kind: kind, Name: name, Problem: "speech is switched off by --no-speech"})
 		case hosted.Accelerator == nil:
 			wanted = append(wanted, engine)
-		case hasCard():
+		case (machine.Machine{}).HasDriver():
 			engine.Device = engines.CUDA
 			wanted = append(wanted, engine)
 		case standBy != nil:
@@ -119,9 +119,4 @@ func (o Options) hostedEngines(spec *config.Spec) (wanted []engines.Spec, off []
 		add(v1.KindTTSEngine, engine.Name, engine.Spec.Hosted)
 	}
 	return wanted, off
-}
-
-func hasCard() bool {
-	_, err := os.Stat("/dev/nvidiactl")
-	return err == nil
 }

@@ -16,6 +16,7 @@ export function PinPad() {
   const middle = useRef<HTMLButtonElement>(null);
   const confirm = useRef<HTMLButtonElement>(null);
   const usable = lenders.length > 0;
+  // The sheet opens before this script has first loaded, and after it ever since; autofocus covers the latter.
   useLayoutEffect(() => middle.current?.focus(), [usable]);
 
   // With several adults nobody is assumed, or one's PIN would count as a wrong guess at another's.
@@ -40,7 +41,7 @@ export function PinPad() {
     return <p>No adult has a PIN yet. On their own phone, they open Nova's menu, then My account, then PIN.</p>;
   }
   const key = (digit: string) => (
-    <button key={digit} type="button" class="button" ref={digit === "5" ? middle : null} onClick={() => add(digit)}>
+    <button key={digit} type="button" class="button" ref={digit === "5" ? middle : null} autofocus={digit === "5"} onClick={() => add(digit)}>
       {digit}
     </button>
   );
