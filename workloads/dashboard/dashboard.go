@@ -17,8 +17,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-
-	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 )
@@ -39,7 +37,6 @@ type server struct {
 	complaints rate.Sometimes
 	apps       identityv1.AppServiceClient
 	identity   identityv1.IdentityServiceClient
-	house      housev1.HouseServiceClient
 	satellite  satellitev1.SatelliteServiceClient
 }
 
@@ -58,7 +55,6 @@ func New(options Options) (http.Handler, error) {
 		publicURL:  ingress.PublicURL,
 		apps:       identityv1.NewAppServiceClient(home),
 		identity:   identityv1.NewIdentityServiceClient(home),
-		house:      housev1.NewHouseServiceClient(home),
 		satellite:  satellitev1.NewSatelliteServiceClient(turn),
 	}
 	rest, restErr := newGateway(home, turn)

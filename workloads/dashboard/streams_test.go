@@ -61,8 +61,8 @@ func TestEventsRelayTheHouseAndBeat(t *testing.T) {
 func TestPanelsAreSparedHiddenDevices(t *testing.T) {
 	h := start(t)
 	next := h.events("?panel=true")
-	if first := next("house"); strings.Contains(first, "signal-strength") || !strings.Contains(first, "lamp") || !strings.Contains(first, "hidden-lock") {
-		t.Errorf("got %s, want the lamp and the lock alone", first)
+	if first := next("house"); strings.Contains(first, "signal-strength") || !strings.Contains(first, "lamp") || strings.Contains(first, "hidden-lock") {
+		t.Errorf("got %s, want the lamp alone", first)
 	}
 	hidden := []*housev1.Device{{Id: "signal-strength"}}
 	h.updates <- &housev1.WatchResponse{Devices: hidden, Link: &housev1.Link{Up: true}}

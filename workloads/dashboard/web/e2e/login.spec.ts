@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { resolve } from "node:path";
-import type { Browser, Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { test as base, expect, expectAccessible, watchForFaults } from "./support/fixtures";
 import { freePort, startNginx } from "./support/nginx";
 import { Nova } from "./support/nova";
@@ -18,7 +18,8 @@ const test = base.extend<{ visit: Visit }>({
   visit: async ({ browser }, use) => {
     const opened: { page: Page; faults: string[] }[] = [];
     await use(async (address) => {
-      const page = await newPage(browser);
+      // Several orbs moving at once would take most of a small machine.
+      const page = await (await browser.newContext({ reducedMotion: "reduce" })).newPage();
       opened.push({ page, faults: watchForFaults(page) });
       await page.goto(address);
       return page;
@@ -28,10 +29,6 @@ const test = base.extend<{ visit: Visit }>({
   },
 });
 test.use({ house: "demo" });
-
-async function newPage(browser: Browser): Promise<Page> {
-  return (await browser.newContext()).newPage();
-}
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).last().click();
 const unfold = (page: Page, title: string) => page.locator("summary", { hasText: title }).click();
@@ -133,7 +130,7 @@ test("a wall panel is paired by its code, and only an adult unlocks the door", a
   await signedIn(wall);
 
   const unlock = async (page: Page) => {
-    await page.getByRole("navigation", { name: "Zones" }).getByText("Hall", { exact: true }).click();
+    await page.getByRole("navigation", { name: "Zones" }).getByRole("button", { name: /^Hall/ }).click();
     await page.getByRole("switch", { name: /Front Door/ }).click();
   };
   const locked = async () => {
@@ -143,18 +140,23 @@ test("a wall panel is paired by its code, and only an adult unlocks the door", a
 
   const child = await visit(await linkFor(nova, "kit"));
   await unlock(child);
-  await expect(child.getByText(/adult/i).first()).toBeVisible();
+  await expect(child.getByText("a signed-in adult")).toBeVisible();
   await expect(child.getByRole("button", { name: "Confirm" })).toBeHidden();
   expect(await locked()).toBe(true);
 
-  await unlock(wall);
-  await press(wall, "Confirm");
-  await expect(wall.getByRole("button", { name: "5" })).toBeFocused();
+  const five = wall.getByRole("button", { name: "5", exact: true });
+  const askForPin = async () => {
+    await unlock(wall);
+    await press(wall, "Confirm");
+    await expect(five).toBeFocused();
+  };
+  await askForPin();
   await expectAccessible(wall);
   await wall.keyboard.type("2580\n");
   await expect(wall.getByText("That is not the PIN.")).toBeVisible();
   expect(await locked()).toBe(true);
-  await wall.getByRole("button", { name: "5" }).focus();
+  await wall.keyboard.press("Escape");
+  await askForPin();
   const remote = "Enter ArrowDown Enter ArrowUp ArrowRight Enter ArrowUp ArrowLeft Enter";
   for (const key of remote.split(" ")) await wall.keyboard.press(key);
   await press(wall, "Enter");

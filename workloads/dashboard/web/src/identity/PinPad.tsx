@@ -41,7 +41,14 @@ export function PinPad() {
     return <p>No adult has a PIN yet. On their own phone, they open Nova's menu, then My account, then PIN.</p>;
   }
   const key = (digit: string) => (
-    <button key={digit} type="button" class="button" ref={digit === "5" ? middle : null} autofocus={digit === "5"} onClick={() => add(digit)}>
+    <button
+      key={digit}
+      type="button"
+      class="button"
+      ref={digit === "5" ? middle : null}
+      autofocus={digit === "5"}
+      onClick={() => add(digit)}
+    >
       {digit}
     </button>
   );
