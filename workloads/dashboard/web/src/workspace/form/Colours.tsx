@@ -1,5 +1,5 @@
 import { Lightbulb, Thermometer, TriangleAlert, Undo2 } from "lucide-preact";
-import builtInTokens from "../../../../../home/theme/tokens.json";
+import { builtInTokens } from "../../views/theme";
 import { edit } from "../model/drafts";
 import { illegible, type Palette, type Scheme, TOKEN_GROUPS } from "../model/palette";
 import { objectOf, valueAt } from "../model/spec";

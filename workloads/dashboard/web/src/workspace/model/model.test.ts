@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { describe, expect, test } from "vitest";
-import builtIn from "../../../../../home/theme/tokens.json";
 import { DeviceSchema, Shape } from "../../gen/nova/house/v1/model_pb";
+import { builtInTokens as builtIn } from "../../views/theme";
 import { readNumber } from "../parts";
 import { nameFor } from "./kinds";
 import { merge } from "./merge";
