@@ -6,7 +6,8 @@ import type { AddressInfo } from "node:net";
 import { extname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { test } from "@playwright/test";
-import { expect, expectAccessible, watchForFaults } from "./support/fixtures";
+import { orb, toggleChat, type } from "./support/assistant";
+import { card, expect, expectAccessible, openZone, watchForFaults } from "./support/fixtures";
 
 const root = resolve(import.meta.dirname, "../../../..");
 const FOLDER = "/projects/nova%20demo/";
@@ -42,10 +43,7 @@ test("the demo runs the household's rules from a folder on a static host", async
   const asked: string[] = [];
   context.on("request", (request) => asked.push(request.url()));
   page.on("websocket", (socket) => asked.push(socket.url()));
-  const type = async (text: string) => {
-    await page.getByRole("textbox", { name: "Message" }).fill(text);
-    await page.keyboard.press("Enter");
-  };
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
 
   await test.step("it says what it is while it loads", async () => {
     await page.goto(site);
@@ -57,18 +55,65 @@ test("the demo runs the household's rules from a folder on a static host", async
     await expect(page.getByRole("complementary", { name: "Demo" })).toContainText("simulated house");
   });
 
-  await test.step("a touch switches a light, which is verified", async () => {
-    await page.getByRole("navigation", { name: "Zones" }).getByText("Kitchen").click();
-    const light = page.getByRole("switch", { name: /Counter Light/ });
-    await light.click();
-    await expect(page.getByText("Verified")).toBeVisible();
-    await expect(light).toBeChecked();
-    await expectAccessible(page);
+  await test.step("a touch and a preset switch lights, which are verified", async () => {
+    await openZone(page, "Kitchen");
+    const light = card(page, "Counter Light");
+    await light.getByRole("switch").click();
+    await expect(light.getByRole("status")).toHaveText("Verified");
+    await expect(light.getByRole("switch")).toBeChecked();
+    await openZone(page, "Living Room");
+    await press("Reading");
+    await expect(card(page, "Reading Lamp").getByRole("slider")).toHaveText(/90%/);
   });
 
   await test.step("a typed request to unlock waits for a tap", async () => {
-    await type("unlock the front door");
-    await expect(page.getByText("I need approval").last()).toBeVisible();
+    const chat = page.getByRole("complementary", { name: "Conversation" });
+    await toggleChat(page);
+    await type(page, "unlock the front door");
+    const approve = chat.getByRole("button", { name: "Unlock Front Door" });
+    await approve.waitFor();
+    await expectAccessible(page);
+    await type(page, "is the front door locked");
+    await expect(chat.locator(".reply").last()).toContainText("is locked");
+    await approve.click();
+    await expect(chat.locator(".offer")).toContainText("Verified");
+  });
+
+  await test.step("the orb says that it cannot listen, and a timer rings over the talk socket", async () => {
+    await orb(page).click();
+    await expect(page.getByText("can't listen on this page")).toBeVisible();
+    await type(page, "set a timer for one second");
+    await expect(page.getByText(/timer is done/).first()).toBeVisible();
+    await type(page, "stop");
+    await toggleChat(page);
+  });
+
+  await test.step("the activity tells who did it", async () => {
+    await page.goto(`${site}#/activity`);
+    await expect(page.getByRole("article").filter({ hasText: /Counter Light On.*Owner, by touch/ })).toBeVisible();
+  });
+
+  await test.step("the workspace shows a dry run, and its save reaches the panel", async () => {
+    await page.goto(`${site}#/workspace/zones/study`);
+    await page.getByLabel("Find a device").fill("floor lamp");
+    await page.getByRole("checkbox", { name: /^Floor Lamp/ }).check();
+    await press("Save");
+    await expect(page.getByRole("dialog", { name: "Before you save" })).toContainText("gains Floor Lamp");
+    await press("Go ahead");
+    await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+    await page.getByRole("link", { name: "Back to the panel" }).click();
+    await openZone(page, "Study");
+    await expect(card(page, "Floor Lamp")).toBeVisible();
+  });
+
+  await test.step("an address that the visitor gives Nova reaches nothing", async () => {
+    const spec = `{role: language, external: {protocol: openai, address: "${site}v1"}}`;
+    const content = btoa(
+      `{apiVersion: nova.home.arpa/v1, kind: InferenceEngine, metadata: {name: chat}, spec: ${spec}}`,
+    );
+    await page.evaluate((body) => fetch("api/v1/import", { method: "POST", body }), JSON.stringify({ content }));
+    await page.goto(`${site}#/workspace/machines`);
+    await expect(page.getByText(/connection refused/i).first()).toBeVisible();
   });
 
   expect(asked.filter((url) => url.endsWith(".bin"))).toHaveLength(1);
