@@ -2,8 +2,10 @@
 package imports_test
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -50,7 +52,22 @@ func broken(from, to string) string {
 	}
 }
 
+// dependOnTheSource lists every folder, because go test would otherwise repeat a cached pass: it
+// sees what the test reads, and not what go list does.
+func dependOnTheSource(t *testing.T) {
+	err := filepath.WalkDir("../..", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "bin", "data", "node_modules"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestNoPackageBreaksARule(t *testing.T) {
+	dependOnTheSource(t)
 	// Each platform has files of its own, and a package that must be among those listed.
 	for platform, expected := range map[string]string{"": "workloads/home", "GOOS=js GOARCH=wasm": "cmd/nova-demo"} {
 		list := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
