@@ -135,7 +135,7 @@ test("a wall panel is paired by its code, and only an adult unlocks the door", a
   };
   const locked = async () => {
     const { devices } = await (await phone.request.get(`${nova.url}/api/v1/house`)).json();
-    return devices.find(({ id }: { id: string }) => id === "door").capabilities[0].value.on;
+    return devices.find(({ id }: { id: string }) => id === "door").capabilities[0].value?.on;
   };
 
   const child = await visit(await linkFor(nova, "kit"));
