@@ -1,11 +1,12 @@
 import "./face.css";
 import { LayoutGrid } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { mayTalk } from "../chat/assistant";
 import { TurnCaption, usePassing } from "../chat/Caption";
 import { assistantName } from "../house/store";
 import { Prose } from "../views/parts";
 import { go } from "../views/route";
+import { days, times, useNow } from "../views/time";
 import { awaitsTouch, cancel, player, presence, standby } from "../voice/voice";
 import { orbState, reason } from "./presence";
 import { StatusOrb } from "./StatusOrb";
@@ -56,7 +57,6 @@ function leaveByKey(event: KeyboardEvent): void {
   if (event.key === "Escape" && presence.value === "listening") cancel();
   // It must not also press whatever has the focus.
   if (event.key === "Enter" || event.key === " ") event.preventDefault();
-  event.stopPropagation();
   go();
 }
 
@@ -68,18 +68,14 @@ function hint(): string {
 }
 
 function Time() {
-  const [now, setNow] = useState(new Date());
-  useEffect(() => {
-    const timer = setTimeout(() => setNow(new Date()), MINUTE_MS - (Date.now() % MINUTE_MS));
-    return () => clearTimeout(timer);
-  }, [now]);
-  const parts = new Intl.DateTimeFormat(undefined, { timeStyle: "short" }).formatToParts(now);
+  const now = useNow(MINUTE_MS);
+  const parts = times.value.formatToParts(now);
   return (
-    <time dateTime={now.toISOString()}>
+    <time dateTime={new Date(now).toISOString()}>
       <span class="hour">
         {parts.map(({ type, value }) => (type === "dayPeriod" ? <small key={type}>{value}</small> : value))}
       </span>
-      <span class="day">{now.toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" })}</span>
+      <span class="day">{days.value.format(now)}</span>
     </time>
   );
 }
