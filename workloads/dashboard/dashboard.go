@@ -17,6 +17,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 )
