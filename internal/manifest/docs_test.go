@@ -20,7 +20,7 @@ func TestTheManualsExamplesMakeAValidHousehold(t *testing.T) {
 	if problems, notes := set.Unresolved(nil); len(problems)+len(notes) > 0 {
 		t.Errorf("got\n%s\n%s", describe(problems), describe(notes))
 	}
-	for _, kind := range []string{"Household", "Zone", "Device", "Satellite", "VoiceProfile", "TTSEngine", "InferenceEngine"} {
+	for _, kind := range []string{"Household", "Zone", "Device", "Satellite", "VoiceProfile", "TTSEngine", "InferenceEngine", "Panel", "Theme"} {
 		if !strings.Contains(asJSON(set), `"kind":"`+kind+`"`) {
 			t.Errorf("the manual has no example of a %s", kind)
 		}

@@ -7,6 +7,8 @@ import { PinPrompt } from "../identity/PinPrompt";
 import { may } from "../identity/rights";
 import { SignIn } from "../identity/SignIn";
 import { Face } from "../orb/Face";
+import { StatusOrb } from "../orb/StatusOrb";
+import { alwaysOn } from "../voice/alwaysOn";
 import { Glance } from "./Glance";
 import { lazy } from "./lazy";
 import { Notices } from "./Notices";
@@ -36,7 +38,19 @@ export function App() {
 
 function Page() {
   const [page] = route.value;
-  if (page === "workspace") return <Workspace />;
+  if (page === "workspace") {
+    return (
+      <>
+        <Workspace />
+        {/* A microphone that this page keeps open is never out of sight. */}
+        {alwaysOn.value && (
+          <div class="orb-corner">
+            <StatusOrb />
+          </div>
+        )}
+      </>
+    );
+  }
   if (page === "face") return <Face />;
   const atHome = loaded.value && !page && selectedZone.value === HOUSE;
   return (

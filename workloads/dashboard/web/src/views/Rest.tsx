@@ -26,7 +26,7 @@ export function Rest() {
     const done = new AbortController();
     // Not pointerdown: the veil has to be there still to take the click that wakes the panel.
     for (const event of ["click", "pointercancel", "keydown", "wheel"]) {
-      addEventListener(event, stir, { signal: done.signal, passive: true });
+      addEventListener(event, stir, { signal: done.signal, passive: true, capture: true });
     }
     return () => {
       done.abort();
