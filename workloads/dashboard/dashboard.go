@@ -18,7 +18,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 )
@@ -41,7 +40,6 @@ type server struct {
 	complaints rate.Sometimes
 	apps       identityv1.AppServiceClient
 	identity   identityv1.IdentityServiceClient
-	house      housev1.HouseServiceClient
 	satellite  satellitev1.SatelliteServiceClient
 }
 
@@ -60,13 +58,9 @@ func New(options Options) (http.Handler, error) {
 		publicURL:  ingress.PublicURL,
 		apps:       identityv1.NewAppServiceClient(home),
 		identity:   identityv1.NewIdentityServiceClient(home),
-		house:      housev1.NewHouseServiceClient(home),
 		satellite:  satellitev1.NewSatelliteServiceClient(turn),
 	}
 	rest, restErr := newGateway(backends{home, turn, workload{options.Outside, errOutsideAway}, workload{options.Camera, errCameraAway}})
-	if mux, ok := rest.(*runtime.ServeMux); ok {
-		restErr = errors.Join(restErr, registerIdentity(context.Background(), mux, home))
-	}
 	shell, shellErr := newShell()
 	// Without a minimum size, a small event is not held back.
 	compressStream, compressErr := gzhttp.NewWrapper(gzhttp.MinSize(0))
