@@ -59,6 +59,11 @@ tags:
   - name: PresenceService
     description: PresenceService says what Nova is doing in each room. It carries
       no words that were said.
+  - name: ReminderService
+    description: |-
+      ReminderService keeps the household's reminders. Each is announced once when its time comes, and
+      stays due until somebody completes it. A request that cannot be met fails with InvalidArgument,
+      NotFound or ResourceExhausted, and the status message is a speakable clause.
   - name: RoutineService
     description: |-
       RoutineService runs the household's routines. Each routine that is not paused is also a device in
@@ -400,6 +405,26 @@ paths:
             $ref: '#/definitions/v1CreateLoginLinkRequest'
       tags:
         - IdentityService
+  /api/v1/lists/{device}:
+    get:
+      operationId: ListService_ListItems
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListItemsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: device
+          description: The id of a device of the kind "todo".
+          in: path
+          required: true
+          type: string
+      tags:
+        - ListService
   /api/v1/machines:
     get:
       summary: GetMachines returns the engines, the cards and the hosts that they
@@ -582,6 +607,208 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - PresenceService
+  /api/v1/reminders:
+    get:
+      summary: ListReminders returns those that match in the order of `at`, so due
+        ones come first.
+      operationId: ReminderService_ListReminders
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListRemindersResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: selector.id
+          in: query
+          required: false
+          type: string
+        - name: selector.text
+          description: 'Matches in any letter case: the whole text, or failing that
+            some of its words ("the bins").'
+          in: query
+          required: false
+          type: string
+        - name: selector.zone
+          description: A zone that was named; zones inside it match too.
+          in: query
+          required: false
+          type: string
+        - name: selector.due
+          description: Only those that are due or snoozed.
+          in: query
+          required: false
+          type: boolean
+        - name: selector.justSounded
+          description: '"It", "that": the due reminder that was announced last where
+            the speaker is, in the last hour.'
+          in: query
+          required: false
+          type: boolean
+        - name: selector.from
+          description: |-
+            Only those with a time from `from` and before `until`; either may be absent. For a reminder that
+            repeats, `at` is then its first time in that span. One that is due matches a span that holds now.
+          in: query
+          required: false
+          type: string
+          format: date-time
+        - name: selector.until
+          in: query
+          required: false
+          type: string
+          format: date-time
+        - name: speakerZone
+          description: Where the speaker is.
+          in: query
+          required: false
+          type: string
+        - name: withDone
+          description: Include those that are done.
+          in: query
+          required: false
+          type: boolean
+      tags:
+        - ReminderService
+    post:
+      operationId: ReminderService_CreateReminder
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CreateReminderResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CreateReminderRequest'
+      tags:
+        - ReminderService
+  /api/v1/reminders/change:
+    post:
+      summary: ChangeReminders applies one operation to the one reminder that is meant,
+        or to all that match.
+      operationId: ReminderService_ChangeReminders
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ChangeRemindersResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ChangeRemindersRequest'
+      tags:
+        - ReminderService
+  /api/v1/reminders/export:
+    get:
+      summary: ExportReminders writes every reminder that is not finished.
+      operationId: ReminderService_ExportReminders
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ExportRemindersResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: format
+          description: |2-
+             - FORMAT_TODOS: iCalendar to-dos (VTODO), for task apps.
+             - FORMAT_EVENTS: iCalendar events (VEVENT), for calendars, many of which pass over to-dos.
+          in: query
+          required: false
+          type: string
+          enum:
+            - FORMAT_UNSPECIFIED
+            - FORMAT_CSV
+            - FORMAT_TODOS
+            - FORMAT_EVENTS
+          default: FORMAT_UNSPECIFIED
+      tags:
+        - ReminderService
+  /api/v1/reminders/import:
+    post:
+      summary: ImportReminders reads an iCalendar or CSV file.
+      operationId: ReminderService_ImportReminders
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ImportRemindersResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ImportRemindersRequest'
+      tags:
+        - ReminderService
+  /api/v1/reminders/rule:
+    get:
+      summary: PreviewRule says what a time and a rule come to, and stores nothing.
+      operationId: ReminderService_PreviewRule
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1PreviewRuleResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: start
+          in: query
+          required: false
+          type: string
+        - name: rule
+          in: query
+          required: false
+          type: string
+      tags:
+        - ReminderService
+  /api/v1/reminders/update:
+    post:
+      summary: UpdateReminder replaces a reminder's words, room, time and rule.
+      operationId: ReminderService_UpdateReminder
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1UpdateReminderResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1UpdateReminderRequest'
+      tags:
+        - ReminderService
   /api/v1/resources:
     get:
       summary: ListResources returns every declared object, and each imported zone
@@ -929,6 +1156,33 @@ definitions:
         items:
           type: string
     description: Setting is a number between min and max, or else one of the choices.
+  novaHouseV1Outcome:
+    type: object
+    properties:
+      action:
+        type: integer
+        format: int64
+        description: The index of the action that this comes from.
+      device:
+        type: string
+      deviceName:
+        type: string
+      capability:
+        type: string
+      verdict:
+        $ref: '#/definitions/novaHouseV1Verdict'
+      reason:
+        type: string
+        description: A speakable clause that gives the cause, such as "it goes no
+          higher than 30 °C".
+      wanted:
+        $ref: '#/definitions/houseV1Value'
+      before:
+        $ref: '#/definitions/houseV1Value'
+      after:
+        $ref: '#/definitions/houseV1Value'
+        description: The last value read.
+    description: Outcome is what became of one capability of one device.
   novaHouseV1Setting:
     type: object
     properties:
@@ -988,7 +1242,7 @@ definitions:
         type: string
         description: Empty for the whole house.
       state:
-        $ref: '#/definitions/v1State'
+        $ref: '#/definitions/novaPresenceV1State'
       reason:
         type: string
         description: Why the state is muted, error or needs-you, as a clause.
@@ -998,6 +1252,91 @@ definitions:
         type: string
         description: Empty unless the state is idle.
     description: Presence is Nova in one zone and the zones inside it.
+  novaPresenceV1State:
+    type: string
+    enum:
+      - STATE_UNSPECIFIED
+      - STATE_MUTED
+      - STATE_ERROR
+      - STATE_IDLE
+      - STATE_NEEDS_YOU
+      - STATE_THINKING
+      - STATE_SPEAKING
+      - STATE_LISTENING
+    default: STATE_UNSPECIFIED
+    description: |-
+      State is what Nova is doing. The values rise with liveliness, and a zone shows the liveliest in it.
+
+       - STATE_NEEDS_YOU: An answer or an approval is awaited, or something rings.
+  novaReminderV1Operation:
+    type: string
+    enum:
+      - OPERATION_UNSPECIFIED
+      - OPERATION_COMPLETE
+      - OPERATION_SNOOZE
+      - OPERATION_DELETE
+      - OPERATION_REOPEN
+    default: OPERATION_UNSPECIFIED
+    description: |2-
+       - OPERATION_COMPLETE: One that repeats then waits for its next time. Completed early, it passes over that time.
+       - OPERATION_SNOOZE: It sounds again that long from now; one that is not yet due sounds that much later.
+       - OPERATION_DELETE: With all its repeats.
+       - OPERATION_REOPEN: Takes back the last completion. Select by id.
+  novaReminderV1Outcome:
+    type: string
+    enum:
+      - OUTCOME_UNSPECIFIED
+      - OUTCOME_NEW
+      - OUTCOME_UPDATED
+      - OUTCOME_SAME
+      - OUTCOME_SKIPPED
+      - OUTCOME_UNREADABLE
+    default: OUTCOME_UNSPECIFIED
+    description: |2-
+       - OUTCOME_UPDATED: It replaces the reminder with the same UID.
+       - OUTCOME_SAME: Nova has it already.
+       - OUTCOME_SKIPPED: Finished, cancelled or past.
+  novaReminderV1Selector:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+        description: 'Matches in any letter case: the whole text, or failing that
+          some of its words ("the bins").'
+      zone:
+        type: string
+        description: A zone that was named; zones inside it match too.
+      due:
+        type: boolean
+        description: Only those that are due or snoozed.
+      justSounded:
+        type: boolean
+        description: '"It", "that": the due reminder that was announced last where
+          the speaker is, in the last hour.'
+      from:
+        type: string
+        format: date-time
+        description: |-
+          Only those with a time from `from` and before `until`; either may be absent. For a reminder that
+          repeats, `at` is then its first time in that span. One that is due matches a span that holds now.
+      until:
+        type: string
+        format: date-time
+    description: Selector holds what the speaker said to pick a reminder out. An empty
+      field matches everything.
+  novaReminderV1State:
+    type: string
+    enum:
+      - STATE_UNSPECIFIED
+      - STATE_WAITING
+      - STATE_DUE
+      - STATE_SNOOZED
+      - STATE_DONE
+    default: STATE_UNSPECIFIED
+    description: ' - STATE_DONE: Completed, with no time left to come. It is forgotten
+      after 30 days.'
   novaResourcesV1Verdict:
     type: object
     properties:
@@ -1159,6 +1498,21 @@ definitions:
       expiresAt:
         type: string
         format: date-time
+  v1Ambiguity:
+    type: object
+    properties:
+      line:
+        type: integer
+        format: int64
+      value:
+        type: string
+        description: '"03/04/2027".'
+      dayFirst:
+        type: string
+        description: '"3 April 2027".'
+      monthFirst:
+        type: string
+        description: '"4 March 2027".'
   v1Answer:
     type: object
     properties:
@@ -1303,6 +1657,43 @@ definitions:
     description: |2-
        - CAUSE_UNSPECIFIED: It gives none, as for a wall switch, or an automation that the clock set off.
        - CAUSE_USER: One of Home Assistant's users. Nova is one.
+  v1ChangeRemindersRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+      operation:
+        $ref: '#/definitions/novaReminderV1Operation'
+      selector:
+        $ref: '#/definitions/novaReminderV1Selector'
+      all:
+        type: boolean
+        description: |-
+          Change every match. Otherwise one is picked from several: to complete or snooze, one that is
+          due; and then one in the speaker's zone.
+      speakerZone:
+        type: string
+        description: Where the speaker is.
+      snooze:
+        type: string
+        description: How long to snooze, from one second to 30 days. The household's
+          usual length when absent.
+  v1ChangeRemindersResponse:
+    type: object
+    properties:
+      changed:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Reminder'
+        description: As they are now; a deleted one as it was.
+      candidates:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Reminder'
+        description: Several could be meant, so none changed. Ask, and select by id.
+    description: ChangeRemindersResponse is empty when nothing matched.
   v1Channel:
     type: string
     enum:
@@ -1400,6 +1791,43 @@ definitions:
       expiresAt:
         type: string
         format: date-time
+  v1CreateReminderRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: |-
+          The same request again within an hour returns the first result, here and in ChangeReminders.
+          May be empty.
+      text:
+        type: string
+        description: At most 300 characters.
+      zone:
+        type: string
+      at:
+        type: string
+        format: date-time
+        description: |-
+          Give one of `at` and `start`. With a rule it is the time of day, and the day from which the rule
+          counts: the reminder first sounds at the rule's first time from then on that is still ahead.
+          Without a rule it must not be past.
+      start:
+        type: string
+        description: |-
+          On the household's clock, with or without seconds. A time that the clocks skip sounds as they
+          jump; one that they repeat sounds the first time.
+      rule:
+        type: string
+        description: Hourly at most.
+      notes:
+        type: string
+        description: At most 2,000 characters. They are shown and never spoken.
+  v1CreateReminderResponse:
+    type: object
+    properties:
+      reminder:
+        $ref: '#/definitions/v1Reminder'
+        description: A reminder just like one that is waiting is not made twice.
   v1CreateTokenRequest:
     type: object
     properties:
@@ -1425,6 +1853,13 @@ definitions:
         type: string
       id:
         type: string
+  v1DateOrder:
+    type: string
+    enum:
+      - DATE_ORDER_UNSPECIFIED
+      - DATE_ORDER_DAY_FIRST
+      - DATE_ORDER_MONTH_FIRST
+    default: DATE_ORDER_UNSPECIFIED
   v1DescribeResponse:
     type: object
     properties:
@@ -1557,6 +1992,13 @@ definitions:
       countsDown:
         type: boolean
         description: It is shown as the time left, and not as a time of day.
+      reminder:
+        type: boolean
+        description: It is a reminder, which ReminderService completes or snoozes,
+          and CancelDue does not know.
+      outstanding:
+        type: boolean
+        description: Its time has come, and nobody has completed it.
   v1Edit:
     type: object
     properties:
@@ -1667,7 +2109,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Outcome'
+          $ref: '#/definitions/novaHouseV1Outcome'
         description: One for each device acted on, in the order of the actions. Groups
           appear as their members.
       repeated:
@@ -1681,6 +2123,16 @@ definitions:
       sentAt:
         type: string
         format: date-time
+  v1ExportRemindersResponse:
+    type: object
+    properties:
+      fileName:
+        type: string
+      contentType:
+        type: string
+      file:
+        type: string
+        format: byte
   v1ExportResponse:
     type: object
     properties:
@@ -1701,6 +2153,17 @@ definitions:
         type: string
   v1ForgetSecretsResponse:
     type: object
+  v1Format:
+    type: string
+    enum:
+      - FORMAT_UNSPECIFIED
+      - FORMAT_CSV
+      - FORMAT_TODOS
+      - FORMAT_EVENTS
+    default: FORMAT_UNSPECIFIED
+    description: |2-
+       - FORMAT_TODOS: iCalendar to-dos (VTODO), for task apps.
+       - FORMAT_EVENTS: iCalendar events (VEVENT), for calendars, many of which pass over to-dos.
   v1GetAccountResponse:
     type: object
     properties:
@@ -1871,6 +2334,33 @@ definitions:
           $ref: '#/definitions/novaWorkspaceV1Card'
     description: Host is a machine that runs part of Nova. A figure that is not known
       is absent.
+  v1ImportRemindersRequest:
+    type: object
+    properties:
+      file:
+        type: string
+        format: byte
+        description: iCalendar or CSV, told apart by content. At most 700 KiB.
+      preview:
+        type: boolean
+        description: Say what would happen, and store nothing.
+      dateOrder:
+        $ref: '#/definitions/v1DateOrder'
+        description: How to read 03/04/2027, where the file's other dates do not settle
+          it.
+  v1ImportRemindersResponse:
+    type: object
+    properties:
+      rows:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1ImportedRow'
+        description: In the file's order.
+      ambiguity:
+        $ref: '#/definitions/v1Ambiguity'
+        description: Set, with no rows and nothing stored, when the file can be read
+          in two ways.
   v1ImportRequest:
     type: object
     properties:
@@ -1897,6 +2387,28 @@ definitions:
           type: object
           $ref: '#/definitions/v1Problem'
         description: When there are any, nothing was written.
+  v1ImportedRow:
+    type: object
+    properties:
+      line:
+        type: integer
+        format: int64
+        description: The line of a CSV file; 0 for iCalendar.
+      reminder:
+        $ref: '#/definitions/v1Reminder'
+        description: Of one that cannot be read, only the text.
+      outcome:
+        $ref: '#/definitions/novaReminderV1Outcome'
+      remark:
+        type: string
+        description: Why it is left out, or what was assumed.
+  v1Item:
+    type: object
+    properties:
+      summary:
+        type: string
+      done:
+        type: boolean
   v1Lamp:
     type: object
     properties:
@@ -1999,6 +2511,23 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Doubt'
+  v1ListItemsResponse:
+    type: object
+    properties:
+      items:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Item'
+        description: In the list's own order.
+  v1ListRemindersResponse:
+    type: object
+    properties:
+      reminders:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Reminder'
   v1ListResourcesResponse:
     type: object
     properties:
@@ -2093,33 +2622,6 @@ definitions:
     properties:
       url:
         type: string
-  v1Outcome:
-    type: object
-    properties:
-      action:
-        type: integer
-        format: int64
-        description: The index of the action that this comes from.
-      device:
-        type: string
-      deviceName:
-        type: string
-      capability:
-        type: string
-      verdict:
-        $ref: '#/definitions/novaHouseV1Verdict'
-      reason:
-        type: string
-        description: A speakable clause that gives the cause, such as "it goes no
-          higher than 30 °C".
-      wanted:
-        $ref: '#/definitions/houseV1Value'
-      before:
-        $ref: '#/definitions/houseV1Value'
-      after:
-        $ref: '#/definitions/houseV1Value'
-        description: The last value read.
-    description: Outcome is what became of one capability of one device.
   v1Place:
     type: string
     enum:
@@ -2161,6 +2663,17 @@ definitions:
           type: object
           $ref: '#/definitions/novaHouseV1Setting'
     description: Preset is a named set of values for a zone's devices.
+  v1PreviewRuleResponse:
+    type: object
+    properties:
+      repeats:
+        type: string
+      times:
+        type: array
+        items:
+          type: string
+          format: date-time
+        description: The next few times.
   v1Problem:
     type: object
     properties:
@@ -2178,6 +2691,45 @@ definitions:
       message:
         type: string
       remedy:
+        type: string
+  v1Reminder:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+        description: 'What to do or know: "take the bins out".'
+      zone:
+        type: string
+        description: Where it is announced. Empty for the whole house.
+      start:
+        type: string
+        description: 'Its first time, on the household''s clock: "2027-03-11T07:00:00".'
+      rule:
+        type: string
+        description: An RFC 5545 rule without its name, such as "FREQ=WEEKLY;BYDAY=TU".
+          Empty for once.
+      repeats:
+        type: string
+        description: 'The rule in speakable words, without the time of day: "every
+          2 weeks on Tuesday".'
+      state:
+        $ref: '#/definitions/novaReminderV1State'
+      at:
+        type: string
+        format: date-time
+        description: When it will sound, if waiting or snoozed; when it came due,
+          if due; when it was done, if done.
+      nextAt:
+        type: string
+        format: date-time
+        description: The rule's next time. Absent when there is no other.
+      completedAt:
+        type: string
+        format: date-time
+        description: When it was last completed, if ever.
+      notes:
         type: string
   v1Resource:
     type: object
@@ -2680,22 +3232,6 @@ definitions:
         type: string
       token:
         type: string
-  v1State:
-    type: string
-    enum:
-      - STATE_UNSPECIFIED
-      - STATE_MUTED
-      - STATE_ERROR
-      - STATE_IDLE
-      - STATE_NEEDS_YOU
-      - STATE_THINKING
-      - STATE_SPEAKING
-      - STATE_LISTENING
-    default: STATE_UNSPECIFIED
-    description: |-
-      State is what Nova is doing. The values rise with liveliness, and a zone shows the liveliest in it.
-
-       - STATE_NEEDS_YOU: An answer or an approval is awaited, or something rings.
   v1Step:
     type: object
     properties:
@@ -2822,7 +3358,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Outcome'
+          $ref: '#/definitions/novaHouseV1Outcome'
     description: Trace is the lasting record of a turn. It holds no words that were
       said, and no audio.
   v1Turn:
@@ -2842,6 +3378,32 @@ definitions:
         type: string
   v1UnlockResponse:
     type: object
+  v1UpdateReminderRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+      zone:
+        type: string
+      start:
+        type: string
+        description: A new time or rule starts the reminder afresh. Otherwise one
+          that is due stays due.
+      rule:
+        type: string
+      notes:
+        type: string
+      at:
+        type: string
+        format: date-time
+        description: In the place of `start`.
+  v1UpdateReminderResponse:
+    type: object
+    properties:
+      reminder:
+        $ref: '#/definitions/v1Reminder'
   v1Voice:
     type: object
     properties:

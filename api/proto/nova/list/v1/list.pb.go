@@ -9,6 +9,7 @@ package listv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -167,16 +168,16 @@ var File_nova_list_v1_list_proto protoreflect.FileDescriptor
 
 const file_nova_list_v1_list_proto_rawDesc = "" +
 	"\n" +
-	"\x17nova/list/v1/list.proto\x12\fnova.list.v1\"*\n" +
+	"\x17nova/list/v1/list.proto\x12\fnova.list.v1\x1a\x1bnova/access/v1/access.proto\"*\n" +
 	"\x10ListItemsRequest\x12\x16\n" +
 	"\x06device\x18\x01 \x01(\tR\x06device\"=\n" +
 	"\x11ListItemsResponse\x12(\n" +
 	"\x05items\x18\x01 \x03(\v2\x12.nova.list.v1.ItemR\x05items\"4\n" +
 	"\x04Item\x12\x18\n" +
 	"\asummary\x18\x01 \x01(\tR\asummary\x12\x12\n" +
-	"\x04done\x18\x02 \x01(\bR\x04done2[\n" +
-	"\vListService\x12L\n" +
-	"\tListItems\x12\x1e.nova.list.v1.ListItemsRequest\x1a\x1f.nova.list.v1.ListItemsResponseB3Z1nova.home.arpa/nova/api/proto/nova/list/v1;listv1b\x06proto3"
+	"\x04done\x18\x02 \x01(\bR\x04done2a\n" +
+	"\vListService\x12R\n" +
+	"\tListItems\x12\x1e.nova.list.v1.ListItemsRequest\x1a\x1f.nova.list.v1.ListItemsResponse\"\x04\xe8\xf0\x1b\x01B3Z1nova.home.arpa/nova/api/proto/nova/list/v1;listv1b\x06proto3"
 
 var (
 	file_nova_list_v1_list_proto_rawDescOnce sync.Once

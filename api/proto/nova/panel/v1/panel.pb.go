@@ -1143,7 +1143,11 @@ type Due struct {
 	// What is left of one that is paused.
 	PausedWith *durationpb.Duration `protobuf:"bytes,6,opt,name=paused_with,json=pausedWith,proto3" json:"paused_with,omitempty"`
 	// It is shown as the time left, and not as a time of day.
-	CountsDown    bool `protobuf:"varint,7,opt,name=counts_down,json=countsDown,proto3" json:"counts_down,omitempty"`
+	CountsDown bool `protobuf:"varint,7,opt,name=counts_down,json=countsDown,proto3" json:"counts_down,omitempty"`
+	// It is a reminder, which ReminderService completes or snoozes, and CancelDue does not know.
+	Reminder bool `protobuf:"varint,8,opt,name=reminder,proto3" json:"reminder,omitempty"`
+	// Its time has come, and nobody has completed it.
+	Outstanding   bool `protobuf:"varint,9,opt,name=outstanding,proto3" json:"outstanding,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1223,6 +1227,20 @@ func (x *Due) GetPausedWith() *durationpb.Duration {
 func (x *Due) GetCountsDown() bool {
 	if x != nil {
 		return x.CountsDown
+	}
+	return false
+}
+
+func (x *Due) GetReminder() bool {
+	if x != nil {
+		return x.Reminder
+	}
+	return false
+}
+
+func (x *Due) GetOutstanding() bool {
+	if x != nil {
+		return x.Outstanding
 	}
 	return false
 }
@@ -1463,7 +1481,7 @@ const file_nova_panel_v1_panel_proto_rawDesc = "" +
 	"\aWeather\x12\x12\n" +
 	"\x04icon\x18\x01 \x01(\tR\x04icon\x12 \n" +
 	"\vtemperature\x18\x02 \x01(\tR\vtemperature\x12\x14\n" +
-	"\x05words\x18\x03 \x01(\tR\x05words\"\xe5\x01\n" +
+	"\x05words\x18\x03 \x01(\tR\x05words\"\xa3\x02\n" +
 	"\x03Due\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +
@@ -1473,7 +1491,9 @@ const file_nova_panel_v1_panel_proto_rawDesc = "" +
 	"\vpaused_with\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"pausedWith\x12\x1f\n" +
 	"\vcounts_down\x18\a \x01(\bR\n" +
-	"countsDown\"M\n" +
+	"countsDown\x12\x1a\n" +
+	"\breminder\x18\b \x01(\bR\breminder\x12 \n" +
+	"\voutstanding\x18\t \x01(\bR\voutstanding\"M\n" +
 	"\aSummary\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x10\n" +
 	"\x03lit\x18\x02 \x01(\bR\x03lit\x12\x1c\n" +

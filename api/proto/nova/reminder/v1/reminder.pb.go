@@ -9,7 +9,11 @@ package reminderv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
+	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -20,19 +24,1739 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type State int32
+
+const (
+	State_STATE_UNSPECIFIED State = 0
+	State_STATE_WAITING     State = 1
+	State_STATE_DUE         State = 2
+	State_STATE_SNOOZED     State = 3
+	// Completed, with no time left to come. It is forgotten after 30 days.
+	State_STATE_DONE State = 4
+)
+
+// Enum value maps for State.
+var (
+	State_name = map[int32]string{
+		0: "STATE_UNSPECIFIED",
+		1: "STATE_WAITING",
+		2: "STATE_DUE",
+		3: "STATE_SNOOZED",
+		4: "STATE_DONE",
+	}
+	State_value = map[string]int32{
+		"STATE_UNSPECIFIED": 0,
+		"STATE_WAITING":     1,
+		"STATE_DUE":         2,
+		"STATE_SNOOZED":     3,
+		"STATE_DONE":        4,
+	}
+)
+
+func (x State) Enum() *State {
+	p := new(State)
+	*p = x
+	return p
+}
+
+func (x State) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (State) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_reminder_v1_reminder_proto_enumTypes[0].Descriptor()
+}
+
+func (State) Type() protoreflect.EnumType {
+	return &file_nova_reminder_v1_reminder_proto_enumTypes[0]
+}
+
+func (x State) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use State.Descriptor instead.
+func (State) EnumDescriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{0}
+}
+
+type Operation int32
+
+const (
+	Operation_OPERATION_UNSPECIFIED Operation = 0
+	// One that repeats then waits for its next time. Completed early, it passes over that time.
+	Operation_OPERATION_COMPLETE Operation = 1
+	// It sounds again that long from now; one that is not yet due sounds that much later.
+	Operation_OPERATION_SNOOZE Operation = 2
+	// With all its repeats.
+	Operation_OPERATION_DELETE Operation = 3
+	// Takes back the last completion. Select by id.
+	Operation_OPERATION_REOPEN Operation = 4
+)
+
+// Enum value maps for Operation.
+var (
+	Operation_name = map[int32]string{
+		0: "OPERATION_UNSPECIFIED",
+		1: "OPERATION_COMPLETE",
+		2: "OPERATION_SNOOZE",
+		3: "OPERATION_DELETE",
+		4: "OPERATION_REOPEN",
+	}
+	Operation_value = map[string]int32{
+		"OPERATION_UNSPECIFIED": 0,
+		"OPERATION_COMPLETE":    1,
+		"OPERATION_SNOOZE":      2,
+		"OPERATION_DELETE":      3,
+		"OPERATION_REOPEN":      4,
+	}
+)
+
+func (x Operation) Enum() *Operation {
+	p := new(Operation)
+	*p = x
+	return p
+}
+
+func (x Operation) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Operation) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_reminder_v1_reminder_proto_enumTypes[1].Descriptor()
+}
+
+func (Operation) Type() protoreflect.EnumType {
+	return &file_nova_reminder_v1_reminder_proto_enumTypes[1]
+}
+
+func (x Operation) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Operation.Descriptor instead.
+func (Operation) EnumDescriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{1}
+}
+
+type DateOrder int32
+
+const (
+	DateOrder_DATE_ORDER_UNSPECIFIED DateOrder = 0
+	DateOrder_DATE_ORDER_DAY_FIRST   DateOrder = 1
+	DateOrder_DATE_ORDER_MONTH_FIRST DateOrder = 2
+)
+
+// Enum value maps for DateOrder.
+var (
+	DateOrder_name = map[int32]string{
+		0: "DATE_ORDER_UNSPECIFIED",
+		1: "DATE_ORDER_DAY_FIRST",
+		2: "DATE_ORDER_MONTH_FIRST",
+	}
+	DateOrder_value = map[string]int32{
+		"DATE_ORDER_UNSPECIFIED": 0,
+		"DATE_ORDER_DAY_FIRST":   1,
+		"DATE_ORDER_MONTH_FIRST": 2,
+	}
+)
+
+func (x DateOrder) Enum() *DateOrder {
+	p := new(DateOrder)
+	*p = x
+	return p
+}
+
+func (x DateOrder) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (DateOrder) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_reminder_v1_reminder_proto_enumTypes[2].Descriptor()
+}
+
+func (DateOrder) Type() protoreflect.EnumType {
+	return &file_nova_reminder_v1_reminder_proto_enumTypes[2]
+}
+
+func (x DateOrder) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use DateOrder.Descriptor instead.
+func (DateOrder) EnumDescriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{2}
+}
+
+type Outcome int32
+
+const (
+	Outcome_OUTCOME_UNSPECIFIED Outcome = 0
+	Outcome_OUTCOME_NEW         Outcome = 1
+	// It replaces the reminder with the same UID.
+	Outcome_OUTCOME_UPDATED Outcome = 2
+	// Nova has it already.
+	Outcome_OUTCOME_SAME Outcome = 3
+	// Finished, cancelled or past.
+	Outcome_OUTCOME_SKIPPED    Outcome = 4
+	Outcome_OUTCOME_UNREADABLE Outcome = 5
+)
+
+// Enum value maps for Outcome.
+var (
+	Outcome_name = map[int32]string{
+		0: "OUTCOME_UNSPECIFIED",
+		1: "OUTCOME_NEW",
+		2: "OUTCOME_UPDATED",
+		3: "OUTCOME_SAME",
+		4: "OUTCOME_SKIPPED",
+		5: "OUTCOME_UNREADABLE",
+	}
+	Outcome_value = map[string]int32{
+		"OUTCOME_UNSPECIFIED": 0,
+		"OUTCOME_NEW":         1,
+		"OUTCOME_UPDATED":     2,
+		"OUTCOME_SAME":        3,
+		"OUTCOME_SKIPPED":     4,
+		"OUTCOME_UNREADABLE":  5,
+	}
+)
+
+func (x Outcome) Enum() *Outcome {
+	p := new(Outcome)
+	*p = x
+	return p
+}
+
+func (x Outcome) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Outcome) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_reminder_v1_reminder_proto_enumTypes[3].Descriptor()
+}
+
+func (Outcome) Type() protoreflect.EnumType {
+	return &file_nova_reminder_v1_reminder_proto_enumTypes[3]
+}
+
+func (x Outcome) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Outcome.Descriptor instead.
+func (Outcome) EnumDescriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{3}
+}
+
+type Format int32
+
+const (
+	Format_FORMAT_UNSPECIFIED Format = 0
+	Format_FORMAT_CSV         Format = 1
+	// iCalendar to-dos (VTODO), for task apps.
+	Format_FORMAT_TODOS Format = 2
+	// iCalendar events (VEVENT), for calendars, many of which pass over to-dos.
+	Format_FORMAT_EVENTS Format = 3
+)
+
+// Enum value maps for Format.
+var (
+	Format_name = map[int32]string{
+		0: "FORMAT_UNSPECIFIED",
+		1: "FORMAT_CSV",
+		2: "FORMAT_TODOS",
+		3: "FORMAT_EVENTS",
+	}
+	Format_value = map[string]int32{
+		"FORMAT_UNSPECIFIED": 0,
+		"FORMAT_CSV":         1,
+		"FORMAT_TODOS":       2,
+		"FORMAT_EVENTS":      3,
+	}
+)
+
+func (x Format) Enum() *Format {
+	p := new(Format)
+	*p = x
+	return p
+}
+
+func (x Format) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Format) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_reminder_v1_reminder_proto_enumTypes[4].Descriptor()
+}
+
+func (Format) Type() protoreflect.EnumType {
+	return &file_nova_reminder_v1_reminder_proto_enumTypes[4]
+}
+
+func (x Format) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Format.Descriptor instead.
+func (Format) EnumDescriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{4}
+}
+
+type Reminder struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// What to do or know: "take the bins out".
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// Where it is announced. Empty for the whole house.
+	Zone string `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Its first time, on the household's clock: "2027-03-11T07:00:00".
+	Start string `protobuf:"bytes,4,opt,name=start,proto3" json:"start,omitempty"`
+	// An RFC 5545 rule without its name, such as "FREQ=WEEKLY;BYDAY=TU". Empty for once.
+	Rule string `protobuf:"bytes,5,opt,name=rule,proto3" json:"rule,omitempty"`
+	// The rule in speakable words, without the time of day: "every 2 weeks on Tuesday".
+	Repeats string `protobuf:"bytes,6,opt,name=repeats,proto3" json:"repeats,omitempty"`
+	State   State  `protobuf:"varint,7,opt,name=state,proto3,enum=nova.reminder.v1.State" json:"state,omitempty"`
+	// When it will sound, if waiting or snoozed; when it came due, if due; when it was done, if done.
+	At *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=at,proto3" json:"at,omitempty"`
+	// The rule's next time. Absent when there is no other.
+	NextAt *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=next_at,json=nextAt,proto3" json:"next_at,omitempty"`
+	// When it was last completed, if ever.
+	CompletedAt   *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=completed_at,json=completedAt,proto3" json:"completed_at,omitempty"`
+	Notes         string                 `protobuf:"bytes,11,opt,name=notes,proto3" json:"notes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Reminder) Reset() {
+	*x = Reminder{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Reminder) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Reminder) ProtoMessage() {}
+
+func (x *Reminder) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Reminder.ProtoReflect.Descriptor instead.
+func (*Reminder) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Reminder) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Reminder) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Reminder) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Reminder) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *Reminder) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *Reminder) GetRepeats() string {
+	if x != nil {
+		return x.Repeats
+	}
+	return ""
+}
+
+func (x *Reminder) GetState() State {
+	if x != nil {
+		return x.State
+	}
+	return State_STATE_UNSPECIFIED
+}
+
+func (x *Reminder) GetAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.At
+	}
+	return nil
+}
+
+func (x *Reminder) GetNextAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.NextAt
+	}
+	return nil
+}
+
+func (x *Reminder) GetCompletedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CompletedAt
+	}
+	return nil
+}
+
+func (x *Reminder) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
+}
+
+// Selector holds what the speaker said to pick a reminder out. An empty field matches everything.
+type Selector struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Matches in any letter case: the whole text, or failing that some of its words ("the bins").
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// A zone that was named; zones inside it match too.
+	Zone string `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Only those that are due or snoozed.
+	Due bool `protobuf:"varint,4,opt,name=due,proto3" json:"due,omitempty"`
+	// "It", "that": the due reminder that was announced last where the speaker is, in the last hour.
+	JustSounded bool `protobuf:"varint,5,opt,name=just_sounded,json=justSounded,proto3" json:"just_sounded,omitempty"`
+	// Only those with a time from `from` and before `until`; either may be absent. For a reminder that
+	// repeats, `at` is then its first time in that span. One that is due matches a span that holds now.
+	From          *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=from,proto3" json:"from,omitempty"`
+	Until         *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=until,proto3" json:"until,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Selector) Reset() {
+	*x = Selector{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Selector) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Selector) ProtoMessage() {}
+
+func (x *Selector) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Selector.ProtoReflect.Descriptor instead.
+func (*Selector) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Selector) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Selector) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Selector) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Selector) GetDue() bool {
+	if x != nil {
+		return x.Due
+	}
+	return false
+}
+
+func (x *Selector) GetJustSounded() bool {
+	if x != nil {
+		return x.JustSounded
+	}
+	return false
+}
+
+func (x *Selector) GetFrom() *timestamppb.Timestamp {
+	if x != nil {
+		return x.From
+	}
+	return nil
+}
+
+func (x *Selector) GetUntil() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Until
+	}
+	return nil
+}
+
+type CreateReminderRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The same request again within an hour returns the first result, here and in ChangeReminders.
+	// May be empty.
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// At most 300 characters.
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Zone string `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Give one of `at` and `start`. With a rule it is the time of day, and the day from which the rule
+	// counts: the reminder first sounds at the rule's first time from then on that is still ahead.
+	// Without a rule it must not be past.
+	At *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=at,proto3" json:"at,omitempty"`
+	// On the household's clock, with or without seconds. A time that the clocks skip sounds as they
+	// jump; one that they repeat sounds the first time.
+	Start string `protobuf:"bytes,5,opt,name=start,proto3" json:"start,omitempty"`
+	// Hourly at most.
+	Rule string `protobuf:"bytes,6,opt,name=rule,proto3" json:"rule,omitempty"`
+	// At most 2,000 characters. They are shown and never spoken.
+	Notes         string `protobuf:"bytes,7,opt,name=notes,proto3" json:"notes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateReminderRequest) Reset() {
+	*x = CreateReminderRequest{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateReminderRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateReminderRequest) ProtoMessage() {}
+
+func (x *CreateReminderRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateReminderRequest.ProtoReflect.Descriptor instead.
+func (*CreateReminderRequest) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *CreateReminderRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *CreateReminderRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *CreateReminderRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *CreateReminderRequest) GetAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.At
+	}
+	return nil
+}
+
+func (x *CreateReminderRequest) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *CreateReminderRequest) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *CreateReminderRequest) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
+}
+
+type CreateReminderResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A reminder just like one that is waiting is not made twice.
+	Reminder      *Reminder `protobuf:"bytes,1,opt,name=reminder,proto3" json:"reminder,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateReminderResponse) Reset() {
+	*x = CreateReminderResponse{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateReminderResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateReminderResponse) ProtoMessage() {}
+
+func (x *CreateReminderResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateReminderResponse.ProtoReflect.Descriptor instead.
+func (*CreateReminderResponse) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *CreateReminderResponse) GetReminder() *Reminder {
+	if x != nil {
+		return x.Reminder
+	}
+	return nil
+}
+
+type ListRemindersRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Selector *Selector              `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
+	// Where the speaker is.
+	SpeakerZone string `protobuf:"bytes,2,opt,name=speaker_zone,json=speakerZone,proto3" json:"speaker_zone,omitempty"`
+	// Include those that are done.
+	WithDone      bool `protobuf:"varint,3,opt,name=with_done,json=withDone,proto3" json:"with_done,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRemindersRequest) Reset() {
+	*x = ListRemindersRequest{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRemindersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRemindersRequest) ProtoMessage() {}
+
+func (x *ListRemindersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRemindersRequest.ProtoReflect.Descriptor instead.
+func (*ListRemindersRequest) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ListRemindersRequest) GetSelector() *Selector {
+	if x != nil {
+		return x.Selector
+	}
+	return nil
+}
+
+func (x *ListRemindersRequest) GetSpeakerZone() string {
+	if x != nil {
+		return x.SpeakerZone
+	}
+	return ""
+}
+
+func (x *ListRemindersRequest) GetWithDone() bool {
+	if x != nil {
+		return x.WithDone
+	}
+	return false
+}
+
+type ListRemindersResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reminders     []*Reminder            `protobuf:"bytes,1,rep,name=reminders,proto3" json:"reminders,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRemindersResponse) Reset() {
+	*x = ListRemindersResponse{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRemindersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRemindersResponse) ProtoMessage() {}
+
+func (x *ListRemindersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRemindersResponse.ProtoReflect.Descriptor instead.
+func (*ListRemindersResponse) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ListRemindersResponse) GetReminders() []*Reminder {
+	if x != nil {
+		return x.Reminders
+	}
+	return nil
+}
+
+type UpdateReminderRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Text  string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Zone  string                 `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	// A new time or rule starts the reminder afresh. Otherwise one that is due stays due.
+	Start string `protobuf:"bytes,4,opt,name=start,proto3" json:"start,omitempty"`
+	Rule  string `protobuf:"bytes,5,opt,name=rule,proto3" json:"rule,omitempty"`
+	Notes string `protobuf:"bytes,6,opt,name=notes,proto3" json:"notes,omitempty"`
+	// In the place of `start`.
+	At            *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=at,proto3" json:"at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateReminderRequest) Reset() {
+	*x = UpdateReminderRequest{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateReminderRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateReminderRequest) ProtoMessage() {}
+
+func (x *UpdateReminderRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateReminderRequest.ProtoReflect.Descriptor instead.
+func (*UpdateReminderRequest) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *UpdateReminderRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *UpdateReminderRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *UpdateReminderRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *UpdateReminderRequest) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *UpdateReminderRequest) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *UpdateReminderRequest) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
+}
+
+func (x *UpdateReminderRequest) GetAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.At
+	}
+	return nil
+}
+
+type UpdateReminderResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reminder      *Reminder              `protobuf:"bytes,1,opt,name=reminder,proto3" json:"reminder,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateReminderResponse) Reset() {
+	*x = UpdateReminderResponse{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateReminderResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateReminderResponse) ProtoMessage() {}
+
+func (x *UpdateReminderResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateReminderResponse.ProtoReflect.Descriptor instead.
+func (*UpdateReminderResponse) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *UpdateReminderResponse) GetReminder() *Reminder {
+	if x != nil {
+		return x.Reminder
+	}
+	return nil
+}
+
+type ChangeRemindersRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	RequestId string                 `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	Operation Operation              `protobuf:"varint,2,opt,name=operation,proto3,enum=nova.reminder.v1.Operation" json:"operation,omitempty"`
+	Selector  *Selector              `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
+	// Change every match. Otherwise one is picked from several: to complete or snooze, one that is
+	// due; and then one in the speaker's zone.
+	All bool `protobuf:"varint,4,opt,name=all,proto3" json:"all,omitempty"`
+	// Where the speaker is.
+	SpeakerZone string `protobuf:"bytes,5,opt,name=speaker_zone,json=speakerZone,proto3" json:"speaker_zone,omitempty"`
+	// How long to snooze, from one second to 30 days. The household's usual length when absent.
+	Snooze        *durationpb.Duration `protobuf:"bytes,6,opt,name=snooze,proto3" json:"snooze,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangeRemindersRequest) Reset() {
+	*x = ChangeRemindersRequest{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangeRemindersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangeRemindersRequest) ProtoMessage() {}
+
+func (x *ChangeRemindersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangeRemindersRequest.ProtoReflect.Descriptor instead.
+func (*ChangeRemindersRequest) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ChangeRemindersRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *ChangeRemindersRequest) GetOperation() Operation {
+	if x != nil {
+		return x.Operation
+	}
+	return Operation_OPERATION_UNSPECIFIED
+}
+
+func (x *ChangeRemindersRequest) GetSelector() *Selector {
+	if x != nil {
+		return x.Selector
+	}
+	return nil
+}
+
+func (x *ChangeRemindersRequest) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
+}
+
+func (x *ChangeRemindersRequest) GetSpeakerZone() string {
+	if x != nil {
+		return x.SpeakerZone
+	}
+	return ""
+}
+
+func (x *ChangeRemindersRequest) GetSnooze() *durationpb.Duration {
+	if x != nil {
+		return x.Snooze
+	}
+	return nil
+}
+
+// ChangeRemindersResponse is empty when nothing matched.
+type ChangeRemindersResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As they are now; a deleted one as it was.
+	Changed []*Reminder `protobuf:"bytes,1,rep,name=changed,proto3" json:"changed,omitempty"`
+	// Several could be meant, so none changed. Ask, and select by id.
+	Candidates    []*Reminder `protobuf:"bytes,2,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangeRemindersResponse) Reset() {
+	*x = ChangeRemindersResponse{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangeRemindersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangeRemindersResponse) ProtoMessage() {}
+
+func (x *ChangeRemindersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangeRemindersResponse.ProtoReflect.Descriptor instead.
+func (*ChangeRemindersResponse) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *ChangeRemindersResponse) GetChanged() []*Reminder {
+	if x != nil {
+		return x.Changed
+	}
+	return nil
+}
+
+func (x *ChangeRemindersResponse) GetCandidates() []*Reminder {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+type PreviewRuleRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Start         string                 `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	Rule          string                 `protobuf:"bytes,2,opt,name=rule,proto3" json:"rule,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PreviewRuleRequest) Reset() {
+	*x = PreviewRuleRequest{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PreviewRuleRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PreviewRuleRequest) ProtoMessage() {}
+
+func (x *PreviewRuleRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PreviewRuleRequest.ProtoReflect.Descriptor instead.
+func (*PreviewRuleRequest) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *PreviewRuleRequest) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *PreviewRuleRequest) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+type PreviewRuleResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Repeats string                 `protobuf:"bytes,1,opt,name=repeats,proto3" json:"repeats,omitempty"`
+	// The next few times.
+	Times         []*timestamppb.Timestamp `protobuf:"bytes,2,rep,name=times,proto3" json:"times,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PreviewRuleResponse) Reset() {
+	*x = PreviewRuleResponse{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PreviewRuleResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PreviewRuleResponse) ProtoMessage() {}
+
+func (x *PreviewRuleResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PreviewRuleResponse.ProtoReflect.Descriptor instead.
+func (*PreviewRuleResponse) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *PreviewRuleResponse) GetRepeats() string {
+	if x != nil {
+		return x.Repeats
+	}
+	return ""
+}
+
+func (x *PreviewRuleResponse) GetTimes() []*timestamppb.Timestamp {
+	if x != nil {
+		return x.Times
+	}
+	return nil
+}
+
+type ImportRemindersRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// iCalendar or CSV, told apart by content. At most 700 KiB.
+	File []byte `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	// Say what would happen, and store nothing.
+	Preview bool `protobuf:"varint,2,opt,name=preview,proto3" json:"preview,omitempty"`
+	// How to read 03/04/2027, where the file's other dates do not settle it.
+	DateOrder     DateOrder `protobuf:"varint,3,opt,name=date_order,json=dateOrder,proto3,enum=nova.reminder.v1.DateOrder" json:"date_order,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportRemindersRequest) Reset() {
+	*x = ImportRemindersRequest{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportRemindersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportRemindersRequest) ProtoMessage() {}
+
+func (x *ImportRemindersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportRemindersRequest.ProtoReflect.Descriptor instead.
+func (*ImportRemindersRequest) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ImportRemindersRequest) GetFile() []byte {
+	if x != nil {
+		return x.File
+	}
+	return nil
+}
+
+func (x *ImportRemindersRequest) GetPreview() bool {
+	if x != nil {
+		return x.Preview
+	}
+	return false
+}
+
+func (x *ImportRemindersRequest) GetDateOrder() DateOrder {
+	if x != nil {
+		return x.DateOrder
+	}
+	return DateOrder_DATE_ORDER_UNSPECIFIED
+}
+
+type ImportRemindersResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the file's order.
+	Rows []*ImportedRow `protobuf:"bytes,1,rep,name=rows,proto3" json:"rows,omitempty"`
+	// Set, with no rows and nothing stored, when the file can be read in two ways.
+	Ambiguity     *Ambiguity `protobuf:"bytes,2,opt,name=ambiguity,proto3" json:"ambiguity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportRemindersResponse) Reset() {
+	*x = ImportRemindersResponse{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportRemindersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportRemindersResponse) ProtoMessage() {}
+
+func (x *ImportRemindersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportRemindersResponse.ProtoReflect.Descriptor instead.
+func (*ImportRemindersResponse) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ImportRemindersResponse) GetRows() []*ImportedRow {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *ImportRemindersResponse) GetAmbiguity() *Ambiguity {
+	if x != nil {
+		return x.Ambiguity
+	}
+	return nil
+}
+
+type ImportedRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The line of a CSV file; 0 for iCalendar.
+	Line uint32 `protobuf:"varint,1,opt,name=line,proto3" json:"line,omitempty"`
+	// Of one that cannot be read, only the text.
+	Reminder *Reminder `protobuf:"bytes,2,opt,name=reminder,proto3" json:"reminder,omitempty"`
+	Outcome  Outcome   `protobuf:"varint,3,opt,name=outcome,proto3,enum=nova.reminder.v1.Outcome" json:"outcome,omitempty"`
+	// Why it is left out, or what was assumed.
+	Remark        string `protobuf:"bytes,4,opt,name=remark,proto3" json:"remark,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportedRow) Reset() {
+	*x = ImportedRow{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportedRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportedRow) ProtoMessage() {}
+
+func (x *ImportedRow) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportedRow.ProtoReflect.Descriptor instead.
+func (*ImportedRow) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ImportedRow) GetLine() uint32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *ImportedRow) GetReminder() *Reminder {
+	if x != nil {
+		return x.Reminder
+	}
+	return nil
+}
+
+func (x *ImportedRow) GetOutcome() Outcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return Outcome_OUTCOME_UNSPECIFIED
+}
+
+func (x *ImportedRow) GetRemark() string {
+	if x != nil {
+		return x.Remark
+	}
+	return ""
+}
+
+type Ambiguity struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Line  uint32                 `protobuf:"varint,1,opt,name=line,proto3" json:"line,omitempty"`
+	// "03/04/2027".
+	Value string `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	// "3 April 2027".
+	DayFirst string `protobuf:"bytes,3,opt,name=day_first,json=dayFirst,proto3" json:"day_first,omitempty"`
+	// "4 March 2027".
+	MonthFirst    string `protobuf:"bytes,4,opt,name=month_first,json=monthFirst,proto3" json:"month_first,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ambiguity) Reset() {
+	*x = Ambiguity{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ambiguity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ambiguity) ProtoMessage() {}
+
+func (x *Ambiguity) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ambiguity.ProtoReflect.Descriptor instead.
+func (*Ambiguity) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Ambiguity) GetLine() uint32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *Ambiguity) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
+func (x *Ambiguity) GetDayFirst() string {
+	if x != nil {
+		return x.DayFirst
+	}
+	return ""
+}
+
+func (x *Ambiguity) GetMonthFirst() string {
+	if x != nil {
+		return x.MonthFirst
+	}
+	return ""
+}
+
+type ExportRemindersRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Format        Format                 `protobuf:"varint,1,opt,name=format,proto3,enum=nova.reminder.v1.Format" json:"format,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportRemindersRequest) Reset() {
+	*x = ExportRemindersRequest{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportRemindersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportRemindersRequest) ProtoMessage() {}
+
+func (x *ExportRemindersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportRemindersRequest.ProtoReflect.Descriptor instead.
+func (*ExportRemindersRequest) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ExportRemindersRequest) GetFormat() Format {
+	if x != nil {
+		return x.Format
+	}
+	return Format_FORMAT_UNSPECIFIED
+}
+
+type ExportRemindersResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	FileName      string                 `protobuf:"bytes,1,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	ContentType   string                 `protobuf:"bytes,2,opt,name=content_type,json=contentType,proto3" json:"content_type,omitempty"`
+	File          []byte                 `protobuf:"bytes,3,opt,name=file,proto3" json:"file,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportRemindersResponse) Reset() {
+	*x = ExportRemindersResponse{}
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportRemindersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportRemindersResponse) ProtoMessage() {}
+
+func (x *ExportRemindersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_reminder_v1_reminder_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportRemindersResponse.ProtoReflect.Descriptor instead.
+func (*ExportRemindersResponse) Descriptor() ([]byte, []int) {
+	return file_nova_reminder_v1_reminder_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ExportRemindersResponse) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
+}
+
+func (x *ExportRemindersResponse) GetContentType() string {
+	if x != nil {
+		return x.ContentType
+	}
+	return ""
+}
+
+func (x *ExportRemindersResponse) GetFile() []byte {
+	if x != nil {
+		return x.File
+	}
+	return nil
+}
+
 var File_nova_reminder_v1_reminder_proto protoreflect.FileDescriptor
 
 const file_nova_reminder_v1_reminder_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/reminder/v1/reminder.proto\x12\x10nova.reminder.v1B;Z9nova.home.arpa/nova/api/proto/nova/reminder/v1;reminderv1b\x06proto3"
+	"\x1fnova/reminder/v1/reminder.proto\x12\x10nova.reminder.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xeb\x02\n" +
+	"\bReminder\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\x12\x14\n" +
+	"\x05start\x18\x04 \x01(\tR\x05start\x12\x12\n" +
+	"\x04rule\x18\x05 \x01(\tR\x04rule\x12\x18\n" +
+	"\arepeats\x18\x06 \x01(\tR\arepeats\x12-\n" +
+	"\x05state\x18\a \x01(\x0e2\x17.nova.reminder.v1.StateR\x05state\x12*\n" +
+	"\x02at\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\x02at\x123\n" +
+	"\anext_at\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\x06nextAt\x12=\n" +
+	"\fcompleted_at\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\vcompletedAt\x12\x14\n" +
+	"\x05notes\x18\v \x01(\tR\x05notes\"\xd9\x01\n" +
+	"\bSelector\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\x12\x10\n" +
+	"\x03due\x18\x04 \x01(\bR\x03due\x12!\n" +
+	"\fjust_sounded\x18\x05 \x01(\bR\vjustSounded\x12.\n" +
+	"\x04from\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\x04from\x120\n" +
+	"\x05until\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\x05until\"\xca\x01\n" +
+	"\x15CreateReminderRequest\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\tR\trequestId\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\x12*\n" +
+	"\x02at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x02at\x12\x14\n" +
+	"\x05start\x18\x05 \x01(\tR\x05start\x12\x12\n" +
+	"\x04rule\x18\x06 \x01(\tR\x04rule\x12\x14\n" +
+	"\x05notes\x18\a \x01(\tR\x05notes\"P\n" +
+	"\x16CreateReminderResponse\x126\n" +
+	"\breminder\x18\x01 \x01(\v2\x1a.nova.reminder.v1.ReminderR\breminder\"\x8e\x01\n" +
+	"\x14ListRemindersRequest\x126\n" +
+	"\bselector\x18\x01 \x01(\v2\x1a.nova.reminder.v1.SelectorR\bselector\x12!\n" +
+	"\fspeaker_zone\x18\x02 \x01(\tR\vspeakerZone\x12\x1b\n" +
+	"\twith_done\x18\x03 \x01(\bR\bwithDone\"Q\n" +
+	"\x15ListRemindersResponse\x128\n" +
+	"\treminders\x18\x01 \x03(\v2\x1a.nova.reminder.v1.ReminderR\treminders\"\xbb\x01\n" +
+	"\x15UpdateReminderRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\x12\x14\n" +
+	"\x05start\x18\x04 \x01(\tR\x05start\x12\x12\n" +
+	"\x04rule\x18\x05 \x01(\tR\x04rule\x12\x14\n" +
+	"\x05notes\x18\x06 \x01(\tR\x05notes\x12*\n" +
+	"\x02at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\x02at\"P\n" +
+	"\x16UpdateReminderResponse\x126\n" +
+	"\breminder\x18\x01 \x01(\v2\x1a.nova.reminder.v1.ReminderR\breminder\"\x92\x02\n" +
+	"\x16ChangeRemindersRequest\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\tR\trequestId\x129\n" +
+	"\toperation\x18\x02 \x01(\x0e2\x1b.nova.reminder.v1.OperationR\toperation\x126\n" +
+	"\bselector\x18\x03 \x01(\v2\x1a.nova.reminder.v1.SelectorR\bselector\x12\x10\n" +
+	"\x03all\x18\x04 \x01(\bR\x03all\x12!\n" +
+	"\fspeaker_zone\x18\x05 \x01(\tR\vspeakerZone\x121\n" +
+	"\x06snooze\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\x06snooze\"\x8b\x01\n" +
+	"\x17ChangeRemindersResponse\x124\n" +
+	"\achanged\x18\x01 \x03(\v2\x1a.nova.reminder.v1.ReminderR\achanged\x12:\n" +
+	"\n" +
+	"candidates\x18\x02 \x03(\v2\x1a.nova.reminder.v1.ReminderR\n" +
+	"candidates\">\n" +
+	"\x12PreviewRuleRequest\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\tR\x05start\x12\x12\n" +
+	"\x04rule\x18\x02 \x01(\tR\x04rule\"a\n" +
+	"\x13PreviewRuleResponse\x12\x18\n" +
+	"\arepeats\x18\x01 \x01(\tR\arepeats\x120\n" +
+	"\x05times\x18\x02 \x03(\v2\x1a.google.protobuf.TimestampR\x05times\"\x82\x01\n" +
+	"\x16ImportRemindersRequest\x12\x12\n" +
+	"\x04file\x18\x01 \x01(\fR\x04file\x12\x18\n" +
+	"\apreview\x18\x02 \x01(\bR\apreview\x12:\n" +
+	"\n" +
+	"date_order\x18\x03 \x01(\x0e2\x1b.nova.reminder.v1.DateOrderR\tdateOrder\"\x87\x01\n" +
+	"\x17ImportRemindersResponse\x121\n" +
+	"\x04rows\x18\x01 \x03(\v2\x1d.nova.reminder.v1.ImportedRowR\x04rows\x129\n" +
+	"\tambiguity\x18\x02 \x01(\v2\x1b.nova.reminder.v1.AmbiguityR\tambiguity\"\xa6\x01\n" +
+	"\vImportedRow\x12\x12\n" +
+	"\x04line\x18\x01 \x01(\rR\x04line\x126\n" +
+	"\breminder\x18\x02 \x01(\v2\x1a.nova.reminder.v1.ReminderR\breminder\x123\n" +
+	"\aoutcome\x18\x03 \x01(\x0e2\x19.nova.reminder.v1.OutcomeR\aoutcome\x12\x16\n" +
+	"\x06remark\x18\x04 \x01(\tR\x06remark\"s\n" +
+	"\tAmbiguity\x12\x12\n" +
+	"\x04line\x18\x01 \x01(\rR\x04line\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value\x12\x1b\n" +
+	"\tday_first\x18\x03 \x01(\tR\bdayFirst\x12\x1f\n" +
+	"\vmonth_first\x18\x04 \x01(\tR\n" +
+	"monthFirst\"J\n" +
+	"\x16ExportRemindersRequest\x120\n" +
+	"\x06format\x18\x01 \x01(\x0e2\x18.nova.reminder.v1.FormatR\x06format\"m\n" +
+	"\x17ExportRemindersResponse\x12\x1b\n" +
+	"\tfile_name\x18\x01 \x01(\tR\bfileName\x12!\n" +
+	"\fcontent_type\x18\x02 \x01(\tR\vcontentType\x12\x12\n" +
+	"\x04file\x18\x03 \x01(\fR\x04file*c\n" +
+	"\x05State\x12\x15\n" +
+	"\x11STATE_UNSPECIFIED\x10\x00\x12\x11\n" +
+	"\rSTATE_WAITING\x10\x01\x12\r\n" +
+	"\tSTATE_DUE\x10\x02\x12\x11\n" +
+	"\rSTATE_SNOOZED\x10\x03\x12\x0e\n" +
+	"\n" +
+	"STATE_DONE\x10\x04*\x80\x01\n" +
+	"\tOperation\x12\x19\n" +
+	"\x15OPERATION_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12OPERATION_COMPLETE\x10\x01\x12\x14\n" +
+	"\x10OPERATION_SNOOZE\x10\x02\x12\x14\n" +
+	"\x10OPERATION_DELETE\x10\x03\x12\x14\n" +
+	"\x10OPERATION_REOPEN\x10\x04*]\n" +
+	"\tDateOrder\x12\x1a\n" +
+	"\x16DATE_ORDER_UNSPECIFIED\x10\x00\x12\x18\n" +
+	"\x14DATE_ORDER_DAY_FIRST\x10\x01\x12\x1a\n" +
+	"\x16DATE_ORDER_MONTH_FIRST\x10\x02*\x87\x01\n" +
+	"\aOutcome\x12\x17\n" +
+	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x0f\n" +
+	"\vOUTCOME_NEW\x10\x01\x12\x13\n" +
+	"\x0fOUTCOME_UPDATED\x10\x02\x12\x10\n" +
+	"\fOUTCOME_SAME\x10\x03\x12\x13\n" +
+	"\x0fOUTCOME_SKIPPED\x10\x04\x12\x16\n" +
+	"\x12OUTCOME_UNREADABLE\x10\x05*U\n" +
+	"\x06Format\x12\x16\n" +
+	"\x12FORMAT_UNSPECIFIED\x10\x00\x12\x0e\n" +
+	"\n" +
+	"FORMAT_CSV\x10\x01\x12\x10\n" +
+	"\fFORMAT_TODOS\x10\x02\x12\x11\n" +
+	"\rFORMAT_EVENTS\x10\x032\xfb\x05\n" +
+	"\x0fReminderService\x12i\n" +
+	"\x0eCreateReminder\x12'.nova.reminder.v1.CreateReminderRequest\x1a(.nova.reminder.v1.CreateReminderResponse\"\x04\xe8\xf0\x1b\x02\x12f\n" +
+	"\rListReminders\x12&.nova.reminder.v1.ListRemindersRequest\x1a'.nova.reminder.v1.ListRemindersResponse\"\x04\xe8\xf0\x1b\x01\x12i\n" +
+	"\x0eUpdateReminder\x12'.nova.reminder.v1.UpdateReminderRequest\x1a(.nova.reminder.v1.UpdateReminderResponse\"\x04\xe8\xf0\x1b\x02\x12l\n" +
+	"\x0fChangeReminders\x12(.nova.reminder.v1.ChangeRemindersRequest\x1a).nova.reminder.v1.ChangeRemindersResponse\"\x04\xe8\xf0\x1b\x02\x12`\n" +
+	"\vPreviewRule\x12$.nova.reminder.v1.PreviewRuleRequest\x1a%.nova.reminder.v1.PreviewRuleResponse\"\x04\xe8\xf0\x1b\x01\x12l\n" +
+	"\x0fImportReminders\x12(.nova.reminder.v1.ImportRemindersRequest\x1a).nova.reminder.v1.ImportRemindersResponse\"\x04\xe8\xf0\x1b\x02\x12l\n" +
+	"\x0fExportReminders\x12(.nova.reminder.v1.ExportRemindersRequest\x1a).nova.reminder.v1.ExportRemindersResponse\"\x04\xe8\xf0\x1b\x01B;Z9nova.home.arpa/nova/api/proto/nova/reminder/v1;reminderv1b\x06proto3"
 
-var file_nova_reminder_v1_reminder_proto_goTypes = []any{}
+var (
+	file_nova_reminder_v1_reminder_proto_rawDescOnce sync.Once
+	file_nova_reminder_v1_reminder_proto_rawDescData []byte
+)
+
+func file_nova_reminder_v1_reminder_proto_rawDescGZIP() []byte {
+	file_nova_reminder_v1_reminder_proto_rawDescOnce.Do(func() {
+		file_nova_reminder_v1_reminder_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_nova_reminder_v1_reminder_proto_rawDesc), len(file_nova_reminder_v1_reminder_proto_rawDesc)))
+	})
+	return file_nova_reminder_v1_reminder_proto_rawDescData
+}
+
+var file_nova_reminder_v1_reminder_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
+var file_nova_reminder_v1_reminder_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_nova_reminder_v1_reminder_proto_goTypes = []any{
+	(State)(0),                      // 0: nova.reminder.v1.State
+	(Operation)(0),                  // 1: nova.reminder.v1.Operation
+	(DateOrder)(0),                  // 2: nova.reminder.v1.DateOrder
+	(Outcome)(0),                    // 3: nova.reminder.v1.Outcome
+	(Format)(0),                     // 4: nova.reminder.v1.Format
+	(*Reminder)(nil),                // 5: nova.reminder.v1.Reminder
+	(*Selector)(nil),                // 6: nova.reminder.v1.Selector
+	(*CreateReminderRequest)(nil),   // 7: nova.reminder.v1.CreateReminderRequest
+	(*CreateReminderResponse)(nil),  // 8: nova.reminder.v1.CreateReminderResponse
+	(*ListRemindersRequest)(nil),    // 9: nova.reminder.v1.ListRemindersRequest
+	(*ListRemindersResponse)(nil),   // 10: nova.reminder.v1.ListRemindersResponse
+	(*UpdateReminderRequest)(nil),   // 11: nova.reminder.v1.UpdateReminderRequest
+	(*UpdateReminderResponse)(nil),  // 12: nova.reminder.v1.UpdateReminderResponse
+	(*ChangeRemindersRequest)(nil),  // 13: nova.reminder.v1.ChangeRemindersRequest
+	(*ChangeRemindersResponse)(nil), // 14: nova.reminder.v1.ChangeRemindersResponse
+	(*PreviewRuleRequest)(nil),      // 15: nova.reminder.v1.PreviewRuleRequest
+	(*PreviewRuleResponse)(nil),     // 16: nova.reminder.v1.PreviewRuleResponse
+	(*ImportRemindersRequest)(nil),  // 17: nova.reminder.v1.ImportRemindersRequest
+	(*ImportRemindersResponse)(nil), // 18: nova.reminder.v1.ImportRemindersResponse
+	(*ImportedRow)(nil),             // 19: nova.reminder.v1.ImportedRow
+	(*Ambiguity)(nil),               // 20: nova.reminder.v1.Ambiguity
+	(*ExportRemindersRequest)(nil),  // 21: nova.reminder.v1.ExportRemindersRequest
+	(*ExportRemindersResponse)(nil), // 22: nova.reminder.v1.ExportRemindersResponse
+	(*timestamppb.Timestamp)(nil),   // 23: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),     // 24: google.protobuf.Duration
+}
 var file_nova_reminder_v1_reminder_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0,  // 0: nova.reminder.v1.Reminder.state:type_name -> nova.reminder.v1.State
+	23, // 1: nova.reminder.v1.Reminder.at:type_name -> google.protobuf.Timestamp
+	23, // 2: nova.reminder.v1.Reminder.next_at:type_name -> google.protobuf.Timestamp
+	23, // 3: nova.reminder.v1.Reminder.completed_at:type_name -> google.protobuf.Timestamp
+	23, // 4: nova.reminder.v1.Selector.from:type_name -> google.protobuf.Timestamp
+	23, // 5: nova.reminder.v1.Selector.until:type_name -> google.protobuf.Timestamp
+	23, // 6: nova.reminder.v1.CreateReminderRequest.at:type_name -> google.protobuf.Timestamp
+	5,  // 7: nova.reminder.v1.CreateReminderResponse.reminder:type_name -> nova.reminder.v1.Reminder
+	6,  // 8: nova.reminder.v1.ListRemindersRequest.selector:type_name -> nova.reminder.v1.Selector
+	5,  // 9: nova.reminder.v1.ListRemindersResponse.reminders:type_name -> nova.reminder.v1.Reminder
+	23, // 10: nova.reminder.v1.UpdateReminderRequest.at:type_name -> google.protobuf.Timestamp
+	5,  // 11: nova.reminder.v1.UpdateReminderResponse.reminder:type_name -> nova.reminder.v1.Reminder
+	1,  // 12: nova.reminder.v1.ChangeRemindersRequest.operation:type_name -> nova.reminder.v1.Operation
+	6,  // 13: nova.reminder.v1.ChangeRemindersRequest.selector:type_name -> nova.reminder.v1.Selector
+	24, // 14: nova.reminder.v1.ChangeRemindersRequest.snooze:type_name -> google.protobuf.Duration
+	5,  // 15: nova.reminder.v1.ChangeRemindersResponse.changed:type_name -> nova.reminder.v1.Reminder
+	5,  // 16: nova.reminder.v1.ChangeRemindersResponse.candidates:type_name -> nova.reminder.v1.Reminder
+	23, // 17: nova.reminder.v1.PreviewRuleResponse.times:type_name -> google.protobuf.Timestamp
+	2,  // 18: nova.reminder.v1.ImportRemindersRequest.date_order:type_name -> nova.reminder.v1.DateOrder
+	19, // 19: nova.reminder.v1.ImportRemindersResponse.rows:type_name -> nova.reminder.v1.ImportedRow
+	20, // 20: nova.reminder.v1.ImportRemindersResponse.ambiguity:type_name -> nova.reminder.v1.Ambiguity
+	5,  // 21: nova.reminder.v1.ImportedRow.reminder:type_name -> nova.reminder.v1.Reminder
+	3,  // 22: nova.reminder.v1.ImportedRow.outcome:type_name -> nova.reminder.v1.Outcome
+	4,  // 23: nova.reminder.v1.ExportRemindersRequest.format:type_name -> nova.reminder.v1.Format
+	7,  // 24: nova.reminder.v1.ReminderService.CreateReminder:input_type -> nova.reminder.v1.CreateReminderRequest
+	9,  // 25: nova.reminder.v1.ReminderService.ListReminders:input_type -> nova.reminder.v1.ListRemindersRequest
+	11, // 26: nova.reminder.v1.ReminderService.UpdateReminder:input_type -> nova.reminder.v1.UpdateReminderRequest
+	13, // 27: nova.reminder.v1.ReminderService.ChangeReminders:input_type -> nova.reminder.v1.ChangeRemindersRequest
+	15, // 28: nova.reminder.v1.ReminderService.PreviewRule:input_type -> nova.reminder.v1.PreviewRuleRequest
+	17, // 29: nova.reminder.v1.ReminderService.ImportReminders:input_type -> nova.reminder.v1.ImportRemindersRequest
+	21, // 30: nova.reminder.v1.ReminderService.ExportReminders:input_type -> nova.reminder.v1.ExportRemindersRequest
+	8,  // 31: nova.reminder.v1.ReminderService.CreateReminder:output_type -> nova.reminder.v1.CreateReminderResponse
+	10, // 32: nova.reminder.v1.ReminderService.ListReminders:output_type -> nova.reminder.v1.ListRemindersResponse
+	12, // 33: nova.reminder.v1.ReminderService.UpdateReminder:output_type -> nova.reminder.v1.UpdateReminderResponse
+	14, // 34: nova.reminder.v1.ReminderService.ChangeReminders:output_type -> nova.reminder.v1.ChangeRemindersResponse
+	16, // 35: nova.reminder.v1.ReminderService.PreviewRule:output_type -> nova.reminder.v1.PreviewRuleResponse
+	18, // 36: nova.reminder.v1.ReminderService.ImportReminders:output_type -> nova.reminder.v1.ImportRemindersResponse
+	22, // 37: nova.reminder.v1.ReminderService.ExportReminders:output_type -> nova.reminder.v1.ExportRemindersResponse
+	31, // [31:38] is the sub-list for method output_type
+	24, // [24:31] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_nova_reminder_v1_reminder_proto_init() }
@@ -45,13 +1769,15 @@ func file_nova_reminder_v1_reminder_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_reminder_v1_reminder_proto_rawDesc), len(file_nova_reminder_v1_reminder_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   0,
+			NumEnums:      5,
+			NumMessages:   18,
 			NumExtensions: 0,
-			NumServices:   0,
+			NumServices:   1,
 		},
 		GoTypes:           file_nova_reminder_v1_reminder_proto_goTypes,
 		DependencyIndexes: file_nova_reminder_v1_reminder_proto_depIdxs,
+		EnumInfos:         file_nova_reminder_v1_reminder_proto_enumTypes,
+		MessageInfos:      file_nova_reminder_v1_reminder_proto_msgTypes,
 	}.Build()
 	File_nova_reminder_v1_reminder_proto = out.File
 	file_nova_reminder_v1_reminder_proto_goTypes = nil

@@ -1,0 +1,2 @@
+- selector: nova.list.v1.ListService.ListItems
+  get: /api/v1/lists/{device}
