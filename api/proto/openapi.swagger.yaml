@@ -19,6 +19,13 @@ tags:
       CalendarService reads the household's calendars, from what Nova last fetched: it never waits for
       a server. A request that cannot be met fails with InvalidArgument or OutOfRange, and the status
       message is a speakable clause.
+  - name: CameraService
+    description: CameraService is home's. It knows every camera, and relays Home Assistant's
+      pictures.
+  - name: FootageService
+    description: |-
+      FootageService is the camera workload's. Asking for a still or a live segment keeps open, for a
+      while, a stream that is not recorded.
   - name: EngineService
     description: |-
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
@@ -273,6 +280,65 @@ paths:
             $ref: '#/definitions/v1OpenAppRequest'
       tags:
         - AppService
+  /api/v1/cameras:
+    get:
+      summary: |-
+        ListCameras returns those that the visitor may see, in order of name. Speech sees what a wall
+        panel does.
+      operationId: CameraService_ListCameras
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListCamerasResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - CameraService
+  /api/v1/cameras/retry:
+    post:
+      summary: RetryStream ends the watchdog's wait, and gives it a fresh budget of
+        restarts.
+      operationId: FootageService_RetryStream
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1RetryStreamResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1RetryStreamRequest'
+      tags:
+        - FootageService
+  /api/v1/cameras/timeline:
+    get:
+      summary: GetTimeline says which times the recording covers.
+      operationId: FootageService_GetTimeline
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetTimelineResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: camera
+          in: query
+          required: false
+          type: string
+      tags:
+        - FootageService
   /api/v1/doubts:
     get:
       summary: ListDoubts returns the switches, scripts and buttons that nobody has
@@ -1136,6 +1202,22 @@ definitions:
         description: Verified for a change that was seen.
       reason:
         type: string
+  novaCameraV1State:
+    type: string
+    enum:
+      - STATE_UNSPECIFIED
+      - STATE_READY
+      - STATE_RECORDING
+      - STATE_CONNECTING
+      - STATE_RESTARTING
+      - STATE_GAVE_UP
+      - STATE_FAILED
+    default: STATE_UNSPECIFIED
+    description: |2-
+       - STATE_READY: It shows a picture when asked, and nothing is being recorded.
+       - STATE_RESTARTING: The stream failed, and the watchdog is restarting it.
+       - STATE_GAVE_UP: The watchdog has used up its restarts, and rests until retry_at.
+       - STATE_FAILED: Something that it needs is missing, or it cannot record.
   novaEngineV1Setting:
     type: object
     properties:
@@ -1570,6 +1652,30 @@ definitions:
     properties:
       session:
         $ref: '#/definitions/v1Session'
+  v1Camera:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The Camera's metadata.name, or the id of the device that Home
+          Assistant's camera became.
+      name:
+        type: string
+      aliases:
+        type: array
+        items:
+          type: string
+      zone:
+        type: string
+      video:
+        type: boolean
+        description: Its picture is video from an RTSP address, and not stills from
+          Home Assistant.
+      records:
+        type: boolean
+        description: It is meant to record. Whether it does is in health.
+      health:
+        $ref: '#/definitions/v1Health'
   v1CancelDueRequest:
     type: object
     properties:
@@ -2262,6 +2368,24 @@ definitions:
       speechReady:
         type: boolean
         description: Recognition and synthesis both answer.
+  v1GetTimelineResponse:
+    type: object
+    properties:
+      spans:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Span'
+        description: Oldest first. Nothing was recorded between two.
+      now:
+        type: string
+        format: date-time
+        description: The recorder's clock, which a browser's may differ from.
+      bytes:
+        type: string
+        format: int64
+      limits:
+        $ref: '#/definitions/v1Limits'
   v1GiveBackRequest:
     type: object
   v1GiveBackResponse:
@@ -2288,6 +2412,23 @@ definitions:
           $ref: '#/definitions/v1Due'
         description: Soonest first.
     description: Glance is what a panel shows at rest.
+  v1Health:
+    type: object
+    properties:
+      state:
+        $ref: '#/definitions/novaCameraV1State'
+      problem:
+        type: string
+        description: 'What is wrong, as a speakable clause: "the camera refused the
+          user name or password".'
+      retryAt:
+        type: string
+        format: date-time
+        description: When the watchdog tries next, while it waits.
+      recordedSince:
+        type: string
+        format: date-time
+        description: The start of the oldest footage, absent when there is none.
   v1Hold:
     type: object
     properties:
@@ -2456,6 +2597,14 @@ definitions:
       displayName:
         type: string
     description: Lender is an adult who can lend a wall panel their rights.
+  v1Limits:
+    type: object
+    properties:
+      window:
+        type: string
+      bytes:
+        type: string
+        format: int64
   v1Link:
     type: object
     properties:
@@ -2503,6 +2652,14 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1App'
+  v1ListCamerasResponse:
+    type: object
+    properties:
+      cameras:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Camera'
   v1ListDoubtsResponse:
     type: object
     properties:
@@ -2782,6 +2939,13 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1FieldChange'
+  v1RetryStreamRequest:
+    type: object
+    properties:
+      camera:
+        type: string
+  v1RetryStreamResponse:
+    type: object
   v1RevokeAllRequest:
     type: object
     properties:
@@ -3205,6 +3369,15 @@ definitions:
       usedMib:
         type: integer
         format: int64
+  v1Span:
+    type: object
+    properties:
+      start:
+        type: string
+        format: date-time
+      end:
+        type: string
+        format: date-time
   v1Stage:
     type: object
     properties:

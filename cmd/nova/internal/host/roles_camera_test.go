@@ -1,3 +1,8 @@
 package host_test
 
-var cameraRoutes = map[string]string{}
+// Each camera narrows who sees its live picture, as camera_test.go shows.
+var cameraRoutes = map[string]string{
+	"GET cameras":          signedIn,
+	"GET cameras/timeline": adults,
+	"POST cameras/retry":   adults,
+}

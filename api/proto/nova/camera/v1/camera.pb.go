@@ -9,7 +9,11 @@ package camerav1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
+	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -20,19 +24,1649 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type State int32
+
+const (
+	State_STATE_UNSPECIFIED State = 0
+	// It shows a picture when asked, and nothing is being recorded.
+	State_STATE_READY      State = 1
+	State_STATE_RECORDING  State = 2
+	State_STATE_CONNECTING State = 3
+	// The stream failed, and the watchdog is restarting it.
+	State_STATE_RESTARTING State = 4
+	// The watchdog has used up its restarts, and rests until retry_at.
+	State_STATE_GAVE_UP State = 5
+	// Something that it needs is missing, or it cannot record.
+	State_STATE_FAILED State = 6
+)
+
+// Enum value maps for State.
+var (
+	State_name = map[int32]string{
+		0: "STATE_UNSPECIFIED",
+		1: "STATE_READY",
+		2: "STATE_RECORDING",
+		3: "STATE_CONNECTING",
+		4: "STATE_RESTARTING",
+		5: "STATE_GAVE_UP",
+		6: "STATE_FAILED",
+	}
+	State_value = map[string]int32{
+		"STATE_UNSPECIFIED": 0,
+		"STATE_READY":       1,
+		"STATE_RECORDING":   2,
+		"STATE_CONNECTING":  3,
+		"STATE_RESTARTING":  4,
+		"STATE_GAVE_UP":     5,
+		"STATE_FAILED":      6,
+	}
+)
+
+func (x State) Enum() *State {
+	p := new(State)
+	*p = x
+	return p
+}
+
+func (x State) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (State) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_camera_v1_camera_proto_enumTypes[0].Descriptor()
+}
+
+func (State) Type() protoreflect.EnumType {
+	return &file_nova_camera_v1_camera_proto_enumTypes[0]
+}
+
+func (x State) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use State.Descriptor instead.
+func (State) EnumDescriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{0}
+}
+
+type Camera struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The Camera's metadata.name, or the id of the device that Home Assistant's camera became.
+	Id      string   `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name    string   `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Aliases []string `protobuf:"bytes,3,rep,name=aliases,proto3" json:"aliases,omitempty"`
+	Zone    string   `protobuf:"bytes,4,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Its picture is video from an RTSP address, and not stills from Home Assistant.
+	Video bool `protobuf:"varint,5,opt,name=video,proto3" json:"video,omitempty"`
+	// It is meant to record. Whether it does is in health.
+	Records       bool    `protobuf:"varint,6,opt,name=records,proto3" json:"records,omitempty"`
+	Health        *Health `protobuf:"bytes,7,opt,name=health,proto3" json:"health,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Camera) Reset() {
+	*x = Camera{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Camera) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Camera) ProtoMessage() {}
+
+func (x *Camera) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Camera.ProtoReflect.Descriptor instead.
+func (*Camera) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Camera) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Camera) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Camera) GetAliases() []string {
+	if x != nil {
+		return x.Aliases
+	}
+	return nil
+}
+
+func (x *Camera) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Camera) GetVideo() bool {
+	if x != nil {
+		return x.Video
+	}
+	return false
+}
+
+func (x *Camera) GetRecords() bool {
+	if x != nil {
+		return x.Records
+	}
+	return false
+}
+
+func (x *Camera) GetHealth() *Health {
+	if x != nil {
+		return x.Health
+	}
+	return nil
+}
+
+type Health struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	State State                  `protobuf:"varint,1,opt,name=state,proto3,enum=nova.camera.v1.State" json:"state,omitempty"`
+	// What is wrong, as a speakable clause: "the camera refused the user name or password".
+	Problem string `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
+	// When the watchdog tries next, while it waits.
+	RetryAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=retry_at,json=retryAt,proto3" json:"retry_at,omitempty"`
+	// The start of the oldest footage, absent when there is none.
+	RecordedSince *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=recorded_since,json=recordedSince,proto3" json:"recorded_since,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Health) Reset() {
+	*x = Health{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Health) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Health) ProtoMessage() {}
+
+func (x *Health) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Health.ProtoReflect.Descriptor instead.
+func (*Health) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Health) GetState() State {
+	if x != nil {
+		return x.State
+	}
+	return State_STATE_UNSPECIFIED
+}
+
+func (x *Health) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+func (x *Health) GetRetryAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.RetryAt
+	}
+	return nil
+}
+
+func (x *Health) GetRecordedSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.RecordedSince
+	}
+	return nil
+}
+
+type ListCamerasRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListCamerasRequest) Reset() {
+	*x = ListCamerasRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListCamerasRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListCamerasRequest) ProtoMessage() {}
+
+func (x *ListCamerasRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListCamerasRequest.ProtoReflect.Descriptor instead.
+func (*ListCamerasRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{2}
+}
+
+type ListCamerasResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Cameras       []*Camera              `protobuf:"bytes,1,rep,name=cameras,proto3" json:"cameras,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListCamerasResponse) Reset() {
+	*x = ListCamerasResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListCamerasResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListCamerasResponse) ProtoMessage() {}
+
+func (x *ListCamerasResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListCamerasResponse.ProtoReflect.Descriptor instead.
+func (*ListCamerasResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListCamerasResponse) GetCameras() []*Camera {
+	if x != nil {
+		return x.Cameras
+	}
+	return nil
+}
+
+type Still struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Image []byte                 `protobuf:"bytes,1,opt,name=image,proto3" json:"image,omitempty"`
+	// image/jpeg or image/png.
+	MediaType     string `protobuf:"bytes,2,opt,name=media_type,json=mediaType,proto3" json:"media_type,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Still) Reset() {
+	*x = Still{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Still) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Still) ProtoMessage() {}
+
+func (x *Still) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Still.ProtoReflect.Descriptor instead.
+func (*Still) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Still) GetImage() []byte {
+	if x != nil {
+		return x.Image
+	}
+	return nil
+}
+
+func (x *Still) GetMediaType() string {
+	if x != nil {
+		return x.MediaType
+	}
+	return ""
+}
+
+type RelayStillRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Camera string                 `protobuf:"bytes,1,opt,name=camera,proto3" json:"camera,omitempty"`
+	// A small picture is enough.
+	Small         bool `protobuf:"varint,2,opt,name=small,proto3" json:"small,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayStillRequest) Reset() {
+	*x = RelayStillRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayStillRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayStillRequest) ProtoMessage() {}
+
+func (x *RelayStillRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayStillRequest.ProtoReflect.Descriptor instead.
+func (*RelayStillRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *RelayStillRequest) GetCamera() string {
+	if x != nil {
+		return x.Camera
+	}
+	return ""
+}
+
+func (x *RelayStillRequest) GetSmall() bool {
+	if x != nil {
+		return x.Small
+	}
+	return false
+}
+
+type RelayStillResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Still         *Still                 `protobuf:"bytes,1,opt,name=still,proto3" json:"still,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayStillResponse) Reset() {
+	*x = RelayStillResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayStillResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayStillResponse) ProtoMessage() {}
+
+func (x *RelayStillResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayStillResponse.ProtoReflect.Descriptor instead.
+func (*RelayStillResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RelayStillResponse) GetStill() *Still {
+	if x != nil {
+		return x.Still
+	}
+	return nil
+}
+
+// Source is a camera that needs FFmpeg.
+type Source struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Camera string                 `protobuf:"bytes,1,opt,name=camera,proto3" json:"camera,omitempty"`
+	// Empty for a camera in Home Assistant, whose stills RelayStill gives.
+	Url      string `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	Username string `protobuf:"bytes,3,opt,name=username,proto3" json:"username,omitempty"`
+	// NAME/KEY under the secrets folder.
+	PasswordSecret string `protobuf:"bytes,4,opt,name=password_secret,json=passwordSecret,proto3" json:"password_secret,omitempty"`
+	// copy, software, nvenc or vaapi.
+	Encoding string `protobuf:"bytes,5,opt,name=encoding,proto3" json:"encoding,omitempty"`
+	// Absent when it does not record.
+	Limits *Limits `protobuf:"bytes,6,opt,name=limits,proto3" json:"limits,omitempty"`
+	// How long the stream may be silent.
+	Timeout       *durationpb.Duration `protobuf:"bytes,7,opt,name=timeout,proto3" json:"timeout,omitempty"`
+	Restarts      uint32               `protobuf:"varint,8,opt,name=restarts,proto3" json:"restarts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Source) Reset() {
+	*x = Source{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Source) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Source) ProtoMessage() {}
+
+func (x *Source) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Source.ProtoReflect.Descriptor instead.
+func (*Source) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Source) GetCamera() string {
+	if x != nil {
+		return x.Camera
+	}
+	return ""
+}
+
+func (x *Source) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Source) GetUsername() string {
+	if x != nil {
+		return x.Username
+	}
+	return ""
+}
+
+func (x *Source) GetPasswordSecret() string {
+	if x != nil {
+		return x.PasswordSecret
+	}
+	return ""
+}
+
+func (x *Source) GetEncoding() string {
+	if x != nil {
+		return x.Encoding
+	}
+	return ""
+}
+
+func (x *Source) GetLimits() *Limits {
+	if x != nil {
+		return x.Limits
+	}
+	return nil
+}
+
+func (x *Source) GetTimeout() *durationpb.Duration {
+	if x != nil {
+		return x.Timeout
+	}
+	return nil
+}
+
+func (x *Source) GetRestarts() uint32 {
+	if x != nil {
+		return x.Restarts
+	}
+	return 0
+}
+
+type Limits struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Window        *durationpb.Duration   `protobuf:"bytes,1,opt,name=window,proto3" json:"window,omitempty"`
+	Bytes         int64                  `protobuf:"varint,2,opt,name=bytes,proto3" json:"bytes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Limits) Reset() {
+	*x = Limits{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Limits) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Limits) ProtoMessage() {}
+
+func (x *Limits) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Limits.ProtoReflect.Descriptor instead.
+func (*Limits) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Limits) GetWindow() *durationpb.Duration {
+	if x != nil {
+		return x.Window
+	}
+	return nil
+}
+
+func (x *Limits) GetBytes() int64 {
+	if x != nil {
+		return x.Bytes
+	}
+	return 0
+}
+
+// Viewers says who may see a camera.
+type Viewers struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	AdultsOnly bool                   `protobuf:"varint,1,opt,name=adults_only,json=adultsOnly,proto3" json:"adults_only,omitempty"`
+	// These people may not.
+	Barred        []string `protobuf:"bytes,2,rep,name=barred,proto3" json:"barred,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Viewers) Reset() {
+	*x = Viewers{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Viewers) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Viewers) ProtoMessage() {}
+
+func (x *Viewers) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Viewers.ProtoReflect.Descriptor instead.
+func (*Viewers) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Viewers) GetAdultsOnly() bool {
+	if x != nil {
+		return x.AdultsOnly
+	}
+	return false
+}
+
+func (x *Viewers) GetBarred() []string {
+	if x != nil {
+		return x.Barred
+	}
+	return nil
+}
+
+type WatchSourcesRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchSourcesRequest) Reset() {
+	*x = WatchSourcesRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchSourcesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchSourcesRequest) ProtoMessage() {}
+
+func (x *WatchSourcesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchSourcesRequest.ProtoReflect.Descriptor instead.
+func (*WatchSourcesRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{10}
+}
+
+type WatchSourcesResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Sources []*Source              `protobuf:"bytes,1,rep,name=sources,proto3" json:"sources,omitempty"`
+	// By camera.
+	Viewers       map[string]*Viewers `protobuf:"bytes,2,rep,name=viewers,proto3" json:"viewers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchSourcesResponse) Reset() {
+	*x = WatchSourcesResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchSourcesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchSourcesResponse) ProtoMessage() {}
+
+func (x *WatchSourcesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchSourcesResponse.ProtoReflect.Descriptor instead.
+func (*WatchSourcesResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *WatchSourcesResponse) GetSources() []*Source {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+func (x *WatchSourcesResponse) GetViewers() map[string]*Viewers {
+	if x != nil {
+		return x.Viewers
+	}
+	return nil
+}
+
+type ReportStreamsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By camera.
+	Streams       map[string]*Health `protobuf:"bytes,1,rep,name=streams,proto3" json:"streams,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportStreamsRequest) Reset() {
+	*x = ReportStreamsRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportStreamsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportStreamsRequest) ProtoMessage() {}
+
+func (x *ReportStreamsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportStreamsRequest.ProtoReflect.Descriptor instead.
+func (*ReportStreamsRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ReportStreamsRequest) GetStreams() map[string]*Health {
+	if x != nil {
+		return x.Streams
+	}
+	return nil
+}
+
+type ReportStreamsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportStreamsResponse) Reset() {
+	*x = ReportStreamsResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportStreamsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportStreamsResponse) ProtoMessage() {}
+
+func (x *ReportStreamsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportStreamsResponse.ProtoReflect.Descriptor instead.
+func (*ReportStreamsResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{13}
+}
+
+type GetStillRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Camera        string                 `protobuf:"bytes,1,opt,name=camera,proto3" json:"camera,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStillRequest) Reset() {
+	*x = GetStillRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStillRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStillRequest) ProtoMessage() {}
+
+func (x *GetStillRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStillRequest.ProtoReflect.Descriptor instead.
+func (*GetStillRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *GetStillRequest) GetCamera() string {
+	if x != nil {
+		return x.Camera
+	}
+	return ""
+}
+
+type GetStillResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Still         *Still                 `protobuf:"bytes,1,opt,name=still,proto3" json:"still,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStillResponse) Reset() {
+	*x = GetStillResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStillResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStillResponse) ProtoMessage() {}
+
+func (x *GetStillResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStillResponse.ProtoReflect.Descriptor instead.
+func (*GetStillResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *GetStillResponse) GetStill() *Still {
+	if x != nil {
+		return x.Still
+	}
+	return nil
+}
+
+// Segment is a fragmented MP4 file that plays by itself, from time zero, with no sound.
+type Segment struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Span  *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	// With its codec, as MediaSource wants it.
+	MediaType     string `protobuf:"bytes,2,opt,name=media_type,json=mediaType,proto3" json:"media_type,omitempty"`
+	Video         []byte `protobuf:"bytes,3,opt,name=video,proto3" json:"video,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Segment) Reset() {
+	*x = Segment{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Segment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Segment) ProtoMessage() {}
+
+func (x *Segment) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Segment.ProtoReflect.Descriptor instead.
+func (*Segment) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Segment) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Segment) GetMediaType() string {
+	if x != nil {
+		return x.MediaType
+	}
+	return ""
+}
+
+func (x *Segment) GetVideo() []byte {
+	if x != nil {
+		return x.Video
+	}
+	return nil
+}
+
+type Span struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Start         *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	End           *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=end,proto3" json:"end,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Span) Reset() {
+	*x = Span{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Span) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Span) ProtoMessage() {}
+
+func (x *Span) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Span.ProtoReflect.Descriptor instead.
+func (*Span) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Span) GetStart() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Start
+	}
+	return nil
+}
+
+func (x *Span) GetEnd() *timestamppb.Timestamp {
+	if x != nil {
+		return x.End
+	}
+	return nil
+}
+
+type GetLiveSegmentRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Camera string                 `protobuf:"bytes,1,opt,name=camera,proto3" json:"camera,omitempty"`
+	// The first that ends after this time; the newest when absent.
+	After         *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=after,proto3" json:"after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLiveSegmentRequest) Reset() {
+	*x = GetLiveSegmentRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLiveSegmentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLiveSegmentRequest) ProtoMessage() {}
+
+func (x *GetLiveSegmentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLiveSegmentRequest.ProtoReflect.Descriptor instead.
+func (*GetLiveSegmentRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *GetLiveSegmentRequest) GetCamera() string {
+	if x != nil {
+		return x.Camera
+	}
+	return ""
+}
+
+func (x *GetLiveSegmentRequest) GetAfter() *timestamppb.Timestamp {
+	if x != nil {
+		return x.After
+	}
+	return nil
+}
+
+type GetLiveSegmentResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Absent when none came in time.
+	Segment       *Segment `protobuf:"bytes,1,opt,name=segment,proto3" json:"segment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLiveSegmentResponse) Reset() {
+	*x = GetLiveSegmentResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLiveSegmentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLiveSegmentResponse) ProtoMessage() {}
+
+func (x *GetLiveSegmentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLiveSegmentResponse.ProtoReflect.Descriptor instead.
+func (*GetLiveSegmentResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *GetLiveSegmentResponse) GetSegment() *Segment {
+	if x != nil {
+		return x.Segment
+	}
+	return nil
+}
+
+type GetTimelineRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Camera        string                 `protobuf:"bytes,1,opt,name=camera,proto3" json:"camera,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTimelineRequest) Reset() {
+	*x = GetTimelineRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTimelineRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTimelineRequest) ProtoMessage() {}
+
+func (x *GetTimelineRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTimelineRequest.ProtoReflect.Descriptor instead.
+func (*GetTimelineRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *GetTimelineRequest) GetCamera() string {
+	if x != nil {
+		return x.Camera
+	}
+	return ""
+}
+
+type GetTimelineResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Oldest first. Nothing was recorded between two.
+	Spans []*Span `protobuf:"bytes,1,rep,name=spans,proto3" json:"spans,omitempty"`
+	// The recorder's clock, which a browser's may differ from.
+	Now           *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=now,proto3" json:"now,omitempty"`
+	Bytes         int64                  `protobuf:"varint,3,opt,name=bytes,proto3" json:"bytes,omitempty"`
+	Limits        *Limits                `protobuf:"bytes,4,opt,name=limits,proto3" json:"limits,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTimelineResponse) Reset() {
+	*x = GetTimelineResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTimelineResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTimelineResponse) ProtoMessage() {}
+
+func (x *GetTimelineResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTimelineResponse.ProtoReflect.Descriptor instead.
+func (*GetTimelineResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *GetTimelineResponse) GetSpans() []*Span {
+	if x != nil {
+		return x.Spans
+	}
+	return nil
+}
+
+func (x *GetTimelineResponse) GetNow() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Now
+	}
+	return nil
+}
+
+func (x *GetTimelineResponse) GetBytes() int64 {
+	if x != nil {
+		return x.Bytes
+	}
+	return 0
+}
+
+func (x *GetTimelineResponse) GetLimits() *Limits {
+	if x != nil {
+		return x.Limits
+	}
+	return nil
+}
+
+type GetRecordedSegmentRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Camera string                 `protobuf:"bytes,1,opt,name=camera,proto3" json:"camera,omitempty"`
+	// The first that ends after this time.
+	After         *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=after,proto3" json:"after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetRecordedSegmentRequest) Reset() {
+	*x = GetRecordedSegmentRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetRecordedSegmentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetRecordedSegmentRequest) ProtoMessage() {}
+
+func (x *GetRecordedSegmentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetRecordedSegmentRequest.ProtoReflect.Descriptor instead.
+func (*GetRecordedSegmentRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *GetRecordedSegmentRequest) GetCamera() string {
+	if x != nil {
+		return x.Camera
+	}
+	return ""
+}
+
+func (x *GetRecordedSegmentRequest) GetAfter() *timestamppb.Timestamp {
+	if x != nil {
+		return x.After
+	}
+	return nil
+}
+
+type GetRecordedSegmentResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Absent when the recording ends before that.
+	Segment       *Segment `protobuf:"bytes,1,opt,name=segment,proto3" json:"segment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetRecordedSegmentResponse) Reset() {
+	*x = GetRecordedSegmentResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetRecordedSegmentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetRecordedSegmentResponse) ProtoMessage() {}
+
+func (x *GetRecordedSegmentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetRecordedSegmentResponse.ProtoReflect.Descriptor instead.
+func (*GetRecordedSegmentResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *GetRecordedSegmentResponse) GetSegment() *Segment {
+	if x != nil {
+		return x.Segment
+	}
+	return nil
+}
+
+type RetryStreamRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Camera        string                 `protobuf:"bytes,1,opt,name=camera,proto3" json:"camera,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RetryStreamRequest) Reset() {
+	*x = RetryStreamRequest{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RetryStreamRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RetryStreamRequest) ProtoMessage() {}
+
+func (x *RetryStreamRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RetryStreamRequest.ProtoReflect.Descriptor instead.
+func (*RetryStreamRequest) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *RetryStreamRequest) GetCamera() string {
+	if x != nil {
+		return x.Camera
+	}
+	return ""
+}
+
+type RetryStreamResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RetryStreamResponse) Reset() {
+	*x = RetryStreamResponse{}
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RetryStreamResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RetryStreamResponse) ProtoMessage() {}
+
+func (x *RetryStreamResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_camera_v1_camera_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RetryStreamResponse.ProtoReflect.Descriptor instead.
+func (*RetryStreamResponse) Descriptor() ([]byte, []int) {
+	return file_nova_camera_v1_camera_proto_rawDescGZIP(), []int{25}
+}
+
 var File_nova_camera_v1_camera_proto protoreflect.FileDescriptor
 
 const file_nova_camera_v1_camera_proto_rawDesc = "" +
 	"\n" +
-	"\x1bnova/camera/v1/camera.proto\x12\x0enova.camera.v1B7Z5nova.home.arpa/nova/api/proto/nova/camera/v1;camerav1b\x06proto3"
+	"\x1bnova/camera/v1/camera.proto\x12\x0enova.camera.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xba\x01\n" +
+	"\x06Camera\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
+	"\aaliases\x18\x03 \x03(\tR\aaliases\x12\x12\n" +
+	"\x04zone\x18\x04 \x01(\tR\x04zone\x12\x14\n" +
+	"\x05video\x18\x05 \x01(\bR\x05video\x12\x18\n" +
+	"\arecords\x18\x06 \x01(\bR\arecords\x12.\n" +
+	"\x06health\x18\a \x01(\v2\x16.nova.camera.v1.HealthR\x06health\"\xc9\x01\n" +
+	"\x06Health\x12+\n" +
+	"\x05state\x18\x01 \x01(\x0e2\x15.nova.camera.v1.StateR\x05state\x12\x18\n" +
+	"\aproblem\x18\x02 \x01(\tR\aproblem\x125\n" +
+	"\bretry_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\x12A\n" +
+	"\x0erecorded_since\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\rrecordedSince\"\x14\n" +
+	"\x12ListCamerasRequest\"G\n" +
+	"\x13ListCamerasResponse\x120\n" +
+	"\acameras\x18\x01 \x03(\v2\x16.nova.camera.v1.CameraR\acameras\"<\n" +
+	"\x05Still\x12\x14\n" +
+	"\x05image\x18\x01 \x01(\fR\x05image\x12\x1d\n" +
+	"\n" +
+	"media_type\x18\x02 \x01(\tR\tmediaType\"A\n" +
+	"\x11RelayStillRequest\x12\x16\n" +
+	"\x06camera\x18\x01 \x01(\tR\x06camera\x12\x14\n" +
+	"\x05small\x18\x02 \x01(\bR\x05small\"A\n" +
+	"\x12RelayStillResponse\x12+\n" +
+	"\x05still\x18\x01 \x01(\v2\x15.nova.camera.v1.StillR\x05still\"\x94\x02\n" +
+	"\x06Source\x12\x16\n" +
+	"\x06camera\x18\x01 \x01(\tR\x06camera\x12\x10\n" +
+	"\x03url\x18\x02 \x01(\tR\x03url\x12\x1a\n" +
+	"\busername\x18\x03 \x01(\tR\busername\x12'\n" +
+	"\x0fpassword_secret\x18\x04 \x01(\tR\x0epasswordSecret\x12\x1a\n" +
+	"\bencoding\x18\x05 \x01(\tR\bencoding\x12.\n" +
+	"\x06limits\x18\x06 \x01(\v2\x16.nova.camera.v1.LimitsR\x06limits\x123\n" +
+	"\atimeout\x18\a \x01(\v2\x19.google.protobuf.DurationR\atimeout\x12\x1a\n" +
+	"\brestarts\x18\b \x01(\rR\brestarts\"Q\n" +
+	"\x06Limits\x121\n" +
+	"\x06window\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\x06window\x12\x14\n" +
+	"\x05bytes\x18\x02 \x01(\x03R\x05bytes\"B\n" +
+	"\aViewers\x12\x1f\n" +
+	"\vadults_only\x18\x01 \x01(\bR\n" +
+	"adultsOnly\x12\x16\n" +
+	"\x06barred\x18\x02 \x03(\tR\x06barred\"\x15\n" +
+	"\x13WatchSourcesRequest\"\xea\x01\n" +
+	"\x14WatchSourcesResponse\x120\n" +
+	"\asources\x18\x01 \x03(\v2\x16.nova.camera.v1.SourceR\asources\x12K\n" +
+	"\aviewers\x18\x02 \x03(\v21.nova.camera.v1.WatchSourcesResponse.ViewersEntryR\aviewers\x1aS\n" +
+	"\fViewersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12-\n" +
+	"\x05value\x18\x02 \x01(\v2\x17.nova.camera.v1.ViewersR\x05value:\x028\x01\"\xb7\x01\n" +
+	"\x14ReportStreamsRequest\x12K\n" +
+	"\astreams\x18\x01 \x03(\v21.nova.camera.v1.ReportStreamsRequest.StreamsEntryR\astreams\x1aR\n" +
+	"\fStreamsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
+	"\x05value\x18\x02 \x01(\v2\x16.nova.camera.v1.HealthR\x05value:\x028\x01\"\x17\n" +
+	"\x15ReportStreamsResponse\")\n" +
+	"\x0fGetStillRequest\x12\x16\n" +
+	"\x06camera\x18\x01 \x01(\tR\x06camera\"?\n" +
+	"\x10GetStillResponse\x12+\n" +
+	"\x05still\x18\x01 \x01(\v2\x15.nova.camera.v1.StillR\x05still\"h\n" +
+	"\aSegment\x12(\n" +
+	"\x04span\x18\x01 \x01(\v2\x14.nova.camera.v1.SpanR\x04span\x12\x1d\n" +
+	"\n" +
+	"media_type\x18\x02 \x01(\tR\tmediaType\x12\x14\n" +
+	"\x05video\x18\x03 \x01(\fR\x05video\"f\n" +
+	"\x04Span\x120\n" +
+	"\x05start\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x05start\x12,\n" +
+	"\x03end\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x03end\"a\n" +
+	"\x15GetLiveSegmentRequest\x12\x16\n" +
+	"\x06camera\x18\x01 \x01(\tR\x06camera\x120\n" +
+	"\x05after\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x05after\"K\n" +
+	"\x16GetLiveSegmentResponse\x121\n" +
+	"\asegment\x18\x01 \x01(\v2\x17.nova.camera.v1.SegmentR\asegment\",\n" +
+	"\x12GetTimelineRequest\x12\x16\n" +
+	"\x06camera\x18\x01 \x01(\tR\x06camera\"\xb5\x01\n" +
+	"\x13GetTimelineResponse\x12*\n" +
+	"\x05spans\x18\x01 \x03(\v2\x14.nova.camera.v1.SpanR\x05spans\x12,\n" +
+	"\x03now\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12\x14\n" +
+	"\x05bytes\x18\x03 \x01(\x03R\x05bytes\x12.\n" +
+	"\x06limits\x18\x04 \x01(\v2\x16.nova.camera.v1.LimitsR\x06limits\"e\n" +
+	"\x19GetRecordedSegmentRequest\x12\x16\n" +
+	"\x06camera\x18\x01 \x01(\tR\x06camera\x120\n" +
+	"\x05after\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x05after\"O\n" +
+	"\x1aGetRecordedSegmentResponse\x121\n" +
+	"\asegment\x18\x01 \x01(\v2\x17.nova.camera.v1.SegmentR\asegment\",\n" +
+	"\x12RetryStreamRequest\x12\x16\n" +
+	"\x06camera\x18\x01 \x01(\tR\x06camera\"\x15\n" +
+	"\x13RetryStreamResponse*\x95\x01\n" +
+	"\x05State\x12\x15\n" +
+	"\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n" +
+	"\vSTATE_READY\x10\x01\x12\x13\n" +
+	"\x0fSTATE_RECORDING\x10\x02\x12\x14\n" +
+	"\x10STATE_CONNECTING\x10\x03\x12\x14\n" +
+	"\x10STATE_RESTARTING\x10\x04\x12\x11\n" +
+	"\rSTATE_GAVE_UP\x10\x05\x12\x10\n" +
+	"\fSTATE_FAILED\x10\x062\x83\x03\n" +
+	"\rCameraService\x12\\\n" +
+	"\vListCameras\x12\".nova.camera.v1.ListCamerasRequest\x1a#.nova.camera.v1.ListCamerasResponse\"\x04\xe8\xf0\x1b\x01\x12Y\n" +
+	"\n" +
+	"RelayStill\x12!.nova.camera.v1.RelayStillRequest\x1a\".nova.camera.v1.RelayStillResponse\"\x04\xe8\xf0\x1b\x01\x12[\n" +
+	"\fWatchSources\x12#.nova.camera.v1.WatchSourcesRequest\x1a$.nova.camera.v1.WatchSourcesResponse0\x01\x12\\\n" +
+	"\rReportStreams\x12$.nova.camera.v1.ReportStreamsRequest\x1a%.nova.camera.v1.ReportStreamsResponse2\xfb\x03\n" +
+	"\x0eFootageService\x12S\n" +
+	"\bGetStill\x12\x1f.nova.camera.v1.GetStillRequest\x1a .nova.camera.v1.GetStillResponse\"\x04\xe8\xf0\x1b\x01\x12e\n" +
+	"\x0eGetLiveSegment\x12%.nova.camera.v1.GetLiveSegmentRequest\x1a&.nova.camera.v1.GetLiveSegmentResponse\"\x04\xe8\xf0\x1b\x01\x12\\\n" +
+	"\vGetTimeline\x12\".nova.camera.v1.GetTimelineRequest\x1a#.nova.camera.v1.GetTimelineResponse\"\x04\xe8\xf0\x1b\x04\x12q\n" +
+	"\x12GetRecordedSegment\x12).nova.camera.v1.GetRecordedSegmentRequest\x1a*.nova.camera.v1.GetRecordedSegmentResponse\"\x04\xe8\xf0\x1b\x04\x12\\\n" +
+	"\vRetryStream\x12\".nova.camera.v1.RetryStreamRequest\x1a#.nova.camera.v1.RetryStreamResponse\"\x04\xe8\xf0\x1b\x05B7Z5nova.home.arpa/nova/api/proto/nova/camera/v1;camerav1b\x06proto3"
 
-var file_nova_camera_v1_camera_proto_goTypes = []any{}
+var (
+	file_nova_camera_v1_camera_proto_rawDescOnce sync.Once
+	file_nova_camera_v1_camera_proto_rawDescData []byte
+)
+
+func file_nova_camera_v1_camera_proto_rawDescGZIP() []byte {
+	file_nova_camera_v1_camera_proto_rawDescOnce.Do(func() {
+		file_nova_camera_v1_camera_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_nova_camera_v1_camera_proto_rawDesc), len(file_nova_camera_v1_camera_proto_rawDesc)))
+	})
+	return file_nova_camera_v1_camera_proto_rawDescData
+}
+
+var file_nova_camera_v1_camera_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_nova_camera_v1_camera_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_nova_camera_v1_camera_proto_goTypes = []any{
+	(State)(0),                         // 0: nova.camera.v1.State
+	(*Camera)(nil),                     // 1: nova.camera.v1.Camera
+	(*Health)(nil),                     // 2: nova.camera.v1.Health
+	(*ListCamerasRequest)(nil),         // 3: nova.camera.v1.ListCamerasRequest
+	(*ListCamerasResponse)(nil),        // 4: nova.camera.v1.ListCamerasResponse
+	(*Still)(nil),                      // 5: nova.camera.v1.Still
+	(*RelayStillRequest)(nil),          // 6: nova.camera.v1.RelayStillRequest
+	(*RelayStillResponse)(nil),         // 7: nova.camera.v1.RelayStillResponse
+	(*Source)(nil),                     // 8: nova.camera.v1.Source
+	(*Limits)(nil),                     // 9: nova.camera.v1.Limits
+	(*Viewers)(nil),                    // 10: nova.camera.v1.Viewers
+	(*WatchSourcesRequest)(nil),        // 11: nova.camera.v1.WatchSourcesRequest
+	(*WatchSourcesResponse)(nil),       // 12: nova.camera.v1.WatchSourcesResponse
+	(*ReportStreamsRequest)(nil),       // 13: nova.camera.v1.ReportStreamsRequest
+	(*ReportStreamsResponse)(nil),      // 14: nova.camera.v1.ReportStreamsResponse
+	(*GetStillRequest)(nil),            // 15: nova.camera.v1.GetStillRequest
+	(*GetStillResponse)(nil),           // 16: nova.camera.v1.GetStillResponse
+	(*Segment)(nil),                    // 17: nova.camera.v1.Segment
+	(*Span)(nil),                       // 18: nova.camera.v1.Span
+	(*GetLiveSegmentRequest)(nil),      // 19: nova.camera.v1.GetLiveSegmentRequest
+	(*GetLiveSegmentResponse)(nil),     // 20: nova.camera.v1.GetLiveSegmentResponse
+	(*GetTimelineRequest)(nil),         // 21: nova.camera.v1.GetTimelineRequest
+	(*GetTimelineResponse)(nil),        // 22: nova.camera.v1.GetTimelineResponse
+	(*GetRecordedSegmentRequest)(nil),  // 23: nova.camera.v1.GetRecordedSegmentRequest
+	(*GetRecordedSegmentResponse)(nil), // 24: nova.camera.v1.GetRecordedSegmentResponse
+	(*RetryStreamRequest)(nil),         // 25: nova.camera.v1.RetryStreamRequest
+	(*RetryStreamResponse)(nil),        // 26: nova.camera.v1.RetryStreamResponse
+	nil,                                // 27: nova.camera.v1.WatchSourcesResponse.ViewersEntry
+	nil,                                // 28: nova.camera.v1.ReportStreamsRequest.StreamsEntry
+	(*timestamppb.Timestamp)(nil),      // 29: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),        // 30: google.protobuf.Duration
+}
 var file_nova_camera_v1_camera_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	2,  // 0: nova.camera.v1.Camera.health:type_name -> nova.camera.v1.Health
+	0,  // 1: nova.camera.v1.Health.state:type_name -> nova.camera.v1.State
+	29, // 2: nova.camera.v1.Health.retry_at:type_name -> google.protobuf.Timestamp
+	29, // 3: nova.camera.v1.Health.recorded_since:type_name -> google.protobuf.Timestamp
+	1,  // 4: nova.camera.v1.ListCamerasResponse.cameras:type_name -> nova.camera.v1.Camera
+	5,  // 5: nova.camera.v1.RelayStillResponse.still:type_name -> nova.camera.v1.Still
+	9,  // 6: nova.camera.v1.Source.limits:type_name -> nova.camera.v1.Limits
+	30, // 7: nova.camera.v1.Source.timeout:type_name -> google.protobuf.Duration
+	30, // 8: nova.camera.v1.Limits.window:type_name -> google.protobuf.Duration
+	8,  // 9: nova.camera.v1.WatchSourcesResponse.sources:type_name -> nova.camera.v1.Source
+	27, // 10: nova.camera.v1.WatchSourcesResponse.viewers:type_name -> nova.camera.v1.WatchSourcesResponse.ViewersEntry
+	28, // 11: nova.camera.v1.ReportStreamsRequest.streams:type_name -> nova.camera.v1.ReportStreamsRequest.StreamsEntry
+	5,  // 12: nova.camera.v1.GetStillResponse.still:type_name -> nova.camera.v1.Still
+	18, // 13: nova.camera.v1.Segment.span:type_name -> nova.camera.v1.Span
+	29, // 14: nova.camera.v1.Span.start:type_name -> google.protobuf.Timestamp
+	29, // 15: nova.camera.v1.Span.end:type_name -> google.protobuf.Timestamp
+	29, // 16: nova.camera.v1.GetLiveSegmentRequest.after:type_name -> google.protobuf.Timestamp
+	17, // 17: nova.camera.v1.GetLiveSegmentResponse.segment:type_name -> nova.camera.v1.Segment
+	18, // 18: nova.camera.v1.GetTimelineResponse.spans:type_name -> nova.camera.v1.Span
+	29, // 19: nova.camera.v1.GetTimelineResponse.now:type_name -> google.protobuf.Timestamp
+	9,  // 20: nova.camera.v1.GetTimelineResponse.limits:type_name -> nova.camera.v1.Limits
+	29, // 21: nova.camera.v1.GetRecordedSegmentRequest.after:type_name -> google.protobuf.Timestamp
+	17, // 22: nova.camera.v1.GetRecordedSegmentResponse.segment:type_name -> nova.camera.v1.Segment
+	10, // 23: nova.camera.v1.WatchSourcesResponse.ViewersEntry.value:type_name -> nova.camera.v1.Viewers
+	2,  // 24: nova.camera.v1.ReportStreamsRequest.StreamsEntry.value:type_name -> nova.camera.v1.Health
+	3,  // 25: nova.camera.v1.CameraService.ListCameras:input_type -> nova.camera.v1.ListCamerasRequest
+	6,  // 26: nova.camera.v1.CameraService.RelayStill:input_type -> nova.camera.v1.RelayStillRequest
+	11, // 27: nova.camera.v1.CameraService.WatchSources:input_type -> nova.camera.v1.WatchSourcesRequest
+	13, // 28: nova.camera.v1.CameraService.ReportStreams:input_type -> nova.camera.v1.ReportStreamsRequest
+	15, // 29: nova.camera.v1.FootageService.GetStill:input_type -> nova.camera.v1.GetStillRequest
+	19, // 30: nova.camera.v1.FootageService.GetLiveSegment:input_type -> nova.camera.v1.GetLiveSegmentRequest
+	21, // 31: nova.camera.v1.FootageService.GetTimeline:input_type -> nova.camera.v1.GetTimelineRequest
+	23, // 32: nova.camera.v1.FootageService.GetRecordedSegment:input_type -> nova.camera.v1.GetRecordedSegmentRequest
+	25, // 33: nova.camera.v1.FootageService.RetryStream:input_type -> nova.camera.v1.RetryStreamRequest
+	4,  // 34: nova.camera.v1.CameraService.ListCameras:output_type -> nova.camera.v1.ListCamerasResponse
+	7,  // 35: nova.camera.v1.CameraService.RelayStill:output_type -> nova.camera.v1.RelayStillResponse
+	12, // 36: nova.camera.v1.CameraService.WatchSources:output_type -> nova.camera.v1.WatchSourcesResponse
+	14, // 37: nova.camera.v1.CameraService.ReportStreams:output_type -> nova.camera.v1.ReportStreamsResponse
+	16, // 38: nova.camera.v1.FootageService.GetStill:output_type -> nova.camera.v1.GetStillResponse
+	20, // 39: nova.camera.v1.FootageService.GetLiveSegment:output_type -> nova.camera.v1.GetLiveSegmentResponse
+	22, // 40: nova.camera.v1.FootageService.GetTimeline:output_type -> nova.camera.v1.GetTimelineResponse
+	24, // 41: nova.camera.v1.FootageService.GetRecordedSegment:output_type -> nova.camera.v1.GetRecordedSegmentResponse
+	26, // 42: nova.camera.v1.FootageService.RetryStream:output_type -> nova.camera.v1.RetryStreamResponse
+	34, // [34:43] is the sub-list for method output_type
+	25, // [25:34] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_nova_camera_v1_camera_proto_init() }
@@ -45,13 +1679,15 @@ func file_nova_camera_v1_camera_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_camera_v1_camera_proto_rawDesc), len(file_nova_camera_v1_camera_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   0,
+			NumEnums:      1,
+			NumMessages:   28,
 			NumExtensions: 0,
-			NumServices:   0,
+			NumServices:   2,
 		},
 		GoTypes:           file_nova_camera_v1_camera_proto_goTypes,
 		DependencyIndexes: file_nova_camera_v1_camera_proto_depIdxs,
+		EnumInfos:         file_nova_camera_v1_camera_proto_enumTypes,
+		MessageInfos:      file_nova_camera_v1_camera_proto_msgTypes,
 	}.Build()
 	File_nova_camera_v1_camera_proto = out.File
 	file_nova_camera_v1_camera_proto_goTypes = nil
