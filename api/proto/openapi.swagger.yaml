@@ -26,6 +26,11 @@ tags:
     description: |-
       FootageService is the camera workload's. Asking for a still or a live segment keeps open, for a
       while, a stream that is not recorded.
+  - name: ClimateService
+    description: |-
+      ClimateService tells how each zone's temperature is being held. Each such zone also has a
+      thermostat in the house, "thermostat.ZONE", of kind climate: its power, mode and
+      target_temperature are set through the gate. Every refusal's status message is a speakable clause.
   - name: EngineService
     description: |-
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
@@ -339,6 +344,87 @@ paths:
           type: string
       tags:
         - FootageService
+  /api/v1/climate:
+    get:
+      summary: ListThermostats returns every zone that has opted in, by name.
+      operationId: ClimateService_ListThermostats
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListThermostatsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - ClimateService
+  /api/v1/climate/off-timer:
+    post:
+      summary: |-
+        SetOffTimer has the thermostat and all its equipment switched off later, in place of any timer
+        that the zone had.
+      operationId: ClimateService_SetOffTimer
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1SetOffTimerResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1SetOffTimerRequest'
+      tags:
+        - ClimateService
+  /api/v1/climate/off-timer/cancel:
+    post:
+      summary: CancelOffTimer removes a zone's off-timer.
+      operationId: ClimateService_CancelOffTimer
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CancelOffTimerResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CancelOffTimerRequest'
+      tags:
+        - ClimateService
+  /api/v1/climate/resume:
+    post:
+      summary: ResumeControl ends a suspension now. It fails with NotFound for a zone
+        with no thermostat.
+      operationId: ClimateService_ResumeControl
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ResumeControlResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ResumeControlRequest'
+      tags:
+        - ClimateService
   /api/v1/doubts:
     get:
       summary: ListDoubts returns the switches, scripts and buttons that nobody has
@@ -1218,6 +1304,31 @@ definitions:
        - STATE_RESTARTING: The stream failed, and the watchdog is restarting it.
        - STATE_GAVE_UP: The watchdog has used up its restarts, and rests until retry_at.
        - STATE_FAILED: Something that it needs is missing, or it cannot record.
+  novaClimateV1State:
+    type: string
+    enum:
+      - STATE_UNSPECIFIED
+      - STATE_OFF
+      - STATE_IDLE
+      - STATE_HEATING
+      - STATE_COOLING
+      - STATE_STARTING_TO_HEAT
+      - STATE_STARTING_TO_COOL
+      - STATE_WAITING_TO_HEAT
+      - STATE_WAITING_TO_COOL
+      - STATE_SUSPENDED
+      - STATE_UNABLE
+      - STATE_STOPPING
+    default: STATE_UNSPECIFIED
+    description: |-
+      State is what the planner does. It says heating or cooling only once equipment reports so.
+
+       - STATE_IDLE: Nothing needs to run.
+       - STATE_STARTING_TO_HEAT: Equipment has been asked to run, and has not yet reported that it does.
+       - STATE_WAITING_TO_HEAT: A guard holds the request, which is served when the guard lifts.
+       - STATE_SUSPENDED: Someone has set the equipment themselves, and Nova leaves it alone.
+       - STATE_UNABLE: There is no reading, or no equipment that answers.
+       - STATE_STOPPING: Equipment has been asked to stop, and has not yet reported that it has.
   novaEngineV1Setting:
     type: object
     properties:
@@ -1683,6 +1794,19 @@ definitions:
         type: string
   v1CancelDueResponse:
     type: object
+  v1CancelOffTimerRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+  v1CancelOffTimerResponse:
+    type: object
+    properties:
+      thermostat:
+        $ref: '#/definitions/v1Thermostat'
+      cancelled:
+        type: boolean
+        description: False when there was none.
   v1CancelRunsRequest:
     type: object
     properties:
@@ -2177,6 +2301,26 @@ definitions:
         $ref: '#/definitions/v1Turn'
         description: With its timeline, and its words for as long as they are kept.
     description: Entry is one request, one turn, or one change that was seen to happen.
+  v1Equipment:
+    type: object
+    properties:
+      device:
+        type: string
+      name:
+        type: string
+      compressor:
+        type: boolean
+      available:
+        type: boolean
+      mode:
+        type: string
+        description: '"off", "heat", "cool", or another of its modes. Empty when unknown.'
+      asked:
+        type: string
+        description: The mode that Nova has asked for and it has not yet reported.
+          Mostly empty.
+    description: Equipment is an air conditioner or a heater, as it last reported
+      itself.
   v1ExecuteRequest:
     type: object
     properties:
@@ -2733,6 +2877,14 @@ definitions:
         additionalProperties:
           type: object
         description: The OpenAPI schema of each kind's spec, by kind.
+  v1ListThermostatsResponse:
+    type: object
+    properties:
+      thermostats:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Thermostat'
   v1Look:
     type: object
     properties:
@@ -2939,6 +3091,18 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1FieldChange'
+  v1ResumeControlRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+  v1ResumeControlResponse:
+    type: object
+    properties:
+      thermostat:
+        $ref: '#/definitions/v1Thermostat'
+      wasSuspended:
+        type: boolean
   v1RetryStreamRequest:
     type: object
     properties:
@@ -3274,6 +3438,22 @@ definitions:
       hasPassword:
         type: boolean
     description: Session is one signed-in browser, wall panel or token.
+  v1SetOffTimerRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: A repeat of a zone's last request changes nothing. May be empty.
+      zone:
+        type: string
+      delay:
+        type: string
+        description: From one second to 24 hours.
+  v1SetOffTimerResponse:
+    type: object
+    properties:
+      thermostat:
+        $ref: '#/definitions/v1Thermostat'
   v1SetPasswordRequest:
     type: object
     properties:
@@ -3476,6 +3656,61 @@ definitions:
         type: boolean
         description: Something in it is open or unlocked, or an alarm sounds.
     description: Summary is what someone passing by would want to know of a zone.
+  v1Thermostat:
+    type: object
+    properties:
+      zone:
+        type: string
+      zoneName:
+        type: string
+      device:
+        type: string
+        description: Its id in the house.
+      unit:
+        type: string
+        description: '"°C" or "°F".'
+      temperature:
+        type: number
+        format: double
+        description: Absent when there is no reading that can be trusted.
+      sensorName:
+        type: string
+        description: What the device that gave the reading is called.
+      thermistor:
+        type: boolean
+        description: The reading is a unit's own, which is warmed and cooled by the
+          unit.
+      target:
+        type: number
+        format: double
+      "on":
+        type: boolean
+      mode:
+        type: string
+        description: '"heat", "cool" or "auto". It is kept while the thermostat is
+          off.'
+      state:
+        $ref: '#/definitions/novaClimateV1State'
+      until:
+        type: string
+        format: date-time
+        description: When a wait or a suspension ends. Absent when that is not known.
+      reason:
+        type: string
+        description: |-
+          A speakable clause that says why, with no time in it: "the compressor is resting". Empty when
+          the state says all.
+      offAt:
+        type: string
+        format: date-time
+        description: When the off-timer fires. Absent when there is none.
+      equipment:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Equipment'
+    description: Thermostat is one zone's climate. Temperatures are in the household's
+      unit.
   v1Tokens:
     type: object
     properties:

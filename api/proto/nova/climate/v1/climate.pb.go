@@ -9,7 +9,11 @@ package climatev1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
+	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -20,19 +24,857 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// State is what the planner does. It says heating or cooling only once equipment reports so.
+type State int32
+
+const (
+	State_STATE_UNSPECIFIED State = 0
+	State_STATE_OFF         State = 1
+	// Nothing needs to run.
+	State_STATE_IDLE    State = 2
+	State_STATE_HEATING State = 3
+	State_STATE_COOLING State = 4
+	// Equipment has been asked to run, and has not yet reported that it does.
+	State_STATE_STARTING_TO_HEAT State = 5
+	State_STATE_STARTING_TO_COOL State = 6
+	// A guard holds the request, which is served when the guard lifts.
+	State_STATE_WAITING_TO_HEAT State = 7
+	State_STATE_WAITING_TO_COOL State = 8
+	// Someone has set the equipment themselves, and Nova leaves it alone.
+	State_STATE_SUSPENDED State = 9
+	// There is no reading, or no equipment that answers.
+	State_STATE_UNABLE State = 10
+	// Equipment has been asked to stop, and has not yet reported that it has.
+	State_STATE_STOPPING State = 11
+)
+
+// Enum value maps for State.
+var (
+	State_name = map[int32]string{
+		0:  "STATE_UNSPECIFIED",
+		1:  "STATE_OFF",
+		2:  "STATE_IDLE",
+		3:  "STATE_HEATING",
+		4:  "STATE_COOLING",
+		5:  "STATE_STARTING_TO_HEAT",
+		6:  "STATE_STARTING_TO_COOL",
+		7:  "STATE_WAITING_TO_HEAT",
+		8:  "STATE_WAITING_TO_COOL",
+		9:  "STATE_SUSPENDED",
+		10: "STATE_UNABLE",
+		11: "STATE_STOPPING",
+	}
+	State_value = map[string]int32{
+		"STATE_UNSPECIFIED":      0,
+		"STATE_OFF":              1,
+		"STATE_IDLE":             2,
+		"STATE_HEATING":          3,
+		"STATE_COOLING":          4,
+		"STATE_STARTING_TO_HEAT": 5,
+		"STATE_STARTING_TO_COOL": 6,
+		"STATE_WAITING_TO_HEAT":  7,
+		"STATE_WAITING_TO_COOL":  8,
+		"STATE_SUSPENDED":        9,
+		"STATE_UNABLE":           10,
+		"STATE_STOPPING":         11,
+	}
+)
+
+func (x State) Enum() *State {
+	p := new(State)
+	*p = x
+	return p
+}
+
+func (x State) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (State) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_climate_v1_climate_proto_enumTypes[0].Descriptor()
+}
+
+func (State) Type() protoreflect.EnumType {
+	return &file_nova_climate_v1_climate_proto_enumTypes[0]
+}
+
+func (x State) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use State.Descriptor instead.
+func (State) EnumDescriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{0}
+}
+
+// Thermostat is one zone's climate. Temperatures are in the household's unit.
+type Thermostat struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Zone     string                 `protobuf:"bytes,1,opt,name=zone,proto3" json:"zone,omitempty"`
+	ZoneName string                 `protobuf:"bytes,2,opt,name=zone_name,json=zoneName,proto3" json:"zone_name,omitempty"`
+	// Its id in the house.
+	Device string `protobuf:"bytes,3,opt,name=device,proto3" json:"device,omitempty"`
+	// "°C" or "°F".
+	Unit string `protobuf:"bytes,4,opt,name=unit,proto3" json:"unit,omitempty"`
+	// Absent when there is no reading that can be trusted.
+	Temperature *float64 `protobuf:"fixed64,5,opt,name=temperature,proto3,oneof" json:"temperature,omitempty"`
+	// What the device that gave the reading is called.
+	SensorName string `protobuf:"bytes,6,opt,name=sensor_name,json=sensorName,proto3" json:"sensor_name,omitempty"`
+	// The reading is a unit's own, which is warmed and cooled by the unit.
+	Thermistor bool    `protobuf:"varint,7,opt,name=thermistor,proto3" json:"thermistor,omitempty"`
+	Target     float64 `protobuf:"fixed64,8,opt,name=target,proto3" json:"target,omitempty"`
+	On         bool    `protobuf:"varint,9,opt,name=on,proto3" json:"on,omitempty"`
+	// "heat", "cool" or "auto". It is kept while the thermostat is off.
+	Mode  string `protobuf:"bytes,10,opt,name=mode,proto3" json:"mode,omitempty"`
+	State State  `protobuf:"varint,11,opt,name=state,proto3,enum=nova.climate.v1.State" json:"state,omitempty"`
+	// When a wait or a suspension ends. Absent when that is not known.
+	Until *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=until,proto3" json:"until,omitempty"`
+	// A speakable clause that says why, with no time in it: "the compressor is resting". Empty when
+	// the state says all.
+	Reason string `protobuf:"bytes,13,opt,name=reason,proto3" json:"reason,omitempty"`
+	// When the off-timer fires. Absent when there is none.
+	OffAt         *timestamppb.Timestamp `protobuf:"bytes,14,opt,name=off_at,json=offAt,proto3" json:"off_at,omitempty"`
+	Equipment     []*Equipment           `protobuf:"bytes,15,rep,name=equipment,proto3" json:"equipment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Thermostat) Reset() {
+	*x = Thermostat{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Thermostat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Thermostat) ProtoMessage() {}
+
+func (x *Thermostat) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Thermostat.ProtoReflect.Descriptor instead.
+func (*Thermostat) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Thermostat) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *Thermostat) GetZoneName() string {
+	if x != nil {
+		return x.ZoneName
+	}
+	return ""
+}
+
+func (x *Thermostat) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+func (x *Thermostat) GetUnit() string {
+	if x != nil {
+		return x.Unit
+	}
+	return ""
+}
+
+func (x *Thermostat) GetTemperature() float64 {
+	if x != nil && x.Temperature != nil {
+		return *x.Temperature
+	}
+	return 0
+}
+
+func (x *Thermostat) GetSensorName() string {
+	if x != nil {
+		return x.SensorName
+	}
+	return ""
+}
+
+func (x *Thermostat) GetThermistor() bool {
+	if x != nil {
+		return x.Thermistor
+	}
+	return false
+}
+
+func (x *Thermostat) GetTarget() float64 {
+	if x != nil {
+		return x.Target
+	}
+	return 0
+}
+
+func (x *Thermostat) GetOn() bool {
+	if x != nil {
+		return x.On
+	}
+	return false
+}
+
+func (x *Thermostat) GetMode() string {
+	if x != nil {
+		return x.Mode
+	}
+	return ""
+}
+
+func (x *Thermostat) GetState() State {
+	if x != nil {
+		return x.State
+	}
+	return State_STATE_UNSPECIFIED
+}
+
+func (x *Thermostat) GetUntil() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Until
+	}
+	return nil
+}
+
+func (x *Thermostat) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Thermostat) GetOffAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.OffAt
+	}
+	return nil
+}
+
+func (x *Thermostat) GetEquipment() []*Equipment {
+	if x != nil {
+		return x.Equipment
+	}
+	return nil
+}
+
+// Equipment is an air conditioner or a heater, as it last reported itself.
+type Equipment struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Device     string                 `protobuf:"bytes,1,opt,name=device,proto3" json:"device,omitempty"`
+	Name       string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Compressor bool                   `protobuf:"varint,3,opt,name=compressor,proto3" json:"compressor,omitempty"`
+	Available  bool                   `protobuf:"varint,4,opt,name=available,proto3" json:"available,omitempty"`
+	// "off", "heat", "cool", or another of its modes. Empty when unknown.
+	Mode string `protobuf:"bytes,5,opt,name=mode,proto3" json:"mode,omitempty"`
+	// The mode that Nova has asked for and it has not yet reported. Mostly empty.
+	Asked         string `protobuf:"bytes,6,opt,name=asked,proto3" json:"asked,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Equipment) Reset() {
+	*x = Equipment{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Equipment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Equipment) ProtoMessage() {}
+
+func (x *Equipment) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Equipment.ProtoReflect.Descriptor instead.
+func (*Equipment) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Equipment) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+func (x *Equipment) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Equipment) GetCompressor() bool {
+	if x != nil {
+		return x.Compressor
+	}
+	return false
+}
+
+func (x *Equipment) GetAvailable() bool {
+	if x != nil {
+		return x.Available
+	}
+	return false
+}
+
+func (x *Equipment) GetMode() string {
+	if x != nil {
+		return x.Mode
+	}
+	return ""
+}
+
+func (x *Equipment) GetAsked() string {
+	if x != nil {
+		return x.Asked
+	}
+	return ""
+}
+
+type ListThermostatsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListThermostatsRequest) Reset() {
+	*x = ListThermostatsRequest{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListThermostatsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListThermostatsRequest) ProtoMessage() {}
+
+func (x *ListThermostatsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListThermostatsRequest.ProtoReflect.Descriptor instead.
+func (*ListThermostatsRequest) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{2}
+}
+
+type ListThermostatsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Thermostats   []*Thermostat          `protobuf:"bytes,1,rep,name=thermostats,proto3" json:"thermostats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListThermostatsResponse) Reset() {
+	*x = ListThermostatsResponse{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListThermostatsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListThermostatsResponse) ProtoMessage() {}
+
+func (x *ListThermostatsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListThermostatsResponse.ProtoReflect.Descriptor instead.
+func (*ListThermostatsResponse) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListThermostatsResponse) GetThermostats() []*Thermostat {
+	if x != nil {
+		return x.Thermostats
+	}
+	return nil
+}
+
+type ResumeControlRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Zone          string                 `protobuf:"bytes,1,opt,name=zone,proto3" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResumeControlRequest) Reset() {
+	*x = ResumeControlRequest{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResumeControlRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResumeControlRequest) ProtoMessage() {}
+
+func (x *ResumeControlRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResumeControlRequest.ProtoReflect.Descriptor instead.
+func (*ResumeControlRequest) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ResumeControlRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+type ResumeControlResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Thermostat    *Thermostat            `protobuf:"bytes,1,opt,name=thermostat,proto3" json:"thermostat,omitempty"`
+	WasSuspended  bool                   `protobuf:"varint,2,opt,name=was_suspended,json=wasSuspended,proto3" json:"was_suspended,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResumeControlResponse) Reset() {
+	*x = ResumeControlResponse{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResumeControlResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResumeControlResponse) ProtoMessage() {}
+
+func (x *ResumeControlResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResumeControlResponse.ProtoReflect.Descriptor instead.
+func (*ResumeControlResponse) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ResumeControlResponse) GetThermostat() *Thermostat {
+	if x != nil {
+		return x.Thermostat
+	}
+	return nil
+}
+
+func (x *ResumeControlResponse) GetWasSuspended() bool {
+	if x != nil {
+		return x.WasSuspended
+	}
+	return false
+}
+
+type SetOffTimerRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A repeat of a zone's last request changes nothing. May be empty.
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	Zone      string `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	// From one second to 24 hours.
+	Delay         *durationpb.Duration `protobuf:"bytes,3,opt,name=delay,proto3" json:"delay,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetOffTimerRequest) Reset() {
+	*x = SetOffTimerRequest{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetOffTimerRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetOffTimerRequest) ProtoMessage() {}
+
+func (x *SetOffTimerRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetOffTimerRequest.ProtoReflect.Descriptor instead.
+func (*SetOffTimerRequest) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *SetOffTimerRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *SetOffTimerRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *SetOffTimerRequest) GetDelay() *durationpb.Duration {
+	if x != nil {
+		return x.Delay
+	}
+	return nil
+}
+
+type SetOffTimerResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Thermostat    *Thermostat            `protobuf:"bytes,1,opt,name=thermostat,proto3" json:"thermostat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetOffTimerResponse) Reset() {
+	*x = SetOffTimerResponse{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetOffTimerResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetOffTimerResponse) ProtoMessage() {}
+
+func (x *SetOffTimerResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetOffTimerResponse.ProtoReflect.Descriptor instead.
+func (*SetOffTimerResponse) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *SetOffTimerResponse) GetThermostat() *Thermostat {
+	if x != nil {
+		return x.Thermostat
+	}
+	return nil
+}
+
+type CancelOffTimerRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Zone          string                 `protobuf:"bytes,1,opt,name=zone,proto3" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CancelOffTimerRequest) Reset() {
+	*x = CancelOffTimerRequest{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CancelOffTimerRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CancelOffTimerRequest) ProtoMessage() {}
+
+func (x *CancelOffTimerRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CancelOffTimerRequest.ProtoReflect.Descriptor instead.
+func (*CancelOffTimerRequest) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *CancelOffTimerRequest) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+type CancelOffTimerResponse struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Thermostat *Thermostat            `protobuf:"bytes,1,opt,name=thermostat,proto3" json:"thermostat,omitempty"`
+	// False when there was none.
+	Cancelled     bool `protobuf:"varint,2,opt,name=cancelled,proto3" json:"cancelled,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CancelOffTimerResponse) Reset() {
+	*x = CancelOffTimerResponse{}
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CancelOffTimerResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CancelOffTimerResponse) ProtoMessage() {}
+
+func (x *CancelOffTimerResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_climate_v1_climate_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CancelOffTimerResponse.ProtoReflect.Descriptor instead.
+func (*CancelOffTimerResponse) Descriptor() ([]byte, []int) {
+	return file_nova_climate_v1_climate_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *CancelOffTimerResponse) GetThermostat() *Thermostat {
+	if x != nil {
+		return x.Thermostat
+	}
+	return nil
+}
+
+func (x *CancelOffTimerResponse) GetCancelled() bool {
+	if x != nil {
+		return x.Cancelled
+	}
+	return false
+}
+
 var File_nova_climate_v1_climate_proto protoreflect.FileDescriptor
 
 const file_nova_climate_v1_climate_proto_rawDesc = "" +
 	"\n" +
-	"\x1dnova/climate/v1/climate.proto\x12\x0fnova.climate.v1B9Z7nova.home.arpa/nova/api/proto/nova/climate/v1;climatev1b\x06proto3"
+	"\x1dnova/climate/v1/climate.proto\x12\x0fnova.climate.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\x82\x04\n" +
+	"\n" +
+	"Thermostat\x12\x12\n" +
+	"\x04zone\x18\x01 \x01(\tR\x04zone\x12\x1b\n" +
+	"\tzone_name\x18\x02 \x01(\tR\bzoneName\x12\x16\n" +
+	"\x06device\x18\x03 \x01(\tR\x06device\x12\x12\n" +
+	"\x04unit\x18\x04 \x01(\tR\x04unit\x12%\n" +
+	"\vtemperature\x18\x05 \x01(\x01H\x00R\vtemperature\x88\x01\x01\x12\x1f\n" +
+	"\vsensor_name\x18\x06 \x01(\tR\n" +
+	"sensorName\x12\x1e\n" +
+	"\n" +
+	"thermistor\x18\a \x01(\bR\n" +
+	"thermistor\x12\x16\n" +
+	"\x06target\x18\b \x01(\x01R\x06target\x12\x0e\n" +
+	"\x02on\x18\t \x01(\bR\x02on\x12\x12\n" +
+	"\x04mode\x18\n" +
+	" \x01(\tR\x04mode\x12,\n" +
+	"\x05state\x18\v \x01(\x0e2\x16.nova.climate.v1.StateR\x05state\x120\n" +
+	"\x05until\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12\x16\n" +
+	"\x06reason\x18\r \x01(\tR\x06reason\x121\n" +
+	"\x06off_at\x18\x0e \x01(\v2\x1a.google.protobuf.TimestampR\x05offAt\x128\n" +
+	"\tequipment\x18\x0f \x03(\v2\x1a.nova.climate.v1.EquipmentR\tequipmentB\x0e\n" +
+	"\f_temperature\"\x9f\x01\n" +
+	"\tEquipment\x12\x16\n" +
+	"\x06device\x18\x01 \x01(\tR\x06device\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1e\n" +
+	"\n" +
+	"compressor\x18\x03 \x01(\bR\n" +
+	"compressor\x12\x1c\n" +
+	"\tavailable\x18\x04 \x01(\bR\tavailable\x12\x12\n" +
+	"\x04mode\x18\x05 \x01(\tR\x04mode\x12\x14\n" +
+	"\x05asked\x18\x06 \x01(\tR\x05asked\"\x18\n" +
+	"\x16ListThermostatsRequest\"X\n" +
+	"\x17ListThermostatsResponse\x12=\n" +
+	"\vthermostats\x18\x01 \x03(\v2\x1b.nova.climate.v1.ThermostatR\vthermostats\"*\n" +
+	"\x14ResumeControlRequest\x12\x12\n" +
+	"\x04zone\x18\x01 \x01(\tR\x04zone\"y\n" +
+	"\x15ResumeControlResponse\x12;\n" +
+	"\n" +
+	"thermostat\x18\x01 \x01(\v2\x1b.nova.climate.v1.ThermostatR\n" +
+	"thermostat\x12#\n" +
+	"\rwas_suspended\x18\x02 \x01(\bR\fwasSuspended\"x\n" +
+	"\x12SetOffTimerRequest\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\tR\trequestId\x12\x12\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x12/\n" +
+	"\x05delay\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\x05delay\"R\n" +
+	"\x13SetOffTimerResponse\x12;\n" +
+	"\n" +
+	"thermostat\x18\x01 \x01(\v2\x1b.nova.climate.v1.ThermostatR\n" +
+	"thermostat\"+\n" +
+	"\x15CancelOffTimerRequest\x12\x12\n" +
+	"\x04zone\x18\x01 \x01(\tR\x04zone\"s\n" +
+	"\x16CancelOffTimerResponse\x12;\n" +
+	"\n" +
+	"thermostat\x18\x01 \x01(\v2\x1b.nova.climate.v1.ThermostatR\n" +
+	"thermostat\x12\x1c\n" +
+	"\tcancelled\x18\x02 \x01(\bR\tcancelled*\x8c\x02\n" +
+	"\x05State\x12\x15\n" +
+	"\x11STATE_UNSPECIFIED\x10\x00\x12\r\n" +
+	"\tSTATE_OFF\x10\x01\x12\x0e\n" +
+	"\n" +
+	"STATE_IDLE\x10\x02\x12\x11\n" +
+	"\rSTATE_HEATING\x10\x03\x12\x11\n" +
+	"\rSTATE_COOLING\x10\x04\x12\x1a\n" +
+	"\x16STATE_STARTING_TO_HEAT\x10\x05\x12\x1a\n" +
+	"\x16STATE_STARTING_TO_COOL\x10\x06\x12\x19\n" +
+	"\x15STATE_WAITING_TO_HEAT\x10\a\x12\x19\n" +
+	"\x15STATE_WAITING_TO_COOL\x10\b\x12\x13\n" +
+	"\x0fSTATE_SUSPENDED\x10\t\x12\x10\n" +
+	"\fSTATE_UNABLE\x10\n" +
+	"\x12\x12\n" +
+	"\x0eSTATE_STOPPING\x10\v2\xab\x03\n" +
+	"\x0eClimateService\x12j\n" +
+	"\x0fListThermostats\x12'.nova.climate.v1.ListThermostatsRequest\x1a(.nova.climate.v1.ListThermostatsResponse\"\x04\xe8\xf0\x1b\x01\x12d\n" +
+	"\rResumeControl\x12%.nova.climate.v1.ResumeControlRequest\x1a&.nova.climate.v1.ResumeControlResponse\"\x04\xe8\xf0\x1b\x02\x12^\n" +
+	"\vSetOffTimer\x12#.nova.climate.v1.SetOffTimerRequest\x1a$.nova.climate.v1.SetOffTimerResponse\"\x04\xe8\xf0\x1b\x02\x12g\n" +
+	"\x0eCancelOffTimer\x12&.nova.climate.v1.CancelOffTimerRequest\x1a'.nova.climate.v1.CancelOffTimerResponse\"\x04\xe8\xf0\x1b\x02B9Z7nova.home.arpa/nova/api/proto/nova/climate/v1;climatev1b\x06proto3"
 
-var file_nova_climate_v1_climate_proto_goTypes = []any{}
+var (
+	file_nova_climate_v1_climate_proto_rawDescOnce sync.Once
+	file_nova_climate_v1_climate_proto_rawDescData []byte
+)
+
+func file_nova_climate_v1_climate_proto_rawDescGZIP() []byte {
+	file_nova_climate_v1_climate_proto_rawDescOnce.Do(func() {
+		file_nova_climate_v1_climate_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_nova_climate_v1_climate_proto_rawDesc), len(file_nova_climate_v1_climate_proto_rawDesc)))
+	})
+	return file_nova_climate_v1_climate_proto_rawDescData
+}
+
+var file_nova_climate_v1_climate_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_nova_climate_v1_climate_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_nova_climate_v1_climate_proto_goTypes = []any{
+	(State)(0),                      // 0: nova.climate.v1.State
+	(*Thermostat)(nil),              // 1: nova.climate.v1.Thermostat
+	(*Equipment)(nil),               // 2: nova.climate.v1.Equipment
+	(*ListThermostatsRequest)(nil),  // 3: nova.climate.v1.ListThermostatsRequest
+	(*ListThermostatsResponse)(nil), // 4: nova.climate.v1.ListThermostatsResponse
+	(*ResumeControlRequest)(nil),    // 5: nova.climate.v1.ResumeControlRequest
+	(*ResumeControlResponse)(nil),   // 6: nova.climate.v1.ResumeControlResponse
+	(*SetOffTimerRequest)(nil),      // 7: nova.climate.v1.SetOffTimerRequest
+	(*SetOffTimerResponse)(nil),     // 8: nova.climate.v1.SetOffTimerResponse
+	(*CancelOffTimerRequest)(nil),   // 9: nova.climate.v1.CancelOffTimerRequest
+	(*CancelOffTimerResponse)(nil),  // 10: nova.climate.v1.CancelOffTimerResponse
+	(*timestamppb.Timestamp)(nil),   // 11: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),     // 12: google.protobuf.Duration
+}
 var file_nova_climate_v1_climate_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0,  // 0: nova.climate.v1.Thermostat.state:type_name -> nova.climate.v1.State
+	11, // 1: nova.climate.v1.Thermostat.until:type_name -> google.protobuf.Timestamp
+	11, // 2: nova.climate.v1.Thermostat.off_at:type_name -> google.protobuf.Timestamp
+	2,  // 3: nova.climate.v1.Thermostat.equipment:type_name -> nova.climate.v1.Equipment
+	1,  // 4: nova.climate.v1.ListThermostatsResponse.thermostats:type_name -> nova.climate.v1.Thermostat
+	1,  // 5: nova.climate.v1.ResumeControlResponse.thermostat:type_name -> nova.climate.v1.Thermostat
+	12, // 6: nova.climate.v1.SetOffTimerRequest.delay:type_name -> google.protobuf.Duration
+	1,  // 7: nova.climate.v1.SetOffTimerResponse.thermostat:type_name -> nova.climate.v1.Thermostat
+	1,  // 8: nova.climate.v1.CancelOffTimerResponse.thermostat:type_name -> nova.climate.v1.Thermostat
+	3,  // 9: nova.climate.v1.ClimateService.ListThermostats:input_type -> nova.climate.v1.ListThermostatsRequest
+	5,  // 10: nova.climate.v1.ClimateService.ResumeControl:input_type -> nova.climate.v1.ResumeControlRequest
+	7,  // 11: nova.climate.v1.ClimateService.SetOffTimer:input_type -> nova.climate.v1.SetOffTimerRequest
+	9,  // 12: nova.climate.v1.ClimateService.CancelOffTimer:input_type -> nova.climate.v1.CancelOffTimerRequest
+	4,  // 13: nova.climate.v1.ClimateService.ListThermostats:output_type -> nova.climate.v1.ListThermostatsResponse
+	6,  // 14: nova.climate.v1.ClimateService.ResumeControl:output_type -> nova.climate.v1.ResumeControlResponse
+	8,  // 15: nova.climate.v1.ClimateService.SetOffTimer:output_type -> nova.climate.v1.SetOffTimerResponse
+	10, // 16: nova.climate.v1.ClimateService.CancelOffTimer:output_type -> nova.climate.v1.CancelOffTimerResponse
+	13, // [13:17] is the sub-list for method output_type
+	9,  // [9:13] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_nova_climate_v1_climate_proto_init() }
@@ -40,18 +882,21 @@ func file_nova_climate_v1_climate_proto_init() {
 	if File_nova_climate_v1_climate_proto != nil {
 		return
 	}
+	file_nova_climate_v1_climate_proto_msgTypes[0].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_climate_v1_climate_proto_rawDesc), len(file_nova_climate_v1_climate_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   0,
+			NumEnums:      1,
+			NumMessages:   10,
 			NumExtensions: 0,
-			NumServices:   0,
+			NumServices:   1,
 		},
 		GoTypes:           file_nova_climate_v1_climate_proto_goTypes,
 		DependencyIndexes: file_nova_climate_v1_climate_proto_depIdxs,
+		EnumInfos:         file_nova_climate_v1_climate_proto_enumTypes,
+		MessageInfos:      file_nova_climate_v1_climate_proto_msgTypes,
 	}.Build()
 	File_nova_climate_v1_climate_proto = out.File
 	file_nova_climate_v1_climate_proto_goTypes = nil
