@@ -31,6 +31,13 @@ tags:
       ClimateService tells how each zone's temperature is being held. Each such zone also has a
       thermostat in the house, "thermostat.ZONE", of kind climate: its power, mode and
       target_temperature are set through the gate. Every refusal's status message is a speakable clause.
+  - name: EnergyService
+    description: |-
+      EnergyService says what electricity the household uses, and what it costs.
+
+      Money is a decimal string in the currency's main unit, such as "12.40", and is empty where it is
+      not known. A negative amount is a credit. Dates are "2027-03-31" in the household's time zone.
+      Every refusal's status message is a speakable clause.
   - name: EngineService
     description: |-
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
@@ -462,6 +469,128 @@ paths:
             $ref: '#/definitions/v1CancelDueRequest'
       tags:
         - PanelService
+  /api/v1/energy:
+    get:
+      summary: GetSummary returns the present. It answers in a household with nothing
+        set up too.
+      operationId: EnergyService_GetSummary
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetSummaryResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - EnergyService
+  /api/v1/energy/bills:
+    get:
+      summary: ListBills returns the retailer's bills, newest first, each beside Nova's
+        own figure.
+      operationId: EnergyService_ListBills
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListBillsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - EnergyService
+    post:
+      summary: |-
+        ImportBills reads a spreadsheet of bills, and keeps all of them or none. A bill replaces the
+        one with the same dates, so a repeat changes nothing.
+      operationId: EnergyService_ImportBills
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ImportBillsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ImportBillsRequest'
+      tags:
+        - EnergyService
+  /api/v1/energy/bills/{firstDay}:
+    delete:
+      summary: DeleteBill forgets a bill. One that is not there is no error.
+      operationId: EnergyService_DeleteBill
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1DeleteBillResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: firstDay
+          in: path
+          required: true
+          type: string
+      tags:
+        - EnergyService
+  /api/v1/energy/history:
+    get:
+      summary: GetHistory returns one day, week, month, year or billing period, whole
+        and in parts.
+      operationId: EnergyService_GetHistory
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetHistoryResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: span
+          description: |-
+            A day when unspecified.
+
+             - SPAN_DAY: In hours.
+             - SPAN_WEEK: From Monday, in days.
+             - SPAN_MONTH: In days.
+             - SPAN_YEAR: In months.
+             - SPAN_PERIOD: A billing period, in days.
+          in: query
+          required: false
+          type: string
+          enum:
+            - SPAN_UNSPECIFIED
+            - SPAN_DAY
+            - SPAN_WEEK
+            - SPAN_MONTH
+            - SPAN_YEAR
+            - SPAN_PERIOD
+          default: SPAN_UNSPECIFIED
+        - name: date
+          description: Any date within it. Today when empty.
+          in: query
+          required: false
+          type: string
+        - name: offset
+          description: 'Moves by so many spans: -1 with a day and no date is yesterday.'
+          in: query
+          required: false
+          type: integer
+          format: int32
+      tags:
+        - EnergyService
   /api/v1/execute:
     post:
       summary: Execute authorises, journals, sends once and verifies by reading state.
@@ -1288,6 +1417,15 @@ definitions:
         description: Verified for a change that was seen.
       reason:
         type: string
+  novaCameraV1Span:
+    type: object
+    properties:
+      start:
+        type: string
+        format: date-time
+      end:
+        type: string
+        format: date-time
   novaCameraV1State:
     type: string
     enum:
@@ -1329,6 +1467,29 @@ definitions:
        - STATE_SUSPENDED: Someone has set the equipment themselves, and Nova leaves it alone.
        - STATE_UNABLE: There is no reading, or no equipment that answers.
        - STATE_STOPPING: Equipment has been asked to stop, and has not yet reported that it has.
+  novaEnergyV1Answer:
+    type: object
+    properties:
+      value:
+        type: string
+      label:
+        type: string
+  novaEnergyV1Span:
+    type: string
+    enum:
+      - SPAN_UNSPECIFIED
+      - SPAN_DAY
+      - SPAN_WEEK
+      - SPAN_MONTH
+      - SPAN_YEAR
+      - SPAN_PERIOD
+    default: SPAN_UNSPECIFIED
+    description: |2-
+       - SPAN_DAY: In hours.
+       - SPAN_WEEK: From Monday, in days.
+       - SPAN_MONTH: In days.
+       - SPAN_YEAR: In months.
+       - SPAN_PERIOD: A billing period, in days.
   novaEngineV1Setting:
     type: object
     properties:
@@ -1554,6 +1715,14 @@ definitions:
           Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
           Never live device state.
     description: Verdict says whether one generation of an object works.
+  novaWorkspaceV1Answer:
+    type: object
+    properties:
+      label:
+        type: string
+      edit:
+        $ref: '#/definitions/v1Edit'
+        description: Saving it settles the doubt.
   novaWorkspaceV1Card:
     type: object
     properties:
@@ -1706,14 +1875,6 @@ definitions:
       monthFirst:
         type: string
         description: '"4 March 2027".'
-  v1Answer:
-    type: object
-    properties:
-      label:
-        type: string
-      edit:
-        $ref: '#/definitions/v1Edit'
-        description: Saving it settles the doubt.
   v1App:
     type: object
     properties:
@@ -1751,6 +1912,40 @@ definitions:
        - ASSURANCE_HEARD: Interpreted from words, which a television could have said.
        - ASSURANCE_TAPPED: A signed-in adult chose this very action.
        - ASSURANCE_TOUCHED: Someone signed in chose this very action, which is enough for all but sensitive ones.
+  v1BaseLoad:
+    type: object
+    properties:
+      watts:
+        type: number
+        format: double
+      costPerYear:
+        type: string
+        description: At the mean price of the coming week.
+      fromMeter:
+        type: boolean
+        description: It comes from the meter's quietest times in the last week, and
+          not from the devices' standby.
+  v1Bill:
+    type: object
+    properties:
+      firstDay:
+        type: string
+        description: Both days are part of it.
+      lastDay:
+        type: string
+      amount:
+        type: string
+      importedKwh:
+        type: number
+        format: double
+      own:
+        $ref: '#/definitions/v1Usage'
+        description: Nova's own figure for the same days. Absent when none of them
+          was recorded.
+      difference:
+        type: string
+        description: The amount less Nova's cost.
+    description: Bill is what the retailer charged.
   v1BorrowRequest:
     type: object
     properties:
@@ -2090,6 +2285,20 @@ definitions:
       - DATE_ORDER_DAY_FIRST
       - DATE_ORDER_MONTH_FIRST
     default: DATE_ORDER_UNSPECIFIED
+  v1DeleteBillResponse:
+    type: object
+  v1Demand:
+    type: object
+    properties:
+      watts:
+        type: number
+        format: double
+      costPerHour:
+        type: string
+        description: To four places, without the daily charge.
+      modelled:
+        type: boolean
+        description: Worked out, not measured.
   v1DescribeResponse:
     type: object
     properties:
@@ -2181,6 +2390,19 @@ definitions:
         description: What Home Assistant gives as the cause of its last change.
     description: Device is one thing in the house. All it can do or tell is in its
       capabilities.
+  v1DeviceDemand:
+    type: object
+    properties:
+      device:
+        type: string
+        description: Its id in the house.
+      name:
+        type: string
+      zone:
+        type: string
+      demand:
+        $ref: '#/definitions/v1Demand'
+        description: Absent while the device or its meter cannot be read.
   v1Doubt:
     type: object
     properties:
@@ -2196,7 +2418,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Answer'
+          $ref: '#/definitions/novaWorkspaceV1Answer'
         description: The cautious answer comes first.
     description: Doubt is a question about one device, which Nova treats with caution
       until it is answered.
@@ -2422,6 +2644,31 @@ definitions:
       asksCurrentPassword:
         type: boolean
         description: The caller's SetPassword would need the present one.
+  v1GetHistoryResponse:
+    type: object
+    properties:
+      currency:
+        type: string
+      total:
+        $ref: '#/definitions/v1Usage'
+      parts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Usage'
+        description: Empty for a day that is too old to have kept its hours.
+      bills:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Bill'
+        description: Those that overlap it, oldest first.
+      previousDate:
+        type: string
+        description: A date in the span before, and in the one after. Empty where
+          nothing can be recorded.
+      nextDate:
+        type: string
   v1GetHouseResponse:
     type: object
     properties:
@@ -2512,6 +2759,51 @@ definitions:
       speechReady:
         type: boolean
         description: Recognition and synthesis both answer.
+  v1GetSummaryResponse:
+    type: object
+    properties:
+      setUp:
+        type: boolean
+        description: A meter is named, or some device's demand is known.
+      currency:
+        type: string
+        description: 'As ISO 4217 has it: "EUR". Empty when neither the tariff nor
+          Home Assistant names one.'
+      now:
+        $ref: '#/definitions/v1Demand'
+        description: What the house draws now; negative while it exports. Absent when
+          that is not known.
+      price:
+        $ref: '#/definitions/v1Price'
+        description: Absent when the present has no price.
+      nextPrice:
+        $ref: '#/definitions/v1Price'
+        description: When the tariff next changes the price. Absent for flat and live
+          prices.
+      today:
+        $ref: '#/definitions/v1Usage'
+      period:
+        $ref: '#/definitions/v1Usage'
+        description: The billing period so far.
+      projection:
+        $ref: '#/definitions/v1Projection'
+        description: Absent until a day's worth has been recorded, and without a price.
+      baseLoad:
+        $ref: '#/definitions/v1BaseLoad'
+        description: |-
+          What the house draws when nothing is in use. It is always modelled, and is absent when there is
+          too little to go on.
+      devices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1DeviceDemand'
+        description: Largest first.
+      problems:
+        type: array
+        items:
+          type: string
+        description: What is wrong, each with its remedy.
   v1GetTimelineResponse:
     type: object
     properties:
@@ -2519,7 +2811,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Span'
+          $ref: '#/definitions/novaCameraV1Span'
         description: Oldest first. Nothing was recorded between two.
       now:
         type: string
@@ -2619,6 +2911,50 @@ definitions:
           $ref: '#/definitions/novaWorkspaceV1Card'
     description: Host is a machine that runs part of Nova. A figure that is not known
       is absent.
+  v1ImportBillsRequest:
+    type: object
+    properties:
+      file:
+        type: string
+        format: byte
+        description: CSV, as a spreadsheet saves it.
+      preview:
+        type: boolean
+        description: Only say what would be kept.
+      dateOrder:
+        type: string
+        description: 'Answers to the response''s questions: "dmy" or "mdy", and "."
+          or ",".'
+      decimalMark:
+        type: string
+  v1ImportBillsResponse:
+    type: object
+    properties:
+      currency:
+        type: string
+      bills:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Bill'
+        description: In the order of the file.
+      replaced:
+        type: integer
+        format: int64
+        description: How many of them take the place of a bill that is already kept.
+      problems:
+        type: array
+        items:
+          type: string
+        description: Each names its row. With any, nothing is kept.
+      questions:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Question'
+        description: What the file leaves open. With any, nothing is kept.
+      saved:
+        type: boolean
   v1ImportRemindersRequest:
     type: object
     properties:
@@ -2749,6 +3085,32 @@ definitions:
       bytes:
         type: string
         format: int64
+  v1Line:
+    type: object
+    properties:
+      kind:
+        $ref: '#/definitions/v1LineKind'
+      name:
+        type: string
+        description: The rate's name, such as "Peak" or "Standard, tier 2".
+      quantity:
+        type: number
+        format: double
+        description: Days for the daily charge, and otherwise kWh.
+      price:
+        type: string
+        description: For each day or kWh. Empty for a live price.
+      amount:
+        type: string
+    description: Line is one line of a bill.
+  v1LineKind:
+    type: string
+    enum:
+      - LINE_KIND_UNSPECIFIED
+      - LINE_KIND_IMPORT
+      - LINE_KIND_EXPORT
+      - LINE_KIND_DAILY
+    default: LINE_KIND_UNSPECIFIED
   v1Link:
     type: object
     properties:
@@ -2796,6 +3158,16 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1App'
+  v1ListBillsResponse:
+    type: object
+    properties:
+      currency:
+        type: string
+      bills:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Bill'
   v1ListCamerasResponse:
     type: object
     properties:
@@ -2983,6 +3355,21 @@ definitions:
           type: string
           format: date-time
         description: The next few times.
+  v1Price:
+    type: object
+    properties:
+      perKwh:
+        type: string
+      name:
+        type: string
+        description: The rate's name, such as "Peak".
+      live:
+        type: boolean
+        description: It is read from a price sensor.
+      from:
+        type: string
+        format: date-time
+        description: When it begins. Only next_price has it.
   v1Problem:
     type: object
     properties:
@@ -3001,6 +3388,42 @@ definitions:
         type: string
       remedy:
         type: string
+  v1Projection:
+    type: object
+    properties:
+      cost:
+        type: string
+      importedKwh:
+        type: number
+        format: double
+      missingSeconds:
+        type: integer
+        format: int64
+        description: Time that is past, was not recorded, and is estimated here.
+      basisSeconds:
+        type: integer
+        format: int64
+        description: How much recorded time the usual use comes from.
+      modelled:
+        type: boolean
+        description: It rests on modelled use.
+    description: |-
+      Projection is an estimate of the whole billing period: what is recorded, and the usual use for
+      each hour that is missing or still to come.
+  v1Question:
+    type: object
+    properties:
+      field:
+        type: string
+        description: 'The request''s field that answers it: "date_order" or "decimal_mark".'
+      text:
+        type: string
+      answers:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaEnergyV1Answer'
+    description: Question is an ambiguity in a file.
   v1Reminder:
     type: object
     properties:
@@ -3549,15 +3972,6 @@ definitions:
       usedMib:
         type: integer
         format: int64
-  v1Span:
-    type: object
-    properties:
-      start:
-        type: string
-        format: date-time
-      end:
-        type: string
-        format: date-time
   v1Stage:
     type: object
     properties:
@@ -3812,6 +4226,50 @@ definitions:
     properties:
       reminder:
         $ref: '#/definitions/v1Reminder'
+  v1Usage:
+    type: object
+    properties:
+      start:
+        type: string
+        format: date-time
+      end:
+        type: string
+        format: date-time
+        description: It may lie ahead; the figures stop at the present.
+      importedKwh:
+        type: number
+        format: double
+      exportedKwh:
+        type: number
+        format: double
+      cost:
+        type: string
+        description: The sum of the lines.
+      lines:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Line'
+        description: Each is rounded to the currency's smallest unit, as on a bill.
+          The parts of a history have none.
+      modelled:
+        type: boolean
+        description: Some of it is the sum of the devices' demand, since no meter
+          was named.
+      recordedSeconds:
+        type: integer
+        format: int64
+        description: |-
+          Time that was recorded, and time that is past but was not. Nothing is counted for the latter
+          but the daily charge.
+      missingSeconds:
+        type: integer
+        format: int64
+      unpricedKwh:
+        type: number
+        format: double
+        description: Energy that had no price, and so is not in the cost.
+    description: Usage is the electricity of a stretch of time.
   v1Voice:
     type: object
     properties:

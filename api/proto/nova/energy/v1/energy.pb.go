@@ -9,7 +9,10 @@ package energyv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
+	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -20,19 +23,1736 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type LineKind int32
+
+const (
+	LineKind_LINE_KIND_UNSPECIFIED LineKind = 0
+	LineKind_LINE_KIND_IMPORT      LineKind = 1
+	LineKind_LINE_KIND_EXPORT      LineKind = 2
+	LineKind_LINE_KIND_DAILY       LineKind = 3
+)
+
+// Enum value maps for LineKind.
+var (
+	LineKind_name = map[int32]string{
+		0: "LINE_KIND_UNSPECIFIED",
+		1: "LINE_KIND_IMPORT",
+		2: "LINE_KIND_EXPORT",
+		3: "LINE_KIND_DAILY",
+	}
+	LineKind_value = map[string]int32{
+		"LINE_KIND_UNSPECIFIED": 0,
+		"LINE_KIND_IMPORT":      1,
+		"LINE_KIND_EXPORT":      2,
+		"LINE_KIND_DAILY":       3,
+	}
+)
+
+func (x LineKind) Enum() *LineKind {
+	p := new(LineKind)
+	*p = x
+	return p
+}
+
+func (x LineKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (LineKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_energy_v1_energy_proto_enumTypes[0].Descriptor()
+}
+
+func (LineKind) Type() protoreflect.EnumType {
+	return &file_nova_energy_v1_energy_proto_enumTypes[0]
+}
+
+func (x LineKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use LineKind.Descriptor instead.
+func (LineKind) EnumDescriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{0}
+}
+
+type Span int32
+
+const (
+	Span_SPAN_UNSPECIFIED Span = 0
+	// In hours.
+	Span_SPAN_DAY Span = 1
+	// From Monday, in days.
+	Span_SPAN_WEEK Span = 2
+	// In days.
+	Span_SPAN_MONTH Span = 3
+	// In months.
+	Span_SPAN_YEAR Span = 4
+	// A billing period, in days.
+	Span_SPAN_PERIOD Span = 5
+)
+
+// Enum value maps for Span.
+var (
+	Span_name = map[int32]string{
+		0: "SPAN_UNSPECIFIED",
+		1: "SPAN_DAY",
+		2: "SPAN_WEEK",
+		3: "SPAN_MONTH",
+		4: "SPAN_YEAR",
+		5: "SPAN_PERIOD",
+	}
+	Span_value = map[string]int32{
+		"SPAN_UNSPECIFIED": 0,
+		"SPAN_DAY":         1,
+		"SPAN_WEEK":        2,
+		"SPAN_MONTH":       3,
+		"SPAN_YEAR":        4,
+		"SPAN_PERIOD":      5,
+	}
+)
+
+func (x Span) Enum() *Span {
+	p := new(Span)
+	*p = x
+	return p
+}
+
+func (x Span) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Span) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_energy_v1_energy_proto_enumTypes[1].Descriptor()
+}
+
+func (Span) Type() protoreflect.EnumType {
+	return &file_nova_energy_v1_energy_proto_enumTypes[1]
+}
+
+func (x Span) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Span.Descriptor instead.
+func (Span) EnumDescriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{1}
+}
+
+// Usage is the electricity of a stretch of time.
+type Usage struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Start *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	// It may lie ahead; the figures stop at the present.
+	End         *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=end,proto3" json:"end,omitempty"`
+	ImportedKwh float64                `protobuf:"fixed64,3,opt,name=imported_kwh,json=importedKwh,proto3" json:"imported_kwh,omitempty"`
+	ExportedKwh float64                `protobuf:"fixed64,4,opt,name=exported_kwh,json=exportedKwh,proto3" json:"exported_kwh,omitempty"`
+	// The sum of the lines.
+	Cost string `protobuf:"bytes,5,opt,name=cost,proto3" json:"cost,omitempty"`
+	// Each is rounded to the currency's smallest unit, as on a bill. The parts of a history have none.
+	Lines []*Line `protobuf:"bytes,6,rep,name=lines,proto3" json:"lines,omitempty"`
+	// Some of it is the sum of the devices' demand, since no meter was named.
+	Modelled bool `protobuf:"varint,7,opt,name=modelled,proto3" json:"modelled,omitempty"`
+	// Time that was recorded, and time that is past but was not. Nothing is counted for the latter
+	// but the daily charge.
+	RecordedSeconds uint32 `protobuf:"varint,8,opt,name=recorded_seconds,json=recordedSeconds,proto3" json:"recorded_seconds,omitempty"`
+	MissingSeconds  uint32 `protobuf:"varint,9,opt,name=missing_seconds,json=missingSeconds,proto3" json:"missing_seconds,omitempty"`
+	// Energy that had no price, and so is not in the cost.
+	UnpricedKwh   float64 `protobuf:"fixed64,10,opt,name=unpriced_kwh,json=unpricedKwh,proto3" json:"unpriced_kwh,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Usage) Reset() {
+	*x = Usage{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Usage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Usage) ProtoMessage() {}
+
+func (x *Usage) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Usage.ProtoReflect.Descriptor instead.
+func (*Usage) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Usage) GetStart() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Start
+	}
+	return nil
+}
+
+func (x *Usage) GetEnd() *timestamppb.Timestamp {
+	if x != nil {
+		return x.End
+	}
+	return nil
+}
+
+func (x *Usage) GetImportedKwh() float64 {
+	if x != nil {
+		return x.ImportedKwh
+	}
+	return 0
+}
+
+func (x *Usage) GetExportedKwh() float64 {
+	if x != nil {
+		return x.ExportedKwh
+	}
+	return 0
+}
+
+func (x *Usage) GetCost() string {
+	if x != nil {
+		return x.Cost
+	}
+	return ""
+}
+
+func (x *Usage) GetLines() []*Line {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *Usage) GetModelled() bool {
+	if x != nil {
+		return x.Modelled
+	}
+	return false
+}
+
+func (x *Usage) GetRecordedSeconds() uint32 {
+	if x != nil {
+		return x.RecordedSeconds
+	}
+	return 0
+}
+
+func (x *Usage) GetMissingSeconds() uint32 {
+	if x != nil {
+		return x.MissingSeconds
+	}
+	return 0
+}
+
+func (x *Usage) GetUnpricedKwh() float64 {
+	if x != nil {
+		return x.UnpricedKwh
+	}
+	return 0
+}
+
+// Line is one line of a bill.
+type Line struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  LineKind               `protobuf:"varint,1,opt,name=kind,proto3,enum=nova.energy.v1.LineKind" json:"kind,omitempty"`
+	// The rate's name, such as "Peak" or "Standard, tier 2".
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Days for the daily charge, and otherwise kWh.
+	Quantity float64 `protobuf:"fixed64,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// For each day or kWh. Empty for a live price.
+	Price         string `protobuf:"bytes,4,opt,name=price,proto3" json:"price,omitempty"`
+	Amount        string `protobuf:"bytes,5,opt,name=amount,proto3" json:"amount,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Line) Reset() {
+	*x = Line{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Line) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Line) ProtoMessage() {}
+
+func (x *Line) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Line.ProtoReflect.Descriptor instead.
+func (*Line) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Line) GetKind() LineKind {
+	if x != nil {
+		return x.Kind
+	}
+	return LineKind_LINE_KIND_UNSPECIFIED
+}
+
+func (x *Line) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Line) GetQuantity() float64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *Line) GetPrice() string {
+	if x != nil {
+		return x.Price
+	}
+	return ""
+}
+
+func (x *Line) GetAmount() string {
+	if x != nil {
+		return x.Amount
+	}
+	return ""
+}
+
+type GetSummaryRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSummaryRequest) Reset() {
+	*x = GetSummaryRequest{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSummaryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSummaryRequest) ProtoMessage() {}
+
+func (x *GetSummaryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSummaryRequest.ProtoReflect.Descriptor instead.
+func (*GetSummaryRequest) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{2}
+}
+
+type GetSummaryResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A meter is named, or some device's demand is known.
+	SetUp bool `protobuf:"varint,1,opt,name=set_up,json=setUp,proto3" json:"set_up,omitempty"`
+	// As ISO 4217 has it: "EUR". Empty when neither the tariff nor Home Assistant names one.
+	Currency string `protobuf:"bytes,2,opt,name=currency,proto3" json:"currency,omitempty"`
+	// What the house draws now; negative while it exports. Absent when that is not known.
+	Now *Demand `protobuf:"bytes,3,opt,name=now,proto3" json:"now,omitempty"`
+	// Absent when the present has no price.
+	Price *Price `protobuf:"bytes,4,opt,name=price,proto3" json:"price,omitempty"`
+	// When the tariff next changes the price. Absent for flat and live prices.
+	NextPrice *Price `protobuf:"bytes,5,opt,name=next_price,json=nextPrice,proto3" json:"next_price,omitempty"`
+	Today     *Usage `protobuf:"bytes,6,opt,name=today,proto3" json:"today,omitempty"`
+	// The billing period so far.
+	Period *Usage `protobuf:"bytes,7,opt,name=period,proto3" json:"period,omitempty"`
+	// Absent until a day's worth has been recorded, and without a price.
+	Projection *Projection `protobuf:"bytes,8,opt,name=projection,proto3" json:"projection,omitempty"`
+	// What the house draws when nothing is in use. It is always modelled, and is absent when there is
+	// too little to go on.
+	BaseLoad *BaseLoad `protobuf:"bytes,9,opt,name=base_load,json=baseLoad,proto3" json:"base_load,omitempty"`
+	// Largest first.
+	Devices []*DeviceDemand `protobuf:"bytes,10,rep,name=devices,proto3" json:"devices,omitempty"`
+	// What is wrong, each with its remedy.
+	Problems      []string `protobuf:"bytes,11,rep,name=problems,proto3" json:"problems,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSummaryResponse) Reset() {
+	*x = GetSummaryResponse{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSummaryResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSummaryResponse) ProtoMessage() {}
+
+func (x *GetSummaryResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSummaryResponse.ProtoReflect.Descriptor instead.
+func (*GetSummaryResponse) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *GetSummaryResponse) GetSetUp() bool {
+	if x != nil {
+		return x.SetUp
+	}
+	return false
+}
+
+func (x *GetSummaryResponse) GetCurrency() string {
+	if x != nil {
+		return x.Currency
+	}
+	return ""
+}
+
+func (x *GetSummaryResponse) GetNow() *Demand {
+	if x != nil {
+		return x.Now
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetPrice() *Price {
+	if x != nil {
+		return x.Price
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetNextPrice() *Price {
+	if x != nil {
+		return x.NextPrice
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetToday() *Usage {
+	if x != nil {
+		return x.Today
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetPeriod() *Usage {
+	if x != nil {
+		return x.Period
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetProjection() *Projection {
+	if x != nil {
+		return x.Projection
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetBaseLoad() *BaseLoad {
+	if x != nil {
+		return x.BaseLoad
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetDevices() []*DeviceDemand {
+	if x != nil {
+		return x.Devices
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetProblems() []string {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
+}
+
+type Demand struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Watts float64                `protobuf:"fixed64,1,opt,name=watts,proto3" json:"watts,omitempty"`
+	// To four places, without the daily charge.
+	CostPerHour string `protobuf:"bytes,2,opt,name=cost_per_hour,json=costPerHour,proto3" json:"cost_per_hour,omitempty"`
+	// Worked out, not measured.
+	Modelled      bool `protobuf:"varint,3,opt,name=modelled,proto3" json:"modelled,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Demand) Reset() {
+	*x = Demand{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Demand) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Demand) ProtoMessage() {}
+
+func (x *Demand) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Demand.ProtoReflect.Descriptor instead.
+func (*Demand) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Demand) GetWatts() float64 {
+	if x != nil {
+		return x.Watts
+	}
+	return 0
+}
+
+func (x *Demand) GetCostPerHour() string {
+	if x != nil {
+		return x.CostPerHour
+	}
+	return ""
+}
+
+func (x *Demand) GetModelled() bool {
+	if x != nil {
+		return x.Modelled
+	}
+	return false
+}
+
+type Price struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	PerKwh string                 `protobuf:"bytes,1,opt,name=per_kwh,json=perKwh,proto3" json:"per_kwh,omitempty"`
+	// The rate's name, such as "Peak".
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// It is read from a price sensor.
+	Live bool `protobuf:"varint,3,opt,name=live,proto3" json:"live,omitempty"`
+	// When it begins. Only next_price has it.
+	From          *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=from,proto3" json:"from,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Price) Reset() {
+	*x = Price{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Price) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Price) ProtoMessage() {}
+
+func (x *Price) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Price.ProtoReflect.Descriptor instead.
+func (*Price) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Price) GetPerKwh() string {
+	if x != nil {
+		return x.PerKwh
+	}
+	return ""
+}
+
+func (x *Price) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Price) GetLive() bool {
+	if x != nil {
+		return x.Live
+	}
+	return false
+}
+
+func (x *Price) GetFrom() *timestamppb.Timestamp {
+	if x != nil {
+		return x.From
+	}
+	return nil
+}
+
+// Projection is an estimate of the whole billing period: what is recorded, and the usual use for
+// each hour that is missing or still to come.
+type Projection struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Cost        string                 `protobuf:"bytes,1,opt,name=cost,proto3" json:"cost,omitempty"`
+	ImportedKwh float64                `protobuf:"fixed64,2,opt,name=imported_kwh,json=importedKwh,proto3" json:"imported_kwh,omitempty"`
+	// Time that is past, was not recorded, and is estimated here.
+	MissingSeconds uint32 `protobuf:"varint,3,opt,name=missing_seconds,json=missingSeconds,proto3" json:"missing_seconds,omitempty"`
+	// How much recorded time the usual use comes from.
+	BasisSeconds uint32 `protobuf:"varint,4,opt,name=basis_seconds,json=basisSeconds,proto3" json:"basis_seconds,omitempty"`
+	// It rests on modelled use.
+	Modelled      bool `protobuf:"varint,5,opt,name=modelled,proto3" json:"modelled,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Projection) Reset() {
+	*x = Projection{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Projection) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Projection) ProtoMessage() {}
+
+func (x *Projection) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Projection.ProtoReflect.Descriptor instead.
+func (*Projection) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Projection) GetCost() string {
+	if x != nil {
+		return x.Cost
+	}
+	return ""
+}
+
+func (x *Projection) GetImportedKwh() float64 {
+	if x != nil {
+		return x.ImportedKwh
+	}
+	return 0
+}
+
+func (x *Projection) GetMissingSeconds() uint32 {
+	if x != nil {
+		return x.MissingSeconds
+	}
+	return 0
+}
+
+func (x *Projection) GetBasisSeconds() uint32 {
+	if x != nil {
+		return x.BasisSeconds
+	}
+	return 0
+}
+
+func (x *Projection) GetModelled() bool {
+	if x != nil {
+		return x.Modelled
+	}
+	return false
+}
+
+type BaseLoad struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Watts float64                `protobuf:"fixed64,1,opt,name=watts,proto3" json:"watts,omitempty"`
+	// At the mean price of the coming week.
+	CostPerYear string `protobuf:"bytes,2,opt,name=cost_per_year,json=costPerYear,proto3" json:"cost_per_year,omitempty"`
+	// It comes from the meter's quietest times in the last week, and not from the devices' standby.
+	FromMeter     bool `protobuf:"varint,3,opt,name=from_meter,json=fromMeter,proto3" json:"from_meter,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BaseLoad) Reset() {
+	*x = BaseLoad{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BaseLoad) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BaseLoad) ProtoMessage() {}
+
+func (x *BaseLoad) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BaseLoad.ProtoReflect.Descriptor instead.
+func (*BaseLoad) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *BaseLoad) GetWatts() float64 {
+	if x != nil {
+		return x.Watts
+	}
+	return 0
+}
+
+func (x *BaseLoad) GetCostPerYear() string {
+	if x != nil {
+		return x.CostPerYear
+	}
+	return ""
+}
+
+func (x *BaseLoad) GetFromMeter() bool {
+	if x != nil {
+		return x.FromMeter
+	}
+	return false
+}
+
+type DeviceDemand struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its id in the house.
+	Device string `protobuf:"bytes,1,opt,name=device,proto3" json:"device,omitempty"`
+	Name   string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Zone   string `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Absent while the device or its meter cannot be read.
+	Demand        *Demand `protobuf:"bytes,4,opt,name=demand,proto3" json:"demand,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeviceDemand) Reset() {
+	*x = DeviceDemand{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeviceDemand) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeviceDemand) ProtoMessage() {}
+
+func (x *DeviceDemand) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeviceDemand.ProtoReflect.Descriptor instead.
+func (*DeviceDemand) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *DeviceDemand) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+func (x *DeviceDemand) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DeviceDemand) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
+func (x *DeviceDemand) GetDemand() *Demand {
+	if x != nil {
+		return x.Demand
+	}
+	return nil
+}
+
+type GetHistoryRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A day when unspecified.
+	Span Span `protobuf:"varint,1,opt,name=span,proto3,enum=nova.energy.v1.Span" json:"span,omitempty"`
+	// Any date within it. Today when empty.
+	Date string `protobuf:"bytes,2,opt,name=date,proto3" json:"date,omitempty"`
+	// Moves by so many spans: -1 with a day and no date is yesterday.
+	Offset        int32 `protobuf:"varint,3,opt,name=offset,proto3" json:"offset,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetHistoryRequest) Reset() {
+	*x = GetHistoryRequest{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetHistoryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetHistoryRequest) ProtoMessage() {}
+
+func (x *GetHistoryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetHistoryRequest.ProtoReflect.Descriptor instead.
+func (*GetHistoryRequest) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *GetHistoryRequest) GetSpan() Span {
+	if x != nil {
+		return x.Span
+	}
+	return Span_SPAN_UNSPECIFIED
+}
+
+func (x *GetHistoryRequest) GetDate() string {
+	if x != nil {
+		return x.Date
+	}
+	return ""
+}
+
+func (x *GetHistoryRequest) GetOffset() int32 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+type GetHistoryResponse struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Currency string                 `protobuf:"bytes,1,opt,name=currency,proto3" json:"currency,omitempty"`
+	Total    *Usage                 `protobuf:"bytes,2,opt,name=total,proto3" json:"total,omitempty"`
+	// Empty for a day that is too old to have kept its hours.
+	Parts []*Usage `protobuf:"bytes,3,rep,name=parts,proto3" json:"parts,omitempty"`
+	// Those that overlap it, oldest first.
+	Bills []*Bill `protobuf:"bytes,4,rep,name=bills,proto3" json:"bills,omitempty"`
+	// A date in the span before, and in the one after. Empty where nothing can be recorded.
+	PreviousDate  string `protobuf:"bytes,5,opt,name=previous_date,json=previousDate,proto3" json:"previous_date,omitempty"`
+	NextDate      string `protobuf:"bytes,6,opt,name=next_date,json=nextDate,proto3" json:"next_date,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetHistoryResponse) Reset() {
+	*x = GetHistoryResponse{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetHistoryResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetHistoryResponse) ProtoMessage() {}
+
+func (x *GetHistoryResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetHistoryResponse.ProtoReflect.Descriptor instead.
+func (*GetHistoryResponse) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *GetHistoryResponse) GetCurrency() string {
+	if x != nil {
+		return x.Currency
+	}
+	return ""
+}
+
+func (x *GetHistoryResponse) GetTotal() *Usage {
+	if x != nil {
+		return x.Total
+	}
+	return nil
+}
+
+func (x *GetHistoryResponse) GetParts() []*Usage {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+func (x *GetHistoryResponse) GetBills() []*Bill {
+	if x != nil {
+		return x.Bills
+	}
+	return nil
+}
+
+func (x *GetHistoryResponse) GetPreviousDate() string {
+	if x != nil {
+		return x.PreviousDate
+	}
+	return ""
+}
+
+func (x *GetHistoryResponse) GetNextDate() string {
+	if x != nil {
+		return x.NextDate
+	}
+	return ""
+}
+
+// Bill is what the retailer charged.
+type Bill struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Both days are part of it.
+	FirstDay    string   `protobuf:"bytes,1,opt,name=first_day,json=firstDay,proto3" json:"first_day,omitempty"`
+	LastDay     string   `protobuf:"bytes,2,opt,name=last_day,json=lastDay,proto3" json:"last_day,omitempty"`
+	Amount      string   `protobuf:"bytes,3,opt,name=amount,proto3" json:"amount,omitempty"`
+	ImportedKwh *float64 `protobuf:"fixed64,4,opt,name=imported_kwh,json=importedKwh,proto3,oneof" json:"imported_kwh,omitempty"`
+	// Nova's own figure for the same days. Absent when none of them was recorded.
+	Own *Usage `protobuf:"bytes,5,opt,name=own,proto3" json:"own,omitempty"`
+	// The amount less Nova's cost.
+	Difference    string `protobuf:"bytes,6,opt,name=difference,proto3" json:"difference,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Bill) Reset() {
+	*x = Bill{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Bill) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Bill) ProtoMessage() {}
+
+func (x *Bill) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Bill.ProtoReflect.Descriptor instead.
+func (*Bill) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Bill) GetFirstDay() string {
+	if x != nil {
+		return x.FirstDay
+	}
+	return ""
+}
+
+func (x *Bill) GetLastDay() string {
+	if x != nil {
+		return x.LastDay
+	}
+	return ""
+}
+
+func (x *Bill) GetAmount() string {
+	if x != nil {
+		return x.Amount
+	}
+	return ""
+}
+
+func (x *Bill) GetImportedKwh() float64 {
+	if x != nil && x.ImportedKwh != nil {
+		return *x.ImportedKwh
+	}
+	return 0
+}
+
+func (x *Bill) GetOwn() *Usage {
+	if x != nil {
+		return x.Own
+	}
+	return nil
+}
+
+func (x *Bill) GetDifference() string {
+	if x != nil {
+		return x.Difference
+	}
+	return ""
+}
+
+type ListBillsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListBillsRequest) Reset() {
+	*x = ListBillsRequest{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListBillsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListBillsRequest) ProtoMessage() {}
+
+func (x *ListBillsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListBillsRequest.ProtoReflect.Descriptor instead.
+func (*ListBillsRequest) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{12}
+}
+
+type ListBillsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Currency      string                 `protobuf:"bytes,1,opt,name=currency,proto3" json:"currency,omitempty"`
+	Bills         []*Bill                `protobuf:"bytes,2,rep,name=bills,proto3" json:"bills,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListBillsResponse) Reset() {
+	*x = ListBillsResponse{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListBillsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListBillsResponse) ProtoMessage() {}
+
+func (x *ListBillsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListBillsResponse.ProtoReflect.Descriptor instead.
+func (*ListBillsResponse) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ListBillsResponse) GetCurrency() string {
+	if x != nil {
+		return x.Currency
+	}
+	return ""
+}
+
+func (x *ListBillsResponse) GetBills() []*Bill {
+	if x != nil {
+		return x.Bills
+	}
+	return nil
+}
+
+type ImportBillsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// CSV, as a spreadsheet saves it.
+	File []byte `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	// Only say what would be kept.
+	Preview bool `protobuf:"varint,2,opt,name=preview,proto3" json:"preview,omitempty"`
+	// Answers to the response's questions: "dmy" or "mdy", and "." or ",".
+	DateOrder     string `protobuf:"bytes,3,opt,name=date_order,json=dateOrder,proto3" json:"date_order,omitempty"`
+	DecimalMark   string `protobuf:"bytes,4,opt,name=decimal_mark,json=decimalMark,proto3" json:"decimal_mark,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportBillsRequest) Reset() {
+	*x = ImportBillsRequest{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportBillsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportBillsRequest) ProtoMessage() {}
+
+func (x *ImportBillsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportBillsRequest.ProtoReflect.Descriptor instead.
+func (*ImportBillsRequest) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ImportBillsRequest) GetFile() []byte {
+	if x != nil {
+		return x.File
+	}
+	return nil
+}
+
+func (x *ImportBillsRequest) GetPreview() bool {
+	if x != nil {
+		return x.Preview
+	}
+	return false
+}
+
+func (x *ImportBillsRequest) GetDateOrder() string {
+	if x != nil {
+		return x.DateOrder
+	}
+	return ""
+}
+
+func (x *ImportBillsRequest) GetDecimalMark() string {
+	if x != nil {
+		return x.DecimalMark
+	}
+	return ""
+}
+
+type ImportBillsResponse struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Currency string                 `protobuf:"bytes,1,opt,name=currency,proto3" json:"currency,omitempty"`
+	// In the order of the file.
+	Bills []*Bill `protobuf:"bytes,2,rep,name=bills,proto3" json:"bills,omitempty"`
+	// How many of them take the place of a bill that is already kept.
+	Replaced uint32 `protobuf:"varint,3,opt,name=replaced,proto3" json:"replaced,omitempty"`
+	// Each names its row. With any, nothing is kept.
+	Problems []string `protobuf:"bytes,4,rep,name=problems,proto3" json:"problems,omitempty"`
+	// What the file leaves open. With any, nothing is kept.
+	Questions     []*Question `protobuf:"bytes,5,rep,name=questions,proto3" json:"questions,omitempty"`
+	Saved         bool        `protobuf:"varint,6,opt,name=saved,proto3" json:"saved,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportBillsResponse) Reset() {
+	*x = ImportBillsResponse{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportBillsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportBillsResponse) ProtoMessage() {}
+
+func (x *ImportBillsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportBillsResponse.ProtoReflect.Descriptor instead.
+func (*ImportBillsResponse) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ImportBillsResponse) GetCurrency() string {
+	if x != nil {
+		return x.Currency
+	}
+	return ""
+}
+
+func (x *ImportBillsResponse) GetBills() []*Bill {
+	if x != nil {
+		return x.Bills
+	}
+	return nil
+}
+
+func (x *ImportBillsResponse) GetReplaced() uint32 {
+	if x != nil {
+		return x.Replaced
+	}
+	return 0
+}
+
+func (x *ImportBillsResponse) GetProblems() []string {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
+}
+
+func (x *ImportBillsResponse) GetQuestions() []*Question {
+	if x != nil {
+		return x.Questions
+	}
+	return nil
+}
+
+func (x *ImportBillsResponse) GetSaved() bool {
+	if x != nil {
+		return x.Saved
+	}
+	return false
+}
+
+// Question is an ambiguity in a file.
+type Question struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The request's field that answers it: "date_order" or "decimal_mark".
+	Field         string    `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	Text          string    `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Answers       []*Answer `protobuf:"bytes,3,rep,name=answers,proto3" json:"answers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Question) Reset() {
+	*x = Question{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Question) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Question) ProtoMessage() {}
+
+func (x *Question) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Question.ProtoReflect.Descriptor instead.
+func (*Question) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Question) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *Question) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Question) GetAnswers() []*Answer {
+	if x != nil {
+		return x.Answers
+	}
+	return nil
+}
+
+type Answer struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Value         string                 `protobuf:"bytes,1,opt,name=value,proto3" json:"value,omitempty"`
+	Label         string                 `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Answer) Reset() {
+	*x = Answer{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Answer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Answer) ProtoMessage() {}
+
+func (x *Answer) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Answer.ProtoReflect.Descriptor instead.
+func (*Answer) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Answer) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
+func (x *Answer) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+type DeleteBillRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	FirstDay      string                 `protobuf:"bytes,1,opt,name=first_day,json=firstDay,proto3" json:"first_day,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteBillRequest) Reset() {
+	*x = DeleteBillRequest{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteBillRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteBillRequest) ProtoMessage() {}
+
+func (x *DeleteBillRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteBillRequest.ProtoReflect.Descriptor instead.
+func (*DeleteBillRequest) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *DeleteBillRequest) GetFirstDay() string {
+	if x != nil {
+		return x.FirstDay
+	}
+	return ""
+}
+
+type DeleteBillResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteBillResponse) Reset() {
+	*x = DeleteBillResponse{}
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteBillResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteBillResponse) ProtoMessage() {}
+
+func (x *DeleteBillResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_energy_v1_energy_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteBillResponse.ProtoReflect.Descriptor instead.
+func (*DeleteBillResponse) Descriptor() ([]byte, []int) {
+	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{19}
+}
+
 var File_nova_energy_v1_energy_proto protoreflect.FileDescriptor
 
 const file_nova_energy_v1_energy_proto_rawDesc = "" +
 	"\n" +
-	"\x1bnova/energy/v1/energy.proto\x12\x0enova.energy.v1B7Z5nova.home.arpa/nova/api/proto/nova/energy/v1;energyv1b\x06proto3"
+	"\x1bnova/energy/v1/energy.proto\x12\x0enova.energy.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\x80\x03\n" +
+	"\x05Usage\x120\n" +
+	"\x05start\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x05start\x12,\n" +
+	"\x03end\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x03end\x12!\n" +
+	"\fimported_kwh\x18\x03 \x01(\x01R\vimportedKwh\x12!\n" +
+	"\fexported_kwh\x18\x04 \x01(\x01R\vexportedKwh\x12\x12\n" +
+	"\x04cost\x18\x05 \x01(\tR\x04cost\x12*\n" +
+	"\x05lines\x18\x06 \x03(\v2\x14.nova.energy.v1.LineR\x05lines\x12\x1a\n" +
+	"\bmodelled\x18\a \x01(\bR\bmodelled\x12)\n" +
+	"\x10recorded_seconds\x18\b \x01(\rR\x0frecordedSeconds\x12'\n" +
+	"\x0fmissing_seconds\x18\t \x01(\rR\x0emissingSeconds\x12!\n" +
+	"\funpriced_kwh\x18\n" +
+	" \x01(\x01R\vunpricedKwh\"\x92\x01\n" +
+	"\x04Line\x12,\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x18.nova.energy.v1.LineKindR\x04kind\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1a\n" +
+	"\bquantity\x18\x03 \x01(\x01R\bquantity\x12\x14\n" +
+	"\x05price\x18\x04 \x01(\tR\x05price\x12\x16\n" +
+	"\x06amount\x18\x05 \x01(\tR\x06amount\"\x13\n" +
+	"\x11GetSummaryRequest\"\xf7\x03\n" +
+	"\x12GetSummaryResponse\x12\x15\n" +
+	"\x06set_up\x18\x01 \x01(\bR\x05setUp\x12\x1a\n" +
+	"\bcurrency\x18\x02 \x01(\tR\bcurrency\x12(\n" +
+	"\x03now\x18\x03 \x01(\v2\x16.nova.energy.v1.DemandR\x03now\x12+\n" +
+	"\x05price\x18\x04 \x01(\v2\x15.nova.energy.v1.PriceR\x05price\x124\n" +
+	"\n" +
+	"next_price\x18\x05 \x01(\v2\x15.nova.energy.v1.PriceR\tnextPrice\x12+\n" +
+	"\x05today\x18\x06 \x01(\v2\x15.nova.energy.v1.UsageR\x05today\x12-\n" +
+	"\x06period\x18\a \x01(\v2\x15.nova.energy.v1.UsageR\x06period\x12:\n" +
+	"\n" +
+	"projection\x18\b \x01(\v2\x1a.nova.energy.v1.ProjectionR\n" +
+	"projection\x125\n" +
+	"\tbase_load\x18\t \x01(\v2\x18.nova.energy.v1.BaseLoadR\bbaseLoad\x126\n" +
+	"\adevices\x18\n" +
+	" \x03(\v2\x1c.nova.energy.v1.DeviceDemandR\adevices\x12\x1a\n" +
+	"\bproblems\x18\v \x03(\tR\bproblems\"^\n" +
+	"\x06Demand\x12\x14\n" +
+	"\x05watts\x18\x01 \x01(\x01R\x05watts\x12\"\n" +
+	"\rcost_per_hour\x18\x02 \x01(\tR\vcostPerHour\x12\x1a\n" +
+	"\bmodelled\x18\x03 \x01(\bR\bmodelled\"x\n" +
+	"\x05Price\x12\x17\n" +
+	"\aper_kwh\x18\x01 \x01(\tR\x06perKwh\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04live\x18\x03 \x01(\bR\x04live\x12.\n" +
+	"\x04from\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x04from\"\xad\x01\n" +
+	"\n" +
+	"Projection\x12\x12\n" +
+	"\x04cost\x18\x01 \x01(\tR\x04cost\x12!\n" +
+	"\fimported_kwh\x18\x02 \x01(\x01R\vimportedKwh\x12'\n" +
+	"\x0fmissing_seconds\x18\x03 \x01(\rR\x0emissingSeconds\x12#\n" +
+	"\rbasis_seconds\x18\x04 \x01(\rR\fbasisSeconds\x12\x1a\n" +
+	"\bmodelled\x18\x05 \x01(\bR\bmodelled\"c\n" +
+	"\bBaseLoad\x12\x14\n" +
+	"\x05watts\x18\x01 \x01(\x01R\x05watts\x12\"\n" +
+	"\rcost_per_year\x18\x02 \x01(\tR\vcostPerYear\x12\x1d\n" +
+	"\n" +
+	"from_meter\x18\x03 \x01(\bR\tfromMeter\"~\n" +
+	"\fDeviceDemand\x12\x16\n" +
+	"\x06device\x18\x01 \x01(\tR\x06device\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\x12.\n" +
+	"\x06demand\x18\x04 \x01(\v2\x16.nova.energy.v1.DemandR\x06demand\"i\n" +
+	"\x11GetHistoryRequest\x12(\n" +
+	"\x04span\x18\x01 \x01(\x0e2\x14.nova.energy.v1.SpanR\x04span\x12\x12\n" +
+	"\x04date\x18\x02 \x01(\tR\x04date\x12\x16\n" +
+	"\x06offset\x18\x03 \x01(\x05R\x06offset\"\xf8\x01\n" +
+	"\x12GetHistoryResponse\x12\x1a\n" +
+	"\bcurrency\x18\x01 \x01(\tR\bcurrency\x12+\n" +
+	"\x05total\x18\x02 \x01(\v2\x15.nova.energy.v1.UsageR\x05total\x12+\n" +
+	"\x05parts\x18\x03 \x03(\v2\x15.nova.energy.v1.UsageR\x05parts\x12*\n" +
+	"\x05bills\x18\x04 \x03(\v2\x14.nova.energy.v1.BillR\x05bills\x12#\n" +
+	"\rprevious_date\x18\x05 \x01(\tR\fpreviousDate\x12\x1b\n" +
+	"\tnext_date\x18\x06 \x01(\tR\bnextDate\"\xd8\x01\n" +
+	"\x04Bill\x12\x1b\n" +
+	"\tfirst_day\x18\x01 \x01(\tR\bfirstDay\x12\x19\n" +
+	"\blast_day\x18\x02 \x01(\tR\alastDay\x12\x16\n" +
+	"\x06amount\x18\x03 \x01(\tR\x06amount\x12&\n" +
+	"\fimported_kwh\x18\x04 \x01(\x01H\x00R\vimportedKwh\x88\x01\x01\x12'\n" +
+	"\x03own\x18\x05 \x01(\v2\x15.nova.energy.v1.UsageR\x03own\x12\x1e\n" +
+	"\n" +
+	"difference\x18\x06 \x01(\tR\n" +
+	"differenceB\x0f\n" +
+	"\r_imported_kwh\"\x12\n" +
+	"\x10ListBillsRequest\"[\n" +
+	"\x11ListBillsResponse\x12\x1a\n" +
+	"\bcurrency\x18\x01 \x01(\tR\bcurrency\x12*\n" +
+	"\x05bills\x18\x02 \x03(\v2\x14.nova.energy.v1.BillR\x05bills\"\x84\x01\n" +
+	"\x12ImportBillsRequest\x12\x12\n" +
+	"\x04file\x18\x01 \x01(\fR\x04file\x12\x18\n" +
+	"\apreview\x18\x02 \x01(\bR\apreview\x12\x1d\n" +
+	"\n" +
+	"date_order\x18\x03 \x01(\tR\tdateOrder\x12!\n" +
+	"\fdecimal_mark\x18\x04 \x01(\tR\vdecimalMark\"\xe3\x01\n" +
+	"\x13ImportBillsResponse\x12\x1a\n" +
+	"\bcurrency\x18\x01 \x01(\tR\bcurrency\x12*\n" +
+	"\x05bills\x18\x02 \x03(\v2\x14.nova.energy.v1.BillR\x05bills\x12\x1a\n" +
+	"\breplaced\x18\x03 \x01(\rR\breplaced\x12\x1a\n" +
+	"\bproblems\x18\x04 \x03(\tR\bproblems\x126\n" +
+	"\tquestions\x18\x05 \x03(\v2\x18.nova.energy.v1.QuestionR\tquestions\x12\x14\n" +
+	"\x05saved\x18\x06 \x01(\bR\x05saved\"f\n" +
+	"\bQuestion\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x120\n" +
+	"\aanswers\x18\x03 \x03(\v2\x16.nova.energy.v1.AnswerR\aanswers\"4\n" +
+	"\x06Answer\x12\x14\n" +
+	"\x05value\x18\x01 \x01(\tR\x05value\x12\x14\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\"0\n" +
+	"\x11DeleteBillRequest\x12\x1b\n" +
+	"\tfirst_day\x18\x01 \x01(\tR\bfirstDay\"\x14\n" +
+	"\x12DeleteBillResponse*f\n" +
+	"\bLineKind\x12\x19\n" +
+	"\x15LINE_KIND_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10LINE_KIND_IMPORT\x10\x01\x12\x14\n" +
+	"\x10LINE_KIND_EXPORT\x10\x02\x12\x13\n" +
+	"\x0fLINE_KIND_DAILY\x10\x03*i\n" +
+	"\x04Span\x12\x14\n" +
+	"\x10SPAN_UNSPECIFIED\x10\x00\x12\f\n" +
+	"\bSPAN_DAY\x10\x01\x12\r\n" +
+	"\tSPAN_WEEK\x10\x02\x12\x0e\n" +
+	"\n" +
+	"SPAN_MONTH\x10\x03\x12\r\n" +
+	"\tSPAN_YEAR\x10\x04\x12\x0f\n" +
+	"\vSPAN_PERIOD\x10\x052\xd6\x03\n" +
+	"\rEnergyService\x12Y\n" +
+	"\n" +
+	"GetSummary\x12!.nova.energy.v1.GetSummaryRequest\x1a\".nova.energy.v1.GetSummaryResponse\"\x04\xe8\xf0\x1b\x01\x12Y\n" +
+	"\n" +
+	"GetHistory\x12!.nova.energy.v1.GetHistoryRequest\x1a\".nova.energy.v1.GetHistoryResponse\"\x04\xe8\xf0\x1b\x01\x12V\n" +
+	"\tListBills\x12 .nova.energy.v1.ListBillsRequest\x1a!.nova.energy.v1.ListBillsResponse\"\x04\xe8\xf0\x1b\x01\x12\\\n" +
+	"\vImportBills\x12\".nova.energy.v1.ImportBillsRequest\x1a#.nova.energy.v1.ImportBillsResponse\"\x04\xe8\xf0\x1b\x05\x12Y\n" +
+	"\n" +
+	"DeleteBill\x12!.nova.energy.v1.DeleteBillRequest\x1a\".nova.energy.v1.DeleteBillResponse\"\x04\xe8\xf0\x1b\x05B7Z5nova.home.arpa/nova/api/proto/nova/energy/v1;energyv1b\x06proto3"
 
-var file_nova_energy_v1_energy_proto_goTypes = []any{}
+var (
+	file_nova_energy_v1_energy_proto_rawDescOnce sync.Once
+	file_nova_energy_v1_energy_proto_rawDescData []byte
+)
+
+func file_nova_energy_v1_energy_proto_rawDescGZIP() []byte {
+	file_nova_energy_v1_energy_proto_rawDescOnce.Do(func() {
+		file_nova_energy_v1_energy_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_nova_energy_v1_energy_proto_rawDesc), len(file_nova_energy_v1_energy_proto_rawDesc)))
+	})
+	return file_nova_energy_v1_energy_proto_rawDescData
+}
+
+var file_nova_energy_v1_energy_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_nova_energy_v1_energy_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_nova_energy_v1_energy_proto_goTypes = []any{
+	(LineKind)(0),                 // 0: nova.energy.v1.LineKind
+	(Span)(0),                     // 1: nova.energy.v1.Span
+	(*Usage)(nil),                 // 2: nova.energy.v1.Usage
+	(*Line)(nil),                  // 3: nova.energy.v1.Line
+	(*GetSummaryRequest)(nil),     // 4: nova.energy.v1.GetSummaryRequest
+	(*GetSummaryResponse)(nil),    // 5: nova.energy.v1.GetSummaryResponse
+	(*Demand)(nil),                // 6: nova.energy.v1.Demand
+	(*Price)(nil),                 // 7: nova.energy.v1.Price
+	(*Projection)(nil),            // 8: nova.energy.v1.Projection
+	(*BaseLoad)(nil),              // 9: nova.energy.v1.BaseLoad
+	(*DeviceDemand)(nil),          // 10: nova.energy.v1.DeviceDemand
+	(*GetHistoryRequest)(nil),     // 11: nova.energy.v1.GetHistoryRequest
+	(*GetHistoryResponse)(nil),    // 12: nova.energy.v1.GetHistoryResponse
+	(*Bill)(nil),                  // 13: nova.energy.v1.Bill
+	(*ListBillsRequest)(nil),      // 14: nova.energy.v1.ListBillsRequest
+	(*ListBillsResponse)(nil),     // 15: nova.energy.v1.ListBillsResponse
+	(*ImportBillsRequest)(nil),    // 16: nova.energy.v1.ImportBillsRequest
+	(*ImportBillsResponse)(nil),   // 17: nova.energy.v1.ImportBillsResponse
+	(*Question)(nil),              // 18: nova.energy.v1.Question
+	(*Answer)(nil),                // 19: nova.energy.v1.Answer
+	(*DeleteBillRequest)(nil),     // 20: nova.energy.v1.DeleteBillRequest
+	(*DeleteBillResponse)(nil),    // 21: nova.energy.v1.DeleteBillResponse
+	(*timestamppb.Timestamp)(nil), // 22: google.protobuf.Timestamp
+}
 var file_nova_energy_v1_energy_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	22, // 0: nova.energy.v1.Usage.start:type_name -> google.protobuf.Timestamp
+	22, // 1: nova.energy.v1.Usage.end:type_name -> google.protobuf.Timestamp
+	3,  // 2: nova.energy.v1.Usage.lines:type_name -> nova.energy.v1.Line
+	0,  // 3: nova.energy.v1.Line.kind:type_name -> nova.energy.v1.LineKind
+	6,  // 4: nova.energy.v1.GetSummaryResponse.now:type_name -> nova.energy.v1.Demand
+	7,  // 5: nova.energy.v1.GetSummaryResponse.price:type_name -> nova.energy.v1.Price
+	7,  // 6: nova.energy.v1.GetSummaryResponse.next_price:type_name -> nova.energy.v1.Price
+	2,  // 7: nova.energy.v1.GetSummaryResponse.today:type_name -> nova.energy.v1.Usage
+	2,  // 8: nova.energy.v1.GetSummaryResponse.period:type_name -> nova.energy.v1.Usage
+	8,  // 9: nova.energy.v1.GetSummaryResponse.projection:type_name -> nova.energy.v1.Projection
+	9,  // 10: nova.energy.v1.GetSummaryResponse.base_load:type_name -> nova.energy.v1.BaseLoad
+	10, // 11: nova.energy.v1.GetSummaryResponse.devices:type_name -> nova.energy.v1.DeviceDemand
+	22, // 12: nova.energy.v1.Price.from:type_name -> google.protobuf.Timestamp
+	6,  // 13: nova.energy.v1.DeviceDemand.demand:type_name -> nova.energy.v1.Demand
+	1,  // 14: nova.energy.v1.GetHistoryRequest.span:type_name -> nova.energy.v1.Span
+	2,  // 15: nova.energy.v1.GetHistoryResponse.total:type_name -> nova.energy.v1.Usage
+	2,  // 16: nova.energy.v1.GetHistoryResponse.parts:type_name -> nova.energy.v1.Usage
+	13, // 17: nova.energy.v1.GetHistoryResponse.bills:type_name -> nova.energy.v1.Bill
+	2,  // 18: nova.energy.v1.Bill.own:type_name -> nova.energy.v1.Usage
+	13, // 19: nova.energy.v1.ListBillsResponse.bills:type_name -> nova.energy.v1.Bill
+	13, // 20: nova.energy.v1.ImportBillsResponse.bills:type_name -> nova.energy.v1.Bill
+	18, // 21: nova.energy.v1.ImportBillsResponse.questions:type_name -> nova.energy.v1.Question
+	19, // 22: nova.energy.v1.Question.answers:type_name -> nova.energy.v1.Answer
+	4,  // 23: nova.energy.v1.EnergyService.GetSummary:input_type -> nova.energy.v1.GetSummaryRequest
+	11, // 24: nova.energy.v1.EnergyService.GetHistory:input_type -> nova.energy.v1.GetHistoryRequest
+	14, // 25: nova.energy.v1.EnergyService.ListBills:input_type -> nova.energy.v1.ListBillsRequest
+	16, // 26: nova.energy.v1.EnergyService.ImportBills:input_type -> nova.energy.v1.ImportBillsRequest
+	20, // 27: nova.energy.v1.EnergyService.DeleteBill:input_type -> nova.energy.v1.DeleteBillRequest
+	5,  // 28: nova.energy.v1.EnergyService.GetSummary:output_type -> nova.energy.v1.GetSummaryResponse
+	12, // 29: nova.energy.v1.EnergyService.GetHistory:output_type -> nova.energy.v1.GetHistoryResponse
+	15, // 30: nova.energy.v1.EnergyService.ListBills:output_type -> nova.energy.v1.ListBillsResponse
+	17, // 31: nova.energy.v1.EnergyService.ImportBills:output_type -> nova.energy.v1.ImportBillsResponse
+	21, // 32: nova.energy.v1.EnergyService.DeleteBill:output_type -> nova.energy.v1.DeleteBillResponse
+	28, // [28:33] is the sub-list for method output_type
+	23, // [23:28] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_nova_energy_v1_energy_proto_init() }
@@ -40,18 +1760,21 @@ func file_nova_energy_v1_energy_proto_init() {
 	if File_nova_energy_v1_energy_proto != nil {
 		return
 	}
+	file_nova_energy_v1_energy_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_energy_v1_energy_proto_rawDesc), len(file_nova_energy_v1_energy_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   0,
+			NumEnums:      2,
+			NumMessages:   20,
 			NumExtensions: 0,
-			NumServices:   0,
+			NumServices:   1,
 		},
 		GoTypes:           file_nova_energy_v1_energy_proto_goTypes,
 		DependencyIndexes: file_nova_energy_v1_energy_proto_depIdxs,
+		EnumInfos:         file_nova_energy_v1_energy_proto_enumTypes,
+		MessageInfos:      file_nova_energy_v1_energy_proto_msgTypes,
 	}.Build()
 	File_nova_energy_v1_energy_proto = out.File
 	file_nova_energy_v1_energy_proto_goTypes = nil
