@@ -85,7 +85,93 @@ spec:
                 x-kubernetes-list-type: set
               climate:
                 description: Has Nova hold a temperature here. Off when absent.
+                properties:
+                  airConditioners:
+                    description: |-
+                      Air conditioners and heat pumps, such as climate.study. Nova rests their compressors for ten
+                      minutes, and starts each at most three times an hour.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: set
+                  band:
+                    description: |-
+                      How far the room may drift from the target before equipment starts again. When empty, 0.5 °C
+                      or 0.9 °F.
+                    maximum: 5
+                    minimum: 0.2
+                    type: number
+                  heaters:
+                    description: |-
+                      Panel heaters, each a switch or a climate device. Beside an air conditioner that heats, they
+                      join in only when the room is well below its target.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: set
+                  maxTarget:
+                    description: The highest target that anyone may set. When empty,
+                      30 °C or 86 °F.
+                    maximum: 95
+                    minimum: 5
+                    type: number
+                  minTarget:
+                    description: The lowest target that anyone may set. When empty,
+                      10 °C or 50 °F.
+                    maximum: 95
+                    minimum: 5
+                    type: number
+                  pollingSeconds:
+                    description: |-
+                      The longest that the equipment takes to report a change. Nova waits this long before it asks
+                      again. When empty, 60.
+                    format: int32
+                    maximum: 600
+                    minimum: 5
+                    type: integer
+                  sensor:
+                    description: |-
+                      The room's thermometer, such as sensor.study-temperature. When empty, Nova reads a unit's own,
+                      which the unit itself warms and cools, so the room is held less well.
+                    maxLength: 253
+                    type: string
+                  staleMinutes:
+                    description: |-
+                      How long the thermometer may be silent before Nova stops trusting it and switches heaters off.
+                      When empty, 30. Raise it for one that reports only when the temperature changes.
+                    format: int32
+                    maximum: 240
+                    minimum: 5
+                    type: integer
+                  suspendMinutes:
+                    description: |-
+                      How long Nova leaves the equipment alone after someone sets it themselves, at its remote or
+                      through Nova. When empty, 120.
+                    format: int32
+                    maximum: 1440
+                    minimum: 1
+                    type: integer
+                  target:
+                    description: The temperature to hold until someone sets another.
+                      When empty, 21 °C or 70 °F.
+                    maximum: 95
+                    minimum: 5
+                    type: number
                 type: object
+                x-kubernetes-validations:
+                - message: name at least one device under airConditioners or heaters
+                  rule: has(self.airConditioners) && size(self.airConditioners) >
+                    0 || has(self.heaters) && size(self.heaters) > 0
+                - fieldPath: .maxTarget
+                  message: set maxTarget above minTarget
+                  rule: '!has(self.minTarget) || !has(self.maxTarget) || double(self.minTarget)
+                    < double(self.maxTarget)'
               displayName:
                 description: |-
                   What people call it, such as "Living room". When empty, Home Assistant's name for it, or else
