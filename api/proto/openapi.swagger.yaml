@@ -43,6 +43,10 @@ tags:
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
       It answers UNIMPLEMENTED for a job that its model does not do, and serves grpc.health.v1,
       reporting SERVING once the model has answered.
+  - name: HealthService
+    description: |-
+      HealthService says how the network and the hosts are, to anyone in the household. It names no
+      address, path or model.
   - name: ResourcesService
     description: |-
       ResourcesService holds a household's manifests. The operator serves it from the Kubernetes API,
@@ -67,6 +71,10 @@ tags:
       the gate, as any device is.
   - name: FeedService
     description: FeedService fetches and parses calendars for home, and keeps nothing.
+  - name: TileService
+    description: |-
+      TileService fetches the map and the rain radar for home, which chooses the tiles and keeps them.
+      Trouble with a server is Aborted, with a clause for the householder.
   - name: PairingService
     description: |-
       PairingService gives certificates to the satellites of a Nova on one host. It shares the
@@ -95,6 +103,10 @@ tags:
       TimerService keeps countdowns, wake-up alarms and delayed commands. All survive a restart.
       A request that cannot be met fails with InvalidArgument or ResourceExhausted, and the status
       message is a speakable clause.
+  - name: WeatherService
+    description: |-
+      WeatherService tells the weather as Home Assistant has it. Every refusal's status message is a
+      speakable clause.
   - name: WorkspaceService
     description: 'WorkspaceService edits the household''s manifests where they live:
       in the cluster, or in their files.'
@@ -627,6 +639,21 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - WorkspaceService
+  /api/v1/health:
+    get:
+      summary: GetHealth asks Home Assistant for an answer, and probes nothing else.
+      operationId: HealthService_GetHealth
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetHealthResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - HealthService
   /api/v1/house:
     get:
       summary: GetHouse returns every zone and device as they are now.
@@ -1388,6 +1415,61 @@ paths:
             $ref: '#/definitions/v1CreateTokenRequest'
       tags:
         - AccountService
+  /api/v1/weather:
+    get:
+      summary: |-
+        GetWeather fails with NotFound when there is no weather entity, and with FailedPrecondition when
+        Home Assistant has not yet answered. Otherwise it gives the last that is known.
+      operationId: WeatherService_GetWeather
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetWeatherResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: device
+          description: A weather device's id. When empty, the household's own choice.
+          in: query
+          required: false
+          type: string
+      tags:
+        - WeatherService
+  /api/v1/weather/map:
+    get:
+      summary: GetMap says which tiles make up the map around the house. It fetches
+        nothing.
+      operationId: WeatherService_GetMap
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1GetMapResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - WeatherService
+  /api/v1/weather/radar:
+    get:
+      summary: ListRadarFrames fails with FailedPrecondition unless the household
+        has opted in to radar.
+      operationId: WeatherService_ListRadarFrames
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListRadarFramesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - WeatherService
 definitions:
   houseV1Value:
     type: object
@@ -1715,6 +1797,14 @@ definitions:
           Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
           Never live device state.
     description: Verdict says whether one generation of an object works.
+  novaWeatherV1Source:
+    type: object
+    properties:
+      host:
+        type: string
+      credit:
+        type: string
+    description: Source is a server outside the house.
   novaWorkspaceV1Answer:
     type: object
     properties:
@@ -2137,6 +2227,26 @@ definitions:
        - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
        - CHANNEL_ROUTINE: A routine's step, or lamps that follow the day. The principal is what people call it.
        - CHANNEL_CLIMATE: The planner that holds a zone's temperature.
+  v1Check:
+    type: object
+    properties:
+      part:
+        $ref: '#/definitions/v1Part'
+      name:
+        type: string
+        description: 'What people call it: "Home Assistant", "Kitchen satellite",
+          a host''s name.'
+      level:
+        $ref: '#/definitions/v1Level'
+      summary:
+        type: string
+        description: Whole sentences.
+      figures:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Figure'
+    description: Check is how one part is.
   v1CheckPairingRequest:
     type: object
     properties:
@@ -2161,6 +2271,47 @@ definitions:
         format: int64
     description: Color has channels from 0 to 255. Brightness is a capability of its
       own.
+  v1Conditions:
+    type: object
+    properties:
+      condition:
+        type: string
+        description: |-
+          Home Assistant's word: "sunny", "clear-night", "partlycloudy", "cloudy", "fog", "rainy", "pouring",
+          "lightning", "lightning-rainy", "hail", "snowy", "snowy-rainy", "windy", "windy-variant" or "exceptional".
+      temperature:
+        type: number
+        format: double
+        description: For a day, its highest.
+      low:
+        type: number
+        format: double
+        description: Only a day has one.
+      feelsLike:
+        type: number
+        format: double
+      humidity:
+        type: number
+        format: double
+        description: In percent.
+      precipitationChance:
+        type: number
+        format: double
+      precipitation:
+        type: number
+        format: double
+        description: All that falls in the hour or the day.
+      windSpeed:
+        type: number
+        format: double
+      windBearing:
+        type: number
+        format: double
+        description: Where the wind comes from, in degrees clockwise from north.
+      uvIndex:
+        type: number
+        format: double
+    description: Conditions leaves out each figure that is not known.
   v1Consequence:
     type: object
     properties:
@@ -2285,6 +2436,18 @@ definitions:
       - DATE_ORDER_DAY_FIRST
       - DATE_ORDER_MONTH_FIRST
     default: DATE_ORDER_UNSPECIFIED
+  v1Day:
+    type: object
+    properties:
+      date:
+        type: string
+        description: In the household's time zone, as 2026-03-29.
+      daysAhead:
+        type: integer
+        format: int32
+        description: 0 for today, 1 for tomorrow.
+      conditions:
+        $ref: '#/definitions/v1Conditions'
   v1DeleteBillResponse:
     type: object
   v1Demand:
@@ -2618,6 +2781,19 @@ definitions:
       before:
         description: Each is absent when the field is not set.
       after: {}
+  v1Figure:
+    type: object
+    properties:
+      label:
+        type: string
+      text:
+        type: string
+        description: 'With its unit: "3.1 of 7.8 GiB".'
+      share:
+        type: number
+        format: double
+        description: How much of the whole is taken, from 0 to 1, where there is a
+          whole.
   v1ForgetSecretsRequest:
     type: object
     properties:
@@ -2644,6 +2820,15 @@ definitions:
       asksCurrentPassword:
         type: boolean
         description: The caller's SetPassword would need the present one.
+  v1GetHealthResponse:
+    type: object
+    properties:
+      checks:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Check'
+        description: Worst first.
   v1GetHistoryResponse:
     type: object
     properties:
@@ -2697,6 +2882,23 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Host'
+  v1GetMapResponse:
+    type: object
+    properties:
+      map:
+        $ref: '#/definitions/novaWeatherV1Source'
+        description: Each is absent unless the household has opted in to it.
+      radar:
+        $ref: '#/definitions/novaWeatherV1Source'
+      views:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1View'
+        description: The zooms on offer, from the widest.
+      problem:
+        type: string
+        description: Why there are no views, though the household has opted in.
   v1GetPresenceResponse:
     type: object
     properties:
@@ -2822,6 +3024,46 @@ definitions:
         format: int64
       limits:
         $ref: '#/definitions/v1Limits'
+  v1GetWeatherResponse:
+    type: object
+    properties:
+      device:
+        type: string
+      deviceName:
+        type: string
+      now:
+        $ref: '#/definitions/v1Conditions'
+        description: Absent while the device is unreachable.
+      hours:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Hour'
+        description: From the present hour on, at most 48. Empty when the device offers
+          none.
+      days:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Day'
+        description: From today on, at most 10. They are made from half days or hours
+          where the device offers no days.
+      units:
+        $ref: '#/definitions/v1Units'
+      readAt:
+        type: string
+        format: date-time
+        description: When the forecast was last read from Home Assistant. Absent if
+          it never was.
+      stale:
+        type: boolean
+        description: The forecast was read over an hour ago.
+      problem:
+        type: string
+        description: A speakable clause that says why the last reading failed.
+      attribution:
+        type: string
+        description: Whom the forecaster asks to be credited.
   v1GiveBackRequest:
     type: object
   v1GiveBackResponse:
@@ -2911,6 +3153,14 @@ definitions:
           $ref: '#/definitions/novaWorkspaceV1Card'
     description: Host is a machine that runs part of Nova. A figure that is not known
       is absent.
+  v1Hour:
+    type: object
+    properties:
+      start:
+        type: string
+        format: date-time
+      conditions:
+        $ref: '#/definitions/v1Conditions'
   v1ImportBillsRequest:
     type: object
     properties:
@@ -3077,6 +3327,20 @@ definitions:
       displayName:
         type: string
     description: Lender is an adult who can lend a wall panel their rights.
+  v1Level:
+    type: string
+    enum:
+      - LEVEL_UNSPECIFIED
+      - LEVEL_WELL
+      - LEVEL_UNKNOWN
+      - LEVEL_STRAINED
+      - LEVEL_DOWN
+    default: LEVEL_UNSPECIFIED
+    description: |-
+      Level rises with the trouble.
+
+       - LEVEL_UNKNOWN: Nova cannot tell.
+       - LEVEL_STRAINED: It works, but slowly or with little to spare.
   v1Limits:
     type: object
     properties:
@@ -3193,6 +3457,18 @@ definitions:
           type: object
           $ref: '#/definitions/v1Item'
         description: In the list's own order.
+  v1ListRadarFramesResponse:
+    type: object
+    properties:
+      frames:
+        type: array
+        items:
+          type: string
+          format: int64
+        description: When each was taken, in seconds since 1970, oldest first.
+      stale:
+        type: boolean
+        description: The newest is over half an hour old.
   v1ListRemindersResponse:
     type: object
     properties:
@@ -3303,6 +3579,18 @@ definitions:
     properties:
       url:
         type: string
+  v1Part:
+    type: string
+    enum:
+      - PART_UNSPECIFIED
+      - PART_HOME_ASSISTANT
+      - PART_NETWORK
+      - PART_SATELLITE
+      - PART_ENGINE
+      - PART_HOST
+    default: PART_UNSPECIFIED
+    description: ' - PART_NETWORK: The internet and the router, by Home Assistant''s
+      sensors.'
   v1Place:
     type: string
     enum:
@@ -4125,6 +4413,30 @@ definitions:
           $ref: '#/definitions/v1Equipment'
     description: Thermostat is one zone's climate. Temperatures are in the household's
       unit.
+  v1Tile:
+    type: object
+    properties:
+      zoom:
+        type: integer
+        format: int64
+      x:
+        type: integer
+        format: int64
+      "y":
+        type: integer
+        format: int64
+      left:
+        type: number
+        format: double
+        description: Its place from the house, and its side, in the widths of one
+          of the map's tiles.
+      top:
+        type: number
+        format: double
+      size:
+        type: number
+        format: double
+    description: Tile is a square of the Web Mercator grid.
   v1Tokens:
     type: object
     properties:
@@ -4193,6 +4505,17 @@ definitions:
       trace:
         $ref: '#/definitions/v1Trace'
     description: Turn is an ended turn with its words.
+  v1Units:
+    type: object
+    properties:
+      temperature:
+        type: string
+        description: 'The household''s: "°C" or "°F".'
+      windSpeed:
+        type: string
+        description: Home Assistant's, such as "km/h" and "mm".
+      precipitation:
+        type: string
   v1UnlockRequest:
     type: object
     properties:
@@ -4270,6 +4593,28 @@ definitions:
         format: double
         description: Energy that had no price, and so is not in the cost.
     description: Usage is the electricity of a stretch of time.
+  v1View:
+    type: object
+    properties:
+      zoom:
+        type: integer
+        format: int64
+      map:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Tile'
+      radar:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Tile'
+        description: Past the radar's last zoom, its tiles are drawn larger.
+      tileKilometers:
+        type: number
+        format: double
+        description: The ground that one of the map's tiles spans at the house.
+    description: View is the map at one zoom.
   v1Voice:
     type: object
     properties:

@@ -399,6 +399,45 @@ spec:
                   rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
               weather:
                 description: The forecast, the map and the rain radar.
+                properties:
+                  device:
+                    description: |-
+                      The weather device whose forecast is shown and spoken, such as weather.home. When empty, the
+                      first that is on the panel.
+                    maxLength: 253
+                    type: string
+                  map:
+                    description: |-
+                      Shows a map around the house. This leaves the house: OpenStreetMap, or the server in mapURL,
+                      learns your internet address, where you live to within about 40 km, and when the map is first opened.
+                    type: boolean
+                  mapCredit:
+                    description: Whom that server asks you to credit, shown on the
+                      map.
+                    maxLength: 200
+                    type: string
+                  mapURL:
+                    description: Another server of map tiles, such as https://tiles.example.org/{z}/{x}/{y}.png.
+                    maxLength: 500
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give an http or https address with {z}, {x} and {y}
+                        after the host
+                      rule: self.matches('^https?://[^/{}]+/') && self.contains('{z}')
+                        && self.contains('{x}') && self.contains('{y}')
+                  radar:
+                    description: |-
+                      Shows rain radar. This leaves the house: RainViewer, or the server in radarURL, learns your
+                      internet address, where you live to within about 300 km, and when someone looks at the radar.
+                    type: boolean
+                  radarURL:
+                    description: Another server's list of radar frames, in RainViewer's
+                      format.
+                    maxLength: 500
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give an http or https address
+                      rule: self.matches('^https?://[^/]+')
                 type: object
               wyomingServer:
                 description: |-

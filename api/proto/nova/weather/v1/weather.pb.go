@@ -9,7 +9,10 @@ package weatherv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	reflect "reflect"
+	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -20,19 +23,1161 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type GetWeatherRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A weather device's id. When empty, the household's own choice.
+	Device        string `protobuf:"bytes,1,opt,name=device,proto3" json:"device,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetWeatherRequest) Reset() {
+	*x = GetWeatherRequest{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetWeatherRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetWeatherRequest) ProtoMessage() {}
+
+func (x *GetWeatherRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetWeatherRequest.ProtoReflect.Descriptor instead.
+func (*GetWeatherRequest) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *GetWeatherRequest) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+type GetWeatherResponse struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Device     string                 `protobuf:"bytes,1,opt,name=device,proto3" json:"device,omitempty"`
+	DeviceName string                 `protobuf:"bytes,2,opt,name=device_name,json=deviceName,proto3" json:"device_name,omitempty"`
+	// Absent while the device is unreachable.
+	Now *Conditions `protobuf:"bytes,3,opt,name=now,proto3" json:"now,omitempty"`
+	// From the present hour on, at most 48. Empty when the device offers none.
+	Hours []*Hour `protobuf:"bytes,4,rep,name=hours,proto3" json:"hours,omitempty"`
+	// From today on, at most 10. They are made from half days or hours where the device offers no days.
+	Days  []*Day `protobuf:"bytes,5,rep,name=days,proto3" json:"days,omitempty"`
+	Units *Units `protobuf:"bytes,6,opt,name=units,proto3" json:"units,omitempty"`
+	// When the forecast was last read from Home Assistant. Absent if it never was.
+	ReadAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=read_at,json=readAt,proto3" json:"read_at,omitempty"`
+	// The forecast was read over an hour ago.
+	Stale bool `protobuf:"varint,8,opt,name=stale,proto3" json:"stale,omitempty"`
+	// A speakable clause that says why the last reading failed.
+	Problem string `protobuf:"bytes,9,opt,name=problem,proto3" json:"problem,omitempty"`
+	// Whom the forecaster asks to be credited.
+	Attribution   string `protobuf:"bytes,10,opt,name=attribution,proto3" json:"attribution,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetWeatherResponse) Reset() {
+	*x = GetWeatherResponse{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetWeatherResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetWeatherResponse) ProtoMessage() {}
+
+func (x *GetWeatherResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetWeatherResponse.ProtoReflect.Descriptor instead.
+func (*GetWeatherResponse) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *GetWeatherResponse) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+func (x *GetWeatherResponse) GetDeviceName() string {
+	if x != nil {
+		return x.DeviceName
+	}
+	return ""
+}
+
+func (x *GetWeatherResponse) GetNow() *Conditions {
+	if x != nil {
+		return x.Now
+	}
+	return nil
+}
+
+func (x *GetWeatherResponse) GetHours() []*Hour {
+	if x != nil {
+		return x.Hours
+	}
+	return nil
+}
+
+func (x *GetWeatherResponse) GetDays() []*Day {
+	if x != nil {
+		return x.Days
+	}
+	return nil
+}
+
+func (x *GetWeatherResponse) GetUnits() *Units {
+	if x != nil {
+		return x.Units
+	}
+	return nil
+}
+
+func (x *GetWeatherResponse) GetReadAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ReadAt
+	}
+	return nil
+}
+
+func (x *GetWeatherResponse) GetStale() bool {
+	if x != nil {
+		return x.Stale
+	}
+	return false
+}
+
+func (x *GetWeatherResponse) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+func (x *GetWeatherResponse) GetAttribution() string {
+	if x != nil {
+		return x.Attribution
+	}
+	return ""
+}
+
+type Units struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The household's: "°C" or "°F".
+	Temperature string `protobuf:"bytes,1,opt,name=temperature,proto3" json:"temperature,omitempty"`
+	// Home Assistant's, such as "km/h" and "mm".
+	WindSpeed     string `protobuf:"bytes,2,opt,name=wind_speed,json=windSpeed,proto3" json:"wind_speed,omitempty"`
+	Precipitation string `protobuf:"bytes,3,opt,name=precipitation,proto3" json:"precipitation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Units) Reset() {
+	*x = Units{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Units) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Units) ProtoMessage() {}
+
+func (x *Units) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Units.ProtoReflect.Descriptor instead.
+func (*Units) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Units) GetTemperature() string {
+	if x != nil {
+		return x.Temperature
+	}
+	return ""
+}
+
+func (x *Units) GetWindSpeed() string {
+	if x != nil {
+		return x.WindSpeed
+	}
+	return ""
+}
+
+func (x *Units) GetPrecipitation() string {
+	if x != nil {
+		return x.Precipitation
+	}
+	return ""
+}
+
+// Conditions leaves out each figure that is not known.
+type Conditions struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Home Assistant's word: "sunny", "clear-night", "partlycloudy", "cloudy", "fog", "rainy", "pouring",
+	// "lightning", "lightning-rainy", "hail", "snowy", "snowy-rainy", "windy", "windy-variant" or "exceptional".
+	Condition string `protobuf:"bytes,1,opt,name=condition,proto3" json:"condition,omitempty"`
+	// For a day, its highest.
+	Temperature *float64 `protobuf:"fixed64,2,opt,name=temperature,proto3,oneof" json:"temperature,omitempty"`
+	// Only a day has one.
+	Low       *float64 `protobuf:"fixed64,3,opt,name=low,proto3,oneof" json:"low,omitempty"`
+	FeelsLike *float64 `protobuf:"fixed64,4,opt,name=feels_like,json=feelsLike,proto3,oneof" json:"feels_like,omitempty"`
+	// In percent.
+	Humidity            *float64 `protobuf:"fixed64,5,opt,name=humidity,proto3,oneof" json:"humidity,omitempty"`
+	PrecipitationChance *float64 `protobuf:"fixed64,6,opt,name=precipitation_chance,json=precipitationChance,proto3,oneof" json:"precipitation_chance,omitempty"`
+	// All that falls in the hour or the day.
+	Precipitation *float64 `protobuf:"fixed64,7,opt,name=precipitation,proto3,oneof" json:"precipitation,omitempty"`
+	WindSpeed     *float64 `protobuf:"fixed64,8,opt,name=wind_speed,json=windSpeed,proto3,oneof" json:"wind_speed,omitempty"`
+	// Where the wind comes from, in degrees clockwise from north.
+	WindBearing   *float64 `protobuf:"fixed64,9,opt,name=wind_bearing,json=windBearing,proto3,oneof" json:"wind_bearing,omitempty"`
+	UvIndex       *float64 `protobuf:"fixed64,10,opt,name=uv_index,json=uvIndex,proto3,oneof" json:"uv_index,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Conditions) Reset() {
+	*x = Conditions{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Conditions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Conditions) ProtoMessage() {}
+
+func (x *Conditions) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Conditions.ProtoReflect.Descriptor instead.
+func (*Conditions) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Conditions) GetCondition() string {
+	if x != nil {
+		return x.Condition
+	}
+	return ""
+}
+
+func (x *Conditions) GetTemperature() float64 {
+	if x != nil && x.Temperature != nil {
+		return *x.Temperature
+	}
+	return 0
+}
+
+func (x *Conditions) GetLow() float64 {
+	if x != nil && x.Low != nil {
+		return *x.Low
+	}
+	return 0
+}
+
+func (x *Conditions) GetFeelsLike() float64 {
+	if x != nil && x.FeelsLike != nil {
+		return *x.FeelsLike
+	}
+	return 0
+}
+
+func (x *Conditions) GetHumidity() float64 {
+	if x != nil && x.Humidity != nil {
+		return *x.Humidity
+	}
+	return 0
+}
+
+func (x *Conditions) GetPrecipitationChance() float64 {
+	if x != nil && x.PrecipitationChance != nil {
+		return *x.PrecipitationChance
+	}
+	return 0
+}
+
+func (x *Conditions) GetPrecipitation() float64 {
+	if x != nil && x.Precipitation != nil {
+		return *x.Precipitation
+	}
+	return 0
+}
+
+func (x *Conditions) GetWindSpeed() float64 {
+	if x != nil && x.WindSpeed != nil {
+		return *x.WindSpeed
+	}
+	return 0
+}
+
+func (x *Conditions) GetWindBearing() float64 {
+	if x != nil && x.WindBearing != nil {
+		return *x.WindBearing
+	}
+	return 0
+}
+
+func (x *Conditions) GetUvIndex() float64 {
+	if x != nil && x.UvIndex != nil {
+		return *x.UvIndex
+	}
+	return 0
+}
+
+type Hour struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Start         *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	Conditions    *Conditions            `protobuf:"bytes,2,opt,name=conditions,proto3" json:"conditions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Hour) Reset() {
+	*x = Hour{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Hour) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Hour) ProtoMessage() {}
+
+func (x *Hour) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Hour.ProtoReflect.Descriptor instead.
+func (*Hour) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Hour) GetStart() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Start
+	}
+	return nil
+}
+
+func (x *Hour) GetConditions() *Conditions {
+	if x != nil {
+		return x.Conditions
+	}
+	return nil
+}
+
+type Day struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the household's time zone, as 2026-03-29.
+	Date string `protobuf:"bytes,1,opt,name=date,proto3" json:"date,omitempty"`
+	// 0 for today, 1 for tomorrow.
+	DaysAhead     int32       `protobuf:"varint,2,opt,name=days_ahead,json=daysAhead,proto3" json:"days_ahead,omitempty"`
+	Conditions    *Conditions `protobuf:"bytes,3,opt,name=conditions,proto3" json:"conditions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Day) Reset() {
+	*x = Day{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Day) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Day) ProtoMessage() {}
+
+func (x *Day) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Day.ProtoReflect.Descriptor instead.
+func (*Day) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Day) GetDate() string {
+	if x != nil {
+		return x.Date
+	}
+	return ""
+}
+
+func (x *Day) GetDaysAhead() int32 {
+	if x != nil {
+		return x.DaysAhead
+	}
+	return 0
+}
+
+func (x *Day) GetConditions() *Conditions {
+	if x != nil {
+		return x.Conditions
+	}
+	return nil
+}
+
+type GetMapRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetMapRequest) Reset() {
+	*x = GetMapRequest{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetMapRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetMapRequest) ProtoMessage() {}
+
+func (x *GetMapRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetMapRequest.ProtoReflect.Descriptor instead.
+func (*GetMapRequest) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{6}
+}
+
+type GetMapResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each is absent unless the household has opted in to it.
+	Map   *Source `protobuf:"bytes,1,opt,name=map,proto3" json:"map,omitempty"`
+	Radar *Source `protobuf:"bytes,2,opt,name=radar,proto3" json:"radar,omitempty"`
+	// The zooms on offer, from the widest.
+	Views []*View `protobuf:"bytes,3,rep,name=views,proto3" json:"views,omitempty"`
+	// Why there are no views, though the household has opted in.
+	Problem       string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetMapResponse) Reset() {
+	*x = GetMapResponse{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetMapResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetMapResponse) ProtoMessage() {}
+
+func (x *GetMapResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetMapResponse.ProtoReflect.Descriptor instead.
+func (*GetMapResponse) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *GetMapResponse) GetMap() *Source {
+	if x != nil {
+		return x.Map
+	}
+	return nil
+}
+
+func (x *GetMapResponse) GetRadar() *Source {
+	if x != nil {
+		return x.Radar
+	}
+	return nil
+}
+
+func (x *GetMapResponse) GetViews() []*View {
+	if x != nil {
+		return x.Views
+	}
+	return nil
+}
+
+func (x *GetMapResponse) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+// Source is a server outside the house.
+type Source struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Host          string                 `protobuf:"bytes,1,opt,name=host,proto3" json:"host,omitempty"`
+	Credit        string                 `protobuf:"bytes,2,opt,name=credit,proto3" json:"credit,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Source) Reset() {
+	*x = Source{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Source) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Source) ProtoMessage() {}
+
+func (x *Source) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Source.ProtoReflect.Descriptor instead.
+func (*Source) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Source) GetHost() string {
+	if x != nil {
+		return x.Host
+	}
+	return ""
+}
+
+func (x *Source) GetCredit() string {
+	if x != nil {
+		return x.Credit
+	}
+	return ""
+}
+
+// View is the map at one zoom.
+type View struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Zoom  uint32                 `protobuf:"varint,1,opt,name=zoom,proto3" json:"zoom,omitempty"`
+	Map   []*Tile                `protobuf:"bytes,2,rep,name=map,proto3" json:"map,omitempty"`
+	// Past the radar's last zoom, its tiles are drawn larger.
+	Radar []*Tile `protobuf:"bytes,3,rep,name=radar,proto3" json:"radar,omitempty"`
+	// The ground that one of the map's tiles spans at the house.
+	TileKilometers float64 `protobuf:"fixed64,4,opt,name=tile_kilometers,json=tileKilometers,proto3" json:"tile_kilometers,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *View) Reset() {
+	*x = View{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *View) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*View) ProtoMessage() {}
+
+func (x *View) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use View.ProtoReflect.Descriptor instead.
+func (*View) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *View) GetZoom() uint32 {
+	if x != nil {
+		return x.Zoom
+	}
+	return 0
+}
+
+func (x *View) GetMap() []*Tile {
+	if x != nil {
+		return x.Map
+	}
+	return nil
+}
+
+func (x *View) GetRadar() []*Tile {
+	if x != nil {
+		return x.Radar
+	}
+	return nil
+}
+
+func (x *View) GetTileKilometers() float64 {
+	if x != nil {
+		return x.TileKilometers
+	}
+	return 0
+}
+
+// Tile is a square of the Web Mercator grid.
+type Tile struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Zoom  uint32                 `protobuf:"varint,1,opt,name=zoom,proto3" json:"zoom,omitempty"`
+	X     uint32                 `protobuf:"varint,2,opt,name=x,proto3" json:"x,omitempty"`
+	Y     uint32                 `protobuf:"varint,3,opt,name=y,proto3" json:"y,omitempty"`
+	// Its place from the house, and its side, in the widths of one of the map's tiles.
+	Left          float64 `protobuf:"fixed64,4,opt,name=left,proto3" json:"left,omitempty"`
+	Top           float64 `protobuf:"fixed64,5,opt,name=top,proto3" json:"top,omitempty"`
+	Size          float64 `protobuf:"fixed64,6,opt,name=size,proto3" json:"size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Tile) Reset() {
+	*x = Tile{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Tile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Tile) ProtoMessage() {}
+
+func (x *Tile) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Tile.ProtoReflect.Descriptor instead.
+func (*Tile) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Tile) GetZoom() uint32 {
+	if x != nil {
+		return x.Zoom
+	}
+	return 0
+}
+
+func (x *Tile) GetX() uint32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Tile) GetY() uint32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *Tile) GetLeft() float64 {
+	if x != nil {
+		return x.Left
+	}
+	return 0
+}
+
+func (x *Tile) GetTop() float64 {
+	if x != nil {
+		return x.Top
+	}
+	return 0
+}
+
+func (x *Tile) GetSize() float64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+type ListRadarFramesRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRadarFramesRequest) Reset() {
+	*x = ListRadarFramesRequest{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRadarFramesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRadarFramesRequest) ProtoMessage() {}
+
+func (x *ListRadarFramesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRadarFramesRequest.ProtoReflect.Descriptor instead.
+func (*ListRadarFramesRequest) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{11}
+}
+
+type ListRadarFramesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// When each was taken, in seconds since 1970, oldest first.
+	Frames []int64 `protobuf:"varint,1,rep,packed,name=frames,proto3" json:"frames,omitempty"`
+	// The newest is over half an hour old.
+	Stale         bool `protobuf:"varint,2,opt,name=stale,proto3" json:"stale,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRadarFramesResponse) Reset() {
+	*x = ListRadarFramesResponse{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRadarFramesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRadarFramesResponse) ProtoMessage() {}
+
+func (x *ListRadarFramesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRadarFramesResponse.ProtoReflect.Descriptor instead.
+func (*ListRadarFramesResponse) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ListRadarFramesResponse) GetFrames() []int64 {
+	if x != nil {
+		return x.Frames
+	}
+	return nil
+}
+
+func (x *ListRadarFramesResponse) GetStale() bool {
+	if x != nil {
+		return x.Stale
+	}
+	return false
+}
+
+type GetTileRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of ListRadarFrames's, or zero for the map itself.
+	Frame         int64  `protobuf:"varint,1,opt,name=frame,proto3" json:"frame,omitempty"`
+	Zoom          uint32 `protobuf:"varint,2,opt,name=zoom,proto3" json:"zoom,omitempty"`
+	X             uint32 `protobuf:"varint,3,opt,name=x,proto3" json:"x,omitempty"`
+	Y             uint32 `protobuf:"varint,4,opt,name=y,proto3" json:"y,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTileRequest) Reset() {
+	*x = GetTileRequest{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTileRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTileRequest) ProtoMessage() {}
+
+func (x *GetTileRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTileRequest.ProtoReflect.Descriptor instead.
+func (*GetTileRequest) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *GetTileRequest) GetFrame() int64 {
+	if x != nil {
+		return x.Frame
+	}
+	return 0
+}
+
+func (x *GetTileRequest) GetZoom() uint32 {
+	if x != nil {
+		return x.Zoom
+	}
+	return 0
+}
+
+func (x *GetTileRequest) GetX() uint32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *GetTileRequest) GetY() uint32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+type GetTileResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Image         []byte                 `protobuf:"bytes,1,opt,name=image,proto3" json:"image,omitempty"`
+	ContentType   string                 `protobuf:"bytes,2,opt,name=content_type,json=contentType,proto3" json:"content_type,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTileResponse) Reset() {
+	*x = GetTileResponse{}
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTileResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTileResponse) ProtoMessage() {}
+
+func (x *GetTileResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_weather_v1_weather_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTileResponse.ProtoReflect.Descriptor instead.
+func (*GetTileResponse) Descriptor() ([]byte, []int) {
+	return file_nova_weather_v1_weather_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *GetTileResponse) GetImage() []byte {
+	if x != nil {
+		return x.Image
+	}
+	return nil
+}
+
+func (x *GetTileResponse) GetContentType() string {
+	if x != nil {
+		return x.ContentType
+	}
+	return ""
+}
+
 var File_nova_weather_v1_weather_proto protoreflect.FileDescriptor
 
 const file_nova_weather_v1_weather_proto_rawDesc = "" +
 	"\n" +
-	"\x1dnova/weather/v1/weather.proto\x12\x0fnova.weather.v1B9Z7nova.home.arpa/nova/api/proto/nova/weather/v1;weatherv1b\x06proto3"
+	"\x1dnova/weather/v1/weather.proto\x12\x0fnova.weather.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"+\n" +
+	"\x11GetWeatherRequest\x12\x16\n" +
+	"\x06device\x18\x01 \x01(\tR\x06device\"\x88\x03\n" +
+	"\x12GetWeatherResponse\x12\x16\n" +
+	"\x06device\x18\x01 \x01(\tR\x06device\x12\x1f\n" +
+	"\vdevice_name\x18\x02 \x01(\tR\n" +
+	"deviceName\x12-\n" +
+	"\x03now\x18\x03 \x01(\v2\x1b.nova.weather.v1.ConditionsR\x03now\x12+\n" +
+	"\x05hours\x18\x04 \x03(\v2\x15.nova.weather.v1.HourR\x05hours\x12(\n" +
+	"\x04days\x18\x05 \x03(\v2\x14.nova.weather.v1.DayR\x04days\x12,\n" +
+	"\x05units\x18\x06 \x01(\v2\x16.nova.weather.v1.UnitsR\x05units\x123\n" +
+	"\aread_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\x06readAt\x12\x14\n" +
+	"\x05stale\x18\b \x01(\bR\x05stale\x12\x18\n" +
+	"\aproblem\x18\t \x01(\tR\aproblem\x12 \n" +
+	"\vattribution\x18\n" +
+	" \x01(\tR\vattribution\"n\n" +
+	"\x05Units\x12 \n" +
+	"\vtemperature\x18\x01 \x01(\tR\vtemperature\x12\x1d\n" +
+	"\n" +
+	"wind_speed\x18\x02 \x01(\tR\twindSpeed\x12$\n" +
+	"\rprecipitation\x18\x03 \x01(\tR\rprecipitation\"\x88\x04\n" +
+	"\n" +
+	"Conditions\x12\x1c\n" +
+	"\tcondition\x18\x01 \x01(\tR\tcondition\x12%\n" +
+	"\vtemperature\x18\x02 \x01(\x01H\x00R\vtemperature\x88\x01\x01\x12\x15\n" +
+	"\x03low\x18\x03 \x01(\x01H\x01R\x03low\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"feels_like\x18\x04 \x01(\x01H\x02R\tfeelsLike\x88\x01\x01\x12\x1f\n" +
+	"\bhumidity\x18\x05 \x01(\x01H\x03R\bhumidity\x88\x01\x01\x126\n" +
+	"\x14precipitation_chance\x18\x06 \x01(\x01H\x04R\x13precipitationChance\x88\x01\x01\x12)\n" +
+	"\rprecipitation\x18\a \x01(\x01H\x05R\rprecipitation\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"wind_speed\x18\b \x01(\x01H\x06R\twindSpeed\x88\x01\x01\x12&\n" +
+	"\fwind_bearing\x18\t \x01(\x01H\aR\vwindBearing\x88\x01\x01\x12\x1e\n" +
+	"\buv_index\x18\n" +
+	" \x01(\x01H\bR\auvIndex\x88\x01\x01B\x0e\n" +
+	"\f_temperatureB\x06\n" +
+	"\x04_lowB\r\n" +
+	"\v_feels_likeB\v\n" +
+	"\t_humidityB\x17\n" +
+	"\x15_precipitation_chanceB\x10\n" +
+	"\x0e_precipitationB\r\n" +
+	"\v_wind_speedB\x0f\n" +
+	"\r_wind_bearingB\v\n" +
+	"\t_uv_index\"u\n" +
+	"\x04Hour\x120\n" +
+	"\x05start\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x05start\x12;\n" +
+	"\n" +
+	"conditions\x18\x02 \x01(\v2\x1b.nova.weather.v1.ConditionsR\n" +
+	"conditions\"u\n" +
+	"\x03Day\x12\x12\n" +
+	"\x04date\x18\x01 \x01(\tR\x04date\x12\x1d\n" +
+	"\n" +
+	"days_ahead\x18\x02 \x01(\x05R\tdaysAhead\x12;\n" +
+	"\n" +
+	"conditions\x18\x03 \x01(\v2\x1b.nova.weather.v1.ConditionsR\n" +
+	"conditions\"\x0f\n" +
+	"\rGetMapRequest\"\xb1\x01\n" +
+	"\x0eGetMapResponse\x12)\n" +
+	"\x03map\x18\x01 \x01(\v2\x17.nova.weather.v1.SourceR\x03map\x12-\n" +
+	"\x05radar\x18\x02 \x01(\v2\x17.nova.weather.v1.SourceR\x05radar\x12+\n" +
+	"\x05views\x18\x03 \x03(\v2\x15.nova.weather.v1.ViewR\x05views\x12\x18\n" +
+	"\aproblem\x18\x04 \x01(\tR\aproblem\"4\n" +
+	"\x06Source\x12\x12\n" +
+	"\x04host\x18\x01 \x01(\tR\x04host\x12\x16\n" +
+	"\x06credit\x18\x02 \x01(\tR\x06credit\"\x99\x01\n" +
+	"\x04View\x12\x12\n" +
+	"\x04zoom\x18\x01 \x01(\rR\x04zoom\x12'\n" +
+	"\x03map\x18\x02 \x03(\v2\x15.nova.weather.v1.TileR\x03map\x12+\n" +
+	"\x05radar\x18\x03 \x03(\v2\x15.nova.weather.v1.TileR\x05radar\x12'\n" +
+	"\x0ftile_kilometers\x18\x04 \x01(\x01R\x0etileKilometers\"p\n" +
+	"\x04Tile\x12\x12\n" +
+	"\x04zoom\x18\x01 \x01(\rR\x04zoom\x12\f\n" +
+	"\x01x\x18\x02 \x01(\rR\x01x\x12\f\n" +
+	"\x01y\x18\x03 \x01(\rR\x01y\x12\x12\n" +
+	"\x04left\x18\x04 \x01(\x01R\x04left\x12\x10\n" +
+	"\x03top\x18\x05 \x01(\x01R\x03top\x12\x12\n" +
+	"\x04size\x18\x06 \x01(\x01R\x04size\"\x18\n" +
+	"\x16ListRadarFramesRequest\"G\n" +
+	"\x17ListRadarFramesResponse\x12\x16\n" +
+	"\x06frames\x18\x01 \x03(\x03R\x06frames\x12\x14\n" +
+	"\x05stale\x18\x02 \x01(\bR\x05stale\"V\n" +
+	"\x0eGetTileRequest\x12\x14\n" +
+	"\x05frame\x18\x01 \x01(\x03R\x05frame\x12\x12\n" +
+	"\x04zoom\x18\x02 \x01(\rR\x04zoom\x12\f\n" +
+	"\x01x\x18\x03 \x01(\rR\x01x\x12\f\n" +
+	"\x01y\x18\x04 \x01(\rR\x01y\"J\n" +
+	"\x0fGetTileResponse\x12\x14\n" +
+	"\x05image\x18\x01 \x01(\fR\x05image\x12!\n" +
+	"\fcontent_type\x18\x02 \x01(\tR\vcontentType2\xfe\x02\n" +
+	"\x0eWeatherService\x12[\n" +
+	"\n" +
+	"GetWeather\x12\".nova.weather.v1.GetWeatherRequest\x1a#.nova.weather.v1.GetWeatherResponse\"\x04\xe8\xf0\x1b\x01\x12O\n" +
+	"\x06GetMap\x12\x1e.nova.weather.v1.GetMapRequest\x1a\x1f.nova.weather.v1.GetMapResponse\"\x04\xe8\xf0\x1b\x01\x12j\n" +
+	"\x0fListRadarFrames\x12'.nova.weather.v1.ListRadarFramesRequest\x1a(.nova.weather.v1.ListRadarFramesResponse\"\x04\xe8\xf0\x1b\x01\x12R\n" +
+	"\aGetTile\x12\x1f.nova.weather.v1.GetTileRequest\x1a .nova.weather.v1.GetTileResponse\"\x04\xe8\xf0\x1b\x01B9Z7nova.home.arpa/nova/api/proto/nova/weather/v1;weatherv1b\x06proto3"
 
-var file_nova_weather_v1_weather_proto_goTypes = []any{}
+var (
+	file_nova_weather_v1_weather_proto_rawDescOnce sync.Once
+	file_nova_weather_v1_weather_proto_rawDescData []byte
+)
+
+func file_nova_weather_v1_weather_proto_rawDescGZIP() []byte {
+	file_nova_weather_v1_weather_proto_rawDescOnce.Do(func() {
+		file_nova_weather_v1_weather_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_nova_weather_v1_weather_proto_rawDesc), len(file_nova_weather_v1_weather_proto_rawDesc)))
+	})
+	return file_nova_weather_v1_weather_proto_rawDescData
+}
+
+var file_nova_weather_v1_weather_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_nova_weather_v1_weather_proto_goTypes = []any{
+	(*GetWeatherRequest)(nil),       // 0: nova.weather.v1.GetWeatherRequest
+	(*GetWeatherResponse)(nil),      // 1: nova.weather.v1.GetWeatherResponse
+	(*Units)(nil),                   // 2: nova.weather.v1.Units
+	(*Conditions)(nil),              // 3: nova.weather.v1.Conditions
+	(*Hour)(nil),                    // 4: nova.weather.v1.Hour
+	(*Day)(nil),                     // 5: nova.weather.v1.Day
+	(*GetMapRequest)(nil),           // 6: nova.weather.v1.GetMapRequest
+	(*GetMapResponse)(nil),          // 7: nova.weather.v1.GetMapResponse
+	(*Source)(nil),                  // 8: nova.weather.v1.Source
+	(*View)(nil),                    // 9: nova.weather.v1.View
+	(*Tile)(nil),                    // 10: nova.weather.v1.Tile
+	(*ListRadarFramesRequest)(nil),  // 11: nova.weather.v1.ListRadarFramesRequest
+	(*ListRadarFramesResponse)(nil), // 12: nova.weather.v1.ListRadarFramesResponse
+	(*GetTileRequest)(nil),          // 13: nova.weather.v1.GetTileRequest
+	(*GetTileResponse)(nil),         // 14: nova.weather.v1.GetTileResponse
+	(*timestamppb.Timestamp)(nil),   // 15: google.protobuf.Timestamp
+}
 var file_nova_weather_v1_weather_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	3,  // 0: nova.weather.v1.GetWeatherResponse.now:type_name -> nova.weather.v1.Conditions
+	4,  // 1: nova.weather.v1.GetWeatherResponse.hours:type_name -> nova.weather.v1.Hour
+	5,  // 2: nova.weather.v1.GetWeatherResponse.days:type_name -> nova.weather.v1.Day
+	2,  // 3: nova.weather.v1.GetWeatherResponse.units:type_name -> nova.weather.v1.Units
+	15, // 4: nova.weather.v1.GetWeatherResponse.read_at:type_name -> google.protobuf.Timestamp
+	15, // 5: nova.weather.v1.Hour.start:type_name -> google.protobuf.Timestamp
+	3,  // 6: nova.weather.v1.Hour.conditions:type_name -> nova.weather.v1.Conditions
+	3,  // 7: nova.weather.v1.Day.conditions:type_name -> nova.weather.v1.Conditions
+	8,  // 8: nova.weather.v1.GetMapResponse.map:type_name -> nova.weather.v1.Source
+	8,  // 9: nova.weather.v1.GetMapResponse.radar:type_name -> nova.weather.v1.Source
+	9,  // 10: nova.weather.v1.GetMapResponse.views:type_name -> nova.weather.v1.View
+	10, // 11: nova.weather.v1.View.map:type_name -> nova.weather.v1.Tile
+	10, // 12: nova.weather.v1.View.radar:type_name -> nova.weather.v1.Tile
+	0,  // 13: nova.weather.v1.WeatherService.GetWeather:input_type -> nova.weather.v1.GetWeatherRequest
+	6,  // 14: nova.weather.v1.WeatherService.GetMap:input_type -> nova.weather.v1.GetMapRequest
+	11, // 15: nova.weather.v1.WeatherService.ListRadarFrames:input_type -> nova.weather.v1.ListRadarFramesRequest
+	13, // 16: nova.weather.v1.WeatherService.GetTile:input_type -> nova.weather.v1.GetTileRequest
+	1,  // 17: nova.weather.v1.WeatherService.GetWeather:output_type -> nova.weather.v1.GetWeatherResponse
+	7,  // 18: nova.weather.v1.WeatherService.GetMap:output_type -> nova.weather.v1.GetMapResponse
+	12, // 19: nova.weather.v1.WeatherService.ListRadarFrames:output_type -> nova.weather.v1.ListRadarFramesResponse
+	14, // 20: nova.weather.v1.WeatherService.GetTile:output_type -> nova.weather.v1.GetTileResponse
+	17, // [17:21] is the sub-list for method output_type
+	13, // [13:17] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_nova_weather_v1_weather_proto_init() }
@@ -40,18 +1185,20 @@ func file_nova_weather_v1_weather_proto_init() {
 	if File_nova_weather_v1_weather_proto != nil {
 		return
 	}
+	file_nova_weather_v1_weather_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_weather_v1_weather_proto_rawDesc), len(file_nova_weather_v1_weather_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   0,
+			NumMessages:   15,
 			NumExtensions: 0,
-			NumServices:   0,
+			NumServices:   1,
 		},
 		GoTypes:           file_nova_weather_v1_weather_proto_goTypes,
 		DependencyIndexes: file_nova_weather_v1_weather_proto_depIdxs,
+		MessageInfos:      file_nova_weather_v1_weather_proto_msgTypes,
 	}.Build()
 	File_nova_weather_v1_weather_proto = out.File
 	file_nova_weather_v1_weather_proto_goTypes = nil

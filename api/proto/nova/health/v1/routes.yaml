@@ -1,0 +1,2 @@
+- selector: nova.health.v1.HealthService.GetHealth
+  get: /api/v1/health
