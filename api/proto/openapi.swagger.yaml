@@ -951,8 +951,9 @@ paths:
           required: false
           type: boolean
         - name: selector.justSounded
-          description: '"It", "that": the due reminder that was announced last where
-            the speaker is, in the last hour.'
+          description: |-
+            "It", "that": the due reminder that was announced last where the speaker is, in the last hour;
+            or failing that anywhere, in the last two minutes.
           in: query
           required: false
           type: boolean
@@ -1749,8 +1750,9 @@ definitions:
         description: Only those that are due or snoozed.
       justSounded:
         type: boolean
-        description: '"It", "that": the due reminder that was announced last where
-          the speaker is, in the last hour.'
+        description: |-
+          "It", "that": the due reminder that was announced last where the speaker is, in the last hour;
+          or failing that anywhere, in the last two minutes.
       from:
         type: string
         format: date-time
@@ -3088,7 +3090,7 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Due'
-        description: Soonest first.
+        description: Outstanding ones, and then the soonest first.
     description: Glance is what a panel shows at rest.
   v1Health:
     type: object

@@ -1,4 +1,14 @@
 package v1
 
-// ReminderSettings is not filled in yet.
-type ReminderSettings struct{}
+// ReminderSettings says how reminders behave. The reminders themselves are made on the panel or by voice.
+type ReminderSettings struct {
+	// SnoozeMinutes is how long Snooze puts a reminder off when no length is given. 10 when empty.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1440
+	// +optional
+	SnoozeMinutes int32 `json:"snoozeMinutes,omitempty"`
+
+	// DefaultTime is the time of day for an imported reminder that has only a date. 09:00 when empty.
+	// +optional
+	DefaultTime ClockTime `json:"defaultTime,omitempty"`
+}

@@ -14,7 +14,7 @@ func (h *Home) wirePanel(ctx context.Context, _ Options) error {
 	}
 	h.gate.OnSend = changes.Expect
 	h.serve(changes, activity.Callers)
-	h.serve(&panel.Service{House: &h.state.House, Compiled: &h.state.Compiled, Timers: h.timers}, panel.Callers)
+	h.serve(&panel.Service{House: &h.state.House, Compiled: &h.state.Compiled, Timers: h.timers, Sources: h.due}, panel.Callers)
 	h.loops = append(h.loops, changes.Run)
 	return nil
 }

@@ -346,6 +346,22 @@ spec:
                 type: object
               reminders:
                 description: How reminders are announced.
+                properties:
+                  defaultTime:
+                    description: DefaultTime is the time of day for an imported reminder
+                      that has only a date. 09:00 when empty.
+                    maxLength: 5
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a time on the 24-hour clock, such as 22:30
+                      rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                  snoozeMinutes:
+                    description: SnoozeMinutes is how long Snooze puts a reminder
+                      off when no length is given. 10 when empty.
+                    format: int32
+                    maximum: 1440
+                    minimum: 1
+                    type: integer
                 type: object
               retention:
                 default: {}

@@ -46,6 +46,8 @@ type Service struct {
 	House    *latest.Value[*house.House]
 	Compiled *latest.Value[*config.Compiled]
 	Timers   Timers
+	// Sources have what else comes due.
+	Sources []Source
 
 	mu sync.Mutex
 	// drawn is shared by all panels, so ten cost no more than one.
@@ -96,7 +98,9 @@ func (d drawing) screens(panel string, timers []*timerv1.Timer) *panelv1.GetScre
 // GetScreens implements PanelService.
 func (s *Service) GetScreens(ctx context.Context, request *panelv1.GetScreensRequest) (*panelv1.GetScreensResponse, error) {
 	listed, err := s.Timers.ListTimers(ctx, &timerv1.ListTimersRequest{})
-	return s.draw().screens(request.GetPanel(), listed.GetTimers()), err
+	screens := s.draw().screens(request.GetPanel(), listed.GetTimers())
+	addDue(ctx, screens.GetGlance(), s.Sources)
+	return screens, err
 }
 
 // Watch implements PanelService.
@@ -107,6 +111,8 @@ func (s *Service) Watch(request *panelv1.WatchRequest, stream grpc.ServerStreami
 		timers        *timerv1.ListTimersResponse
 		timersChanged <-chan struct{}
 	)
+	sourcesChanged, stop := follow(ctx, s.Sources)
+	defer stop()
 	for {
 		if timersChanged == nil {
 			timersChanged = s.Timers.Changed()
@@ -116,6 +122,7 @@ func (s *Service) Watch(request *panelv1.WatchRequest, stream grpc.ServerStreami
 		_, houseChanged := s.House.Get()
 		_, recompiled := s.Compiled.Get()
 		screens := s.draw().screens(request.GetPanel(), timers.GetTimers())
+		addDue(ctx, screens.GetGlance(), s.Sources)
 		if news := since(sent, screens); proto.Size(news) > 0 {
 			if err := stream.Send(news); err != nil {
 				return err
@@ -126,6 +133,7 @@ func (s *Service) Watch(request *panelv1.WatchRequest, stream grpc.ServerStreami
 		select {
 		case <-houseChanged:
 		case <-recompiled:
+		case <-sourcesChanged:
 		case <-timersChanged:
 			timersChanged = nil
 		case <-time.After(time.Until(time.Now().Truncate(time.Minute).Add(time.Minute))):

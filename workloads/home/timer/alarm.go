@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
+	"nova.home.arpa/nova/workloads/home/wallclock"
 )
 
 // SetAlarm sets a wake-up alarm.
@@ -66,25 +67,8 @@ func nextRing(alarm *timerv1.Timer, after time.Time, location *time.Location) ti
 		onThatDay := len(alarm.GetWeekdays()) == 0 || slices.ContainsFunc(alarm.GetWeekdays(), func(weekday timerv1.Weekday) bool {
 			return time.Weekday(weekday%7) == reading.Weekday()
 		})
-		if ring := firstReached(reading, location); onThatDay && ring.After(after) {
+		if ring := wallclock.FirstReached(reading, location); onThatDay && ring.After(after) {
 			return ring
 		}
-	}
-}
-
-// firstReached is when a place's clocks first show a reading, or jump past it. The reading is given
-// in UTC. Around a clock change time.Date may choose either side, so the offsets are tried here.
-func firstReached(reading time.Time, location *time.Location) time.Time {
-	for moment := reading.Add(-24 * time.Hour).In(location); ; {
-		_, offset := moment.Zone()
-		shown := reading.Add(-time.Duration(offset) * time.Second)
-		if shown.Before(moment) {
-			return moment
-		}
-		_, change := moment.ZoneBounds()
-		if change.IsZero() || shown.Before(change) {
-			return shown
-		}
-		moment = change
 	}
 }

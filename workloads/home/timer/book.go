@@ -2,9 +2,7 @@ package timer
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
-	"errors"
 	"fmt"
 	"time"
 
@@ -13,10 +11,10 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
+	"nova.home.arpa/nova/workloads/home/receipt"
 )
 
-// requestMemory is how long a request's result is kept for a repeat.
-const requestMemory = time.Hour
+const receipts = receipt.Table("timer_requests")
 
 // entry is a stored timer. A running one is defined by its due time, a paused one by what remains.
 type entry struct {
@@ -94,52 +92,6 @@ func (b book) put(ctx context.Context, e entry) error {
 func (b book) remove(ctx context.Context, e entry) error {
 	if _, err := b.db.ExecContext(ctx, `DELETE FROM timers WHERE id = ?`, e.GetId()); err != nil {
 		return fmt.Errorf("remove a timer: %w", err)
-	}
-	return nil
-}
-
-type request interface {
-	proto.Message
-	GetRequestId() string
-}
-
-// once fills in the response by calling fill, unless the same request was answered lately. The whole
-// request is the key, because one sentence may set several timers under one id.
-func (b book) once(ctx context.Context, request request, response proto.Message, now time.Time, fill func() error) error {
-	if request.GetRequestId() == "" {
-		return fill()
-	}
-	encoded, err := proto.MarshalOptions{Deterministic: true}.MarshalAppend([]byte(proto.MessageName(request)), request)
-	if err != nil {
-		return fmt.Errorf("encode a timer request: %w", err)
-	}
-	digest := sha256.Sum256(encoded)
-	if err := b.forgetRequests(ctx, now); err != nil {
-		return err
-	}
-	var first []byte
-	switch err := b.db.QueryRowContext(ctx, `SELECT response FROM timer_requests WHERE digest = ?`, digest[:]).Scan(&first); {
-	case err == nil:
-		return proto.Unmarshal(first, response)
-	case !errors.Is(err, sql.ErrNoRows):
-		return fmt.Errorf("look up a timer request: %w", err)
-	}
-
-	if err := fill(); err != nil {
-		return err
-	}
-	if first, err = proto.Marshal(response); err != nil {
-		return fmt.Errorf("encode a timer response: %w", err)
-	}
-	if _, err := b.db.ExecContext(ctx, `INSERT INTO timer_requests VALUES (?, ?, ?)`, digest[:], first, now.UnixMilli()); err != nil {
-		return fmt.Errorf("store a timer request: %w", err)
-	}
-	return nil
-}
-
-func (b book) forgetRequests(ctx context.Context, now time.Time) error {
-	if _, err := b.db.ExecContext(ctx, `DELETE FROM timer_requests WHERE at_ms < ?`, now.Add(-requestMemory).UnixMilli()); err != nil {
-		return fmt.Errorf("forget old timer requests: %w", err)
 	}
 	return nil
 }

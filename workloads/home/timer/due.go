@@ -10,13 +10,14 @@ import (
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
+	"nova.home.arpa/nova/workloads/home/receipt"
 )
 
 const (
 	// longestSleep bounds how long a step of the system clock, or a new time zone, goes unnoticed.
 	longestSleep = 10 * time.Second
 	// idleSleep applies with no timers, when all there is to do is forget old requests and their names.
-	idleSleep = requestMemory
+	idleSleep = receipt.Memory
 	// retryInterval paces waiting for Home Assistant, and for a database that refuses writes.
 	retryInterval = time.Second
 	// maxOverdue is how late a command may still run. Any later, and it would take people by surprise.
@@ -58,7 +59,7 @@ func (s *Service) actOnDue(ctx context.Context, commands *sync.WaitGroup) (sleep
 		return retryInterval, err
 	}
 	if len(entries) == 0 {
-		return idleSleep, book{s.db}.forgetRequests(ctx, now)
+		return idleSleep, receipts.Forget(ctx, s.db, now)
 	}
 	sleep = longestSleep
 	for _, e := range entries {

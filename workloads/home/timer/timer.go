@@ -27,6 +27,7 @@ import (
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/home/receipt"
 	"nova.home.arpa/nova/workloads/home/store"
 )
 
@@ -159,7 +160,7 @@ func (s *Service) ListTimers(ctx context.Context, request *timerv1.ListTimersReq
 }
 
 // write makes one request's changes in one transaction.
-func (s *Service) write(ctx context.Context, request request, response proto.Message, change func(book, []entry, time.Time) error) error {
+func (s *Service) write(ctx context.Context, request receipt.Request, response proto.Message, change func(book, []entry, time.Time) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	tx, err := s.db.BeginTx(ctx, nil)
@@ -172,7 +173,7 @@ func (s *Service) write(ctx context.Context, request request, response proto.Mes
 	if err != nil {
 		return err
 	}
-	if err := b.once(ctx, request, response, now, func() error { return change(b, entries, now) }); err != nil {
+	if err := receipts.Once(ctx, tx, request, response, now, func() error { return change(b, entries, now) }); err != nil {
 		return err
 	}
 	if err := tx.Commit(); err != nil {

@@ -1005,7 +1005,7 @@ type Glance struct {
 	Dim bool `protobuf:"varint,2,opt,name=dim,proto3" json:"dim,omitempty"`
 	// Absent when the house has none, or it is not known.
 	Weather *Weather `protobuf:"bytes,3,opt,name=weather,proto3" json:"weather,omitempty"`
-	// Soonest first.
+	// Outstanding ones, and then the soonest first.
 	Due           []*Due `protobuf:"bytes,4,rep,name=due,proto3" json:"due,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -445,7 +445,8 @@ type Selector struct {
 	Zone string `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
 	// Only those that are due or snoozed.
 	Due bool `protobuf:"varint,4,opt,name=due,proto3" json:"due,omitempty"`
-	// "It", "that": the due reminder that was announced last where the speaker is, in the last hour.
+	// "It", "that": the due reminder that was announced last where the speaker is, in the last hour;
+	// or failing that anywhere, in the last two minutes.
 	JustSounded bool `protobuf:"varint,5,opt,name=just_sounded,json=justSounded,proto3" json:"just_sounded,omitempty"`
 	// Only those with a time from `from` and before `until`; either may be absent. For a reminder that
 	// repeats, `at` is then its first time in that span. One that is due matches a span that holds now.
