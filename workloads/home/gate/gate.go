@@ -52,6 +52,9 @@ type Gate struct {
 	sending      sync.WaitGroup
 	// OnSend, when set before the first request, is told of each outcome just before its call leaves.
 	OnSend func(*housev1.Outcome)
+	// Witnesses, set before the first request, see each request's outcomes once it is authorised and
+	// before anything is sent. Those to be sent have no verdict yet. They must not keep or change them.
+	Witnesses []func(context.Context, *housev1.ExecuteRequest, []*housev1.Outcome)
 
 	mu sync.Mutex
 	// running holds, for each request under way, a channel that closes when it ends.
@@ -219,6 +222,9 @@ func (g *Gate) run(ctx context.Context, request *housev1.ExecuteRequest, deadlin
 		g.markInFlux(toSend, -1)
 	}()
 
+	for _, witness := range g.Witnesses {
+		witness(ctx, request, outcomes)
+	}
 	response := &housev1.ExecuteResponse{Outcomes: outcomes, AuthorizedAt: timestamppb.Now()}
 	entry := journal.Entry{Request: request, Response: response}
 	if len(toSend) > 0 {

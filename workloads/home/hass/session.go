@@ -40,6 +40,8 @@ type session struct {
 	result chan *registries  // set while one is under way
 	stale  bool              // the registries changed after the last refresh began
 	synced []chan<- struct{} // waiting for the registries to be current
+	// silences leads from each Silence's nonce to the channel on which it waits.
+	silences sync.Map
 }
 
 // attend serves one connection until it ends, and says whether it got as far as an import.
@@ -143,7 +145,9 @@ func (s *session) drain() {
 
 func (s *session) take(event wire.Event) {
 	if event.Subscription != s.states {
-		s.stale = true
+		if !s.takeSilence(event) {
+			s.stale = true
+		}
 		return
 	}
 	var states stateEvent
