@@ -96,6 +96,10 @@ func (b *Builder) config(definition Definition) v1.Config {
 		},
 		Labels: map[string]string{"org.opencontainers.image.title": definition.Name, "org.opencontainers.image.version": b.Version},
 	}
+	if len(definition.LibraryDirs) > 0 {
+		libraries := "/usr/lib/" + map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[b.Arch] + "-linux-gnu/"
+		config.Env = append(config.Env, "LD_LIBRARY_PATH="+libraries+strings.Join(definition.LibraryDirs, ":"+libraries))
+	}
 	if definition.Root {
 		config.User = "0:0"
 	}

@@ -30,6 +30,8 @@ type Definition struct {
 	Name string
 	// Packages come from the base's Debian release, with all that they depend on.
 	Packages []string
+	// LibraryDirs, under the architecture's library folder, hold what a package's scripts would have linked into it.
+	LibraryDirs []string
 	// Lock names the Python environment in workloads/speech/locks, if there is one.
 	Lock    string
 	Program Program
@@ -61,6 +63,7 @@ var All = []Definition{
 	},
 	// Cage is a Wayland compositor for one window, and seatd hands it a node's screen and touch devices.
 	{Name: "kiosk", Packages: []string{"cage", "chromium", "fonts-dejavu-core", "seatd", "tini"}, Program: nova, Apart: true},
+	{Name: "camera", Packages: []string{"ffmpeg"}, LibraryDirs: []string{"blas", "lapack"}, Program: nova, Apart: true},
 	speech(runtimes.Whisper, false),
 	speech(runtimes.Piper, false),
 	speech(runtimes.Moonshine, false),

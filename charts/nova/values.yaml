@@ -8,7 +8,7 @@ image:
   # Secrets to pull with. They must exist in the release's namespace and in each household's.
   pullSecrets: []
   # Whole references in place of single images, by name: operator, nodeagent, nova, satellite,
-  # kiosk, speech-RUNTIME, speech-faster-whisper-cuda, llama-server, llama-server-cuda.
+  # kiosk, camera, speech-RUNTIME, speech-faster-whisper-cuda, llama-server, llama-server-cuda.
   overrides: {}
 
 # The namespaces whose households the operator runs, which must exist. With none it runs all, and

@@ -119,7 +119,7 @@ func (o options) check(names []string) (map[name.Tag]images.Definition, error) {
 	return definitions, nil
 }
 
-// tarball keeps the large images apart, as only nodes with a card or a screen need them.
+// tarball keeps the large images apart, as only nodes with a card, a screen or cameras need them.
 func (o options) tarball(definition images.Definition, arch string) string {
 	if definition.CUDA {
 		arch += "-cuda"

@@ -13,9 +13,10 @@ import (
 const maxBodyBytes = 1 << 20
 
 // contentPolicy allows nothing inline and nothing from elsewhere. Trusted Types make the browser
-// refuse to turn a string into markup, should the page ever try.
+// refuse to turn a string into markup, should the page ever try. A camera's video is a blob, which
+// the page puts together from what it fetched.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; " +
-	"connect-src 'self'; manifest-src 'self'; " +
+	"connect-src 'self'; media-src blob:; manifest-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
 var errCrossOrigin = status.Error(codes.PermissionDenied,

@@ -1,1 +1,4 @@
-[]
+- entity_id: camera.garden
+  name: Garden Camera
+  area: garden
+  state: idle

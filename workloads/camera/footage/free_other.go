@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package footage
+
+func nearlyFull(string) bool { return false }
