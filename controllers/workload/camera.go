@@ -38,7 +38,8 @@ func (c Config) Cameras(household *v1.Household, cameras []v1.Camera) []runtime.
 			WithPersistentVolumeClaim(coreac.PersistentVolumeClaimVolumeSource().WithClaimName(FootageClaimName)))
 	}
 	if slices.ContainsFunc(cameras, func(camera v1.Camera) bool { return camera.Spec.Encoding == v1.EncodingNVENC }) {
-		p.spec.WithRuntimeClassName(c.RuntimeClass)
+		p.spec.WithRuntimeClassName(c.RuntimeClass).
+			WithTolerations(coreac.Toleration().WithKey("nvidia.com/gpu").WithOperator(corev1.TolerationOpExists))
 		p.env("NVIDIA_VISIBLE_DEVICES", "all")
 		p.env("NVIDIA_DRIVER_CAPABILITIES", "compute,video")
 	}

@@ -49,8 +49,11 @@ type client struct {
 	drop          context.CancelFunc
 }
 
-// ServeHTTP serves one WebSocket client until it leaves or is dropped.
+// ServeHTTP serves a camera's picture, or one WebSocket client until it leaves or is dropped.
 func (h *House) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.serveCamera(w, r) {
+		return
+	}
 	if r.URL.Path != "/api/websocket" {
 		http.NotFound(w, r)
 		return
@@ -145,6 +148,9 @@ func (h *House) receive(ctx context.Context, c *client, request object, tasks *s
 		features, _ := request["features"].(object)
 		c.coalesce.Store(features["coalesce_messages"] == 1.0)
 		h.reply(c, id, nil, nil)
+	case request["type"] == "auth/sign_path":
+		result, err := h.signPath(request)
+		h.reply(c, id, result, err)
 	case request["type"] == "subscribe_entities":
 		c.subscriptions[id] = stateEvents
 		h.reply(c, id, nil, nil)
