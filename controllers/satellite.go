@@ -3,12 +3,10 @@ package controllers
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -99,25 +97,6 @@ func (r satelliteReconciler) running(ctx context.Context, satellite *v1.Satellit
 	if satellite.Spec.Node == nil {
 		return state{}, nil
 	}
-	var (
-		node      corev1.Node
-		daemonSet appsv1.DaemonSet
-		name      = workload.SatelliteName(satellite)
-	)
-	switch err := r.Get(ctx, client.ObjectKey{Name: satellite.Spec.Node.Name}, &node); {
-	case apierrors.IsNotFound(err):
-		return no("NodeMissing", fmt.Sprintf("there is no node %q: set spec.node.name to one that kubectl get nodes prints", satellite.Spec.Node.Name)), nil
-	case err != nil:
-		return starting(name), err
-	case !nodeReady(&node):
-		return no("NodeNotReady", fmt.Sprintf("node %s is not ready: check its power and network", node.Name)), nil
-	}
-	if err := r.Get(ctx, client.ObjectKey{Namespace: satellite.Namespace, Name: name}, &daemonSet); err != nil {
-		return starting(name), client.IgnoreNotFound(err)
-	}
-	status := daemonSet.Status
-	done := status.ObservedGeneration >= max(daemonSet.Generation, applied.Of("DaemonSet", name)) &&
-		status.NumberAvailable > 0 && status.UpdatedNumberScheduled == status.DesiredNumberScheduled
-	rollout, err := r.podRollout(ctx, satellite.Namespace, name, workload.SatelliteLabels(satellite), done)
+	rollout, err := r.daemonSetRollout(ctx, satellite.Namespace, workload.SatelliteName(satellite), satellite.Spec.Node.Name, applied)
 	return rollout.state, err
 }

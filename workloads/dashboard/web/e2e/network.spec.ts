@@ -1,5 +1,6 @@
 import { Cable } from "./support/cable";
 import { card, expect, expectAccessible, openZone, test } from "./support/fixtures";
+import { Nova } from "./support/nova";
 
 test("cut off, the door's last reading stays, marked stale, and recovers untouched", async ({ page, nova, hass }) => {
   await hass.call("lock.lock", "lock.front_door");
@@ -32,6 +33,25 @@ test("cut off, the door's last reading stays, marked stale, and recovers untouch
     await expect(door.getByRole("switch")).toBeEnabled();
   });
   cable.close();
+});
+
+test("it says when Home Assistant is away, and recovers untouched", async ({ page, hass }) => {
+  const cable = await Cable.to(hass.url);
+  const nova = new Nova(["--home-assistant", cable.url, "--token-file", hass.tokenFile, "--no-speech"]);
+  try {
+    await nova.start();
+    await page.goto(await nova.loginLink());
+    const door = card(page, "Front Door").getByRole("switch");
+    await expect(door).toBeEnabled();
+    cable.close();
+    await expect(page.getByText(/These readings are stale.*Home Assistant/)).toBeVisible();
+    await expect(door).toBeDisabled();
+    await cable.open();
+    await expect(door).toBeEnabled();
+  } finally {
+    await nova.remove();
+    cable.close();
+  }
 });
 
 test.describe("in the demo house", () => {

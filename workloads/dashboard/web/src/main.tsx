@@ -5,7 +5,7 @@ import "./styles/layout.css";
 import "./styles/glance.css";
 import "./styles/cards.css";
 import "./styles/controls.css";
-import { effect } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
 import { render } from "preact";
 import { session } from "./api/http";
 import { connectAssistant } from "./chat/assistant";
@@ -16,13 +16,19 @@ import { App } from "./views/App";
 import { followArrows } from "./views/arrows";
 import { followTheme } from "./views/theme";
 
+// The house is asked for beside the session, not after it. A link must be spent first, though.
+const hopeful = computed(
+  () => session.value === "signed-in" || (session.value === "unknown" && !location.hash.startsWith("#login=")),
+);
 effect(() => {
-  if (session.value !== "signed-in") return;
-  const stops = [followHouse(), connectAssistant(), forgetHouse];
+  if (!hopeful.value) return;
+  const stop = untracked(followHouse);
   return () => {
-    for (const stop of stops) stop();
+    stop();
+    forgetHouse();
   };
 });
+effect(() => (session.value === "signed-in" ? connectAssistant() : undefined));
 followTheme();
 followArrows();
 followSession();

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, request, type ServerResponse } from "node:http";
 import { type AddressInfo, connect, type Socket } from "node:net";
 
-/** The network between a browser and Nova, with a plug to pull. */
+/** The network in front of a server, with a plug to pull. */
 export class Cable {
   url = "";
   /** How many event streams have begun. */
@@ -14,8 +14,7 @@ export class Cable {
 
   static async to(target: string): Promise<Cable> {
     const cable = new Cable(new URL(target));
-    await once(cable.server.listen(0, "127.0.0.1"), "listening");
-    cable.url = `http://127.0.0.1:${(cable.server.address() as AddressInfo).port}`;
+    await cable.open();
     return cable;
   }
 
@@ -50,6 +49,12 @@ export class Cable {
         from.on("error", () => to.destroy()).on("close", () => to.destroy());
       }
     });
+  }
+
+  /** After a close, it keeps its address. */
+  async open(): Promise<void> {
+    await once(this.server.listen(this.url ? Number(new URL(this.url).port) : 0, "127.0.0.1"), "listening");
+    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
   /** Nothing passes and nothing closes, as when Wi-Fi drops. */
