@@ -1,7 +1,6 @@
 package activity_test
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,11 +106,11 @@ func (r *rig) want(device string, want ...string) {
 		page, err := r.ListActivity(r.Context(), request)
 		r.must(err)
 		for _, entry := range page.GetEntries() {
-			line := entry.GetBy() + ":"
+			line := []string{entry.GetBy() + ":"}
 			for _, change := range entry.GetChanges() {
-				line += fmt.Sprintf(" %s %s", change.GetDeviceName(), change.GetWhat())
+				line = append(line, change.GetDeviceName(), change.GetWhat())
 			}
-			got = append(got, strings.TrimSpace(line+" "+entry.GetTurn().GetHeard()))
+			got = append(got, strings.TrimSpace(strings.Join(line, " ")+" "+entry.GetTurn().GetHeard()))
 		}
 		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
 			break

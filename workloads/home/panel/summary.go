@@ -100,7 +100,7 @@ func (t *tally) text() string {
 		parts = append(parts, pick(t.lightsOn == 0, "Lights off", counted(t.lightsOn, "light")+" on"))
 	}
 	// Only a thermostat, or a room's sole thermometer, speaks for the room: another may be in the oven.
-	if readings := append(t.thermostats, t.thermometers...); len(t.thermostats) > 0 || len(readings) == 1 {
+	if readings := slices.Concat(t.thermostats, t.thermometers); len(t.thermostats) > 0 || len(readings) == 1 {
 		if number, known := readings[0].GetValue().GetKind().(*housev1.Value_Number); known {
 			parts = append(parts, house.Format(house.Number(math.Round(number.Number*10)/10))+"°")
 		}
