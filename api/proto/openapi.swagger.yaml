@@ -516,7 +516,7 @@ paths:
     post:
       summary: |-
         ImportBills reads a spreadsheet of bills, and keeps all of them or none. A bill replaces the
-        one with the same dates, so a repeat changes nothing.
+        one with the same first day, so a repeat changes nothing.
       operationId: EnergyService_ImportBills
       responses:
         "200":
@@ -535,8 +535,8 @@ paths:
             $ref: '#/definitions/v1ImportBillsRequest'
       tags:
         - EnergyService
-  /api/v1/energy/bills/{firstDay}:
-    delete:
+  /api/v1/energy/bills/delete:
+    post:
       summary: DeleteBill forgets a bill. One that is not there is no error.
       operationId: EnergyService_DeleteBill
       responses:
@@ -549,10 +549,11 @@ paths:
           schema:
             $ref: '#/definitions/rpcStatus'
       parameters:
-        - name: firstDay
-          in: path
+        - name: body
+          in: body
           required: true
-          type: string
+          schema:
+            $ref: '#/definitions/v1DeleteBillRequest'
       tags:
         - EnergyService
   /api/v1/energy/history:
@@ -2450,6 +2451,11 @@ definitions:
         description: 0 for today, 1 for tomorrow.
       conditions:
         $ref: '#/definitions/v1Conditions'
+  v1DeleteBillRequest:
+    type: object
+    properties:
+      firstDay:
+        type: string
   v1DeleteBillResponse:
     type: object
   v1Demand:
@@ -2843,7 +2849,7 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Usage'
-        description: Empty for a day that is too old to have kept its hours.
+        description: The hours of a day leave out its daily charge.
       bills:
         type: array
         items:
@@ -2855,6 +2861,11 @@ definitions:
         description: A date in the span before, and in the one after. Empty where
           nothing can be recorded.
       nextDate:
+        type: string
+      firstDay:
+        type: string
+        description: Its own first and last days.
+      lastDay:
         type: string
   v1GetHouseResponse:
     type: object

@@ -27,6 +27,7 @@ var referenceFields = map[string][][2]string{
 	v1.KindHousehold: {
 		{"spec.voiceProfile", v1.KindVoiceProfile},
 		{"spec.panels.theme", v1.KindTheme},
+		{"spec.energy.tariff", v1.KindTariff},
 		{"spec.wyomingServer.zone", v1.KindZone},
 		{"spec.engines.recognition", v1.KindInferenceEngine},
 		{"spec.engines.language", v1.KindInferenceEngine},

@@ -136,7 +136,34 @@ spec:
                   rule: self.all(name, name.matches('^[a-z][a-z0-9_]*$'))
               power:
                 description: What it draws, for the energy screen.
+                properties:
+                  ignored:
+                    description: Leaves it off the energy screen, as for a solar inverter,
+                      whose power is not a demand.
+                    type: boolean
+                  meter:
+                    description: |-
+                      A sensor in W or kW that measures it, such as sensor.dryer_power. The figures above stand in
+                      while that cannot be read.
+                    maxLength: 255
+                    type: string
+                  standbyWatts:
+                    description: What it draws all the time.
+                    maximum: 100000
+                    minimum: 0
+                    type: number
+                  watts:
+                    description: |-
+                      What it draws when fully on, beyond its standby. A lamp's is scaled by its brightness, and a
+                      fan's by its speed.
+                    maximum: 100000
+                    minimum: 0
+                    type: number
                 type: object
+                x-kubernetes-validations:
+                - message: set watts, standbyWatts, meter or ignored
+                  rule: has(self.watts) || has(self.standbyWatts) || has(self.meter)
+                    || has(self.ignored)
               risk:
                 description: |-
                   Who may operate it: anyone in the home (ordinary), or only a signed-in adult (sensitive), since

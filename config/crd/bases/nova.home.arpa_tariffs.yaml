@@ -52,14 +52,500 @@ spec:
           metadata:
             type: object
           spec:
-            default: {}
-            description: What it is.
+            description: Its prices.
             properties:
+              changes:
+                description: |-
+                  New prices, each from a date. Add one when the retailer changes its prices, so that earlier
+                  days keep theirs. Each is complete in itself, and takes nothing from the prices before it.
+                items:
+                  description: PriceChange replaces all of a tariff's prices from
+                    a date.
+                  properties:
+                    dailyCharge:
+                      description: What is charged for each day, whatever is used.
+                      maximum: 1000000
+                      minimum: -1000000
+                      type: number
+                    exportPrice:
+                      description: What you are paid for a kWh that you export.
+                      maximum: 1000000
+                      minimum: -1000000
+                      type: number
+                    from:
+                      description: The first day with these prices, such as 2027-04-01.
+                      format: date
+                      maxLength: 10
+                      type: string
+                    live:
+                      description: A sensor that gives the price whenever no rate
+                        applies.
+                      properties:
+                        factor:
+                          description: 'Multiplies the sensor''s price: 1.25 adds
+                            a tax of 25%.'
+                          maximum: 1000000
+                          minimum: -1000000
+                          type: number
+                        markup:
+                          description: Is then added for each kWh, as for network
+                            fees.
+                          maximum: 1000000
+                          minimum: -1000000
+                          type: number
+                        sensor:
+                          description: The sensor, such as sensor.electricity_price.
+                          maxLength: 255
+                          minLength: 1
+                          type: string
+                        unit:
+                          description: Its unit, such as p/kWh or EUR/MWh. The sensor's
+                            own when empty.
+                          maxLength: 31
+                          type: string
+                      required:
+                      - sensor
+                      type: object
+                    liveExport:
+                      description: A sensor that gives what you are paid for exports.
+                        exportPrice stands in while it has none.
+                      properties:
+                        factor:
+                          description: 'Multiplies the sensor''s price: 1.25 adds
+                            a tax of 25%.'
+                          maximum: 1000000
+                          minimum: -1000000
+                          type: number
+                        markup:
+                          description: Is then added for each kWh, as for network
+                            fees.
+                          maximum: 1000000
+                          minimum: -1000000
+                          type: number
+                        sensor:
+                          description: The sensor, such as sensor.electricity_price.
+                          maxLength: 255
+                          minLength: 1
+                          type: string
+                        unit:
+                          description: Its unit, such as p/kWh or EUR/MWh. The sensor's
+                            own when empty.
+                          maxLength: 31
+                          type: string
+                      required:
+                      - sensor
+                      type: object
+                    price:
+                      description: |-
+                        The price of a kWh whenever no rate applies, such as 0.2431. Beside a live price, it stands in
+                        while the sensor has none.
+                      maximum: 1000000
+                      minimum: -1000000
+                      type: number
+                    rates:
+                      description: Other prices for certain hours, weekdays or seasons.
+                        The first that matches applies.
+                      items:
+                        description: Rate is a price for certain times.
+                        properties:
+                          days:
+                            description: The days on which it starts. Every day when
+                              empty.
+                            items:
+                              enum:
+                              - monday
+                              - tuesday
+                              - wednesday
+                              - thursday
+                              - friday
+                              - saturday
+                              - sunday
+                              type: string
+                            maxItems: 7
+                            type: array
+                            x-kubernetes-list-type: set
+                          exportPrice:
+                            description: What you are paid for a kWh exported at these
+                              times, if that differs.
+                            maximum: 1000000
+                            minimum: -1000000
+                            type: number
+                          from:
+                            description: When it starts, on the local clock.
+                            maxLength: 5
+                            type: string
+                            x-kubernetes-validations:
+                            - message: write a time on the 24-hour clock, such as
+                                22:30
+                              rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                          name:
+                            description: What the bill calls it, such as "Peak".
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                          price:
+                            description: The price of a kWh.
+                            maximum: 1000000
+                            minimum: -1000000
+                            type: number
+                          season:
+                            description: The part of each year in which it applies.
+                              All year when empty.
+                            properties:
+                              first:
+                                description: 'Its first day, as month and day: 11-01
+                                  for the first of November.'
+                                maxLength: 5
+                                type: string
+                                x-kubernetes-validations:
+                                - message: write the month and then the day, such
+                                    as 03-31
+                                  rule: self.matches('^(0[1-9]|1[0-2])-[0-3][0-9]$')
+                              last:
+                                description: 'Its last day: 03-31 for the end of March.'
+                                maxLength: 5
+                                type: string
+                                x-kubernetes-validations:
+                                - message: write the month and then the day, such
+                                    as 03-31
+                                  rule: self.matches('^(0[1-9]|1[0-2])-[0-3][0-9]$')
+                            required:
+                            - first
+                            - last
+                            type: object
+                          tiers:
+                            description: Prices that take over from this rate's once
+                              so much has been used, at whatever rate.
+                            items:
+                              description: Tier is the price of what is used beyond
+                                an amount.
+                              properties:
+                                above:
+                                  description: The kWh after which it applies.
+                                  maximum: 1000000
+                                  minimum: -1000000
+                                  type: number
+                                  x-kubernetes-validations:
+                                  - message: set above to more than 0; price covers
+                                      the first kWh
+                                    rule: self > 0.0
+                                price:
+                                  description: The price of each further kWh.
+                                  maximum: 1000000
+                                  minimum: -1000000
+                                  type: number
+                              required:
+                              - above
+                              - price
+                              type: object
+                            maxItems: 8
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          until:
+                            description: When it ends. A time that is no later than
+                              from is on the next day.
+                            maxLength: 5
+                            type: string
+                            x-kubernetes-validations:
+                            - message: write a time on the 24-hour clock, such as
+                                22:30
+                              rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                        required:
+                        - name
+                        - price
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set both from and until, or neither for the whole
+                            day
+                          rule: has(self.from) == has(self.until)
+                      maxItems: 24
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    tiers:
+                      description: Prices that take over from price once so much has
+                        been used.
+                      items:
+                        description: Tier is the price of what is used beyond an amount.
+                        properties:
+                          above:
+                            description: The kWh after which it applies.
+                            maximum: 1000000
+                            minimum: -1000000
+                            type: number
+                            x-kubernetes-validations:
+                            - message: set above to more than 0; price covers the
+                                first kWh
+                              rule: self > 0.0
+                          price:
+                            description: The price of each further kWh.
+                            maximum: 1000000
+                            minimum: -1000000
+                            type: number
+                        required:
+                        - above
+                        - price
+                        type: object
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    tiersPer:
+                      description: Whether tiers count the use of each day or of each
+                        billing period. The period when empty.
+                      enum:
+                      - day
+                      - period
+                      type: string
+                  required:
+                  - from
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set price, the price of a kWh whenever no rate applies,
+                      or name a live price's sensor
+                    rule: has(self.price) || has(self.live)
+                  - message: set tiers or live, not both
+                    rule: '!has(self.live) || !has(self.tiers)'
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - from
+                x-kubernetes-list-type: map
+              currency:
+                description: The currency's three letters, such as EUR. Home Assistant's
+                  when empty.
+                maxLength: 3
+                type: string
+                x-kubernetes-validations:
+                - message: use the currency's three capital letters, such as EUR
+                  rule: self.matches('^[A-Z]{3}$')
+              dailyCharge:
+                description: What is charged for each day, whatever is used.
+                maximum: 1000000
+                minimum: -1000000
+                type: number
               displayName:
                 description: What people call it.
                 maxLength: 255
                 type: string
+              exportPrice:
+                description: What you are paid for a kWh that you export.
+                maximum: 1000000
+                minimum: -1000000
+                type: number
+              live:
+                description: A sensor that gives the price whenever no rate applies.
+                properties:
+                  factor:
+                    description: 'Multiplies the sensor''s price: 1.25 adds a tax
+                      of 25%.'
+                    maximum: 1000000
+                    minimum: -1000000
+                    type: number
+                  markup:
+                    description: Is then added for each kWh, as for network fees.
+                    maximum: 1000000
+                    minimum: -1000000
+                    type: number
+                  sensor:
+                    description: The sensor, such as sensor.electricity_price.
+                    maxLength: 255
+                    minLength: 1
+                    type: string
+                  unit:
+                    description: Its unit, such as p/kWh or EUR/MWh. The sensor's
+                      own when empty.
+                    maxLength: 31
+                    type: string
+                required:
+                - sensor
+                type: object
+              liveExport:
+                description: A sensor that gives what you are paid for exports. exportPrice
+                  stands in while it has none.
+                properties:
+                  factor:
+                    description: 'Multiplies the sensor''s price: 1.25 adds a tax
+                      of 25%.'
+                    maximum: 1000000
+                    minimum: -1000000
+                    type: number
+                  markup:
+                    description: Is then added for each kWh, as for network fees.
+                    maximum: 1000000
+                    minimum: -1000000
+                    type: number
+                  sensor:
+                    description: The sensor, such as sensor.electricity_price.
+                    maxLength: 255
+                    minLength: 1
+                    type: string
+                  unit:
+                    description: Its unit, such as p/kWh or EUR/MWh. The sensor's
+                      own when empty.
+                    maxLength: 31
+                    type: string
+                required:
+                - sensor
+                type: object
+              price:
+                description: |-
+                  The price of a kWh whenever no rate applies, such as 0.2431. Beside a live price, it stands in
+                  while the sensor has none.
+                maximum: 1000000
+                minimum: -1000000
+                type: number
+              rates:
+                description: Other prices for certain hours, weekdays or seasons.
+                  The first that matches applies.
+                items:
+                  description: Rate is a price for certain times.
+                  properties:
+                    days:
+                      description: The days on which it starts. Every day when empty.
+                      items:
+                        enum:
+                        - monday
+                        - tuesday
+                        - wednesday
+                        - thursday
+                        - friday
+                        - saturday
+                        - sunday
+                        type: string
+                      maxItems: 7
+                      type: array
+                      x-kubernetes-list-type: set
+                    exportPrice:
+                      description: What you are paid for a kWh exported at these times,
+                        if that differs.
+                      maximum: 1000000
+                      minimum: -1000000
+                      type: number
+                    from:
+                      description: When it starts, on the local clock.
+                      maxLength: 5
+                      type: string
+                      x-kubernetes-validations:
+                      - message: write a time on the 24-hour clock, such as 22:30
+                        rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                    name:
+                      description: What the bill calls it, such as "Peak".
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    price:
+                      description: The price of a kWh.
+                      maximum: 1000000
+                      minimum: -1000000
+                      type: number
+                    season:
+                      description: The part of each year in which it applies. All
+                        year when empty.
+                      properties:
+                        first:
+                          description: 'Its first day, as month and day: 11-01 for
+                            the first of November.'
+                          maxLength: 5
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write the month and then the day, such as 03-31
+                            rule: self.matches('^(0[1-9]|1[0-2])-[0-3][0-9]$')
+                        last:
+                          description: 'Its last day: 03-31 for the end of March.'
+                          maxLength: 5
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write the month and then the day, such as 03-31
+                            rule: self.matches('^(0[1-9]|1[0-2])-[0-3][0-9]$')
+                      required:
+                      - first
+                      - last
+                      type: object
+                    tiers:
+                      description: Prices that take over from this rate's once so
+                        much has been used, at whatever rate.
+                      items:
+                        description: Tier is the price of what is used beyond an amount.
+                        properties:
+                          above:
+                            description: The kWh after which it applies.
+                            maximum: 1000000
+                            minimum: -1000000
+                            type: number
+                            x-kubernetes-validations:
+                            - message: set above to more than 0; price covers the
+                                first kWh
+                              rule: self > 0.0
+                          price:
+                            description: The price of each further kWh.
+                            maximum: 1000000
+                            minimum: -1000000
+                            type: number
+                        required:
+                        - above
+                        - price
+                        type: object
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    until:
+                      description: When it ends. A time that is no later than from
+                        is on the next day.
+                      maxLength: 5
+                      type: string
+                      x-kubernetes-validations:
+                      - message: write a time on the 24-hour clock, such as 22:30
+                        rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                  required:
+                  - name
+                  - price
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set both from and until, or neither for the whole day
+                    rule: has(self.from) == has(self.until)
+                maxItems: 24
+                type: array
+                x-kubernetes-list-type: atomic
+              tiers:
+                description: Prices that take over from price once so much has been
+                  used.
+                items:
+                  description: Tier is the price of what is used beyond an amount.
+                  properties:
+                    above:
+                      description: The kWh after which it applies.
+                      maximum: 1000000
+                      minimum: -1000000
+                      type: number
+                      x-kubernetes-validations:
+                      - message: set above to more than 0; price covers the first
+                          kWh
+                        rule: self > 0.0
+                    price:
+                      description: The price of each further kWh.
+                      maximum: 1000000
+                      minimum: -1000000
+                      type: number
+                  required:
+                  - above
+                  - price
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-type: atomic
+              tiersPer:
+                description: Whether tiers count the use of each day or of each billing
+                  period. The period when empty.
+                enum:
+                - day
+                - period
+                type: string
             type: object
+            x-kubernetes-validations:
+            - message: set price, the price of a kWh whenever no rate applies, or
+                name a live price's sensor
+              rule: has(self.price) || has(self.live)
+            - message: set tiers or live, not both
+              rule: '!has(self.live) || !has(self.tiers)'
           status:
             description: Ready means that every moment has a price.
             properties:
@@ -133,6 +619,8 @@ spec:
                 format: int64
                 type: integer
             type: object
+        required:
+        - spec
         type: object
     served: true
     storage: true

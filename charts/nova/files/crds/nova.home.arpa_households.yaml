@@ -205,6 +205,70 @@ spec:
                 type: string
               energy:
                 description: Where electricity is measured, and what it costs.
+                properties:
+                  billing:
+                    description: What each bill covers. Calendar months when empty.
+                    properties:
+                      days:
+                        description: How many days a bill covers, if it does not go
+                          by months.
+                        format: int32
+                        maximum: 366
+                        minimum: 7
+                        type: integer
+                      months:
+                        description: How many months a bill covers. 1 when empty.
+                        format: int32
+                        maximum: 12
+                        minimum: 1
+                        type: integer
+                      start:
+                        description: The first day of any one bill, such as 2027-01-15.
+                        format: date
+                        maxLength: 10
+                        type: string
+                    required:
+                    - start
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set months or days, not both
+                      rule: '!has(self.months) || !has(self.days)'
+                  exportMeter:
+                    description: The sensor that measures what you give to the grid,
+                      in the same way.
+                    maxLength: 255
+                    type: string
+                  importMeter:
+                    description: |-
+                      The sensor that measures what you take from the grid, such as sensor.grid_import: a running
+                      total in Wh, kWh or MWh, or power in W or kW. With no meter, Nova adds up the devices.
+                    maxLength: 255
+                    type: string
+                  keepYears:
+                    description: How many years of history are kept. 5 when empty.
+                    format: int32
+                    maximum: 30
+                    minimum: 1
+                    type: integer
+                  maxKilowatts:
+                    description: |-
+                      The most that your supply can carry. A reading that would take more is a fault of the meter,
+                      and is not counted. 50 when empty.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                  powerMeter:
+                    description: |-
+                      A sensor in W or kW for what the house draws now, negative while it exports. It stands in for
+                      either meter above that is not named.
+                    maxLength: 255
+                    type: string
+                  tariff:
+                    description: The metadata.name of your Tariff. It is not needed
+                      while there is only one.
+                    maxLength: 253
+                    type: string
                 type: object
               engines:
                 description: |-

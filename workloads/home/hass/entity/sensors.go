@@ -1,6 +1,10 @@
 package entity
 
-import "nova.home.arpa/nova/internal/house"
+import (
+	"strings"
+
+	"nova.home.arpa/nova/internal/house"
+)
 
 func plainState(d *description) { d.reading(house.Reading, toText(d.State), "") }
 
@@ -12,10 +16,15 @@ func sensor(d *description) {
 	switch {
 	case value == nil || d.Text("device_class") == "enum":
 		value = toText(d.State)
-	case d.Precision != nil && shown == own:
+	case d.Precision != nil && shown == own && !isEnergyPrice(own):
 		value = house.Number(roundTo(value.GetNumber(), *d.Precision))
 	}
 	d.reading(house.Reading, value, shown)
+}
+
+// isEnergyPrice picks out what is never rounded for display, since bills are worked out from it.
+func isEnergyPrice(unit string) bool {
+	return strings.Contains(unit, "/") && strings.HasSuffix(strings.ToLower(unit), "wh")
 }
 
 // measuredIn returns the unit of a sensor or number, and the one in which the household sees it.

@@ -926,13 +926,16 @@ type GetHistoryResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Currency string                 `protobuf:"bytes,1,opt,name=currency,proto3" json:"currency,omitempty"`
 	Total    *Usage                 `protobuf:"bytes,2,opt,name=total,proto3" json:"total,omitempty"`
-	// Empty for a day that is too old to have kept its hours.
+	// The hours of a day leave out its daily charge.
 	Parts []*Usage `protobuf:"bytes,3,rep,name=parts,proto3" json:"parts,omitempty"`
 	// Those that overlap it, oldest first.
 	Bills []*Bill `protobuf:"bytes,4,rep,name=bills,proto3" json:"bills,omitempty"`
 	// A date in the span before, and in the one after. Empty where nothing can be recorded.
-	PreviousDate  string `protobuf:"bytes,5,opt,name=previous_date,json=previousDate,proto3" json:"previous_date,omitempty"`
-	NextDate      string `protobuf:"bytes,6,opt,name=next_date,json=nextDate,proto3" json:"next_date,omitempty"`
+	PreviousDate string `protobuf:"bytes,5,opt,name=previous_date,json=previousDate,proto3" json:"previous_date,omitempty"`
+	NextDate     string `protobuf:"bytes,6,opt,name=next_date,json=nextDate,proto3" json:"next_date,omitempty"`
+	// Its own first and last days.
+	FirstDay      string `protobuf:"bytes,7,opt,name=first_day,json=firstDay,proto3" json:"first_day,omitempty"`
+	LastDay       string `protobuf:"bytes,8,opt,name=last_day,json=lastDay,proto3" json:"last_day,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1005,6 +1008,20 @@ func (x *GetHistoryResponse) GetPreviousDate() string {
 func (x *GetHistoryResponse) GetNextDate() string {
 	if x != nil {
 		return x.NextDate
+	}
+	return ""
+}
+
+func (x *GetHistoryResponse) GetFirstDay() string {
+	if x != nil {
+		return x.FirstDay
+	}
+	return ""
+}
+
+func (x *GetHistoryResponse) GetLastDay() string {
+	if x != nil {
+		return x.LastDay
 	}
 	return ""
 }
@@ -1607,14 +1624,16 @@ const file_nova_energy_v1_energy_proto_rawDesc = "" +
 	"\x11GetHistoryRequest\x12(\n" +
 	"\x04span\x18\x01 \x01(\x0e2\x14.nova.energy.v1.SpanR\x04span\x12\x12\n" +
 	"\x04date\x18\x02 \x01(\tR\x04date\x12\x16\n" +
-	"\x06offset\x18\x03 \x01(\x05R\x06offset\"\xf8\x01\n" +
+	"\x06offset\x18\x03 \x01(\x05R\x06offset\"\xb0\x02\n" +
 	"\x12GetHistoryResponse\x12\x1a\n" +
 	"\bcurrency\x18\x01 \x01(\tR\bcurrency\x12+\n" +
 	"\x05total\x18\x02 \x01(\v2\x15.nova.energy.v1.UsageR\x05total\x12+\n" +
 	"\x05parts\x18\x03 \x03(\v2\x15.nova.energy.v1.UsageR\x05parts\x12*\n" +
 	"\x05bills\x18\x04 \x03(\v2\x14.nova.energy.v1.BillR\x05bills\x12#\n" +
 	"\rprevious_date\x18\x05 \x01(\tR\fpreviousDate\x12\x1b\n" +
-	"\tnext_date\x18\x06 \x01(\tR\bnextDate\"\xd8\x01\n" +
+	"\tnext_date\x18\x06 \x01(\tR\bnextDate\x12\x1b\n" +
+	"\tfirst_day\x18\a \x01(\tR\bfirstDay\x12\x19\n" +
+	"\blast_day\x18\b \x01(\tR\alastDay\"\xd8\x01\n" +
 	"\x04Bill\x12\x1b\n" +
 	"\tfirst_day\x18\x01 \x01(\tR\bfirstDay\x12\x19\n" +
 	"\blast_day\x18\x02 \x01(\tR\alastDay\x12\x16\n" +

@@ -157,15 +157,15 @@ func request_EnergyService_DeleteBill_0(ctx context.Context, marshaler runtime.M
 	var (
 		protoReq DeleteBillRequest
 		metadata runtime.ServerMetadata
-		err      error
 	)
-	val, ok := pathParams["first_day"]
-	if !ok {
-		return nil, metadata, status.Errorf(codes.InvalidArgument, "missing parameter %s", "first_day")
+	dec := marshaler.NewDecoder(req.Body)
+	if err := dec.Decode(&protoReq); err != nil && !errors.Is(err, io.EOF) {
+		return nil, metadata, status.Errorf(codes.InvalidArgument, "%v", err)
 	}
-	protoReq.FirstDay, err = runtime.String(val)
-	if err != nil {
-		return nil, metadata, status.Errorf(codes.InvalidArgument, "type mismatch, parameter: %s, error: %v", "first_day", err)
+	if td, ok := dec.(interface{ Token() (json.Token, error) }); ok {
+		if _, err := td.Token(); !errors.Is(err, io.EOF) {
+			return nil, metadata, status.Error(codes.InvalidArgument, "unexpected data after request body")
+		}
 	}
 	if req.Body != nil {
 		_, _ = io.Copy(io.Discard, req.Body)
@@ -178,15 +178,15 @@ func local_request_EnergyService_DeleteBill_0(ctx context.Context, marshaler run
 	var (
 		protoReq DeleteBillRequest
 		metadata runtime.ServerMetadata
-		err      error
 	)
-	val, ok := pathParams["first_day"]
-	if !ok {
-		return nil, metadata, status.Errorf(codes.InvalidArgument, "missing parameter %s", "first_day")
+	dec := marshaler.NewDecoder(req.Body)
+	if err := dec.Decode(&protoReq); err != nil && !errors.Is(err, io.EOF) {
+		return nil, metadata, status.Errorf(codes.InvalidArgument, "%v", err)
 	}
-	protoReq.FirstDay, err = runtime.String(val)
-	if err != nil {
-		return nil, metadata, status.Errorf(codes.InvalidArgument, "type mismatch, parameter: %s, error: %v", "first_day", err)
+	if td, ok := dec.(interface{ Token() (json.Token, error) }); ok {
+		if _, err := td.Token(); !errors.Is(err, io.EOF) {
+			return nil, metadata, status.Error(codes.InvalidArgument, "unexpected data after request body")
+		}
 	}
 	msg, err := server.DeleteBill(ctx, &protoReq)
 	return msg, metadata, err
@@ -278,13 +278,13 @@ func RegisterEnergyServiceHandlerServer(ctx context.Context, mux *runtime.ServeM
 		}
 		forward_EnergyService_ImportBills_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
-	mux.Handle(http.MethodDelete, pattern_EnergyService_DeleteBill_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
+	mux.Handle(http.MethodPost, pattern_EnergyService_DeleteBill_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
 		var stream runtime.ServerTransportStream
 		ctx = grpc.NewContextWithServerTransportStream(ctx, &stream)
 		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
-		annotatedContext, err := runtime.AnnotateIncomingContext(ctx, mux, req, "/nova.energy.v1.EnergyService/DeleteBill", runtime.WithHTTPPathPattern("/api/v1/energy/bills/{first_day}"))
+		annotatedContext, err := runtime.AnnotateIncomingContext(ctx, mux, req, "/nova.energy.v1.EnergyService/DeleteBill", runtime.WithHTTPPathPattern("/api/v1/energy/bills/delete"))
 		if err != nil {
 			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
 			return
@@ -406,11 +406,11 @@ func RegisterEnergyServiceHandlerClient(ctx context.Context, mux *runtime.ServeM
 		}
 		forward_EnergyService_ImportBills_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
-	mux.Handle(http.MethodDelete, pattern_EnergyService_DeleteBill_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
+	mux.Handle(http.MethodPost, pattern_EnergyService_DeleteBill_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
 		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
-		annotatedContext, err := runtime.AnnotateContext(ctx, mux, req, "/nova.energy.v1.EnergyService/DeleteBill", runtime.WithHTTPPathPattern("/api/v1/energy/bills/{first_day}"))
+		annotatedContext, err := runtime.AnnotateContext(ctx, mux, req, "/nova.energy.v1.EnergyService/DeleteBill", runtime.WithHTTPPathPattern("/api/v1/energy/bills/delete"))
 		if err != nil {
 			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
 			return
@@ -431,7 +431,7 @@ var (
 	pattern_EnergyService_GetHistory_0  = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1, 2, 2, 2, 3}, []string{"api", "v1", "energy", "history"}, ""))
 	pattern_EnergyService_ListBills_0   = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1, 2, 2, 2, 3}, []string{"api", "v1", "energy", "bills"}, ""))
 	pattern_EnergyService_ImportBills_0 = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1, 2, 2, 2, 3}, []string{"api", "v1", "energy", "bills"}, ""))
-	pattern_EnergyService_DeleteBill_0  = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1, 2, 2, 2, 3, 1, 0, 4, 1, 5, 4}, []string{"api", "v1", "energy", "bills", "first_day"}, ""))
+	pattern_EnergyService_DeleteBill_0  = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1, 2, 2, 2, 3, 2, 4}, []string{"api", "v1", "energy", "bills", "delete"}, ""))
 )
 
 var (

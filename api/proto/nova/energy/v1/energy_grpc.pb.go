@@ -43,7 +43,7 @@ type EnergyServiceClient interface {
 	// ListBills returns the retailer's bills, newest first, each beside Nova's own figure.
 	ListBills(ctx context.Context, in *ListBillsRequest, opts ...grpc.CallOption) (*ListBillsResponse, error)
 	// ImportBills reads a spreadsheet of bills, and keeps all of them or none. A bill replaces the
-	// one with the same dates, so a repeat changes nothing.
+	// one with the same first day, so a repeat changes nothing.
 	ImportBills(ctx context.Context, in *ImportBillsRequest, opts ...grpc.CallOption) (*ImportBillsResponse, error)
 	// DeleteBill forgets a bill. One that is not there is no error.
 	DeleteBill(ctx context.Context, in *DeleteBillRequest, opts ...grpc.CallOption) (*DeleteBillResponse, error)
@@ -124,7 +124,7 @@ type EnergyServiceServer interface {
 	// ListBills returns the retailer's bills, newest first, each beside Nova's own figure.
 	ListBills(context.Context, *ListBillsRequest) (*ListBillsResponse, error)
 	// ImportBills reads a spreadsheet of bills, and keeps all of them or none. A bill replaces the
-	// one with the same dates, so a repeat changes nothing.
+	// one with the same first day, so a repeat changes nothing.
 	ImportBills(context.Context, *ImportBillsRequest) (*ImportBillsResponse, error)
 	// DeleteBill forgets a bill. One that is not there is no error.
 	DeleteBill(context.Context, *DeleteBillRequest) (*DeleteBillResponse, error)

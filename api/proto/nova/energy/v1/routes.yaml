@@ -8,4 +8,5 @@
   post: /api/v1/energy/bills
   body: "*"
 - selector: nova.energy.v1.EnergyService.DeleteBill
-  delete: /api/v1/energy/bills/{first_day}
+  post: /api/v1/energy/bills/delete
+  body: "*"

@@ -16,6 +16,7 @@ const REFERENCES = new Map(
     people: "Person",
     voiceProfile: "VoiceProfile",
     ttsEngine: "TTSEngine",
+    "Household.energy.tariff": "Tariff",
     "Household.engines.recognition": "InferenceEngine",
     "Household.engines.language": "InferenceEngine",
     "Household.engines.speaker": "InferenceEngine",
