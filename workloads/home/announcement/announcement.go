@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -52,8 +53,8 @@ type Service struct {
 
 	queue queue
 	// adding makes counting the queue and adding to it one step.
-	adding sync.Mutex
-	added  latest.Value[struct{}]
+	adding  sync.Mutex
+	changed latest.Value[struct{}]
 }
 
 // New prepares the service's table.
@@ -104,7 +105,7 @@ func (s *Service) Announce(ctx context.Context, request *announcementv1.Announce
 	s.adding.Lock()
 	defer s.adding.Unlock()
 	now := time.Now()
-	waiting, err := s.queue.waiting(ctx, 0, now)
+	waiting, err := s.queue.waiting(ctx, now)
 	if err != nil {
 		return nil, err
 	}
@@ -123,30 +124,39 @@ func (s *Service) add(ctx context.Context, e entry) error {
 	if err := s.queue.add(ctx, e, time.Now()); err != nil {
 		return err
 	}
-	s.added.Set(struct{}{})
+	s.changed.Set(struct{}{})
 	return nil
 }
 
 // Watch sends what is waiting, and then each new announcement.
-func (s *Service) Watch(_ *announcementv1.WatchRequest, stream grpc.ServerStreamingServer[announcementv1.WatchResponse]) error {
+func (s *Service) Watch(request *announcementv1.WatchRequest, stream grpc.ServerStreamingServer[announcementv1.WatchResponse]) error {
 	ctx := stream.Context()
-	var sent int64
+	var sent []entry
 	for {
-		_, added := s.added.Get()
-		waiting, err := s.queue.waiting(ctx, sent, time.Now())
+		_, changed := s.changed.Get()
+		waiting, err := s.queue.waiting(ctx, time.Now())
 		if err != nil {
 			return err
 		}
-		for _, e := range waiting {
-			if err := stream.Send(&announcementv1.WatchResponse{Announcement: e.deliveredAt(time.Now())}); err != nil {
+		var news []*announcementv1.WatchResponse
+		if request.GetWithWithdrawals() {
+			for _, e := range without(sent, waiting) {
+				news = append(news, &announcementv1.WatchResponse{Withdrawn: e.id})
+			}
+		}
+		for _, e := range without(waiting, sent) {
+			news = append(news, &announcementv1.WatchResponse{Announcement: e.deliveredAt(time.Now())})
+		}
+		for _, message := range news {
+			if err := stream.Send(message); err != nil {
 				return err
 			}
-			sent = e.sequence
 		}
+		sent = waiting
 		select {
 		case <-ctx.Done():
 			return status.FromContextError(ctx.Err()).Err()
-		case <-added:
+		case <-changed:
 		}
 	}
 }
@@ -156,5 +166,12 @@ func (s *Service) Acknowledge(ctx context.Context, request *announcementv1.Ackno
 	if err := s.queue.acknowledge(ctx, request.GetId()); err != nil {
 		return nil, err
 	}
+	s.changed.Set(struct{}{})
 	return &announcementv1.AcknowledgeResponse{}, nil
+}
+
+func without(entries, others []entry) []entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
+		return slices.ContainsFunc(others, func(other entry) bool { return other.sequence == e.sequence })
+	})
 }

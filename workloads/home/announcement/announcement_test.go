@@ -34,14 +34,19 @@ func open(t *testing.T, dir string) (*Service, *sql.DB) {
 
 type subscriber struct {
 	grpc.ServerStream
-	ctx context.Context
-	got []*announcementv1.Announcement
+	ctx       context.Context
+	got       []*announcementv1.Announcement
+	withdrawn []string
 }
 
 func (s *subscriber) Context() context.Context { return s.ctx }
 
 func (s *subscriber) Send(response *announcementv1.WatchResponse) error {
-	s.got = append(s.got, response.GetAnnouncement())
+	if id := response.GetWithdrawn(); id != "" {
+		s.withdrawn = append(s.withdrawn, id)
+	} else {
+		s.got = append(s.got, response.GetAnnouncement())
+	}
 	return nil
 }
 
@@ -156,6 +161,24 @@ func TestQueueIsBoundedAndMessagesLeaveRoomForTimers(t *testing.T) {
 		}
 		if got := watch(t, service); len(got) != maxWaiting || got[0].GetId() != "0" {
 			t.Errorf("got %d from %v on, want the newest %d", len(got), got[0], maxWaiting)
+		}
+	})
+}
+
+func TestAStreamHearsThatAnAnnouncementHasEnded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		service, _ := open(t, t.TempDir())
+		post(t, service, "a", time.Now())
+		post(t, service, "b", time.Now())
+		stream := &subscriber{ctx: t.Context()}
+		go func() { _ = service.Watch(&announcementv1.WatchRequest{WithWithdrawals: true}, stream) }()
+		synctest.Wait()
+		if _, err := service.Acknowledge(t.Context(), &announcementv1.AcknowledgeRequest{Id: "a"}); err != nil {
+			t.Fatal(err)
+		}
+		synctest.Wait()
+		if len(stream.got) != 2 || fmt.Sprint(stream.withdrawn) != "[a]" {
+			t.Errorf("got %v and the withdrawal of %v, want both once, and a withdrawn", stream.got, stream.withdrawn)
 		}
 	})
 }

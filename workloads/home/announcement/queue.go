@@ -30,11 +30,11 @@ func (q queue) add(ctx context.Context, e entry, now time.Time) error {
 	return nil
 }
 
-// waiting lists the live, unacknowledged entries after a sequence number, oldest first.
-func (q queue) waiting(ctx context.Context, after int64, now time.Time) ([]entry, error) {
+// waiting lists the live, unacknowledged entries, oldest first.
+func (q queue) waiting(ctx context.Context, now time.Time) ([]entry, error) {
 	rows, err := q.db.QueryContext(ctx, `
 		SELECT sequence, id, zone, text, rings, due_ms, expires_ms FROM announcements
-		WHERE sequence > ? AND NOT acknowledged AND expires_ms > ? ORDER BY sequence`, after, now.UnixMilli())
+		WHERE NOT acknowledged AND expires_ms > ? ORDER BY sequence`, now.UnixMilli())
 	if err != nil {
 		return nil, fmt.Errorf("read announcements: %w", err)
 	}

@@ -219,9 +219,11 @@ func (x *AnnounceResponse) GetId() string {
 }
 
 type WatchRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Also say when an announcement that was sent has ended.
+	WithWithdrawals bool `protobuf:"varint,1,opt,name=with_withdrawals,json=withWithdrawals,proto3" json:"with_withdrawals,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *WatchRequest) Reset() {
@@ -254,9 +256,19 @@ func (*WatchRequest) Descriptor() ([]byte, []int) {
 	return file_nova_announcement_v1_announcement_proto_rawDescGZIP(), []int{3}
 }
 
+func (x *WatchRequest) GetWithWithdrawals() bool {
+	if x != nil {
+		return x.WithWithdrawals
+	}
+	return false
+}
+
+// WatchResponse has one of its fields.
 type WatchResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Announcement  *Announcement          `protobuf:"bytes,1,opt,name=announcement,proto3" json:"announcement,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Announcement *Announcement          `protobuf:"bytes,1,opt,name=announcement,proto3" json:"announcement,omitempty"`
+	// The id of one that need no longer be played, as when its reminder was completed on a screen.
+	Withdrawn     string `protobuf:"bytes,2,opt,name=withdrawn,proto3" json:"withdrawn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -296,6 +308,13 @@ func (x *WatchResponse) GetAnnouncement() *Announcement {
 		return x.Announcement
 	}
 	return nil
+}
+
+func (x *WatchResponse) GetWithdrawn() string {
+	if x != nil {
+		return x.Withdrawn
+	}
+	return ""
 }
 
 type AcknowledgeRequest struct {
@@ -397,10 +416,12 @@ const file_nova_announcement_v1_announcement_proto_rawDesc = "" +
 	"\x04zone\x18\x02 \x01(\tR\x04zone\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\"\"\n" +
 	"\x10AnnounceResponse\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"\x0e\n" +
-	"\fWatchRequest\"W\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"9\n" +
+	"\fWatchRequest\x12)\n" +
+	"\x10with_withdrawals\x18\x01 \x01(\bR\x0fwithWithdrawals\"u\n" +
 	"\rWatchResponse\x12F\n" +
-	"\fannouncement\x18\x01 \x01(\v2\".nova.announcement.v1.AnnouncementR\fannouncement\"$\n" +
+	"\fannouncement\x18\x01 \x01(\v2\".nova.announcement.v1.AnnouncementR\fannouncement\x12\x1c\n" +
+	"\twithdrawn\x18\x02 \x01(\tR\twithdrawn\"$\n" +
 	"\x12AcknowledgeRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x15\n" +
 	"\x13AcknowledgeResponse2\xa8\x02\n" +
