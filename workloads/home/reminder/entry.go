@@ -200,7 +200,7 @@ func (e entry) like(other entry) bool {
 func (e entry) message(now time.Time) *reminderv1.Reminder {
 	return &reminderv1.Reminder{
 		Id: e.ID, Text: e.Text, Notes: e.Notes, Zone: e.Zone, Start: e.Start.Format(startLayout), Rule: e.Rule, Repeats: e.Words(),
-		State: e.state(), At: stamp(e.at(now)), NextAt: stamp(e.nextAt(now)), CompletedAt: stamp(e.CompletedAt),
+		State: e.state(), At: stamp(e.at(now)), NextAt: stamp(e.nextAt(now)), CompletedAt: stamp(e.CompletedAt), Undoable: e.Undo != nil,
 	}
 }
 

@@ -130,7 +130,7 @@ var (
 
 // Typed turns what people type in a column of repeats, such as "weekdays", "every 2 weeks" or
 // "Mon, Thu", into a rule. A rule stays as it is.
-func Typed(cell string) (string, error) {
+func Typed(cell string, start time.Time) (string, error) {
 	text := strings.ToLower(strings.Join(strings.Fields(cell), " "))
 	if strings.Contains(text, "freq=") {
 		return cell, nil
@@ -153,6 +153,10 @@ func Typed(cell string) (string, error) {
 	}
 	if interval != "" {
 		rule += ";INTERVAL=" + interval
+	}
+	// Rent that is due monthly on the 31st is due in April too.
+	if day := start.Day(); unit == "month" && day > 28 {
+		rule += ";BYSETPOS=-1;BYMONTHDAY=" + strings.Join([]string{"28", "29", "30", "31"}[:day-27], ",")
 	}
 	if named == "" {
 		return rule, nil

@@ -322,8 +322,10 @@ type Reminder struct {
 	// The rule's next time. Absent when there is no other.
 	NextAt *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=next_at,json=nextAt,proto3" json:"next_at,omitempty"`
 	// When it was last completed, if ever.
-	CompletedAt   *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=completed_at,json=completedAt,proto3" json:"completed_at,omitempty"`
-	Notes         string                 `protobuf:"bytes,11,opt,name=notes,proto3" json:"notes,omitempty"`
+	CompletedAt *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=completed_at,json=completedAt,proto3" json:"completed_at,omitempty"`
+	Notes       string                 `protobuf:"bytes,11,opt,name=notes,proto3" json:"notes,omitempty"`
+	// Its last completion can be taken back, as it has not sounded or changed since.
+	Undoable      bool `protobuf:"varint,12,opt,name=undoable,proto3" json:"undoable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -433,6 +435,13 @@ func (x *Reminder) GetNotes() string {
 		return x.Notes
 	}
 	return ""
+}
+
+func (x *Reminder) GetUndoable() bool {
+	if x != nil {
+		return x.Undoable
+	}
+	return false
 }
 
 // Selector holds what the speaker said to pick a reminder out. An empty field matches everything.
@@ -1541,7 +1550,7 @@ var File_nova_reminder_v1_reminder_proto protoreflect.FileDescriptor
 
 const file_nova_reminder_v1_reminder_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/reminder/v1/reminder.proto\x12\x10nova.reminder.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xeb\x02\n" +
+	"\x1fnova/reminder/v1/reminder.proto\x12\x10nova.reminder.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\x87\x03\n" +
 	"\bReminder\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
@@ -1554,7 +1563,8 @@ const file_nova_reminder_v1_reminder_proto_rawDesc = "" +
 	"\anext_at\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\x06nextAt\x12=\n" +
 	"\fcompleted_at\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\vcompletedAt\x12\x14\n" +
-	"\x05notes\x18\v \x01(\tR\x05notes\"\xd9\x01\n" +
+	"\x05notes\x18\v \x01(\tR\x05notes\x12\x1a\n" +
+	"\bundoable\x18\f \x01(\bR\bundoable\"\xd9\x01\n" +
 	"\bSelector\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
