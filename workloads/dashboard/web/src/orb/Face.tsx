@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { mayTalk } from "../chat/assistant";
 import { TurnCaption, usePassing } from "../chat/Caption";
 import { assistantName } from "../house/store";
+import { Outstanding } from "../views/Due";
 import { Prose } from "../views/parts";
 import { go } from "../views/route";
 import { days, times, useNow } from "../views/time";
@@ -37,6 +38,7 @@ export function Face() {
             <Prose text={hint()} />
           </p>
         )}
+        {!talking && <Outstanding />}
       </div>
       <button type="button" class="round quiet back" aria-label="Show the controls" onClick={() => go()}>
         <LayoutGrid />
@@ -52,8 +54,15 @@ function leaveByTouch({ target }: MouseEvent): void {
   if (!asking() && target instanceof Element && !target.closest("button")) go();
 }
 
+/** Tab reaches a reminder's buttons, which then keep every key but Escape. */
+function tendsToReminders({ key, target }: KeyboardEvent): boolean {
+  const reminders = document.querySelector(".outstanding");
+  if (!reminders || key === "Escape") return false;
+  return key === "Tab" || key === "Shift" || (target instanceof Node && reminders.contains(target));
+}
+
 function leaveByKey(event: KeyboardEvent): void {
-  if (asking()) return;
+  if (asking() || tendsToReminders(event)) return;
   if (event.key === "Escape" && presence.value === "listening") cancel();
   // It must not also press whatever has the focus.
   if (event.key === "Enter" || event.key === " ") event.preventDefault();

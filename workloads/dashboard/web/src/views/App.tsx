@@ -9,6 +9,7 @@ import { SignIn } from "../identity/SignIn";
 import { Face } from "../orb/Face";
 import { StatusOrb } from "../orb/StatusOrb";
 import { alwaysOn } from "../voice/alwaysOn";
+import { Outstanding } from "./Due";
 import { Glance } from "./Glance";
 import { lazy } from "./lazy";
 import { Notices } from "./Notices";
@@ -41,6 +42,7 @@ function Page() {
     return (
       <>
         <Workspace />
+        <Outstanding />
         {/* A microphone that this page keeps open is never out of sight. */}
         {alwaysOn.value && (
           <div class="orb-corner">

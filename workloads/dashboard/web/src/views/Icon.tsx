@@ -7,6 +7,7 @@ const ICONS = new Map(
     bath: lucide.Bath,
     "battery-medium": lucide.BatteryMedium,
     "bed-double": lucide.BedDouble,
+    bell: lucide.Bell,
     blinds: lucide.Blinds,
     bot: lucide.Bot,
     car: lucide.Car,
