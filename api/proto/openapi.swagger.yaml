@@ -3764,6 +3764,10 @@ definitions:
         description: When it was last completed, if ever.
       notes:
         type: string
+      undoable:
+        type: boolean
+        description: Its last completion can be taken back, as it has not sounded
+          or changed since.
   v1Resource:
     type: object
     properties:

@@ -24,7 +24,8 @@ const (
 )
 
 // Glance says what a panel shows at rest. The time is in the household's zone.
-func Glance(now *house.House, panels v1.PanelDefaults, timers []*timerv1.Timer, at time.Time) *panelv1.Glance {
+func Glance(now *house.House, household *v1.HouseholdSpec, timers []*timerv1.Timer, at time.Time) *panelv1.Glance {
+	panels := household.Panels
 	glance := &panelv1.Glance{
 		Dark: between(at, dusk, dawn),
 		Dim:  between(at, cmp.Or(panels.DimFrom, defaultDimFrom), cmp.Or(panels.DimUntil, defaultDimUntil)),
@@ -38,7 +39,7 @@ func Glance(now *house.House, panels v1.PanelDefaults, timers []*timerv1.Timer, 
 				glance.Dark = state == "below_horizon"
 			}
 		case house.KindWeather:
-			if forecaster == nil && device.GetShown() && device.GetAvailable() {
+			if forecasts(device, household.Weather) && forecaster == nil {
 				forecaster = device
 			}
 		}
@@ -50,6 +51,14 @@ func Glance(now *house.House, panels v1.PanelDefaults, timers []*timerv1.Timer, 
 		}
 	}
 	return glance
+}
+
+// forecasts reports whether a weather device is the one that the household names, or will do where it names none.
+func forecasts(device *housev1.Device, settings *v1.WeatherSettings) bool {
+	if settings != nil && settings.Device != "" {
+		return device.GetAvailable() && (settings.Device == device.GetId() || settings.Device == device.GetEntityId())
+	}
+	return device.GetAvailable() && device.GetShown()
 }
 
 // between reports whether a time of day lies in a span, which may cross midnight.

@@ -15,7 +15,7 @@ var deviceIcons = map[string]string{
 	house.KindLock: "lock-keyhole", house.KindMediaPlayer: "speaker", house.KindNumber: "sliders-horizontal", house.KindPerson: "user",
 	house.KindScene: "sparkles", house.KindScript: "scroll-text", house.KindSelect: "list", house.KindSwitch: "plug",
 	house.KindTodo: "list-checks", house.KindVacuum: "bot", house.KindValve: "waves", house.KindWaterHeater: "shower-head",
-	house.KindWeather: "cloud-sun",
+	house.KindWeather: "cloud-sun", "routine": "workflow",
 
 	"battery": "battery-medium", "door": "door-closed", "energy": "zap", "garage": "warehouse", "humidity": "droplets",
 	"moisture": "droplet", "motion": "footprints", "power": "zap", "smoke": "flame", "temperature": "thermometer", "tv": "tv",

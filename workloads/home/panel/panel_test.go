@@ -181,7 +181,7 @@ func TestDarkFollowsTheSunAndDimFollowsTheClock(t *testing.T) {
 		"a night worker":              {home(), v1.PanelDefaults{DimFrom: "8:00", DimUntil: "15:00"}, "12:00", false, true},
 		"never":                       {home(), v1.PanelDefaults{DimFrom: "0:00", DimUntil: "00:00"}, "00:00", true, false},
 	} {
-		if got := panel.Glance(test.house, test.panels, nil, clock(test.at)); got.GetDark() != test.dark || got.GetDim() != test.dim {
+		if got := panel.Glance(test.house, &v1.HouseholdSpec{Panels: test.panels}, nil, clock(test.at)); got.GetDark() != test.dark || got.GetDim() != test.dim {
 			t.Errorf("%s: got %v, want dark %v and dim %v", name, got, test.dark, test.dim)
 		}
 	}
@@ -191,7 +191,7 @@ func TestTheGlanceHasTheWeatherAndWhatIsDueWithinADay(t *testing.T) {
 	at := clock("23:00")
 	in := func(wait time.Duration) *timestamppb.Timestamp { return timestamppb.New(at.Add(wait)) }
 	got := panel.Glance(home(device("Sky", "weather", "", reading(house.Condition, house.Text("partlycloudy")), reading(house.Temperature, house.Number(-0.3)))),
-		v1.PanelDefaults{}, []*timerv1.Timer{
+		&v1.HouseholdSpec{}, []*timerv1.Timer{
 			{Id: "1", Kind: timerv1.Kind_KIND_COUNTDOWN, Name: "éclairs", Zone: "study", DueAt: in(time.Minute)},
 			{Id: "2", Kind: timerv1.Kind_KIND_ALARM, DueAt: in(8 * time.Hour)},
 			{Id: "3", Kind: timerv1.Kind_KIND_ALARM, DueAt: in(48 * time.Hour)},
@@ -204,5 +204,13 @@ func TestTheGlanceHasTheWeatherAndWhatIsDueWithinADay(t *testing.T) {
 	}}
 	if !proto.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTheGlanceHasTheWeatherThatTheHouseholdNames(t *testing.T) {
+	here, there := device("Here", "weather", "", reading(house.Condition, house.Text("sunny"))), device("There", "weather", "", reading(house.Condition, house.Text("rainy")))
+	named := &v1.HouseholdSpec{Weather: &v1.WeatherSettings{Device: there.GetId()}}
+	if got := panel.Glance(home(here, there), named, nil, clock("12:00")).GetWeather().GetWords(); got != "Rainy" {
+		t.Errorf("got %q, want Rainy", got)
 	}
 }

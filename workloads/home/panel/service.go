@@ -91,7 +91,7 @@ func (d drawing) screens(panel string, timers []*timerv1.Timer) *panelv1.GetScre
 		Look: &panelv1.Look{
 			Tokens: theme.Tokens(worn), Zone: d.house.Zone(spec.Zone).GetId(), Lite: spec.Lite, Face: spec.Face, TimeZone: d.compiled.Settings.GetTimeZone(),
 		},
-		Glance: Glance(d.house, d.compiled.Spec.Household.Spec.Panels, timers, time.Now().In(d.compiled.Location)),
+		Glance: Glance(d.house, &d.compiled.Spec.Household.Spec, timers, time.Now().In(d.compiled.Location)),
 	}
 }
 

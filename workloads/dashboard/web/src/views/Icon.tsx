@@ -60,6 +60,7 @@ const ICONS = new Map(
     "washing-machine": lucide.WashingMachine,
     waves: lucide.Waves,
     wind: lucide.Wind,
+    workflow: lucide.Workflow,
     zap: lucide.Zap,
   }),
 );
