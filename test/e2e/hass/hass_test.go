@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -90,6 +91,16 @@ var _ = Describe("A real Home Assistant", Ordered, ContinueOnFailure, func() {
 			Expect(t.errors).To(BeEmpty())
 		})
 	}
+
+	It("tells anyone whether a sensor repeats its value or is silent", func(ctx context.Context) {
+		const sensor = "sensor.steady"
+		w := hasstest.Connect(GinkgoTB(), hass.Config{URL: instance.URL, Token: hasstest.Token(home.UserToken)})
+		silence := func() (time.Duration, error) { return w.Silence(ctx, sensor) }
+		Expect(instance.SetState(ctx, sensor, realhass.State{State: "20", Attributes: realhass.Fields{}})).To(Succeed())
+		Eventually(silence, 10*time.Second, 200*time.Millisecond).Should(BeNumerically(">", 2*time.Second))
+		Expect(instance.SetState(ctx, sensor, realhass.State{State: "20", Attributes: realhass.Fields{}})).To(Succeed())
+		Expect(silence()).To(BeNumerically("<", 2*time.Second))
+	})
 
 	It("reads a jammed lock as neither locked nor unlocked", func() {
 		const lock = "lock.poorly_installed_door"

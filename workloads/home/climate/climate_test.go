@@ -179,6 +179,16 @@ func TestAChangeAtTheRemoteSuspendsControl(t *testing.T) {
 	}
 }
 
+func TestAChangeAtTheRemoteWhileNovaIsDownSuspendsControl(t *testing.T) {
+	bubble(t, "°C", func(r *rig) {
+		r.heating()
+		r.stop()
+		r.report(unit, house.TargetTemperature, house.Number(19))
+		r.start()
+		r.wantState("SUSPENDED", "someone changed Air Conditioner")
+	}, withUnit)
+}
+
 func TestADirectCommandSuspendsControlEvenIfItIsAlreadySo(t *testing.T) {
 	bubble(t, "°C", func(r *rig) {
 		r.target(21)
@@ -267,6 +277,12 @@ func TestAHeaterThatWakesOnAfterAPowerCutIsSwitchedOff(t *testing.T) {
 		r.wantState("UNABLE", "none of its equipment can be reached")
 		r.report(heater, house.Power, house.On(true))
 		r.reachable(heater, true)
+		r.wait(5 * time.Minute)
+		r.wantSent("switch.study off")
+
+		r.stop()
+		r.report(heater, house.Power, house.On(true))
+		r.start()
 		r.wait(moment)
 		r.wantSent("switch.study off")
 	}, withHeater)

@@ -65,12 +65,14 @@ func (r *record) witness(device *housev1.Device, linkUp bool, now time.Time) (by
 		r.liveSince = time.Time{}
 		return false
 	}
-	if !r.live() {
+	unwatched := !r.live()
+	if unwatched {
 		r.liveSince = now
 	}
 	before, unit := r.Seen, house.Capability(device, house.TargetTemperature).GetUnit()
-	// A device that is back from a power cut is in whatever state it wakes in.
-	known := before.Mode != "" && !r.Lost
+	// A power cut, which may have stopped Nova too, leaves a unit off and a switch either way.
+	powerCut := r.Lost || unwatched && device.GetCause() == housev1.Cause_CAUSE_UNSPECIFIED && (seen.Mode == off || device.GetKind() != house.KindClimate)
+	known := before.Mode != "" && !powerCut
 	sameUnit := unit == r.Unit
 	r.EntityID, r.Seen, r.Unit, r.Lost = device.GetEntityId(), seen, unit, false
 
