@@ -10,6 +10,7 @@ import { listOf, objectOf, type Path, valueAt } from "../model/spec";
 import { devices, schemas } from "../model/store";
 import { choiceOf, labelOf } from "../model/wording";
 import { Switch } from "../parts";
+import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
 import { LimitsField } from "./Limits";
 import { PresetsField } from "./Presets";

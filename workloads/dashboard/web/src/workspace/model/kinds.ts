@@ -25,7 +25,21 @@ const ENGINE = {
 const MANNERS: Readonly<Record<string, Manner>> = {
   Zone: {
     noun: "zone",
-    first: ["displayName", "aliases", "parent", "excluded", "presets"],
+    first: [
+      "displayName",
+      "aliases",
+      "parent",
+      "excluded",
+      "presets",
+      "sensor",
+      "airConditioners",
+      "heaters",
+      "target",
+      "minTarget",
+      "maxTarget",
+      "band",
+    ],
+    switches: ["climate", "lighting"],
     rare: ["wakeless"],
     source: "Home Assistant",
   },
