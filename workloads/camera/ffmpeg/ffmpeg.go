@@ -29,7 +29,9 @@ const (
 )
 
 // Hopeless is a failure that a restart will not mend.
-type Hopeless struct{ error }
+type Hopeless struct{ Reason error }
+
+func (h Hopeless) Error() string { return h.Reason.Error() }
 
 // Job is one run of FFmpeg.
 type Job struct {
