@@ -51,6 +51,9 @@ const TimeZoneField = (props: FieldProps) => (
 const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
   Object.entries({
     "Zone.presets": PresetsField,
+    "Zone.climate.sensor": ThermometerField,
+    "Zone.climate.airConditioners": AirConditionersField,
+    "Zone.climate.heaters": HeatersField,
     "Device.risk": RiskField,
     "Device.inEverything": EverythingField,
     "Device.limits": LimitsField,
