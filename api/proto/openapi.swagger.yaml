@@ -3070,7 +3070,8 @@ definitions:
           it never was.
       stale:
         type: boolean
-        description: The forecast was read over an hour ago.
+        description: Home Assistant is away, or the forecast was read over an hour
+          ago.
       problem:
         type: string
         description: A speakable clause that says why the last reading failed.

@@ -17,12 +17,12 @@ type WeatherSettings struct {
 	Device string `json:"device,omitempty"`
 
 	// Shows a map around the house. This leaves the house: OpenStreetMap, or the server in mapURL,
-	// learns your internet address, where you live to within about 40 km, and when the map is first opened.
+	// learns your internet address, and a square 20 to 40 km wide in which you live.
 	// +optional
 	Map bool `json:"map,omitempty"`
 
 	// Shows rain radar. This leaves the house: RainViewer, or the server in radarURL, learns your
-	// internet address, where you live to within about 300 km, and when someone looks at the radar.
+	// internet address, a square 150 to 300 km wide in which you live, and when someone looks at the radar.
 	// +optional
 	Radar bool `json:"radar,omitempty"`
 

@@ -325,7 +325,9 @@ entities:
   - entity_id: weather.home
     name: Weather
     state: "partlycloudy"
-    attributes: {temperature: 14, temperature_unit: °C, humidity: 71, wind_speed: 12, wind_speed_unit: km/h}
+    attributes:
+      {temperature: 14, apparent_temperature: 13, temperature_unit: °C, humidity: 71, wind_speed: 12, wind_bearing: 230,
+       wind_speed_unit: km/h, precipitation_unit: mm, supported_features: 3}
   - entity_id: todo.shopping_list
     name: Shopping List
     state: "2"

@@ -90,7 +90,7 @@ func New(options Options) (http.Handler, error) {
 	public.Handle("GET /api/v1/auth-request/{app}", s.forwardAuth(http.StatusUnauthorized))
 	public.Handle("/", s.requireSession(limitBody(private)))
 
-	return protect(under(ingress.BasePath, public)), nil
+	return protect(s.withPhones(ingress.BasePath, turn, under(ingress.BasePath, public))), nil
 }
 
 func registerIdentity(ctx context.Context, mux *runtime.ServeMux, home workload) error {

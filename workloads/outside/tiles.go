@@ -1,3 +1,5 @@
 package outside
 
-func (s services) wireTiles(Options) {}
+import "nova.home.arpa/nova/workloads/outside/tiles"
+
+func (s services) wireTiles(Options) { s.serve(tiles.New(), tiles.Callers) }

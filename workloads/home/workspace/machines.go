@@ -22,17 +22,27 @@ const (
 
 // GetMachines implements WorkspaceService. The engines are listed even when the machines cannot be.
 func (s *Service) GetMachines(ctx context.Context, _ *workspacev1.GetMachinesRequest) (*workspacev1.GetMachinesResponse, error) {
+	return s.machines(ctx, func(fault string) string { return fault }), nil
+}
+
+// PlainMachines is GetMachines without the hosts' own words for their faults, which may name paths
+// and programs.
+func (s *Service) PlainMachines(ctx context.Context) *workspacev1.GetMachinesResponse {
+	return s.machines(ctx, func(string) string { return "It reports a fault, which the workspace describes." })
+}
+
+func (s *Service) machines(ctx context.Context, word func(fault string) string) *workspacev1.GetMachinesResponse {
 	response := &workspacev1.GetMachinesResponse{}
 	survey, err := s.Resources.Survey(ctx, &resourcesv1.SurveyRequest{})
 	if err != nil {
 		response.Hosts = []*workspacev1.Host{{Name: "Unknown", Problems: []string{"The hosts cannot be read just now. The house runs on as it is."}}}
 	}
 	for _, machine := range survey.GetMachines() {
-		response.Hosts = append(response.Hosts, hostOf(machine))
+		response.Hosts = append(response.Hosts, hostOf(machine, word))
 	}
 	compiled := s.Live.Now()
 	if compiled == nil {
-		return response, nil
+		return response
 	}
 	objects := manifest.ByKey(compiled.Spec.Source.GetObjects())
 	for _, engine := range compiled.Settings.GetEngines() {
@@ -49,13 +59,16 @@ func (s *Service) GetMachines(ctx context.Context, _ *workspacev1.GetMachinesReq
 		}
 		response.Engines = append(response.Engines, described)
 	}
-	return response, nil
+	return response
 }
 
-func hostOf(machine *resourcesv1.Machine) *workspacev1.Host {
+func hostOf(machine *resourcesv1.Machine, word func(fault string) string) *workspacev1.Host {
 	host := &workspacev1.Host{
-		Name: machine.GetName(), Problems: machine.GetProblems(), Cores: machine.GetCores(), Load: machine.Load,
+		Name: machine.GetName(), Cores: machine.GetCores(), Load: machine.Load,
 		Memory: spaceOf(machine.GetMemory()), Disk: spaceOf(machine.GetDisk()),
+	}
+	for _, fault := range machine.GetProblems() {
+		host.Problems = slices.Compact(append(host.Problems, word(fault)))
 	}
 	if free, scarce := below(machine.GetMemory(), leastMemoryMiB); scarce {
 		host.Problems = append(host.Problems, fmt.Sprintf("Only %s of memory is free. Stop other programs, or choose smaller models.", free))
@@ -70,6 +83,9 @@ func hostOf(machine *resourcesv1.Machine) *workspacev1.Host {
 		card := &workspacev1.Card{Name: gpu.GetName(), Model: gpu.GetModel(), Memory: spaceOf(gpu.GetMemory()), Problem: gpu.GetProblem()}
 		for _, promise := range gpu.GetPromises() {
 			card.Shares = append(card.Shares, &workspacev1.Share{Engine: promise.GetEngine(), Mib: promise.GetMib()})
+		}
+		if card.GetProblem() != "" {
+			card.Problem = word(card.GetProblem())
 		}
 		host.Cards = append(host.Cards, card)
 	}

@@ -81,7 +81,7 @@ type GetWeatherResponse struct {
 	Units *Units `protobuf:"bytes,6,opt,name=units,proto3" json:"units,omitempty"`
 	// When the forecast was last read from Home Assistant. Absent if it never was.
 	ReadAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=read_at,json=readAt,proto3" json:"read_at,omitempty"`
-	// The forecast was read over an hour ago.
+	// Home Assistant is away, or the forecast was read over an hour ago.
 	Stale bool `protobuf:"varint,8,opt,name=stale,proto3" json:"stale,omitempty"`
 	// A speakable clause that says why the last reading failed.
 	Problem string `protobuf:"bytes,9,opt,name=problem,proto3" json:"problem,omitempty"`
