@@ -24,7 +24,7 @@ import (
 
 const householdSet = "household"
 
-// householdReconciler runs home, turn and dashboard.
+// householdReconciler runs home, turn and dashboard, and outside while something needs it.
 type householdReconciler struct{ *operator }
 
 func (r householdReconciler) register() error {
@@ -36,7 +36,7 @@ func (r householdReconciler) register() error {
 			return request(namespace, v1.HouseholdName)
 		}))
 	for _, kind := range append(children.Kinds(), &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
-		&v1.Satellite{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
+		&v1.Satellite{}, &v1.Calendar{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
 		b = b.Watches(kind, enqueue(func(object client.Object) []ctrl.Request { return request(object.GetNamespace(), v1.HouseholdName) }))
 	}
 	return b.Complete(r)
@@ -88,8 +88,19 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 			described.External = append(described.External, *engine.External)
 		}
 	}
+	var calendars v1.CalendarList
+	if err := r.List(ctx, &calendars, client.InNamespace(household.Namespace)); err != nil {
+		return nil, fmt.Errorf("list calendars: %w", err)
+	}
+	for _, calendar := range calendars.Items {
+		described.Calendars = append(described.Calendars, calendar.Spec)
+	}
+	roles := append(slices.Clone(workload.Core), pki.CLI)
+	if described.UsesOutside() {
+		roles = append(roles, pki.Outside)
+	}
 	var wanted []children.Child
-	for _, role := range append(slices.Clone(workload.Core), pki.CLI) {
+	for _, role := range roles {
 		certificate, err := r.certificates.secret(ctx, workload.Name(role), pki.Identity{Household: household.Namespace, Role: role})
 		if err != nil {
 			return nil, err

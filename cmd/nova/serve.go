@@ -8,18 +8,20 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
+	"google.golang.org/grpc"
 
 	"nova.home.arpa/nova/internal/health"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/dashboard"
 	"nova.home.arpa/nova/workloads/home"
+	"nova.home.arpa/nova/workloads/outside"
 	"nova.home.arpa/nova/workloads/turn"
 )
 
 func newServeCommand(g *globals) *cobra.Command {
 	command := &cobra.Command{Use: "serve", Short: "Run one workload, as a pod does", Args: cobra.NoArgs}
-	command.AddCommand(newServeHomeCommand(g), newServeTurnCommand(g), newServeDashboardCommand(), newServeEngineCommand(g))
+	command.AddCommand(newServeHomeCommand(g), newServeTurnCommand(g), newServeDashboardCommand(), newServeOutsideCommand(g), newServeEngineCommand(g))
 	return command
 }
 
@@ -43,6 +45,14 @@ func (p pod) serve(ctx context.Context, ready func() bool, run func(context.Cont
 		})
 	})
 	return group.Wait()
+}
+
+// dialOptional returns nil for a workload whose address is not given.
+func (p pod) dialOptional(address string, role pki.Role) (conn grpc.ClientConnInterface, err error) {
+	if address != "" {
+		conn, err = rpc.Dial(address, p.credentials, role)
+	}
+	return conn, err
 }
 
 func newWorkloadCommand(name, short, defaultListen string, run func(context.Context, pod) error) *cobra.Command {
@@ -79,20 +89,36 @@ func secretsFlag(g *globals, command *cobra.Command) func() string {
 }
 
 func newServeHomeCommand(g *globals) *cobra.Command {
-	var resourcesAddress string
+	var resourcesAddress, outsideAddress string
 	var secretsDir func() string
 	command := newWorkloadCommand("home", "Hold the live house, the gate and the database", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
 		resources, err := rpc.Dial(resourcesAddress, p.credentials, pki.Operator)
 		if err != nil {
 			return err
 		}
-		workload, err := home.Open(ctx, home.Options{DataDir: g.dataDir(), SecretsDir: secretsDir(), Credentials: p.credentials, Resources: resources})
+		options := home.Options{DataDir: g.dataDir(), SecretsDir: secretsDir(), Credentials: p.credentials, Resources: resources}
+		if options.Outside, err = p.dialOptional(outsideAddress, pki.Outside); err != nil {
+			return err
+		}
+		workload, err := home.Open(ctx, options)
 		if err != nil {
 			return err
 		}
 		return errors.Join(p.serve(ctx, workload.Ready, workload.Run), workload.Close())
 	})
 	requiredFlag(command, &resourcesAddress, "resources", "the operator's address")
+	command.Flags().StringVar(&outsideAddress, "outside", "", "outside's address, through which calendars and maps are fetched")
+	secretsDir = secretsFlag(g, command)
+	return command
+}
+
+func newServeOutsideCommand(g *globals) *cobra.Command {
+	var secretsDir func() string
+	command := newWorkloadCommand("outside", "Fetch calendars and maps from beyond the house", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
+		return p.serve(ctx, func() bool { return true }, func(ctx context.Context, listener net.Listener) error {
+			return outside.Serve(ctx, outside.Options{Credentials: p.credentials, SecretsDir: secretsDir()}, listener)
+		})
+	})
 	secretsDir = secretsFlag(g, command)
 	return command
 }
@@ -124,15 +150,16 @@ func newServeTurnCommand(g *globals) *cobra.Command {
 }
 
 func newServeDashboardCommand() *cobra.Command {
-	var homeAddress, turnAddress, tailscaleListen string
+	var homeAddress, turnAddress, cameraAddress, tailscaleListen string
 	var ingress dashboard.Ingress
 	command := newWorkloadCommand("dashboard", "Serve the page and the REST routes", "127.0.0.1:8080", func(ctx context.Context, p pod) error {
 		homeConn, homeErr := rpc.Dial(homeAddress, p.credentials, pki.Home)
 		turnConn, turnErr := rpc.Dial(turnAddress, p.credentials, pki.Turn)
-		if err := errors.Join(homeErr, turnErr); err != nil {
+		cameraConn, cameraErr := p.dialOptional(cameraAddress, pki.Camera)
+		if err := errors.Join(homeErr, turnErr, cameraErr); err != nil {
 			return err
 		}
-		options := dashboard.Options{Home: homeConn, Turn: turnConn, Ingress: ingress}
+		options := dashboard.Options{Home: homeConn, Turn: turnConn, Camera: cameraConn, Ingress: ingress}
 		if tailscaleListen != "" {
 			var err error
 			if options.Tailscale, err = dashboard.ListenForTailscale(tailscaleListen); err != nil {
@@ -146,6 +173,7 @@ func newServeDashboardCommand() *cobra.Command {
 	})
 	requiredFlag(command, &homeAddress, "home", "home's address")
 	requiredFlag(command, &turnAddress, "turn", "turn's address")
+	command.Flags().StringVar(&cameraAddress, "camera", "", "the camera workload's address")
 	ingressFlags(command, &ingress, &tailscaleListen)
 	return command
 }

@@ -33,14 +33,15 @@ type Household struct {
 	// Paired is whether any satellite dials in from outside the cluster.
 	Paired bool
 	// Dialled lists the satellites that turn calls.
-	Dialled []v1.SatelliteSpec
+	Dialled   []v1.SatelliteSpec
+	Calendars []v1.CalendarSpec
 }
 
 func (h Household) hasESPHome() bool {
 	return slices.ContainsFunc(h.Dialled, func(satellite v1.SatelliteSpec) bool { return satellite.ESPHome != nil })
 }
 
-// Household builds home, turn and dashboard, and the network between them.
+// Household builds home, turn and dashboard, outside if it is needed, and the network between them.
 func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 	ns := h.Namespace
 	objects := append(policies(h),
@@ -51,6 +52,9 @@ func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 		c.turn(h).deployment(Name(pki.Turn), ns, Labels(pki.Turn), appsv1.RecreateDeploymentStrategyType),
 		c.dashboard(h),
 	)
+	if h.UsesOutside() {
+		objects = append(objects, c.outside(h)...)
+	}
 	if h.Paired {
 		lan := service(Name(pki.Turn)+"-lan", ns, Labels(pki.Turn), "grpc", grpcPort)
 		lan.Spec.WithType(corev1.ServiceTypeLoadBalancer)
@@ -82,7 +86,7 @@ func (c Config) core(h Household, role pki.Role, args ...string) pod {
 		p.pin(node)
 	}
 	if role != pki.Home {
-		// Neither works without home, so beside it they add no host whose loss would matter.
+		// None works without home, so beside it they add no host whose loss would matter.
 		p.affinity().WithPodAffinity(coreac.PodAffinity().WithRequiredDuringSchedulingIgnoredDuringExecution(
 			coreac.PodAffinityTerm().WithTopologyKey(corev1.LabelHostname).
 				WithLabelSelector(metaac.LabelSelector().WithMatchLabels(Labels(pki.Home)))))
@@ -92,6 +96,8 @@ func (c Config) core(h Household, role pki.Role, args ...string) pod {
 
 func (c Config) home(h Household) pod {
 	p := c.core(h, pki.Home, listen(grpcPort), "--data="+dataDir, "--resources="+c.ResourcesAddress)
+	// It is told even when outside does not run, so that a first calendar does not restart it.
+	p.container.WithArgs("--outside=" + address(Name(pki.Outside), h.Namespace, grpcPort))
 	p.port("grpc", grpcPort)
 	p.mount(dataDir, coreac.Volume().WithName("data").
 		WithPersistentVolumeClaim(coreac.PersistentVolumeClaimVolumeSource().WithClaimName(ClaimName)))
@@ -128,7 +134,8 @@ func (c Config) turn(h Household) pod {
 
 func (c Config) dashboard(h Household) *appsac.DeploymentApplyConfiguration {
 	p := c.core(h, pki.Dashboard, listen(httpPort),
-		"--home="+address(Name(pki.Home), h.Namespace, grpcPort), "--turn="+address(Name(pki.Turn), h.Namespace, grpcPort))
+		"--home="+address(Name(pki.Home), h.Namespace, grpcPort), "--turn="+address(Name(pki.Turn), h.Namespace, grpcPort),
+		"--camera="+address(Name(pki.Camera), h.Namespace, grpcPort))
 	p.port("http", httpPort)
 	if ingress := h.Spec.Cluster.Ingress; ingress != nil && ingress.Traefik != nil {
 		p.container.WithArgs("--public-url=" + ingress.Traefik.URL())

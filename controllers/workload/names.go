@@ -37,7 +37,7 @@ const (
 	replyPort = 7480
 )
 
-// Name is what the Deployment, Service and NetworkPolicy of home, turn or dashboard are called.
+// Name is what the Deployment, Service and NetworkPolicy of one of the household's workloads are called.
 func Name(role pki.Role) string { return "nova-" + string(role) }
 
 // CertificateName names the Secret that holds a workload's certificate.

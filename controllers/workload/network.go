@@ -15,12 +15,24 @@ import (
 	"nova.home.arpa/nova/internal/pki"
 )
 
-// policies admit each workload's callers only. Home may call out, to find Home Assistant, and
-// engines, to fetch their models. Turn holds raw audio: it may call its satellites, and anything
+// privateIPv4 are the networks of a house, a cluster and a tailnet.
+var privateIPv4 = []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"}
+
+// policies admit each workload's callers only. Home may call within the house, and Home Assistant
+// wherever it is. Engines may call out, to fetch their models. Turn holds raw audio: it may call its satellites, and anything
 // else only when an engine is external.
 func policies(h Household) []runtime.ApplyConfiguration {
 	home := policy(h, pki.Home)
-	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard, pki.Kiosk), grpcPort))
+	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard, pki.Kiosk, pki.Camera), grpcPort))
+	// Some network plugins match no pod by its address.
+	house := []*netac.NetworkPolicyPeerApplyConfiguration{netac.NetworkPolicyPeer().WithNamespaceSelector(metaac.LabelSelector()), block("fc00::/7")}
+	for _, network := range privateIPv4 {
+		house = append(house, block(network))
+	}
+	confineTo(home, house...)
+	if address := endpoint(h.Spec.HomeAssistant.URL); address != "" {
+		home.Spec.WithEgress(to(address))
+	}
 
 	turn := policy(h, pki.Turn)
 	if h.Paired {
@@ -51,7 +63,7 @@ func policies(h Household) []runtime.ApplyConfiguration {
 	// Tailscale in its pod must be free to call any peer, and is called by none.
 	besideTailscale := h.trustedTailscale() != nil
 	if !besideTailscale {
-		confine(dashboard, pki.Home, pki.Turn)
+		confine(dashboard, pki.Home, pki.Turn, pki.Camera)
 	}
 	if ingress := h.Spec.Cluster.Ingress; ingress != nil && !besideTailscale {
 		proxy := map[string]string{LabelName: "traefik"}
@@ -84,9 +96,13 @@ func policy(h Household, role pki.Role) *netac.NetworkPolicyApplyConfiguration {
 
 // confine lets the pods reach those roles and DNS, and nothing else.
 func confine(policy *netac.NetworkPolicyApplyConfiguration, roles ...pki.Role) {
+	confineTo(policy, peers(roles...)...)
+}
+
+func confineTo(policy *netac.NetworkPolicyApplyConfiguration, reachable ...*netac.NetworkPolicyPeerApplyConfiguration) {
 	const dnsPort = 53
 	policy.Spec.WithPolicyTypes(networkingv1.PolicyTypeEgress).WithEgress(
-		netac.NetworkPolicyEgressRule().WithTo(peers(roles...)...),
+		netac.NetworkPolicyEgressRule().WithTo(reachable...),
 		netac.NetworkPolicyEgressRule().WithPorts(port(corev1.ProtocolUDP, dnsPort), port(corev1.ProtocolTCP, dnsPort)))
 }
 

@@ -9,20 +9,31 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 )
 
-const apiKeyField = "spec.external.apiKeySecretRef"
+const (
+	apiKeyField         = "spec.external.apiKeySecretRef"
+	cameraPasswordField = "spec.rtsp.passwordSecretRef"
+)
+
+// sentTo lists, for an optional Secret, the fields that would hand it to another server.
+var sentTo = map[string][]string{
+	apiKeyField:         {"spec.external.address"},
+	cameraPasswordField: {"spec.rtsp.url", "spec.rtsp.username"},
+}
 
 // protectedFields decide where secrets are sent, or what runs on which host. All of spec.cluster is
 // here, so that a field added to it is protected from the start.
 var protectedFields = map[string][]string{
-	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.wyomingServer"},
+	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL"},
 	v1.KindSatellite:       {"spec.node", "spec.esphome"},
 	v1.KindPanel:           {"spec.node"},
+	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},
+	v1.KindCamera:          {cameraPasswordField},
 	v1.KindTTSEngine:       {apiKeyField},
 	v1.KindInferenceEngine: {apiKeyField},
 }
 
 // Protected lists the changes from current to next that the Resources service may not make: to a
-// Secret reference, Home Assistant's address, storage, ingress, Wyoming, a Satellite's node or ESPHome device, or a Panel's node.
+// Secret reference or an address that is sent a Secret, a map's servers, storage, ingress, Wyoming, a Satellite's node or ESPHome device, or a Panel's node.
 // Both objects must have their defaults. Current is nil for a new object, which then may set none of these.
 func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 	entry := Entry{Key: KeyOf(next)}
@@ -42,10 +53,11 @@ func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 
 // ProtectedFields lists the fields of an object that Protected guards.
 func ProtectedFields(object *resourcesv1.Object) []string {
-	fields := protectedFields[object.GetKind()]
-	// Moving the address would hand the key to another server.
-	if slices.Contains(fields, apiKeyField) && Value(object, apiKeyField) != nil {
-		return append(slices.Clone(fields), "spec.external.address")
+	fields := slices.Clone(protectedFields[object.GetKind()])
+	for _, field := range protectedFields[object.GetKind()] {
+		if sentTo[field] != nil && Value(object, field) != nil {
+			fields = append(fields, sentTo[field]...)
+		}
 	}
 	return fields
 }

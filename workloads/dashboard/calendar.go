@@ -4,6 +4,10 @@ import (
 	"context"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+
+	calendarv1 "nova.home.arpa/nova/api/proto/nova/calendar/v1"
 )
 
-func registerCalendar(context.Context, *runtime.ServeMux, backends) error { return nil }
+func registerCalendar(ctx context.Context, mux *runtime.ServeMux, to backends) error {
+	return calendarv1.RegisterCalendarServiceHandlerClient(ctx, mux, calendarv1.NewCalendarServiceClient(to.home))
+}

@@ -1,3 +1,7 @@
 package outside
 
-func (s services) wireCalendars(Options) {}
+import "nova.home.arpa/nova/workloads/outside/feed"
+
+func (s services) wireCalendars(options Options) {
+	s.serve(&feed.Service{SecretsDir: options.SecretsDir}, feed.Callers)
+}

@@ -20,6 +20,9 @@ spec:
     - jsonPath: .spec.displayName
       name: Called
       type: string
+    - jsonPath: .spec.person
+      name: Person
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
@@ -32,7 +35,9 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: Calendar is a calendar that Nova reads.
+        description: |-
+          Calendar is a calendar that Nova reads, and never changes. Home Assistant's own calendars show
+          without one; declare one to give it a name, a colour or a person.
         properties:
           apiVersion:
             description: |-
@@ -52,14 +57,140 @@ spec:
           metadata:
             type: object
           spec:
-            default: {}
-            description: What it is.
+            description: Where it comes from, and whose it is.
             properties:
+              caldav:
+                description: An account at a CalDAV server, such as iCloud, Fastmail
+                  or Nextcloud.
+                properties:
+                  calendars:
+                    description: Which of the account's calendars to read, by the
+                      names that its own app shows. All when empty.
+                    items:
+                      maxLength: 255
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
+                  passwordSecretRef:
+                    description: The Secret that holds the password. iCloud takes
+                      only an app-specific one.
+                    properties:
+                      key:
+                        description: The key within the Secret.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give a key of the Secret, such as token, in letters,
+                            digits, '-', '_' and '.'
+                          rule: self.matches('^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$')
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give the name of a Secret, such as home-assistant,
+                            and keep the secret itself out of manifests
+                          rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                    required:
+                    - key
+                    - name
+                    type: object
+                  url:
+                    description: The server's address, such as https://caldav.icloud.com,
+                      or that of one calendar on it.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use an address such as https://caldav.icloud.com, with
+                        no password or query in it
+                      rule: isURL(self) && self.matches('^https?://[^/@?#]+(/[^?#]*)?$')
+                  username:
+                    description: The name to sign in with. At iCloud it is the Apple
+                      Account's email address.
+                    maxLength: 255
+                    minLength: 1
+                    type: string
+                required:
+                - passwordSecretRef
+                - url
+                - username
+                type: object
+              color:
+                description: 'The colour that marks its events, such as #2f7d5b. Nova
+                  picks one when empty.'
+                maxLength: 7
+                type: string
+                x-kubernetes-validations:
+                - message: give a colour such as '#2f7d5b', in quotes
+                  rule: self.matches('^#[0-9a-fA-F]{6}$')
               displayName:
                 description: What people call it.
                 maxLength: 255
                 type: string
+              entity:
+                description: One of Home Assistant's calendars, such as calendar.family.
+                maxLength: 255
+                type: string
+                x-kubernetes-validations:
+                - message: give the id of a calendar in Home Assistant, such as calendar.family
+                  rule: self.matches('^calendar[.][a-z0-9_]+$')
+              ics:
+                description: A calendar that is published at an address, as a school's,
+                  Google's or Outlook's is.
+                properties:
+                  url:
+                    description: Its address, starting with https://, webcal:// or
+                      http://. Every adult can read it here.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use an address such as https://example.org/term.ics;
+                        one with a password in it belongs in urlSecretRef
+                      rule: isURL(self) && self.matches('^(https?|webcals?)://[^/@?#]+([/?].*)?$')
+                  urlSecretRef:
+                    description: The Secret that holds its address, for one that is
+                      all it takes to read a private calendar.
+                    properties:
+                      key:
+                        description: The key within the Secret.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give a key of the Secret, such as token, in letters,
+                            digits, '-', '_' and '.'
+                          rule: self.matches('^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$')
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give the name of a Secret, such as home-assistant,
+                            and keep the secret itself out of manifests
+                          rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                    required:
+                    - key
+                    - name
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of url and urlSecretRef
+                  rule: has(self.url) != has(self.urlSecretRef)
+              person:
+                description: |-
+                  The name of the Person whose calendar it is. Only they see and hear it, unless it is shared.
+                  When empty, it is the whole household's.
+                maxLength: 253
+                type: string
+              shared:
+                description: Shows a person's calendar to everyone, wall panels and
+                  guests included.
+                type: boolean
             type: object
+            x-kubernetes-validations:
+            - message: set exactly one of caldav, ics and entity
+              rule: '[has(self.caldav), has(self.ics), has(self.entity)].exists_one(given,
+                given)'
           status:
             description: Ready means that it was last read without trouble.
             properties:
@@ -133,6 +264,8 @@ spec:
                 format: int64
                 type: integer
             type: object
+        required:
+        - spec
         type: object
     served: true
     storage: true

@@ -3,8 +3,6 @@ package host
 import (
 	"context"
 
-	"google.golang.org/grpc"
-
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/workloads/outside"
 )
@@ -18,8 +16,4 @@ func (h *Host) startOutside() string {
 	}
 	h.spawn(func(ctx context.Context) error { return outside.Serve(ctx, options, listener) })
 	return dialable(listener)
-}
-
-func (h *Host) serveOutside() grpc.ClientConnInterface {
-	return h.dial(pki.Dashboard, pki.Outside, h.startOutside())
 }

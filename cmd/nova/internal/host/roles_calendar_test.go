@@ -1,3 +1,3 @@
 package host_test
 
-var calendarRoutes = map[string]string{}
+var calendarRoutes = map[string]string{"GET calendar/events": signedIn}

@@ -28,9 +28,9 @@ const (
 //
 // FeedService fetches and parses calendars for home, and keeps nothing.
 type FeedServiceClient interface {
-	// ReadCalendar fails with Unauthenticated when the server refuses the login, FailedPrecondition
-	// when a Secret is missing, and Aborted for any other trouble with the calendar. The message is a
-	// clause for the householder, and holds no secret.
+	// ReadCalendar fails with Unauthenticated when the server refuses the login, ResourceExhausted
+	// when it asks for a pause, FailedPrecondition when a Secret is missing or of no use, and Aborted
+	// for any other trouble. The message is a clause for the householder, and holds no secret.
 	ReadCalendar(ctx context.Context, in *ReadCalendarRequest, opts ...grpc.CallOption) (*ReadCalendarResponse, error)
 }
 
@@ -58,9 +58,9 @@ func (c *feedServiceClient) ReadCalendar(ctx context.Context, in *ReadCalendarRe
 //
 // FeedService fetches and parses calendars for home, and keeps nothing.
 type FeedServiceServer interface {
-	// ReadCalendar fails with Unauthenticated when the server refuses the login, FailedPrecondition
-	// when a Secret is missing, and Aborted for any other trouble with the calendar. The message is a
-	// clause for the householder, and holds no secret.
+	// ReadCalendar fails with Unauthenticated when the server refuses the login, ResourceExhausted
+	// when it asks for a pause, FailedPrecondition when a Secret is missing or of no use, and Aborted
+	// for any other trouble. The message is a clause for the householder, and holds no secret.
 	ReadCalendar(context.Context, *ReadCalendarRequest) (*ReadCalendarResponse, error)
 	mustEmbedUnimplementedFeedServiceServer()
 }

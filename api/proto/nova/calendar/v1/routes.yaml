@@ -1,0 +1,2 @@
+- selector: nova.calendar.v1.CalendarService.ListEvents
+  get: /api/v1/calendar/events
