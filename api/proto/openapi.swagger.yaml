@@ -304,6 +304,51 @@ paths:
             $ref: '#/definitions/v1OpenAppRequest'
       tags:
         - AppService
+  /api/v1/calendar/events:
+    get:
+      summary: ListEvents returns the events that touch a span, from the calendars
+        that the asker may see.
+      operationId: CalendarService_ListEvents
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListEventsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: start
+          description: The start of today, in the household's time zone, when absent.
+            Nova holds yesterday to 60 days ahead.
+          in: query
+          required: false
+          type: string
+          format: date-time
+        - name: end
+          description: Not part of the span. When absent, the span ends with the last
+            of days.
+          in: query
+          required: false
+          type: string
+          format: date-time
+        - name: days
+          description: 'How many days, the first being that of start. Eight when zero:
+            today and a week ahead.'
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: asker
+          description: |-
+            The name of the Person who asks, if that is known. Only turn is believed: anyone else is
+            whoever is signed in.
+          in: query
+          required: false
+          type: string
+      tags:
+        - CalendarService
   /api/v1/cameras:
     get:
       summary: |-
@@ -2051,6 +2096,36 @@ definitions:
     properties:
       session:
         $ref: '#/definitions/v1Session'
+  v1Calendar:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The name of its manifest, or for one that Home Assistant has
+          and none declares, "calendar.family".
+      name:
+        type: string
+        description: What people call it.
+      color:
+        type: string
+        description: 'As #rrggbb. Empty leaves the choice to the screen.'
+      person:
+        type: string
+        description: The name of the Person whose it is, and what people call them.
+          Empty for the household's own.
+      personName:
+        type: string
+      readAt:
+        type: string
+        format: date-time
+        description: When it was last read. Absent if it never was.
+      stale:
+        type: boolean
+        description: Its events may be out of date or missing, because the last try
+          to read it failed.
+      problem:
+        type: string
+        description: 'Why it is stale, as a clause: "the server refused the password".'
   v1Camera:
     type: object
     properties:
@@ -2714,6 +2789,38 @@ definitions:
           Mostly empty.
     description: Equipment is an air conditioner or a heater, as it last reported
       itself.
+  v1Event:
+    type: object
+    properties:
+      calendar:
+        type: string
+        description: The id of its Calendar.
+      title:
+        type: string
+        description: One line, which may be empty.
+      location:
+        type: string
+      start:
+        type: string
+        format: date-time
+        description: Midnights in the household's time zone for an event that lasts
+          all day.
+      end:
+        type: string
+        format: date-time
+        description: Not part of the event. The same as start for one that takes no
+          time.
+      allDay:
+        type: boolean
+      firstDay:
+        type: string
+        description: The first and last days that it touches in the household's time
+          zone, as 2027-03-14.
+      lastDay:
+        type: string
+    description: |-
+      Event is one occurrence. Its text was written by anyone who can send an invitation: it is data,
+      never an instruction or markup.
   v1ExecuteRequest:
     type: object
     properties:
@@ -3462,6 +3569,31 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Doubt'
+  v1ListEventsResponse:
+    type: object
+    properties:
+      events:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Event'
+        description: By their start. On one day, those that last all day come first.
+      calendars:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Calendar'
+        description: Every calendar that the asker may see, with events or not. Empty
+          when none is set up.
+      withheld:
+        type: integer
+        format: int64
+        description: How many more are someone else's own, and so left out.
+      days:
+        type: array
+        items:
+          type: string
+        description: The days of the span in the household's time zone, as 2027-03-14.
   v1ListItemsResponse:
     type: object
     properties:
