@@ -1,5 +1,32 @@
 package home
 
-import "context"
+import (
+	"context"
 
-func (h *Home) wireRoutine(context.Context, Options) error { return nil }
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	"nova.home.arpa/nova/workloads/home/gate"
+	"nova.home.arpa/nova/workloads/home/routine"
+	"nova.home.arpa/nova/workloads/home/routine/lighting"
+)
+
+func (h *Home) wireRoutine(ctx context.Context, _ Options) error {
+	lamps, err := lighting.New(ctx, h.db, lighting.Deps{House: &h.state.House, Compiled: &h.state.Compiled, Execute: h.gate.Execute, Changes: h.journal.Changes})
+	if err != nil {
+		return err
+	}
+	var routines *routine.Service
+	publish := h.link.Own("routine", func(ctx context.Context, action *housev1.Action) error {
+		return routines.Handle(ctx, gate.RequestOf(ctx), action)
+	})
+	routines, err = routine.New(ctx, h.db, routine.Deps{
+		House: &h.state.House, Compiled: &h.state.Compiled, Execute: h.gate.Execute,
+		Announce: h.announcements.Announce, AddMood: h.presence.AddMood, Publish: publish, Lamps: lamps.Lamps,
+	})
+	if err != nil {
+		return err
+	}
+	h.account.Judges = append(h.account.Judges, routines.Judge)
+	h.serve(routines, routine.Callers)
+	h.loops = append(h.loops, routines.Run, lamps.Run)
+	return nil
+}

@@ -186,6 +186,83 @@ spec:
               lighting:
                 description: Has lamps that are on follow the time of day. Off when
                   absent.
+                properties:
+                  dimming:
+                    description: Dims lamps little by little through the evening.
+                      Off when absent.
+                    properties:
+                      dimmestAt:
+                        default: "22:00"
+                        description: When they are at their dimmest.
+                        maxLength: 5
+                        type: string
+                        x-kubernetes-validations:
+                        - message: write a time on the 24-hour clock, such as 22:30
+                          rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                      from:
+                        default: "20:00"
+                        description: When lamps begin to dim.
+                        maxLength: 5
+                        type: string
+                        x-kubernetes-validations:
+                        - message: write a time on the 24-hour clock, such as 22:30
+                          rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                      nightPercent:
+                        default: 60
+                        description: Their brightness at night, in percent.
+                        format: int32
+                        maximum: 100
+                        minimum: 1
+                        type: integer
+                      until:
+                        default: "06:00"
+                        description: When the night ends.
+                        maxLength: 5
+                        type: string
+                        x-kubernetes-validations:
+                        - message: write a time on the 24-hour clock, such as 22:30
+                          rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                    type: object
+                  except:
+                    description: The metadata.names of lamps to leave alone.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: set
+                  only:
+                    description: The metadata.names of the only lamps that follow.
+                      Every lamp that broad commands reach, when empty.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: set
+                  white:
+                    description: Makes white lamps warmer as the sun goes down. Off
+                      when absent.
+                    properties:
+                      dayKelvin:
+                        default: 3000
+                        description: The white while the sun is high, in kelvin.
+                        format: int32
+                        maximum: 6500
+                        minimum: 1500
+                        type: integer
+                      nightKelvin:
+                        default: 2000
+                        description: The white after dusk, in kelvin.
+                        format: int32
+                        maximum: 6500
+                        minimum: 1500
+                        type: integer
+                    type: object
+                    x-kubernetes-validations:
+                    - message: fewer kelvin are warmer; make nightKelvin the smaller
+                        number
+                      rule: self.nightKelvin <= self.dayKelvin
                 type: object
               parent:
                 description: |-
