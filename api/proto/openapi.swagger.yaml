@@ -3417,8 +3417,8 @@ definitions:
       brightness:
         type: number
         format: double
-        description: What the time of day calls for, in percent and kelvin. Zero where
-          it calls for nothing.
+        description: 'What the time of day calls for: at most so many percent, and
+          so many kelvin. Zero for nothing.'
       colorTemperature:
         type: number
         format: double
@@ -4108,8 +4108,7 @@ definitions:
           any letter case.
       shortcut:
         type: boolean
-        description: A phone asks, so the routine must have a shortcut trigger. A
-          token is always taken for a phone.
+        description: A phone asks, so the routine must have a shortcut trigger.
       zone:
         type: string
         description: Where the request was made, which is where a step that fails

@@ -10,7 +10,7 @@ import (
 )
 
 func (h *Home) wireRoutine(ctx context.Context, _ Options) error {
-	lamps, err := lighting.New(ctx, h.db, lighting.Deps{House: &h.state.House, Compiled: &h.state.Compiled, Execute: h.gate.Execute, Changes: h.journal.Changes})
+	lamps, err := lighting.New(ctx, h.db, lighting.Deps{House: &h.state.House, Compiled: &h.state.Compiled, Execute: h.gate.Execute, Journal: h.journal})
 	if err != nil {
 		return err
 	}

@@ -161,7 +161,11 @@ func (s *Service) tellFailures(ctx context.Context, r *run) {
 	var sentences []string
 	for _, p := range r.Steps {
 		if untold(p) {
-			p.Told, sentences = true, append(sentences, fmt.Sprintf("I couldn't %s: %s.", p.What, p.Reason))
+			attempt := "I couldn't " + p.What
+			if state, waited := strings.CutPrefix(p.What, waitUntil); waited {
+				attempt = "I gave up waiting until " + state
+			}
+			p.Told, sentences = true, append(sentences, fmt.Sprintf("%s: %s.", attempt, p.Reason))
 		}
 	}
 	s.keep(r)

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	v1 "nova.home.arpa/nova/api/v1"
-	"nova.home.arpa/nova/internal/wallclock"
 	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/routine/sun"
+	"nova.home.arpa/nova/workloads/home/wallclock"
 )
 
 // sunSearchDays outlasts a polar night, with a week to find the right day in.

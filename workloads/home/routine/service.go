@@ -144,7 +144,10 @@ func (s *Service) RunRoutine(ctx context.Context, request *routinev1.RunRoutineR
 			return nil
 		}
 		view := s.deps.House.Now()
-		zone := view.FindZone(request.GetZone()).GetId()
+		var zone string
+		if request.GetZone() != "" {
+			zone = view.FindZone(request.GetZone()).GetId()
+		}
 		from := origin{Cause: "By touch", By: rpc.Person(ctx), RequestID: id, Asked: true, TellIn: zone}
 		switch {
 		case request.GetShortcut() && !d.shortcut():

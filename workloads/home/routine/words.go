@@ -13,6 +13,8 @@ import (
 	"nova.home.arpa/nova/workloads/home/config"
 )
 
+const waitUntil = "wait until "
+
 var week = []v1.RoutineDay{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 
 // toggleVerbs are for true and false.
@@ -91,7 +93,7 @@ func stepWords(view *house.House, routineZone string, step v1.RoutineStep) strin
 	case step.Preset != nil:
 		return fmt.Sprintf("apply the preset %s %s", step.Preset.Name, in(step.Preset.Zone))
 	case step.WaitFor != nil:
-		return "wait until " + stateWords(view, &step.WaitFor.DeviceState)
+		return waitUntil + stateWords(view, &step.WaitFor.DeviceState)
 	case step.Announce != nil:
 		return fmt.Sprintf("say “%s” %s", step.Announce.Text, in(step.Announce.Zone))
 	case step.Mood != nil:

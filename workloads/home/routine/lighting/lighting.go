@@ -22,6 +22,7 @@ import (
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/home/config"
+	"nova.home.arpa/nova/workloads/home/journal"
 	"nova.home.arpa/nova/workloads/home/routine/sun"
 	"nova.home.arpa/nova/workloads/home/store"
 )
@@ -41,8 +42,7 @@ type Deps struct {
 	House    *latest.Value[*house.House]
 	Compiled *latest.Value[*config.Compiled]
 	Execute  func(context.Context, *housev1.ExecuteRequest) (*housev1.ExecuteResponse, error)
-	// Changes reads a device's journal, newest first.
-	Changes func(ctx context.Context, device string, limit int) ([]*housev1.Change, error)
+	Journal  *journal.Journal
 }
 
 // Follower keeps every zone's lighting policy. Only Run's goroutine touches its lamps.

@@ -2,6 +2,7 @@ package lighting
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -29,9 +30,9 @@ type requests struct {
 }
 
 func (f *Follower) requestsOf(ctx context.Context, device string, l *lamp, now time.Time) (requests, error) {
-	changes, err := f.deps.Changes(ctx, device, journalDepth)
+	changes, err := f.changesOf(ctx, device)
 	var found requests
-	for _, change := range slices.Backward(changes) {
+	for _, change := range changes {
 		at, outcome := change.GetAt().AsTime(), change.GetOutcome()
 		if strings.HasPrefix(change.GetRequestId(), requestPrefix) || at.Before(l.CameOn.Add(-inFlight)) || !at.After(l.WentOff) || unsent(outcome) {
 			continue
@@ -48,6 +49,23 @@ func (f *Follower) requestsOf(ctx context.Context, device string, l *lamp, now t
 		}
 	}
 	return found, err
+}
+
+// changesOf lists a lamp's journal, oldest first, with the requests that are still out.
+func (f *Follower) changesOf(ctx context.Context, device string) ([]*housev1.Change, error) {
+	// In this order, a request that settles in between is seen twice and not missed.
+	open, openErr := f.deps.Journal.Unsettled(ctx)
+	changes, err := f.deps.Journal.Changes(ctx, device, journalDepth)
+	slices.Reverse(changes)
+	for _, entry := range open {
+		for _, outcome := range entry.Response.GetOutcomes() {
+			if outcome.GetDevice() == device {
+				changes = append(changes, &housev1.Change{RequestId: entry.Request.GetRequestId(), At: entry.Response.GetAuthorizedAt(), Outcome: outcome})
+			}
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b *housev1.Change) int { return a.GetAt().AsTime().Compare(b.GetAt().AsTime()) })
+	return changes, errors.Join(openErr, err)
 }
 
 func unsent(outcome *housev1.Outcome) bool {

@@ -524,7 +524,7 @@ type Lamp struct {
 	Zone   string                 `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
 	// Someone has set it, so it is left alone until it is next switched off.
 	Yielded bool `protobuf:"varint,4,opt,name=yielded,proto3" json:"yielded,omitempty"`
-	// What the time of day calls for, in percent and kelvin. Zero where it calls for nothing.
+	// What the time of day calls for: at most so many percent, and so many kelvin. Zero for nothing.
 	Brightness       float64 `protobuf:"fixed64,5,opt,name=brightness,proto3" json:"brightness,omitempty"`
 	ColorTemperature float64 `protobuf:"fixed64,6,opt,name=color_temperature,json=colorTemperature,proto3" json:"color_temperature,omitempty"`
 	unknownFields    protoimpl.UnknownFields
@@ -706,7 +706,7 @@ type RunRoutineRequest struct {
 	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Its metadata.name, what it is called or one of its phrases, in any letter case.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// A phone asks, so the routine must have a shortcut trigger. A token is always taken for a phone.
+	// A phone asks, so the routine must have a shortcut trigger.
 	Shortcut bool `protobuf:"varint,3,opt,name=shortcut,proto3" json:"shortcut,omitempty"`
 	// Where the request was made, which is where a step that fails is told.
 	Zone          string `protobuf:"bytes,4,opt,name=zone,proto3" json:"zone,omitempty"`
