@@ -29,6 +29,8 @@ const FIELDS = new Map<string, Words>(
     pollingSeconds: ["Seconds that the equipment takes to report"],
     staleMinutes: ["Minutes that the thermometer may be silent"],
     suspendMinutes: ["Minutes to leave a person's own setting alone"],
+    "Calendar.ics": ["Published address (ICS)"],
+    "Calendar.caldav": ["CalDAV account"],
     "Camera.rtsp": ["Video stream (RTSP)"],
     "Camera.rtsp.url": ["Address"],
     "Camera.viewers": ["Who sees it live"],
