@@ -82,7 +82,7 @@ func (l *Layout) Zone(id string) *housev1.Zone { return l.zoneByID[id] }
 
 // FindZone returns the zone with that id, or else that name or alias in any letter case, or nil.
 func (l *Layout) FindZone(idOrName string) *housev1.Zone {
-	if zone := l.Zone(idOrName); zone != nil {
+	if zone := l.Zone(idOrName); zone != nil || idOrName == "" {
 		return zone
 	}
 	same := func(name string) bool { return strings.EqualFold(name, idOrName) }
