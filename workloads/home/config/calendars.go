@@ -50,19 +50,6 @@ func (c *Compiled) Calendars() Calendars {
 	return calendars
 }
 
-// PersonName is what people call a Person.
-func (c *Compiled) PersonName(name string) string {
-	for _, person := range c.Spec.People {
-		if person.Name == name && person.Spec.DisplayName != "" {
-			return person.Spec.DisplayName
-		}
-	}
-	if name == "" {
-		return ""
-	}
-	return nameFromID(name)
-}
-
 // importedCalendars gives their names, by entity.
 func (c *Compiled) importedCalendars() map[string]string {
 	names := map[string]string{}
