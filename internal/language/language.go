@@ -20,9 +20,9 @@ var files embed.FS
 // Language is immutable, and safe for concurrent use.
 type Language struct {
 	// Devices holds the words of commands and questions, Timers those of timers, alarms and times
-	// of day, Cues those that mark talk as something other than a request, and Slips those that a
-	// recogniser writes in place of others.
-	Devices, Timers, Cues, Slips *Lexicon
+	// of day, Dates those of days and repeats, Cues those that mark talk as something other than a
+	// request, and Slips those that a recogniser writes in place of others.
+	Devices, Timers, Dates, Cues, Slips *Lexicon
 
 	spelling
 	lists    map[string][]string
@@ -44,7 +44,7 @@ var English = sync.OnceValue(func() *Language {
 // Load reads the language in a folder.
 func Load(fsys fs.FS, dir string) (*Language, error) {
 	l := &Language{
-		Devices: &Lexicon{}, Timers: &Lexicon{}, Cues: &Lexicon{}, Slips: &Lexicon{},
+		Devices: &Lexicon{}, Timers: &Lexicon{}, Dates: &Lexicon{}, Cues: &Lexicon{}, Slips: &Lexicon{},
 		lists: map[string][]string{}, patterns: map[string]*forms{}, replies: map[string]string{},
 		vocabulary: map[string]bool{},
 	}
@@ -93,8 +93,9 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 		add  func(key, value string) error
 	}{
 		{"spelling", l.define}, {"lists", list}, {"grammar", into(l.Devices)}, {"actions", into(l.Devices)},
-		{"things", into(l.Devices)}, {"timers", into(l.Timers)}, {"cues", into(l.Cues)},
-		{"slips", into(l.Slips)}, {"patterns", pattern}, {"replies", reply},
+		{"things", into(l.Devices)}, {"timers", into(l.Timers)}, {"dates", into(l.Dates)}, {"cues", into(l.Cues)},
+		{"slips", into(l.Slips)}, {"patterns", pattern}, {"orders", pattern}, {"enquiries", pattern},
+		{"replies", reply}, {"reports", reply},
 	} {
 		if err := readEntries(fsys, dir+"/"+file.name+".txt", file.add); err != nil {
 			return nil, err
@@ -130,7 +131,7 @@ var plainWord = regexp.MustCompile(`[a-z']+`)
 func openingVerb(key, reply string) string {
 	if forms := strings.Split(reply, "|"); strings.HasPrefix(key, "act.") && len(forms) > 1 {
 		reply = forms[1]
-	} else if !strings.HasPrefix(key, "timer.") && !strings.HasPrefix(key, "alarm.") {
+	} else if !strings.HasPrefix(key, "timer.") && !strings.HasPrefix(key, "alarm.") && !strings.HasPrefix(key, "reminder.") {
 		return ""
 	}
 	first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(reply)), " ")
@@ -149,6 +150,15 @@ func (l *Language) List(key string) []string { return l.lists[key] }
 
 // Listed reports whether a list of lists.txt holds the phrase.
 func (l *Language) Listed(key, phrase string) bool { return slices.Contains(l.lists[key], phrase) }
+
+// Mentions reports whether a text has every word of a phrase that matters, and the phrase has one.
+func (l *Language) Mentions(text, phrase string) bool {
+	have := l.Words(text)
+	wanted := slices.DeleteFunc(l.Words(phrase), func(w Word) bool { return l.Listed("unimportant", w.Stem) })
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w Word) bool {
+		return !slices.ContainsFunc(have, func(other Word) bool { return other.Stem == w.Stem })
+	})
+}
 
 // Has reports whether there is a reply with that key.
 func (l *Language) Has(key string) bool {

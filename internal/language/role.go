@@ -88,6 +88,14 @@ const (
 	Weekday // digits from Sunday as 0
 	Every
 
+	// Words of dates.
+
+	Month
+	Ordinal // -1 for "last", and 0 for the ending of "18th"
+	Period  // a day, week, weekend, month or year
+	Shift   // how many periods from the present one
+	Part    // of a day
+
 	// Words that mark talk as no request.
 
 	Cue
@@ -104,7 +112,7 @@ var roleNames = [...]string{
 	Want: "want", Ensure: "ensure", Modal: "modal", Filler: "filler", Loose: "loose", Chatter: "chatter", Also: "also",
 	Correction: "correction", Misheard: "misheard", Anchor: "anchor", Op: "op", Named: "named", For: "for",
 	At: "at", Seconds: "seconds", Half: "half", Hour: "hour", Past: "past", Weekday: "weekday",
-	Every: "every", Cue: "cue",
+	Every: "every", Month: "month", Ordinal: "ordinal", Period: "period", Shift: "shift", Part: "part", Cue: "cue",
 }
 
 // Describes reports whether words of this role pick out devices by what they are called.

@@ -29,7 +29,7 @@ func Repair(lang *language.Language, text string, h *house.House, p plan.Plan) p
 	talk := divide(lang, words)
 	if talk.cue != "" && !talk.requests {
 		// With nothing asked for, a question back or an excuse would be as wrong as acting.
-		changes := p.Undo || p.Ask != nil || p.Problem != nil && p.Problem.Kind != plan.ModelFailed
+		changes := p.Undo || p.Rather != nil && p.Rather.Changes() || p.Ask != nil || p.Problem != nil && p.Problem.Kind != plan.ModelFailed
 		if kept := slices.DeleteFunc(slices.Clone(p.Steps), plan.Step.Changes); changes || len(kept) < len(p.Steps) {
 			return plan.Plan{Tier: p.Tier, Steps: kept, Withheld: talk.cue}
 		}
@@ -143,8 +143,13 @@ func withoutQuoted(lang *language.Language, words []language.Word, h *house.Hous
 			}
 		}
 	}
+	if p.Ask != nil {
+		drop(p.Ask.Quoted)
+	}
 	for _, step := range p.Steps {
 		switch {
+		case step.Reminder != nil:
+			drop(step.Reminder.Text)
 		case step.Message != nil:
 			drop(step.Message.Text)
 		case step.Timer != nil:
@@ -153,6 +158,9 @@ func withoutQuoted(lang *language.Language, words []language.Word, h *house.Hous
 		for _, a := range step.Actions[:min(len(step.Actions), plan.MaxSteps)] {
 			if a.Capability == house.Activate {
 				drop(h.Device(a.Device).GetName())
+				for _, alias := range h.Device(a.Device).GetAliases() {
+					drop(alias)
+				}
 			} else if house.Capability(h.Device(a.Device), a.Capability).GetTakesText() {
 				drop(a.Value.GetText())
 			}

@@ -48,7 +48,7 @@ func (e *errand) newAlarm(ctx context.Context, a *plan.Alarm) {
 	like := &timerv1.Timer{Name: a.Name, Zone: cmp.Or(a.Zone, e.utterance.Zone)}
 	if set := e.setAlarm(ctx, like, timeOfDay(a.At), weekdays(a.Days), a.At.Add(-time.Minute)); set != nil {
 		e.undo.timers, e.next.Alarm = append(e.undo.timers, set.GetId()), set.GetId()
-		e.tell(e.write.Started(set, a.Zone, false))
+		e.tell(e.write.Started(set, a.Zone))
 	}
 }
 

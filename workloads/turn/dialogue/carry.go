@@ -34,15 +34,23 @@ type errand struct {
 	undo reversal
 	// calls counts the requests to home, so that each has an id of its own.
 	calls int
+	// consulted is the answer to the plan's one question, where it has been fetched already.
+	consulted []string
+}
+
+func (d *Dialogue) newErrand(c Context) *errand {
+	e := &errand{
+		Dialogue: d, Context: c, Result: Result{Ending: turnv1.Ending_ENDING_ANSWERED},
+		write: reply.Writer{Lang: d.lang, House: c.view, Now: c.utterance.Now}, next: c.conversation,
+	}
+	e.next.Ask, e.next.foreign = nil, false
+	return e
 }
 
 // Carry does what the plan says, with at most one call to the gate, and remembers the turn.
 func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
-	e := &errand{
-		Dialogue: d, Context: c, Result: Result{Ending: turnv1.Ending_ENDING_ANSWERED, answer: p.Answer},
-		write: reply.Writer{Lang: d.lang, House: c.view, Now: c.utterance.Now}, next: c.conversation,
-	}
-	e.next.Ask = nil
+	e := d.newErrand(c)
+	p, e.answer = e.rather(ctx, p), p.Answer
 	switch {
 	case !p.Understood():
 		e.Ending = turnv1.Ending_ENDING_NOT_UNDERSTOOD
@@ -121,6 +129,14 @@ func (e *errand) perform(ctx context.Context, p plan.Plan) {
 			e.timer(ctx, step)
 		case step.Alarm != nil:
 			e.alarm(ctx, step)
+		case step.Reminder != nil:
+			e.reminder(ctx, step)
+		case step.Routine != nil:
+			e.routine(ctx, step.Routine)
+		case step.Climate != nil:
+			e.climate(ctx, step.Climate)
+		case step.Report != nil:
+			e.answerReport(ctx, step.Report)
 		case step.Message != nil:
 			e.announce(ctx, step.Message)
 		case step.Query != nil:
@@ -150,9 +166,9 @@ func (e *errand) meant(step plan.Step) []string {
 }
 
 func (e *errand) social(social plan.Social) {
-	history := e.conversation.history
-	if social == plan.Repeat && len(history) > 0 && history[len(history)-1].Reply != "" {
-		e.tell(history[len(history)-1].Reply)
+	if social == plan.Repeat && e.conversation.reply != "" {
+		e.tell(e.conversation.reply)
+		e.next.foreign = e.conversation.foreign
 		if e.next.Ask = e.conversation.Ask; e.next.Ask != nil {
 			e.Ending = turnv1.Ending_ENDING_ASKED
 		}

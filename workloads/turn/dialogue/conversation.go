@@ -18,6 +18,9 @@ const (
 
 	maxConversations = 256
 	maxHistory       = 6
+
+	// unquoted stands for a foreign reply in the history.
+	unquoted = "…"
 )
 
 // conversation is what Nova remembers of one room's turns. Its slices are never changed in place.
@@ -27,6 +30,10 @@ type conversation struct {
 	at      time.Time
 	history []model.Exchange
 	undo    reversal
+	// reply is the last one. Foreign says that it quotes a calendar or a reminder, whose words anyone
+	// may have written, and which the history therefore keeps from the model.
+	reply   string
+	foreign bool
 }
 
 // speaker tells conversations apart: a room's voices share one, and each person who types has their own.
@@ -66,7 +73,7 @@ func (cs *conversations) recall(u Utterance) conversation {
 }
 
 func (cs *conversations) remember(u Utterance, c conversation) {
-	c.turnID, c.at, c.Elsewhere = u.TurnID, u.Now, false
+	c.turnID, c.at, c.Elsewhere, c.reply = u.TurnID, u.Now, false, ""
 	c.history = append(slices.Clone(c.history[max(0, len(c.history)-maxHistory+1):]), model.Exchange{Heard: u.Text})
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
@@ -84,7 +91,9 @@ func (cs *conversations) replied(u Utterance, reply string) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	if c, known := cs.all[speakerOf(u)]; known && c.turnID == u.TurnID && c.at.Equal(u.Now) {
-		c.history = slices.Clone(c.history)
+		if c.history, c.reply = slices.Clone(c.history), reply; c.foreign {
+			reply = unquoted
+		}
 		c.history[len(c.history)-1].Reply = reply
 		cs.all[speakerOf(u)] = c
 	}

@@ -16,11 +16,19 @@ import (
 	"google.golang.org/grpc"
 
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
+	calendarv1 "nova.home.arpa/nova/api/proto/nova/calendar/v1"
+	camerav1 "nova.home.arpa/nova/api/proto/nova/camera/v1"
+	climatev1 "nova.home.arpa/nova/api/proto/nova/climate/v1"
+	energyv1 "nova.home.arpa/nova/api/proto/nova/energy/v1"
+	healthv1 "nova.home.arpa/nova/api/proto/nova/health/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
+	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
+	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	weatherv1 "nova.home.arpa/nova/api/proto/nova/weather/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/cue"
@@ -56,6 +64,14 @@ type Dialogue struct {
 	timers        timerv1.TimerServiceClient
 	lists         listv1.ListServiceClient
 	announcements announcementv1.AnnouncementServiceClient
+	reminders     reminderv1.ReminderServiceClient
+	calendars     calendarv1.CalendarServiceClient
+	routines      routinev1.RoutineServiceClient
+	thermostats   climatev1.ClimateServiceClient
+	energy        energyv1.EnergyServiceClient
+	weather       weatherv1.WeatherServiceClient
+	cameras       camerav1.CameraServiceClient
+	health        healthv1.HealthServiceClient
 
 	conversations conversations
 	// locations holds a *time.Location for each name, since loading one reads a file.
@@ -69,6 +85,10 @@ func New(deps Deps) *Dialogue {
 		lang: lang, parser: parse.New(lang), model: model.New(deps.SecretsDir),
 		gate: housev1.NewHouseServiceClient(deps.Home), timers: timerv1.NewTimerServiceClient(deps.Home),
 		lists: listv1.NewListServiceClient(deps.Home), announcements: announcementv1.NewAnnouncementServiceClient(deps.Home),
+		reminders: reminderv1.NewReminderServiceClient(deps.Home), calendars: calendarv1.NewCalendarServiceClient(deps.Home),
+		routines: routinev1.NewRoutineServiceClient(deps.Home), thermostats: climatev1.NewClimateServiceClient(deps.Home),
+		energy: energyv1.NewEnergyServiceClient(deps.Home), weather: weatherv1.NewWeatherServiceClient(deps.Home),
+		cameras: camerav1.NewCameraServiceClient(deps.Home), health: healthv1.NewHealthServiceClient(deps.Home),
 	}
 }
 
@@ -169,7 +189,7 @@ func (c Context) understood() bool {
 	result := c.parsed()
 	p := result.Plan
 	switch {
-	case !result.Accounted || p.Problem != nil:
+	case !result.Accounted || p.Problem != nil || tentative(p):
 		return false
 	case p.Ask != nil:
 		return len(p.Ask.Devices)+len(p.Ask.Zones) > 0
@@ -183,8 +203,14 @@ func (c Context) understood() bool {
 // An answer streams for as long as ctx lives.
 func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
 	result, u := c.parsed(), c.utterance
+	if tentative(result.Plan) && model.Available(c.settings) {
+		result.Accounted = d.knows(ctx, c, result.Plan.Steps[0].Report)
+	}
 	if result.Accounted && !c.answersModel(result.Plan) {
 		return result.Plan
+	}
+	if p, meant := d.unaccounted(ctx, c, result.Plan); meant {
+		return p
 	}
 	if !model.Available(c.settings) {
 		if reason := cue.Noticed(d.lang, u.Text); !result.Plan.Understood() && reason != "" && reason != cue.Question {

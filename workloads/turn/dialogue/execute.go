@@ -38,7 +38,7 @@ func (e *errand) execute(ctx context.Context, p plan.Plan) map[int][]*housev1.Ou
 		}
 	}
 	if p.Undo {
-		e.cancelTimers(ctx, len(p.Steps) == 0)
+		e.takeBack(ctx, len(p.Steps) == 0)
 		for _, a := range e.conversation.undo.actions {
 			if !touched[a.Device] {
 				request.Actions, stepOf = append(request.Actions, wire(a)), append(stepOf, undoing)
@@ -86,6 +86,7 @@ func (e *errand) report(ctx context.Context, step plan.Step, outcomes []*housev1
 		e.tell(e.write.Say("verdict.none"))
 	}
 	e.tell(e.write.Outcomes(step, outcomes)...)
+	e.tellHeld(ctx, outcomes)
 	if step.Unaimed && slices.ContainsFunc(outcomes, sent) {
 		e.tell(e.write.Say("unaimed"))
 	}
@@ -120,6 +121,9 @@ func (e *errand) postpone(ctx context.Context, step plan.Step) {
 func (e *errand) schedule(ctx context.Context, step plan.Step, delay time.Duration) bool {
 	if len(step.Actions) == 0 {
 		return false
+	}
+	if e.switchesOffZones(step) {
+		return e.setOffTimers(ctx, step, delay)
 	}
 	request := &timerv1.DelayCommandRequest{
 		RequestId: e.requestID(), Name: e.write.Intent(step), Zone: e.utterance.Zone, Principal: e.utterance.Principal,

@@ -46,6 +46,7 @@ func (d *Dialogue) Foresee(c Context) string {
 	p, write := c.parsed().Plan, reply.Writer{Lang: d.lang, House: c.view, Now: c.utterance.Now}
 	var sentences []string
 	switch {
+	case p.Rather != nil:
 	case p.Ask != nil:
 		return write.Ask(p.Ask)
 	case len(p.Steps) == 0 || p.Steps[0].After > 0:

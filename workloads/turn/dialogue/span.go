@@ -19,6 +19,8 @@ func ending(before *house.House, step plan.Step) plan.Step {
 	for _, a := range step.Actions {
 		if on, toggle := a.Value.GetKind().(*housev1.Value_On); toggle {
 			end.actions = append(end.actions, plan.Action{Device: a.Device, Capability: a.Capability, Value: house.On(!on.On)})
+		} else if a.Capability == house.Mode && plan.IsZoneThermostat(before.Device(a.Device)) && !setsMore(step, a) {
+			end.actions = append(end.actions, plan.Action{Device: a.Device, Capability: house.Power, Value: house.On(false)})
 		} else if a.Capability == house.PlayMedia || a.Capability == house.Playback && a.Value.GetText() == "playing" {
 			end.actions = append(end.actions, plan.Action{Device: a.Device, Capability: house.Playback, Value: house.Text("paused")})
 		} else if mode := house.Capability(before.Device(a.Device), house.Mode); a.Capability == house.Mode && house.Holds(mode, a.Value) &&

@@ -25,11 +25,7 @@ func (e *errand) timer(ctx context.Context, step plan.Step) {
 	if t.Op == plan.OpStart {
 		if started := e.start(ctx, t.Name, t.Which.Zone, t.Length); started != nil {
 			e.next.Timer, e.next.Words = &plan.Which{ID: started.GetId()}, step.Words
-			if t.Reminder && t.AtClock {
-				e.tell(e.write.RemindingAt(started, t.Which.Zone))
-			} else {
-				e.tell(e.write.Started(started, t.Which.Zone, t.Reminder))
-			}
+			e.tell(e.write.Started(started, t.Which.Zone))
 		}
 		return
 	}
@@ -67,7 +63,7 @@ func (e *errand) restart(ctx context.Context, step plan.Step, selector *timerv1.
 		started := e.start(ctx, old.GetName(), old.GetZone(), cmp.Or(step.Timer.Length, old.GetDuration().AsDuration()))
 		if started != nil && e.replaced(ctx, old, started) {
 			e.next.Timer, e.next.Words = &plan.Which{ID: started.GetId()}, step.Words
-			e.tell(e.write.Started(started, "", false))
+			e.tell(e.write.Started(started, ""))
 		}
 	}
 }

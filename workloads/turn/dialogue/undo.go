@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/turn/plan"
@@ -15,12 +16,16 @@ type reversal struct {
 	actions []plan.Action
 	// timers holds the ids of the timers, alarms and delayed commands that the turn set.
 	timers []string
+	// calls take back the rest. Each returns what to say of it, or nothing.
+	calls []func(context.Context, *errand) string
 	// lasting says that the turn did something that cannot be taken back.
 	lasting bool
 	held    map[[2]string]bool
 }
 
-func (r *reversal) empty() bool { return len(r.actions)+len(r.timers) == 0 && !r.lasting }
+func (r *reversal) empty() bool { return len(r.actions)+len(r.timers)+len(r.calls) == 0 && !r.lasting }
+
+func (r *reversal) later(call func(context.Context, *errand) string) { r.calls = append(r.calls, call) }
 
 // opposites pairs the commands that undo each other.
 var opposites = map[string]string{
@@ -43,6 +48,8 @@ func (r *reversal) add(before *house.House, id, name string, wanted *housev1.Val
 	}
 	members, _ := before.Members(device)
 	switch opposite := opposites[name]; {
+	case device.GetKind() == plan.KindRoutine && name == house.Activate:
+		r.stopsRun(&routinev1.CancelRunsRequest{Name: plan.RoutineName(device)})
 	case house.Capability(device, opposite) != nil:
 		r.actions = append(r.actions, plan.Action{Device: id, Capability: opposite, Value: wanted})
 	case name == house.Activate && len(members) > 0:
@@ -61,7 +68,7 @@ func (r *reversal) add(before *house.House, id, name string, wanted *housev1.Val
 func (r *reversal) restore(device *housev1.Device, name string) {
 	wasOff := house.Holds(house.Capability(device, house.Power), house.On(false))
 	switch kind := device.GetKind(); {
-	case wasOff && (kind == house.KindLight || kind == house.KindFan):
+	case wasOff && (kind == house.KindLight || kind == house.KindFan || plan.IsZoneThermostat(device)):
 		name = house.Power
 	case house.Capability(device, name).GetValue() == nil && standIns[name] != "":
 		name = standIns[name]
@@ -79,9 +86,9 @@ func (r *reversal) restore(device *housev1.Device, name string) {
 	}
 }
 
-// cancelTimers takes back the timers that the last turn set. If undoing is all that was asked for,
-// it says so, or says that there is nothing to take back.
-func (e *errand) cancelTimers(ctx context.Context, alone bool) {
+// takeBack undoes what the last turn did besides setting devices. If undoing is all that was asked
+// for, it says so, or says that there is nothing to take back.
+func (e *errand) takeBack(ctx context.Context, alone bool) {
 	last := e.conversation.undo
 	var cancelled []*timerv1.Timer
 	for _, id := range last.timers {
@@ -93,11 +100,17 @@ func (e *errand) cancelTimers(ctx context.Context, alone bool) {
 		}
 		cancelled = slices.Concat(cancelled, response.GetChanged())
 	}
+	told := len(e.sentences)
+	for _, call := range last.calls {
+		if said := call(ctx, e); alone && said != "" {
+			e.tell(said)
+		}
+	}
 	switch {
 	case !alone:
 	case len(cancelled) > 0:
 		e.tell(e.write.Changed(plan.OpCancel, cancelled))
-	case len(last.actions) > 0:
+	case len(last.actions) > 0, len(e.sentences) > told:
 	case last.lasting:
 		e.tell(e.write.Say("undo.lasting"))
 	default:

@@ -177,6 +177,7 @@ func (r *reader) narrow(matches *[]match, t *target, c *choice, p purpose) {
 			able = appendNew(able, m.device.GetKind())
 		}
 	}
+	r.preferHeld(matches, t, c.noun)
 	// A lamp that cannot do it stays in, so that the request does not slip to its neighbour.
 	prefer(matches, func(m match) bool {
 		return m.fit != unable || !p.reads && slices.Contains(able, m.device.GetKind())

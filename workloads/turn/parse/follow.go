@@ -35,11 +35,14 @@ func (r *reader) answer(words []language.Word) outcome {
 	if at := r.ordinal(core); at >= 0 && at < len(ask.Alarms) {
 		return done(plan.Step{Alarm: &ask.Alarms[at]})
 	}
+	if ask.For == plan.MissingReminder {
+		return r.chosenReminder(core)
+	}
 	if ask.Before == "" {
 		return outcome{}
 	}
 	text := r.said(core)
-	if ask.For != plan.MissingMessage {
+	if ask.For != plan.MissingMessage && ask.For != plan.MissingSubject {
 		if alone := r.sentence(words); alone.doable() && alone.explicit && len(alone.Steps) > 0 && !r.choosesOffered(alone) {
 			return alone
 		}
@@ -105,6 +108,12 @@ func (r *reader) followUp(words []language.Word) (out outcome) {
 	if r.Memory.Alarm != "" {
 		return r.reclocked(words)
 	}
+	if r.Memory.Reminder != "" {
+		return r.reminded(words)
+	}
+	if r.Memory.Report != nil {
+		return r.reportedAgain(words)
+	}
 	if r.Memory.Words == "" {
 		return out
 	}
@@ -142,7 +151,7 @@ func (r *reader) retimed(words []language.Word, started outcome) outcome {
 		return outcome{}
 	}
 	timer := started.Steps[0].Timer
-	if timer.Length, timer.AtClock = length, false; timer.Op == plan.OpChange {
+	if timer.Length = length; timer.Op == plan.OpChange {
 		timer.Which = *r.Memory.Timer
 	} else {
 		started.Undo = true

@@ -139,6 +139,30 @@ func writtenStep(s plan.Step) string {
 		note("", a.At.Format("Mon 15:04"), !a.At.IsZero())
 		note("", a.Days, a.Days != nil)
 	}
+	if r := s.Reminder; r != nil {
+		note(map[plan.Op]string{plan.OpStart: "remind", plan.OpSnooze: "snooze"}[r.Op], "", r.Op == plan.OpStart || r.Op == plan.OpSnooze)
+		note("reminder ", r.Op, r.Op != plan.OpStart && r.Op != plan.OpSnooze)
+		note("#", r.ID, r.ID != "")
+		note("", r.Text, r.Text != "")
+		note("", r.Start.Format("01-02 15:04"), !r.Start.IsZero())
+		note("", r.Length, r.Length > 0)
+		note("", r.Rule, r.Rule != "")
+		note("in ", r.Zone, r.Zone != "")
+	}
+	if r := s.Routine; r != nil {
+		note("routine ", strings.TrimSpace(string(r.Op)+" "+r.Name), true)
+	}
+	if c := s.Climate; c != nil {
+		note("climate ", string(c.Op)+" "+strings.Join(c.Zones, " "), true)
+	}
+	if r := s.Report; r != nil {
+		parts = append(append(parts, "?"+string(r.Topic)), r.Zones...)
+		note("", r.Subject, r.Subject != "")
+		first, last := r.Span.From.Format("01-02"), r.Span.Until.Add(-time.Second).Format("01-02")
+		note("", first, !r.Span.IsZero())
+		note("to ", last, !r.Span.IsZero() && r.Span.Period != plan.Day)
+		note("", r.Span.Part, r.Span.Part != "")
+	}
 	if m := s.Message; m != nil {
 		note("say ", fmt.Sprint(m.Zones, " ", m.Text), true)
 	}

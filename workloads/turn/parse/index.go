@@ -7,6 +7,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/language"
+	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
 // index is a house's vocabulary. It holds no state, so it lasts as long as the layout.
@@ -32,6 +33,13 @@ type index struct {
 	zonesByWord  map[string][]string
 	zonesByPlace map[string][]string
 	sounds       []sound
+
+	// routines and presets give a device's id and a preset's name for the stems of what each is called.
+	routines, presets map[string]string
+	// phrases are those that start routines.
+	phrases language.Phrases[string]
+	// held lists the zones that have a thermostat of Nova's own.
+	held []string
 }
 
 // entry is a device that speech may name.
@@ -68,12 +76,19 @@ func newIndex(lang *language.Language, h *house.House) *index {
 	x := &index{
 		lang: lang, layout: h.Layout,
 		byStem: map[string][]int32{}, byConcept: map[language.Mark][]int32{}, byKind: map[string][]int32{}, byZone: map[string][]int32{},
-		zonesByWord: map[string][]string{}, zonesByPlace: map[string][]string{},
+		zonesByWord: map[string][]string{}, zonesByPlace: map[string][]string{}, routines: map[string]string{}, presets: map[string]string{},
 	}
 	x.addZones()
+	x.addPresets()
 	seen := map[language.Mark]bool{}
 	for position, device := range h.Devices() {
+		if device.GetKind() == plan.KindRoutine {
+			x.addRoutine(device)
+		}
 		if device.GetSpoken() {
+			if plan.IsZoneThermostat(device) {
+				x.held = append(x.held, device.GetZone())
+			}
 			x.addDevice(position, device)
 			x.addCapabilities(device, seen)
 		}

@@ -75,7 +75,7 @@ var nouns = map[string]noun{
 	"vacuum":       {tiers: tiers("vacuum")},
 	"mower":        {tiers: tiers("lawn_mower")},
 	"scene":        {tiers: tiers("scene, script")},
-	"script":       {tiers: tiers("script, scene")},
+	"script":       {tiers: tiers("script routine, scene")},
 	"button":       {tiers: tiers("button")},
 	"alarm":        {tiers: tiers("alarm_control_panel")},
 	"sensor":       {tiers: tiers("sensor binary_sensor")},

@@ -52,6 +52,10 @@ type Memory struct {
 	Timer *plan.Which
 	// Alarm is the id of the alarm that it set.
 	Alarm string
+	// Reminder is the id of the reminder that it made.
+	Reminder string
+	// Report is what it asked.
+	Report *plan.Report
 	// Ask is the question that Nova has open.
 	Ask *plan.Ask
 	// Elsewhere says that it was made in another room, so that only "it" refers to it.
@@ -96,7 +100,7 @@ func (p *Parser) Parse(in Input) Result {
 		out.Plan = plan.Plan{Tier: plan.TierParser, Problem: &plan.Problem{Kind: plan.TooMany}}
 	}
 	if out.grade == unread {
-		out.Plan = plan.Plan{}
+		out.Plan = plan.Plan{Rather: out.Rather}
 	}
 	return Result{Plan: out.Plan, Accounted: out.grade > guessed, Completeness: r.completeness(words, out)}
 }
@@ -161,7 +165,7 @@ func cannot(kind plan.Obstacle, subject, detail string) outcome {
 
 // improve keeps the better of two outcomes, or the earlier of equals, and reports whether it is settled.
 func (o *outcome) improve(other outcome) bool {
-	if other.grade > o.grade {
+	if other.grade > o.grade || o.grade == unread && other.Rather != nil {
 		*o = other
 	}
 	return o.grade == settled
@@ -169,6 +173,14 @@ func (o *outcome) improve(other outcome) bool {
 
 // doable reports whether the outcome is something to carry out, as opposed to a question back.
 func (o *outcome) doable() bool { return o.grade == settled && o.Ask == nil }
+
+// outright returns the steps for a longer sentence, which has no room for second thoughts.
+func (o *outcome) outright() []plan.Step {
+	if o.Rather != nil && o.Rather.Report != nil {
+		return []plan.Step{*o.Rather}
+	}
+	return o.Steps
+}
 
 // reader reads one text.
 type reader struct {
@@ -210,7 +222,7 @@ func (r *reader) utterance(words []language.Word) (best outcome) {
 			return answered
 		}
 	}
-	if best.improve(r.followUp(words)) || best.improve(r.sentence(words)) {
+	if best.improve(r.phrase(words)) || best.improve(r.followUp(words)) || best.improve(r.sentence(words)) {
 		return best
 	}
 	// The sentence as a whole may have used up the budget.
@@ -229,9 +241,18 @@ func (r *reader) sentence(words []language.Word) (best outcome) {
 // script called "Good night" is run.
 func (r *reader) simple(words []language.Word) (best outcome) {
 	core := r.trim(words)
-	_ = best.improve(r.undo(words, core)) || best.improve(r.timer(core)) || best.improve(r.list(words, core)) ||
-		best.improve(r.enquiry(core)) || best.improve(r.devices(words)) || best.improve(r.social(words, core))
-	return best
+	if best.improve(r.undo(words, core)) || best.improve(r.enquiry(core)) || best.improve(r.routine(core, "")) || best.improve(r.climate(core)) ||
+		best.improve(r.changeReminder(words, core)) || best.improve(r.report(words, core)) || best.improve(r.newReminder(words, core)) {
+		return best
+	}
+	if best.grade == stuck {
+		// The words of a reminder that lacks its time are no command, but may be for a list.
+		best.improve(r.list(words, core))
+		return best
+	}
+	_ = best.improve(r.timer(core)) || best.improve(r.list(words, core)) || best.improve(r.devices(words)) || best.improve(r.social(words, core)) ||
+		best.improve(r.preset(core)) || best.improve(r.routine(core, ".loose")) || best.grade < stuck && best.improve(r.looseReport(core))
+	return r.orReminder(best, core)
 }
 
 // compound reads requests of different grammars that are joined: "set a timer and dim the lamp".
@@ -250,7 +271,7 @@ func (r *reader) compound(words []language.Word) outcome {
 			continue
 		}
 		if rest := r.sentence(words[i+length:]); rest.doable() && rest.explicit && !rest.Undo {
-			rest.Steps, rest.Undo = append(first.Steps, rest.Steps...), first.Undo
+			rest.Steps, rest.Undo, rest.Rather = append(first.outright(), rest.outright()...), first.Undo, nil
 			return rest
 		}
 	}

@@ -116,7 +116,7 @@ func TestTimersAlarmsAndDelays(t *testing.T) {
 		"timer start 1h30m0s":                           "an hour and a half timer | time ninety minutes | set a timer for one hour thirty",
 		"timer start 7m0s called soft eggs":             "seven minute timer for the soft eggs | start a soft eggs timer for 7 minutes",
 		"timer start 10m0s":                             "set a timer for five, no, ten minutes | set another timer for the next 10 minutes",
-		"timer start 20m0s called turn the loaf":        "remind me to turn the loaf in twenty minutes",
+		"remind turn the loaf 20m0s":                    "remind me to turn the loaf in twenty minutes",
 		"timer add 2m0s":                                "give the timer another two minutes | extend my timer for 2 minutes",
 		"timer subtract 1m0s of 10m0s":                  "knock a minute off the ten minute timer",
 		"timer cancel_all in loft":                      "scrap all the timers in the loft",

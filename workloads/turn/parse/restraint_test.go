@@ -12,7 +12,7 @@ func TestLookalikesOfCommandsAreNotObeyed(t *testing.T) {
 			"cannot unable":    "close the fridge | open the coffee machine",
 			"cannot unjudged":  "turn on the desk fan if it's stuffy | if it is dark, turn on the arc lamp",
 			"cannot vague":     "close the loft blind in a little while | start dusty in a few minutes",
-			"cannot repeating": "open the loft blind every morning | play Blue Train every evening | remind me to stretch every day at 3 pm",
+			"cannot repeating": "open the loft blind every morning | play Blue Train every evening",
 			"cannot no_people": "is anybody home",
 			"": `put it in the fridge | stick it on the fridge | put that in the coffee machine | keep off the fridge | tidy your room
 				| leave the space heater on | keep the desk fan running | listen to your father | play fairly | settle down | ask the children to come up | we're off to the loft`,
@@ -53,15 +53,16 @@ func TestATitleEndsWhereItsTimeOrVolumeBegins(t *testing.T) {
 
 func TestRemindersKeepTheirDay(t *testing.T) {
 	meanings{
-		"timer start 44h0m0s called pay the rent": "remind me on thursday at 8 am to pay the rent | remind me to pay the rent at eight on thursday",
-		"timer start 4h0m0s called ring Jo":       "remind me at four to ring Jo | remind me to ring Jo at 4 pm",
-		"ask when":                                "remind me to water the fern",
-		"ask time":                                "remind me to water the fern tomorrow",
-		"timer change 4m0s called tea":            "change the tea timer to four minutes",
-		"timer change called tea":                 "reset the tea timer",
-		"timer status called rice":                "how long on the rice",
-		"alarm change Wed 08:00":                  "move my alarm to eight | change the alarm from 7 to 8",
-		"alarm start Wed 07:30":                   "wake me at half seven",
+		"remind stretch 03-02 15:00 FREQ=DAILY": "remind me to stretch every day at 3 pm",
+		"remind pay the rent 03-04 08:00":       "remind me on thursday at 8 am to pay the rent | remind me to pay the rent at eight on thursday",
+		"remind ring Jo 03-02 16:00":            "remind me at four to ring Jo | remind me to ring Jo at 4 pm",
+		"ask when":                              "remind me to water the fern",
+		"ask time":                              "remind me to water the fern tomorrow",
+		"timer change 4m0s called tea":          "change the tea timer to four minutes",
+		"timer change called tea":               "reset the tea timer",
+		"timer status called rice":              "how long on the rice",
+		"alarm change Wed 08:00":                "move my alarm to eight | change the alarm from 7 to 8",
+		"alarm start Wed 07:30":                 "wake me at half seven",
 	}.check(t, false)
 }
 

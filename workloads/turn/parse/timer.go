@@ -77,7 +77,7 @@ func (r *reader) timer(words []language.Word) outcome {
 	case w.has(plan.OpChange) && w.amount == 0 && !w.resets:
 	case r.Memory.Timer != nil && len(w.ops) > 0 && !w.has(plan.OpStart) && w.name == nil && w.zone == "":
 		// "Cancel it", "add five minutes": the timer last spoken of.
-		if out = r.countdown(&w, end); out.doable() {
+		if out = r.countdown(&w, end); out.doable() && out.Steps[0].Timer != nil {
 			out.Steps[0].Timer.Which = *r.Memory.Timer
 		}
 	}
@@ -335,7 +335,7 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 	case timer.Op == plan.OpStart && (w.repeats || len(w.weekdays) > 1 || w.reminds && w.all):
 		return cannot(plan.Repeating, "", "")
 	case unmeasured && w.hasClock:
-		w.amount, timer.AtClock = r.firstRinging(w).Sub(r.Now).Round(time.Second), true
+		w.amount = r.firstRinging(w).Sub(r.Now).Round(time.Second)
 	case unmeasured && w.reminds && w.name != nil:
 		out := r.askFor(plan.MissingWhen, end)
 		if out.grade = stuck; dated || w.half != "" {
@@ -353,7 +353,9 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 		if timer.Delayed || w.own > 0 && w.amount > 0 || w.reminds && w.own+w.amount == 0 {
 			return outcome{}
 		}
-		timer.Reminder = w.reminds && name != ""
+		if w.reminds && name != "" {
+			return done(plan.Step{Reminder: &plan.Reminder{Op: plan.OpStart, Text: name, Length: w.own + w.amount, Zone: w.zone}})
+		}
 		timer.Length, timer.Name, timer.Which = w.own+w.amount, name, plan.Which{Zone: w.zone}
 		if w.zoneFirst != nil && name == "" {
 			// "A kitchen timer" is a sort of timer, and rings where it was set.
@@ -383,5 +385,10 @@ func (r *reader) countdown(w *timerWords, end int) outcome {
 		out.grade = stuck
 		return out
 	}
-	return done(plan.Step{Timer: timer})
+	out := done(plan.Step{Timer: timer})
+	if w.reminds && timer.Op == plan.OpStart {
+		// "Remind me in ten minutes", just after one has sounded.
+		out.Rather = &plan.Step{Reminder: &plan.Reminder{Op: plan.OpSnooze, Length: timer.Length}}
+	}
+	return out
 }

@@ -36,10 +36,11 @@ type Plan struct {
 	Answer iter.Seq[string]
 	// Withheld names the cue for which steps were removed, such as "negation".
 	Withheld string
+	// Rather takes the place of all the above, if home has the reminder or the report that it needs.
+	Rather *Step
 }
 
-// Step is one command or question. Exactly one of Actions, Timer, Alarm, Message, Query and Social
-// is set.
+// Step is one command or question. Exactly one of Actions and the fields from Timer on is set.
 type Step struct {
 	Actions []Action
 	// After puts the actions off. For takes them back that long after they were done.
@@ -54,12 +55,18 @@ type Step struct {
 	Zone string
 	// Unaimed says that a robot was asked to keep to a room, and cannot be told to.
 	Unaimed bool
+	// Preset names the preset of Zone that the actions make up.
+	Preset string
 
-	Timer   *Timer
-	Alarm   *Alarm
-	Message *Message
-	Query   *Query
-	Social  Social
+	Timer    *Timer
+	Alarm    *Alarm
+	Message  *Message
+	Query    *Query
+	Reminder *Reminder
+	Routine  *Routine
+	Climate  *Climate
+	Report   *Report
+	Social   Social
 }
 
 // Action sets one capability of one device to an absolute value.
@@ -81,6 +88,10 @@ type Ask struct {
 	Timers []Timer
 	// Alarms does so for each alarm.
 	Alarms []Alarm
+	// Reminders does so for each reminder.
+	Reminders []Reminder
+	// Quoted is the request's free text, if it has any.
+	Quoted string
 	// The answer completes the request by standing between Before and After.
 	Before, After string
 	// Offer is what a "yes" will do.
@@ -100,6 +111,8 @@ const (
 	MissingTime     Missing = "time"
 	MissingWhen     Missing = "when"
 	MissingMessage  Missing = "message"
+	MissingSubject  Missing = "subject"
+	MissingReminder Missing = "reminder"
 	MissingTimer    Missing = "timer"
 	MissingConsent  Missing = "consent"
 )
@@ -127,6 +140,9 @@ const (
 	Unjudged       Obstacle = "unjudged" // a condition that no reading settles
 	Vague          Obstacle = "vague"    // a delay of no stated length
 	Repeating      Obstacle = "repeating"
+	NoSuchDate     Obstacle = "no_such_date"
+	Bygone         Obstacle = "bygone" // a time that has passed
+	NoRoutine      Obstacle = "no_routine"
 	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
 )
 
@@ -152,13 +168,13 @@ func (p Plan) Understood() bool {
 
 // Changes reports whether carrying the step out would alter anything.
 func (s Step) Changes() bool {
-	return len(s.Actions) > 0 || s.Message != nil ||
+	return len(s.Actions) > 0 || s.Message != nil || s.Reminder != nil || s.Routine != nil || s.Climate != nil ||
 		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus
 }
 
 // SafeToCancel reports whether the plan only reads, so that nothing is lost if it is cut short.
 func (p Plan) SafeToCancel() bool {
-	return !p.Undo && len(p.Steps) > 0 && !slices.ContainsFunc(p.Steps, Step.Changes)
+	return !p.Undo && (p.Rather == nil || !p.Rather.Changes()) && len(p.Steps) > 0 && !slices.ContainsFunc(p.Steps, Step.Changes)
 }
 
 // Devices lists the ids of the devices that the step changes or asks about.
@@ -210,6 +226,14 @@ func (s Step) summary() string {
 		return "timer " + string(s.Timer.Op)
 	case s.Alarm != nil:
 		return "alarm " + string(s.Alarm.Op)
+	case s.Reminder != nil:
+		return "reminder " + string(s.Reminder.Op)
+	case s.Routine != nil:
+		return "routine " + string(s.Routine.Op)
+	case s.Climate != nil:
+		return "climate " + string(s.Climate.Op)
+	case s.Report != nil:
+		return "question: " + string(s.Report.Topic)
 	case s.Message != nil:
 		return "message"
 	case s.Query != nil:

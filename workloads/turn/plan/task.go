@@ -2,7 +2,7 @@ package plan
 
 import "time"
 
-// Op is what to do to a timer or an alarm.
+// Op is what to do to a timer, an alarm, a reminder or a routine.
 type Op string
 
 // The operations. Alarms take start, cancel, cancel all, change, status and snooze.
@@ -18,6 +18,8 @@ const (
 	OpChange Op = "change"
 	OpStatus Op = "status"
 	OpSnooze Op = "snooze"
+	// OpComplete is for reminders alone.
+	OpComplete Op = "complete"
 )
 
 // Timer starts a timer, or acts on those that Which picks.
@@ -25,12 +27,9 @@ type Timer struct {
 	Op Op
 	// Length is a new timer's length, or the time to add or take away.
 	Length time.Duration
-	// Name names a new timer. For a Reminder it is what to do then.
-	Name     string
-	Reminder bool
-	// AtClock says that Length was said as a time of day.
-	AtClock bool
-	Which   Which
+	// Name names a new timer.
+	Name  string
+	Which Which
 	// All acts on every timer that Which picks.
 	All bool
 	// Delayed picks among delayed commands instead of timers.

@@ -43,7 +43,7 @@ func (w Writer) act(g *group, form int, subject string) string {
 		for _, value := range g.values {
 			texts = append(texts, value.GetText())
 		}
-		key, said = w.first(key, "act.command"), w.list(texts, "and", len(texts))
+		key, said = w.first("act."+device.GetKind()+"."+g.capability, key, "act.command"), w.list(texts, "and", len(texts))
 	case len(g.values) > 1:
 		key = "act.adjust"
 	case shape == housev1.Shape_SHAPE_TOGGLE:
@@ -113,6 +113,9 @@ func (w Writer) subject(g *group, phrase string) string {
 // Outcomes tells what became of one step's actions.
 func (w Writer) Outcomes(step plan.Step, outcomes []*housev1.Outcome) []string {
 	phrase := step.Subject
+	if step.Preset != "" && len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o *housev1.Outcome) bool { return !Succeeded(o) }) {
+		return []string{w.Say("preset.set", w.zone(step.Zone), step.Preset)}
+	}
 	if slices.ContainsFunc(outcomes, func(o *housev1.Outcome) bool { return !Succeeded(o) }) {
 		phrase = ""
 	} else if ids := step.Devices(); len(ids) == 1 {

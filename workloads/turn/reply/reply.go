@@ -71,7 +71,7 @@ func (w Writer) the(name string) string {
 func (w Writer) name(id string) string {
 	device := w.House.Device(id)
 	switch device.GetKind() {
-	case house.KindPerson, house.KindScene, house.KindScript:
+	case house.KindPerson, house.KindScene, house.KindScript, plan.KindRoutine:
 		return device.GetName()
 	case house.KindTodo:
 		if words := w.Lang.Words(device.GetName()); len(words) > 0 && !w.Lang.Listed("list.word", words[len(words)-1].Stem) {

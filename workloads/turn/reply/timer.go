@@ -61,8 +61,8 @@ func (w Writer) dayAndTime(due time.Time) string {
 	return w.Lang.Say("alarm.on", at, due.Format(w.Lang.Say("format.day")))
 }
 
-// Started confirms a new timer, reminder or alarm, and the zone that was named for it, if one was.
-func (w Writer) Started(t *timerv1.Timer, zone string, reminder bool) string {
+// Started confirms a new timer or alarm, and the zone that was named for it, if one was.
+func (w Writer) Started(t *timerv1.Timer, zone string) string {
 	there := func(when string) string {
 		if zone == "" {
 			return when
@@ -73,21 +73,10 @@ func (w Writer) Started(t *timerv1.Timer, zone string, reminder bool) string {
 	switch {
 	case t.GetKind() == timerv1.Kind_KIND_ALARM:
 		return w.Say("alarm.set", there(w.alarmTime(t)))
-	case reminder:
-		return w.Say("timer.reminder", t.GetName(), length)
 	case t.GetName() != "":
 		name = w.Lang.Say("timer.named", t.GetName())
 	}
 	return w.Say("timer.started", name, length)
-}
-
-// RemindingAt confirms a reminder that was set for a time of day.
-func (w Writer) RemindingAt(t *timerv1.Timer, zone string) string {
-	when := w.dayAndTime(t.GetDueAt().AsTime().Round(time.Minute))
-	if zone != "" {
-		when = w.Lang.Say("in", when, w.zone(zone))
-	}
-	return w.Say("timer.reminder.at", t.GetName(), when)
 }
 
 // Moved confirms an alarm's new time.

@@ -42,8 +42,13 @@ func (w Writer) Why(reading plan.Reading, changes []*housev1.Change) []string {
 
 func (w Writer) cause(change *housev1.Change) string {
 	key := "why." + strings.ToLower(strings.TrimPrefix(change.GetChannel().String(), "CHANNEL_"))
-	if change.GetChannel() == housev1.Channel_CHANNEL_VOICE && w.House.Zone(change.GetZone()) != nil {
-		return w.Lang.Say("why.voice.zone", w.zone(change.GetZone()))
+	if w.Lang.Has(key+".zone") && w.House.Zone(change.GetZone()) != nil {
+		return w.Lang.Say(key+".zone", w.zone(change.GetZone()))
+	}
+	// A routine acts under its own name.
+	_, name, _ := strings.Cut(change.GetPrincipal(), " ")
+	if routine := w.House.Device(plan.KindRoutine + "." + name); routine != nil && change.GetChannel() == housev1.Channel_CHANNEL_ROUTINE {
+		return w.Lang.Say("why.routine.named", routine.GetName())
 	}
 	return w.Lang.Say(w.first(key, "why.chat"))
 }

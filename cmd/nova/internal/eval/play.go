@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/talk"
@@ -79,6 +80,10 @@ func (s *stage) play(ctx context.Context, home simhouse.Home, c *Case, pcm []byt
 func (s *stage) arrange(ctx context.Context, home simhouse.Home, c *Case) error {
 	timers := timerv1.NewTimerServiceClient(s.host.Home)
 	if _, err := timers.ChangeTimers(ctx, &timerv1.ChangeTimersRequest{Operation: timerv1.Operation_OPERATION_CANCEL, All: true}); err != nil {
+		return err
+	}
+	everyReminder := &reminderv1.ChangeRemindersRequest{Operation: reminderv1.Operation_OPERATION_DELETE, All: true}
+	if _, err := reminderv1.NewReminderServiceClient(s.host.Home).ChangeReminders(ctx, everyReminder); err != nil {
 		return err
 	}
 	s.host.Forget()

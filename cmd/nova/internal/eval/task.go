@@ -11,6 +11,7 @@ import (
 
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
 	"nova.home.arpa/nova/internal/simhouse"
 )
@@ -67,7 +68,7 @@ func (w *witness) take() []exchange {
 	return taken
 }
 
-// homeTasks reads timers, alarms and messages from the calls to home. Area maps a zone's id to
+// homeTasks reads timers, alarms, reminders and messages from the calls to home. Area maps a zone's id to
 // Home Assistant's.
 func homeTasks(exchanges []exchange, area func(zone string) string) Task {
 	done, asked := Task{}, Task{}
@@ -84,6 +85,12 @@ func homeTasks(exchanges []exchange, area func(zone string) string) Task {
 				days = append(days, strings.ToLower(time.Weekday(day%7).String()))
 			}
 			done["alarm"] = object{"hour": request.GetTime().GetHour(), "minute": request.GetTime().GetMinute(), "weekdays": days}
+		case *reminderv1.CreateReminderRequest:
+			done["reminder"] = object{"text": request.GetText(), "rule": orNull(request.GetRule())}
+		case *reminderv1.ChangeRemindersRequest:
+			if changed := e.response.(*reminderv1.ChangeRemindersResponse).GetChanged(); len(changed) > 0 {
+				done["reminder_op"] = object{"op": strings.ToLower(strings.TrimPrefix(request.GetOperation().String(), "OPERATION_")), "text": changed[0].GetText()}
+			}
 		case *announcementv1.AnnounceRequest:
 			done["message"] = object{"text": request.GetText(), "area": orNull(area(request.GetZone()))}
 		case *timerv1.ListTimersRequest:

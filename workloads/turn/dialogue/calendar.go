@@ -1,0 +1,64 @@
+package dialogue
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	calendarv1 "nova.home.arpa/nova/api/proto/nova/calendar/v1"
+	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
+	"nova.home.arpa/nova/workloads/turn/plan"
+)
+
+// searchedDays is as far ahead as home keeps the calendars.
+const searchedDays = 60
+
+// asker is the Person behind a principal, which is "sam", "sam at panel hall" or "panel hall".
+func (u Utterance) asker() string {
+	name, rest, _ := strings.Cut(u.Principal, " ")
+	if rest != "" && !strings.HasPrefix(rest, "at panel ") && !strings.HasPrefix(rest, "with token ") {
+		return ""
+	}
+	return name
+}
+
+// reportEvents answers from the calendars, and from the reminders where people would expect them too.
+func (e *errand) reportEvents(ctx context.Context, report *plan.Report) ([]string, error) {
+	request := &calendarv1.ListEventsRequest{Asker: e.utterance.asker()}
+	switch {
+	case !report.Span.IsZero():
+		request.Start, request.End = timestamppb.New(report.Span.From), timestamppb.New(report.Span.Until)
+	case report.Topic != plan.Events:
+		request.Days = searchedDays
+	}
+	response, err := e.calendars.ListEvents(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	e.next.foreign = true
+	// What is over no longer counts, unless the whole span is.
+	if now := e.utterance.Now; report.Span.IsZero() || report.Span.Until.After(now) {
+		response.Events = slices.DeleteFunc(response.GetEvents(), func(event *calendarv1.Event) bool { return event.GetEnd().AsTime().Before(now) })
+	}
+	var reminders []*reminderv1.Reminder
+	switch {
+	case report.Topic == plan.Event:
+		response.Events = slices.DeleteFunc(response.GetEvents(), func(event *calendarv1.Event) bool { return !e.lang.Mentions(event.GetTitle(), report.Subject) })
+		if len(response.GetEvents()) > 0 {
+			break
+		}
+		if reminders, err = e.remindersIn(ctx, report.Span, &reminderv1.Selector{}); err != nil {
+			return nil, err
+		}
+		if reminders = slices.DeleteFunc(reminders, func(r *reminderv1.Reminder) bool { return !e.lang.Mentions(r.GetText(), report.Subject) }); len(reminders) == 0 {
+			return nil, unknown(strings.Join(e.write.Events(report, response, nil), " "))
+		}
+	case report.Topic == plan.Events && !report.Span.IsZero():
+		if reminders, err = e.remindersIn(ctx, report.Span, &reminderv1.Selector{}); err != nil {
+			return nil, err
+		}
+	}
+	return e.write.Events(report, response, reminders), nil
+}
