@@ -44,7 +44,7 @@ func (t *Turn) followSettings(ctx context.Context) {
 }
 
 // followAnnouncements plays each announcement once, although home repeats it to every new stream
-// until it is acknowledged.
+// until it is acknowledged. One that is withdrawn, as a reminder is once done, stops or never starts.
 func (t *Turn) followAnnouncements(ctx context.Context) {
 	client := announcementv1.NewAnnouncementServiceClient(t.options.Home)
 	var taken sync.Map
@@ -52,15 +52,24 @@ func (t *Turn) followAnnouncements(ctx context.Context) {
 	defer playing.Wait()
 	rpc.Follow(ctx,
 		func(ctx context.Context) (grpc.ServerStreamingClient[announcementv1.WatchResponse], error) {
-			return client.Watch(ctx, &announcementv1.WatchRequest{})
+			return client.Watch(ctx, &announcementv1.WatchRequest{WithWithdrawals: true})
 		},
 		func(message *announcementv1.WatchResponse) {
+			if id := message.GetWithdrawn(); id != "" {
+				if withdraw, known := taken.LoadAndDelete(id); known {
+					withdraw.(context.CancelFunc)()
+				}
+				return
+			}
 			id := message.GetAnnouncement().GetId()
-			if _, again := taken.LoadOrStore(id, true); again {
+			wanted, withdraw := context.WithCancel(ctx)
+			if _, again := taken.LoadOrStore(id, withdraw); again {
+				withdraw()
 				return
 			}
 			playing.Go(func() {
-				if !t.hub.Announce(ctx, message.GetAnnouncement()) {
+				defer withdraw()
+				if !t.hub.Announce(wanted, message.GetAnnouncement()) {
 					return
 				}
 				if _, err := client.Acknowledge(ctx, &announcementv1.AcknowledgeRequest{Id: id}, grpc.WaitForReady(true)); err == nil {

@@ -149,10 +149,6 @@ func (e *errand) restoreReminders(ctx context.Context, deleted []*reminderv1.Rem
 func (e *errand) remindersIn(ctx context.Context, span plan.Span, selector *reminderv1.Selector) ([]*reminderv1.Reminder, error) {
 	if !span.IsZero() {
 		selector.From, selector.Until = timestamppb.New(span.From), timestamppb.New(span.Until)
-		if now := e.utterance.Now; span.From.Before(now) && span.Until.After(now) {
-			// One that repeats is told of by its next time, and not by one that has been.
-			selector.From = nil
-		}
 	}
 	response, err := e.reminders.ListReminders(ctx, &reminderv1.ListRemindersRequest{Selector: selector, SpeakerZone: e.utterance.Zone})
 	return response.GetReminders(), err

@@ -34,10 +34,9 @@ type index struct {
 	zonesByPlace map[string][]string
 	sounds       []sound
 
-	// routines and presets give a device's id and a preset's name for the stems of what each is called.
-	routines, presets map[string]string
-	// phrases are those that start routines.
-	phrases language.Phrases[string]
+	// routines gives a device's id for the stems of what each is called, and phrases for what starts it.
+	routines         map[string]string
+	phrases, presets language.Phrases[string]
 	// held lists the zones that have a thermostat of Nova's own.
 	held []string
 }
@@ -76,7 +75,7 @@ func newIndex(lang *language.Language, h *house.House) *index {
 	x := &index{
 		lang: lang, layout: h.Layout,
 		byStem: map[string][]int32{}, byConcept: map[language.Mark][]int32{}, byKind: map[string][]int32{}, byZone: map[string][]int32{},
-		zonesByWord: map[string][]string{}, zonesByPlace: map[string][]string{}, routines: map[string]string{}, presets: map[string]string{},
+		zonesByWord: map[string][]string{}, zonesByPlace: map[string][]string{}, routines: map[string]string{},
 	}
 	x.addZones()
 	x.addPresets()

@@ -11,20 +11,38 @@ import (
 )
 
 func (x *index) addPresets() {
-	x.presets[language.Join(x.lang.Words(house.PresetSoft))] = house.PresetSoft
-	x.presets[language.Join(x.lang.Words(house.PresetBright))] = house.PresetBright
 	for _, zone := range x.layout.Zones() {
 		for _, preset := range zone.GetPresets() {
-			x.presets[language.Join(x.lang.Words(preset.GetName()))] = preset.GetName()
+			// "Turn the lounge on" means what it always does.
+			words := x.lang.Words(preset.GetName())
+			if _, state := x.lang.Devices.Take(language.State, words); state < len(words) {
+				x.presets.Add(words, preset.GetName())
+			}
 		}
 	}
 }
 
-// preset reads "set the lounge to evening".
+// presetAt returns the longest name of a declared preset that the words begin with.
+func (r *reader) presetAt(words []language.Word) (name string, length int) {
+	for n, names := range r.index.presets.Starting(words) {
+		name, length = names[0], n
+	}
+	return name, length
+}
+
+// preset reads "set the lounge to evening", where the household has declared a preset of that name.
 func (r *reader) preset(words []language.Word) (out outcome) {
+	named := false
+	for at := range words {
+		_, length := r.presetAt(words[at:])
+		named = named || length > 0
+	}
+	if !named {
+		return out
+	}
 	r.lang.Match("preset", words, func(slots language.Slots) bool {
-		name := r.index.presets[language.Join(slots["name"])]
-		if name == "" {
+		name, length := r.presetAt(slots["name"])
+		if length < len(slots["name"]) {
 			return false
 		}
 		zone, ok := r.oneZone(slots["where"])

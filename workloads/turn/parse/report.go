@@ -65,6 +65,9 @@ func (r *reader) report(words, core []language.Word) outcome {
 			out.grade, out.Rather = guessed, &step
 			return out
 		}
+		if report.Topic != plan.Forecast {
+			return out
+		}
 	case plan.Power, plan.Used, plan.Price, plan.Cameras, plan.Internet:
 	default:
 		return out

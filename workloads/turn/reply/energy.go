@@ -25,10 +25,11 @@ func decimal(number float64, places int) string {
 
 // measure says a number with its unit, to at most so many places.
 func (w Writer) measure(number float64, places int, unit string) string {
-	if w.Lang.Has("unit." + unit) {
-		return w.Lang.Say("unit."+unit, decimal(number, places))
+	said := decimal(number, places)
+	if key := w.first("unit."+unit+"."+said, "unit."+unit); w.Lang.Has(key) {
+		return w.Lang.Say(key, said)
 	}
-	return strings.TrimSpace(decimal(number, places) + " " + unit)
+	return strings.TrimSpace(said + " " + unit)
 }
 
 func (w Writer) watts(watts float64) string {

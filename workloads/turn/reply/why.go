@@ -2,6 +2,7 @@ package reply
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,10 +46,11 @@ func (w Writer) cause(change *housev1.Change) string {
 	if w.Lang.Has(key+".zone") && w.House.Zone(change.GetZone()) != nil {
 		return w.Lang.Say(key+".zone", w.zone(change.GetZone()))
 	}
-	// A routine acts under its own name.
-	_, name, _ := strings.Cut(change.GetPrincipal(), " ")
-	if routine := w.House.Device(plan.KindRoutine + "." + name); routine != nil && change.GetChannel() == housev1.Channel_CHANNEL_ROUTINE {
-		return w.Lang.Say("why.routine.named", routine.GetName())
+	// A routine acts under what it is called. So do the lamps that follow the day, which are no routine.
+	if change.GetChannel() == housev1.Channel_CHANNEL_ROUTINE && slices.ContainsFunc(w.House.Devices(), func(d *housev1.Device) bool {
+		return d.GetKind() == plan.KindRoutine && d.GetName() == change.GetPrincipal()
+	}) {
+		return w.Lang.Say("why.routine.named", change.GetPrincipal())
 	}
 	return w.Lang.Say(w.first(key, "why.chat"))
 }

@@ -10,7 +10,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
 	"nova.home.arpa/nova/internal/simhouse"
 )
 
@@ -31,9 +35,13 @@ type visit struct {
 }
 
 // newVisit starts Nova on testdata's home of that name, or else on the demo house with no travel times.
+// The one called "day" has the demo's samples too.
 func newVisit(t *testing.T, name string) *visit {
 	t.Helper()
-	home := simhouse.Demo()
+	home, options := simhouse.Demo(), Options{demo: name == "day"}
+	if options.demo {
+		home = simhouse.Furnished()
+	}
 	for i := range home.Entities {
 		home.Entities[i].TravelSeconds = 0
 	}
@@ -44,7 +52,7 @@ func newVisit(t *testing.T, name string) *visit {
 			t.Fatal(err)
 		}
 	}
-	s, err := newStage(t.Context(), home, false, Options{})
+	s, err := newStage(t.Context(), home, false, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,6 +107,21 @@ func (v *visit) turn(text string) (reply, changes string) {
 	return turn.GetReply(), strings.Join(changed, ", ")
 }
 
+// sound makes a reminder in the area, and waits until it is due.
+func (v *visit) sound(text string) {
+	v.t.Helper()
+	reminders := reminderv1.NewReminderServiceClient(v.host.Home)
+	created, err := reminders.CreateReminder(v.t.Context(), &reminderv1.CreateReminderRequest{Text: text, Zone: v.zoneOf(v.area), At: timestamppb.New(time.Now().Add(time.Second))})
+	for deadline := time.Now().Add(caseTimeout); err == nil && time.Now().Before(deadline); time.Sleep(statusInterval) {
+		var due *reminderv1.ListRemindersResponse
+		due, err = reminders.ListReminders(v.t.Context(), &reminderv1.ListRemindersRequest{Selector: &reminderv1.Selector{Id: created.GetReminder().GetId(), Due: true}})
+		if len(due.GetReminders()) > 0 {
+			return
+		}
+	}
+	v.t.Fatalf("%q did not come due: %v", text, err)
+}
+
 // fits compares a text with one in which … stands for anything.
 func fits(got, want string) bool {
 	return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".*") + "$").MatchString(got)
@@ -109,6 +132,7 @@ func fits(got, want string) bool {
 //	=  a new conversation, in the house as it was at first
 //	@  the area spoken in from here on
 //	!  an entity and the state that it takes by itself
+//	*  a reminder that sounds now
 //	>  what is said
 //	<  the reply
 //	+  all that changed; without this line, nothing may
@@ -149,6 +173,8 @@ func (v *visit) follow(path string, lines []string) (happened []string) {
 			if err := v.host.Settle(v.t.Context()); err != nil {
 				v.t.Fatal(err)
 			}
+		case "*":
+			v.sound(text)
 		case ">":
 			reply, changes := v.turn(text)
 			for _, part := range [][2]string{{"< ", reply}, {"+ ", changes}} {
@@ -181,7 +207,7 @@ func TestTheManualsExamplesGetTheirReplies(t *testing.T) {
 	if quoted := strings.Count(string(manual), ` | "`); len(rows) == 0 || len(rows) != quoted {
 		t.Fatalf("read %d examples of %d", len(rows), quoted)
 	}
-	v := newVisit(t, "demo")
+	v := newVisit(t, "day")
 	for _, row := range rows {
 		if room := strings.TrimSpace(row[1]); room != "↳" {
 			v.startOver()

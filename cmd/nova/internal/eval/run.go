@@ -25,6 +25,8 @@ type Options struct {
 	SuppressNoise bool
 	// Progress hears of the speech engines' first start.
 	Progress io.Writer
+	// demo adds the demo's sample manifests and data.
+	demo bool
 }
 
 // Run returns a result for each case, in the cases' order. An error means that a case could not be
