@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
-	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
