@@ -76,6 +76,7 @@ func TestRemindersAreMade(t *testing.T) {
 		"remind take 2 tablets 4h0m0s FREQ=HOURLY;INTERVAL=4":           "remind me to take 2 tablets every four hours",
 		"remind turn off the arc lamp and lock up 03-02 22:00":          "remind me at ten to turn off the arc lamp and lock up",
 		"remind the parents evening 03-18 17:00":                        "remind me about the parents evening on the 18th at 5 pm",
+		"remind ring Jo about the party 03-03 17:00":                    "remind me to ring Jo at 5 tomorrow about the party",
 		"remind say thank you 03-02 15:00":                              "remind me at three to say thank you",
 		"remind stretch 03-02 15:00 in loft":                            "remind me in the loft at three to stretch",
 		"arc.power=off; remind stretch 5m0s":                            "turn off the arc lamp and remind me to stretch in five minutes",
@@ -84,7 +85,7 @@ func TestRemindersAreMade(t *testing.T) {
 		"ask subject":                                                   "set a reminder | remind me tomorrow at nine",
 		"cannot no_such_date":                                           "remind me to ring Jo on the 31st of February at nine",
 		"cannot bygone":                                                 "remind me to ring Jo today at 9 am",
-		"":                                                              "remind me what the capital of Peru is | that reminds me of the loft | you remind me of my aunt | I must remind Jo to ring at five",
+		"":                                                              "remind me what the capital of Peru is | that reminds me of the loft | you remind me of my aunt | I must remind Jo to ring at five | remind me at 8 and at 9 to ring Jo",
 	}.checkIn(t, "snug", Memory{})
 }
 
@@ -118,7 +119,7 @@ func TestRoutinesAndPresets(t *testing.T) {
 		"routine.film.activate":                "Let's watch a film | I'm going to turn in | lights off, please | run the film night routine | start film night",
 		"routine start bedtime":                "run the bedtime routine | start bedtime",
 		"routine start morning":                "start the morning routine",
-		"routine cancel film":                  "stop the film night routine",
+		"routine cancel film":                  "stop the film night routine | turn off the film night routine | switch off film night | turn the film night routine off",
 		"routine cancel_all":                   "stop the routine",
 		"cannot no_routine":                    "run the picnic routine",
 		"arc.brightness=30 wall.brightness=30": "set the snug to evening | set the lights to evening | evening preset",

@@ -184,7 +184,12 @@ func (x *index) addDevice(position int, device *housev1.Device) {
 	for zone := range x.layout.Lineage(device.GetZone()) {
 		e.lineage = append(e.lineage, zone.GetId())
 	}
-	for _, text := range namesOf(device.GetName(), device.GetAliases()) {
+	names := namesOf(device.GetName(), device.GetAliases())
+	if device.GetKind() == plan.KindRoutine {
+		// Its phrases count only whole: the "off" of "I'm off to bed" is no part of its name.
+		names = names[:1]
+	}
+	for _, text := range names {
 		x.addName(&e, device, x.lang.Words(text))
 	}
 	for _, word := range x.lang.Words(device.GetProduct()) {

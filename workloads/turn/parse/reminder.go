@@ -2,6 +2,7 @@ package parse
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"nova.home.arpa/nova/internal/language"
@@ -10,9 +11,10 @@ import (
 
 // draft is a request for a new reminder, sorted into parts.
 type draft struct {
-	text []language.Word
-	when occasion
-	zone string
+	// more is the rest of a text that the time broke into: "ring Jo at five about the party".
+	text, more []language.Word
+	when       occasion
+	zone       string
 }
 
 // newReminder reads a request for a reminder. One with a length and no text is left to be a timer.
@@ -78,6 +80,12 @@ func (r *reader) sortDraft(d *draft, rest []language.Word, key string) bool {
 			break
 		}
 	}
+	for at := 1; at < len(rest) && !d.when.timed(); at++ {
+		if when, n := r.extended(d.when, rest[at:]); (when.hasClock || when.after > 0) && r.linkLength(rest[at+n:]) > 0 && at+n+1 < len(rest) &&
+			!r.lang.Listed("before.object", rest[at-1].Text) && !r.lang.Listed("before.length", rest[at].Text) && !r.lang.Listed("before.length", rest[at+n].Text) {
+			d.when, d.more, rest = when, rest[at+n:], rest[:at]
+		}
+	}
 	if len(rest) > 0 && !linked && !d.when.timed() && key == "reminder.new" {
 		// "Remind me what the capital of Peru is."
 		if mark, _ := r.lang.Devices.First(rest); mark.Role != language.Unknown || len(rest) > 1 {
@@ -114,7 +122,7 @@ func (r *reader) linkLength(words []language.Word) int {
 
 // remind turns a draft into a step, or asks for what it lacks.
 func (r *reader) remind(d draft, words []language.Word) outcome {
-	o, text := d.when, r.said(d.text)
+	o, text := d.when, strings.TrimSpace(r.said(d.text)+" "+r.said(d.more))
 	o.settle()
 	reminder := &plan.Reminder{Op: plan.OpStart, Text: text, Zone: d.zone, Rule: o.rule()}
 	lacks := func(missing plan.Missing, joint string) outcome {

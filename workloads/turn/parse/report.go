@@ -109,7 +109,9 @@ func (r *reader) enquiredAround(words []language.Word, among []enquiry) *plan.Re
 		if _, opens := r.lang.Dates.First(words[at:]); opens == 0 && !words[at].IsNumber {
 			continue
 		}
-		if o, n := r.extended(occasion{}, words[at:]); n > 0 && (o.timed() || o.present) && !o.hasClock {
+		if o, n := r.extended(occasion{}, words[at:]); n > 0 && (o.timed() || o.present) {
+			// What is on at three is answered for the whole day.
+			o.hasDays, o.hasClock = o.hasDays || o.hasClock && !o.dated(), false
 			if report := r.enquiredAbout(slices.Concat(words[:at], words[at+n:]), o, among); report != nil {
 				return report
 			}
