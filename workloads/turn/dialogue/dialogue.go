@@ -219,6 +219,9 @@ func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
 		return result.Plan
 	}
 	proposed := d.model.Interpret(ctx, c.forModel())
+	if proposed.Reworded != "" {
+		proposed = d.reworded(c, proposed.Reworded)
+	}
 	if proposed.Problem != nil && result.Plan.Problem != nil {
 		// The parser's guess says more than that the model failed, or found nothing either.
 		return result.Plan

@@ -122,6 +122,8 @@ func (c *Client) interpret(call *call, engine *householdv1.Engine, request Reque
 	switch {
 	case reply.actions != nil:
 		return checked(reply.actions, request), nil
+	case reply.plain != "":
+		return plan.Plan{Reworded: reply.plain}, nil
 	case reply.say == nil:
 		return plan.Plan{Withheld: "not addressed"}, nil
 	default:

@@ -10,7 +10,7 @@ import (
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
-// replySchema allows one of three objects, each with a single key. The key tells at once what is to
+// replySchema allows one of four objects, each with a single key. The key tells at once what is to
 // follow, and an answer spends no tokens on actions. Targets are free text: held to a list, a model
 // that wants a device which does not exist would have to pick one that does.
 var replySchema = json.RawMessage(`{"type": "object", "anyOf": [
@@ -26,6 +26,7 @@ var replySchema = json.RawMessage(`{"type": "object", "anyOf": [
 			}
 		}}
 	}},
+	{"type": "object", "additionalProperties": false, "required": ["plain"], "properties": {"plain": {"type": "string", "minLength": 1, "maxLength": 200}}},
 	{"type": "object", "additionalProperties": false, "required": ["say"], "properties": {"say": {"type": "string"}}},
 	{"type": "object", "additionalProperties": false, "required": ["ignore"], "properties": {"ignore": {"enum": [true]}}}
 ]}`)
@@ -39,6 +40,8 @@ type proposal struct {
 // reply is empty when the model takes the words to be meant for someone else.
 type reply struct {
 	actions []proposal
+	// plain is the request in other words.
+	plain string
 	// say is the text of an answer. It ends with io.EOF only when it is whole.
 	say io.RuneReader
 }
@@ -53,6 +56,10 @@ func readReply(content io.Reader) (r reply, err error) {
 	switch key, _ := decoder.Token(); key {
 	case "act":
 		if decoder.Decode(&r.actions) != nil || len(r.actions) == 0 || len(r.actions) > plan.MaxSteps {
+			return r, errGarbled
+		}
+	case "plain":
+		if decoder.Decode(&r.plain) != nil || r.plain == "" {
 			return r, errGarbled
 		}
 	case "say":

@@ -34,6 +34,8 @@ type Plan struct {
 	Problem *Problem
 	// Answer yields the model's speakable sentences. It may be ranged over once.
 	Answer iter.Seq[string]
+	// Reworded is the request in the model's plainer words, for the parser to read.
+	Reworded string
 	// Withheld names the cue for which steps were removed, such as "negation".
 	Withheld string
 	// Rather takes the place of all the above, if home has the reminder or the report that it needs.
