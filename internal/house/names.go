@@ -5,6 +5,7 @@ const (
 	KindAlarmPanel   = "alarm_control_panel"
 	KindBinarySensor = "binary_sensor"
 	KindButton       = "button"
+	KindCamera       = "camera"
 	KindClimate      = "climate"
 	KindCover        = "cover"
 	KindFan          = "fan"

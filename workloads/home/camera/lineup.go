@@ -26,7 +26,7 @@ type camera struct {
 func lineup(compiled *config.Compiled, view *house.House) (cameras []camera) {
 	devices := map[string]*housev1.Device{}
 	for _, device := range view.Devices() {
-		if strings.HasPrefix(device.GetEntityId(), "camera.") {
+		if device.GetKind() == house.KindCamera {
 			devices[device.GetEntityId()] = device
 		}
 	}

@@ -35,7 +35,8 @@ func Arrange(now *house.House, householdName string) *panelv1.Layout {
 		a.children[parent] = append(a.children[parent], zone)
 	}
 	for _, device := range now.Devices() {
-		if !device.GetShown() {
+		// Cameras have their own page, which knows who may see each.
+		if !device.GetShown() || device.GetKind() == house.KindCamera {
 			continue
 		}
 		zone := now.Zone(device.GetZone()).GetId()

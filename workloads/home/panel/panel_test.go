@@ -86,6 +86,7 @@ func TestControlsComeFromCapabilitiesAlone(t *testing.T) {
 		devices []*housev1.Device
 		want    []string
 	}{
+		"a camera is left to its own page": {[]*housev1.Device{device("Cot", "camera", "study", reading(house.Reading, house.Text("idle")))}, nil},
 		"an inverter air conditioner is one card, with its timer and damper": {product("Inverter",
 			device("Inverter Timer", "number", "study", level(house.Level, "min")),
 			device("Study Inverter", "climate", "study", toggle(house.Power, true), choice(house.Mode, "heat", "cool", "dry", "fan_only", "auto"),

@@ -1,7 +1,9 @@
 package host_test
 
 import (
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -9,9 +11,18 @@ import (
 	"nova.home.arpa/nova/cmd/nova/internal/host"
 )
 
+// uncalledCamera returns an address that fails the test when something connects to it.
+func uncalledCamera(t *testing.T) string {
+	server := httptest.NewUnstartedServer(nil)
+	server.Config.ConnState = func(net.Conn, http.ConnState) { t.Error("the camera was called") }
+	server.Start()
+	t.Cleanup(server.Close)
+	return "rtsp://" + server.Listener.Addr().String() + "/stream"
+}
+
 func TestEachCameraChoosesWhoSeesIt(t *testing.T) {
 	// With its password missing, no stream is opened.
-	const stream = "rtsp: {url: 'rtsp://127.0.0.1/stream', username: viewer, passwordSecretRef: {name: porch, key: password}}"
+	stream := "rtsp: {url: '" + uncalledCamera(t) + "', username: viewer, passwordSecretRef: {name: porch, key: password}}"
 	h := start(t, host.Options{},
 		[3]string{"Camera", "nursery", "{viewers: adults, " + stream + "}"},
 		[3]string{"Camera", "porch", "{" + stream + "}"},
@@ -50,6 +61,6 @@ func TestEachCameraChoosesWhoSeesIt(t *testing.T) {
 
 func TestNoCameraIsSentHomeAssistantsToken(t *testing.T) {
 	h := start(t, host.Options{},
-		[3]string{"Camera", "porch", "{rtsp: {url: 'rtsp://127.0.0.1/stream', username: viewer, passwordSecretRef: {name: home-assistant, key: token}}}"})
+		[3]string{"Camera", "porch", "{rtsp: {url: '" + uncalledCamera(t) + "', username: viewer, passwordSecretRef: {name: home-assistant, key: token}}}"})
 	h.person("owner").want("GET status", "", http.StatusOK, "SecretRefused")
 }

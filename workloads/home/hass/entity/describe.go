@@ -53,6 +53,7 @@ var domains = map[string]domain{
 	"sensor":              {describe: sensor},
 	"binary_sensor":       {describe: binarySensor},
 	"person":              {describe: plainState},
+	"camera":              {describe: plainState},
 	"weather":             {describe: weather},
 }
 
