@@ -5,11 +5,12 @@ import { referredKind } from "../model/describe";
 import { edit } from "../model/drafts";
 import type { Entry } from "../model/entries";
 import { fieldsOf, isSwitchable, mannerOf } from "../model/kinds";
-import type { Schema } from "../model/schema";
+import { blankOf, type Schema, schemaAt } from "../model/schema";
 import { listOf, objectOf, type Path, valueAt } from "../model/spec";
 import { devices, schemas } from "../model/store";
 import { choiceOf, labelOf } from "../model/wording";
 import { Switch } from "../parts";
+import { CameraField } from "./Camera";
 import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
 import { LimitsField } from "./Limits";
@@ -54,6 +55,7 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Zone.climate.sensor": ThermometerField,
     "Zone.climate.airConditioners": AirConditionersField,
     "Zone.climate.heaters": HeatersField,
+    "Camera.entity": CameraField,
     "Device.risk": RiskField,
     "Device.inEverything": EverythingField,
     "Device.limits": LimitsField,
@@ -146,7 +148,7 @@ export function OneOf({ entry, schema }: { entry: Entry; schema: Schema }) {
   const { label = "", fields = [] } = mannerOf(entry.kind).oneOf ?? {};
   const current = fields.find((key) => entry.spec[key] !== undefined);
   const choose = (next: string) => {
-    const value = restored(entry, [next]);
+    const value = valueAt(entry.draft?.base, [next]) ?? blankOf(schemaAt(schema, [next]));
     for (const key of fields) edit(entry, [key], key === next ? value : undefined);
   };
   return (
@@ -169,10 +171,6 @@ export function OneOf({ entry, schema }: { entry: Entry; schema: Schema }) {
       {current && <Field entry={entry} path={[current]} schema={schema.properties?.[current] ?? {}} required />}
     </>
   );
-}
-
-function blankOf(schema: Schema) {
-  return schema.default ?? { object: {}, array: [], boolean: false, integer: 0, number: 0 }[schema.type ?? ""] ?? "";
 }
 
 function ListField(props: FieldProps) {

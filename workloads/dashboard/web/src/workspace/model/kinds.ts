@@ -62,6 +62,13 @@ const MANNERS: Readonly<Record<string, Manner>> = {
     first: ["assistantName", "wakeWords", "pronouns", "style", "ttsEngine", "voice", "settings"],
     rare: ["followUpSeconds", "duckPercent", "recognition", "shadow"],
   },
+  Camera: {
+    noun: "camera",
+    first: ["displayName", "zone", "viewers", "url", "username", "minutes", "timeoutSeconds"],
+    oneOf: { label: "Where its picture comes from", fields: ["entity", "rtsp"] },
+    switches: ["recording"],
+    rare: ["encoding", "watchdog"],
+  },
   Theme: { noun: "theme", first: ["displayName", "radius", "light", "dark"] },
   Person: { noun: "person", first: ["displayName", "role", "until"], rare: ["tailscaleLogin"] },
   App: {

@@ -24,3 +24,8 @@ export function schemaAt(root: Schema | undefined, path: Path): Schema {
     root ?? {},
   );
 }
+
+/** What a field holds when it is first there. */
+export function blankOf(schema: Schema) {
+  return schema.default ?? { object: {}, array: [], boolean: false, integer: 0, number: 0 }[schema.type ?? ""] ?? "";
+}

@@ -4,6 +4,7 @@ import { Sheet } from "../../views/parts";
 import { add } from "../model/drafts";
 import { entryOf } from "../model/entries";
 import { mannerOf, nameFor } from "../model/kinds";
+import { blankOf, schemaAt } from "../model/schema";
 import { schemas } from "../model/store";
 import { addressOf } from "../places";
 
@@ -18,7 +19,8 @@ export function Add({ kind, label }: { kind: string; label?: string }) {
     const name = nameFor(typed, noun, (it) => entryOf(kind, it) !== undefined);
     const titled = ["displayName", "assistantName"].find((key) => schemas.value[kind]?.properties?.[key]);
     const [usual] = oneOf?.fields ?? [];
-    add({ kind, name }, { ...(titled && typed ? { [titled]: typed } : {}), ...(usual ? { [usual]: {} } : {}) });
+    const chosen = usual ? { [usual]: blankOf(schemaAt(schemas.value[kind], [usual])) } : {};
+    add({ kind, name }, { ...(titled && typed ? { [titled]: typed } : {}), ...chosen });
     setTitle(undefined);
     location.hash = addressOf({ kind, name });
   };

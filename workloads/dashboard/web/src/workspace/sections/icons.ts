@@ -4,6 +4,7 @@ const KINDS = new Map(
   Object.entries({
     alarm_control_panel: icons.Shield,
     button: icons.CircleDot,
+    camera: icons.Cctv,
     climate: icons.Thermometer,
     cover: icons.Blinds,
     fan: icons.Fan,
