@@ -21,7 +21,7 @@ import (
 // What the camera asks for. The password has all that an address or a script could trip on.
 const (
 	Username = "viewer"
-	Password = `k3y'/@: +%#"\?`
+	Password = `k3yphrase'/@: +%#"\?`
 )
 
 // Sensors, as FFmpeg's arguments.

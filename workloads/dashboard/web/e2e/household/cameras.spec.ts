@@ -85,4 +85,49 @@ test("an RTSP camera plays live, and scrubs back to an earlier moment", async ({
   ).toBeVisible();
   await expect(panel.getByRole("button", { name: "Try again now" })).toBeVisible();
   await expect(panel.locator("video")).toBeHidden();
+
+  await panel.goto(`${nova.url}/#/workspace/cameras/porch`);
+  await expect(panel.getByText("Not working yet")).toBeVisible();
+  const told = [await panel.content(), nova.output];
+  for (const route of ["cameras", "status", "resources"]) {
+    const answer = await (await panel.request.get(`${nova.url}/api/v1/${route}`)).text();
+    expect(answer).toContain("porch");
+    told.push(answer);
+  }
+  // Its letters stay as they are, however the rest is escaped.
+  expect(told.join()).not.toContain(password.split("'")[0]);
+});
+
+test.describe("above Home Assistant", () => {
+  test.use({ house: "hass" });
+
+  test("its camera shows by itself, and records while the workspace says so", async ({ nova, panel }) => {
+    const main = panel.getByRole("main");
+    const press = (name: string) => panel.getByRole("button", { name, exact: true }).click();
+    async function switchRecording(): Promise<void> {
+      await main.getByRole("switch", { name: "Record" }).click();
+      await press("Save");
+      await expect(panel.getByText("Saved", { exact: true })).toBeVisible();
+      await panel.goto(`${nova.url}/#/cameras/lawn`);
+    }
+    await panel.goto(`${nova.url}/#/cameras`);
+    await expect(panel.getByRole("img", { name: "Demo camera, now" })).toBeVisible();
+
+    await panel.goto(`${nova.url}/#/workspace/cameras`);
+    await press("Add a camera");
+    await panel.getByLabel("What is it called?").fill("Lawn");
+    await press("Continue");
+    await main.getByLabel("Camera in Home Assistant").selectOption({ label: "Demo camera" });
+    await expectAccessible(panel);
+    await switchRecording();
+    await expect(panel.getByRole("img", { name: "Lawn, now" })).toBeVisible();
+    await panel.getByRole("slider", { name: "Recording" }).press("Home");
+    await expect.poll(() => brightness(panel)).toBeGreaterThan(0);
+    await expect(main.getByText("Recording", { exact: true })).toBeVisible();
+
+    await panel.goto(`${nova.url}/#/workspace/cameras/lawn`);
+    await switchRecording();
+    await expect(panel.getByRole("img", { name: "Lawn, now" })).toBeVisible();
+    await expect(main.getByText("Recording", { exact: true })).toBeHidden();
+  });
 });
