@@ -31,7 +31,7 @@ var (
 	sumRow     = regexp.MustCompile(`(?i)^((grand |sub ?)?totals?|sum|summe|average)\b`)
 	// hundredthsHeading is a column of pence or cents, which would be read a hundred times too large.
 	hundredthsHeading = regexp.MustCompile(`(?i)[(\[](p|pence|c|ct|cents?)[)\]]`)
-	otherEnergy       = regexp.MustCompile(`(?i)\b[mg]?wh\b`)
+	otherEnergy       = regexp.MustCompile(`(?i)\b[mg]wh\b|(^|[(\[_]|[^k] )wh\b`)
 )
 
 // readBills reads a file, and puts its problems and questions in the response. An error is about
@@ -138,6 +138,9 @@ func readBill(row sheet.Row, order sheet.Order, mark, currency string) (read bil
 	read.line = row.Line
 	if read.Days, err = readDays(row, order); err != nil {
 		return read, err
+	}
+	if row.Cells[amountColumn] == "" {
+		return read, errors.New("it has no amount; fill that in, or remove the row")
 	}
 	amount, unit, err := sheet.ParseNumber(row.Cells[amountColumn], mark)
 	if err != nil {

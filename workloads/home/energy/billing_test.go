@@ -25,8 +25,7 @@ const timeOfUse = `price: 0.2431, dailyCharge: 0.53, exportPrice: 0.04, rates: [
   {name: Night, from: "23:30", until: "01:30", price: 0.085},
   {name: Peak, days: [monday, tuesday, wednesday, thursday, friday], from: "16:00", until: "19:00", price: 0.3675, exportPrice: 0.29}]`
 
-// The amounts were worked out apart from Nova: by a program in Python that shares nothing with it,
-// minute by minute, in exact fractions, with each tariff written as plain conditions on the clock.
+// The amounts here and in the next test are those that testdata/bills.py prints.
 func TestWholeBillsMatchThoseWorkedOutIndependently(t *testing.T) {
 	for name, bill := range map[string]struct {
 		zone, billing, prices, first, end string
@@ -105,6 +104,21 @@ func TestWholeBillsMatchThoseWorkedOutIndependently(t *testing.T) {
 			expect(t, "missing", total.GetMissingSeconds(), 0)
 		})
 	}
+}
+
+func TestAYearOfBillsMatchesThoseWorkedOutIndependently(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, "2027-01-01 00:00", household("Europe/London", "importMeter: sensor.bought"), tariffOf(timeOfUse))
+	var boughtWh int64
+	h.live("2028-01-01 00:00", time.Hour, func() {
+		h.set("sensor.bought", float64(boughtWh), "Wh")
+		boughtWh += 120 * (1 + h.now.Unix()/3600*7%23)
+	})
+	var costs []string
+	for _, month := range h.history(energyv1.Span_SPAN_YEAR, "2027-01-01").GetParts() {
+		costs = append(costs, month.GetCost())
+	}
+	expect(t, "each month's bill", strings.Join(costs, " "), "263.74 239.33 267.74 256.26 264.67 257.88 263.86 266.60 258.14 263.62 258.18 266.85")
 }
 
 func TestALineIsRoundedAsWrittenAndNotAsAFloat(t *testing.T) {

@@ -41,6 +41,9 @@ func TestBillsAreReadAsTheyWereMeantOrTheDoubtIsNamed(t *testing.T) {
 		{file: headings + "2027-02-01,2027-01-31,80,\n", want: "line 2: it ends on 2027-01-31, before it starts"},
 		{file: headings + "2027-01-01,2027-01-31,80,\n2027-01-15,2027-02-14,80,\n", want: "line 3: it overlaps the bill on line 2"},
 		{file: "From,To,Amount (cents)\n2027-01-01,2027-01-31,8000\n", want: "is in hundredths"},
+		{file: headings + "2027-01-01,2027-01-31,,300\n", want: "line 2: it has no amount"},
+		{file: "From,To,Amount,K Wh\n2027-01-01,2027-01-31,80,300\n", want: "80.00 300"},
+		{file: "From,To,Amount,Usage (Wh)\n2027-01-01,2027-01-31,80,300\n", want: "is not in kWh"},
 		{file: "From,To\n2027-01-01,2027-01-31\n", want: `no column is headed "Amount"`},
 	} {
 		got := told(h.ImportBills(t.Context(), &energyv1.ImportBillsRequest{File: []byte(c.file), Preview: true, DateOrder: c.order, DecimalMark: c.mark}))

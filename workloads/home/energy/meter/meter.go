@@ -49,6 +49,8 @@ type Meter struct {
 	// Moved is when the total last rose, and Pace how long it had stood still before that.
 	Moved time.Time     `json:"moved"`
 	Pace  time.Duration `json:"pace"`
+	// Before is the total before that rise. A fall that stops short of it takes the rise back, and is no reset.
+	Before tariff.Energy `json:"before,omitempty"`
 	// Doubted is a total that does not follow from Last. If the meter counts on from it, the meter was
 	// reset or replaced; if it comes back, this was a glitch.
 	Doubted *Meter `json:"doubted,omitempty"`
@@ -111,11 +113,11 @@ func energyOf(watts float64, over time.Duration) tariff.Energy {
 	return tariff.Energy(math.Round(watts * over.Hours() * 1000))
 }
 
-// follows reports whether a total can be the same count as the last: a small dip, or a rise that the supply could carry.
+// follows reports whether a total can be the same count as the last: a dip, or a rise that the supply could carry.
 func (m *Meter) follows(r Reading, maxWatts float64) bool {
 	rose := r.Total - m.Last.Total
 	if rose < 0 {
-		return -rose <= min(coarsest, m.Last.Total/10)
+		return -rose <= min(coarsest, m.Last.Total/10) || m.Before > 0 && r.Total >= m.Before
 	}
 	return rose <= coarsest+energyOf(maxWatts, min(r.At.Sub(m.Moved), LongestGap))
 }
@@ -124,7 +126,7 @@ func (m *Meter) advance(r Reading, maxWatts float64) Use {
 	since, still, rose := r.At.Sub(m.Last.At), min(r.At.Sub(m.Moved), LongestGap), r.Total-m.Last.Total
 	if since > LongestGap {
 		r.Total = max(r.Total, m.Last.Total)
-		m.restart(r)
+		*m = Meter{Last: r, Moved: r.At, Before: m.Before}
 		return Use{}
 	}
 	m.Doubted, m.Last.At = nil, r.At
@@ -136,7 +138,7 @@ func (m *Meter) advance(r Reading, maxWatts float64) Use {
 	if rose > energyOf(maxWatts, over) {
 		over = still
 	}
-	m.Last, m.Moved, m.Pace = r, r.At, still
+	m.Before, m.Last, m.Moved, m.Pace = m.Last.Total, r, r.At, still
 	for len(m.rises) > 0 && r.At.Sub(m.rises[0].to) >= averagedOver {
 		m.rises = m.rises[1:]
 	}

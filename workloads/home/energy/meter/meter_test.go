@@ -49,6 +49,7 @@ func TestNothingThatAMeterDoesInventsUse(t *testing.T) {
 		"a zero and then a dip":      {script: "12.3 0 20m 12.29 12.4", kwh: 0.1, seconds: 1290},
 		"a small dip":                {script: "1000.5 1000.2 1000.3 1000.6", kwh: 0.1, seconds: 90},
 		"a spike":                    {script: "1000 4294967 1000.1", kwh: 0.1, seconds: 60},
+		"a believable spike":         {script: "1000 1h 1000 1003 1000 1001 1002 1003 1004", kwh: 4, seconds: 3810},
 		"a swap for a higher meter":  {script: "1000 1000.1 7000 7000.1 7000.2", kwh: 0.3, seconds: 90},
 		"a swap for a lower meter":   {script: "1000 1000.1 950 950.1", kwh: 0.2, seconds: 60},
 		"a gap of under two hours":   {script: "1000 119m 1003", kwh: 3, seconds: 7170},
