@@ -49,6 +49,52 @@ test("the energy page shows costs, charts the history, and imports bills", async
   });
 });
 
+test("a tariff is filled in from a bill, and put to use", async ({ panel: page, nova }) => {
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  const group = (name: string) => page.getByRole("group", { name, exact: true });
+  const save = async () => {
+    await press("Save");
+    await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  };
+  await page.goto(`${nova.url}/#/workspace/tariffs`);
+  await press("Add a tariff");
+  await page.getByLabel("What is it called?").fill("Fixed");
+  await press("Continue");
+  await page.getByLabel("Standard price").fill("23.15p + 5%");
+  await page.getByLabel("Daily charge").fill("53.68");
+  await press("Is that in cents or pence? Use 0.5368");
+  await press("Add a rate");
+  const rate = group("Rate 1");
+  await rate.getByLabel("Name").fill("Winter nights");
+  await rate.getByLabel("From").fill("23:30");
+  await rate.getByLabel("Until").fill("05:30");
+  await rate.getByLabel("Price", { exact: true }).fill("cheap");
+  await rate.getByRole("switch", { name: "Season" }).click();
+  await rate.getByLabel("First").selectOption("November");
+  await rate.getByLabel("Last").selectOption("March");
+  await press("Save");
+  await expect(rate.getByLabel("Price", { exact: true })).toHaveAttribute("aria-invalid", "true");
+  await rate.getByLabel("Price", { exact: true }).fill("0,085");
+  await expectAccessible(page);
+  await save();
+  const { resources } = await (await page.request.get(`${nova.url}/api/v1/resources`)).json();
+  expect(resources.find((it: { name: string }) => it.name === "fixed").spec).toEqual({
+    displayName: "Fixed",
+    price: 0.243075,
+    dailyCharge: 0.5368,
+    rates: [
+      { name: "Winter nights", from: "23:30", until: "05:30", price: 0.085, season: { first: "11-01", last: "03-31" } },
+    ],
+  });
+
+  await page.goto(`${nova.url}/#/workspace/household`);
+  await expect(page.getByLabel("Meter of power now").locator(":checked")).toHaveText("Electricity Meter (W)");
+  await group("Energy").getByLabel("Tariff").selectOption("Fixed");
+  await save();
+  await page.goto(`${nova.url}/#/energy`);
+  await expect(page.getByText(/^(Standard: £0\.243075|Winter nights: £0\.085) a kWh/)).toBeVisible();
+});
+
 test("the energy page leaks nothing as it polls, and stops when it is left", async ({ panel: page, nova }) => {
   await page.addInitScript(() => {
     const wait = setTimeout;

@@ -1,6 +1,9 @@
 import "./energy.css";
 import { usePolled } from "../api/polled";
+import { Right } from "../gen/nova/access/v1/access_pb";
 import { GetSummaryResponseSchema } from "../gen/nova/energy/v1/energy_pb";
+import { may } from "../identity/rights";
+import { href } from "../views/route";
 import { Bills } from "./Bills";
 import { History } from "./History";
 import { Devices, Figures, PriceNow } from "./Present";
@@ -23,8 +26,16 @@ export function Energy() {
         <Problem key={text} text={text} />
       ))}
       {summary?.setUp === false && (
-        <p class="empty">
-          To see what electricity costs, name your meter in the household's energy settings and add a tariff.
+        <p class="empty">To see what electricity costs, Nova needs your meter and the prices from a bill.</p>
+      )}
+      {summary && !(summary.setUp && summary.price) && may(Right.CONFIGURE) && (
+        <p class="energy-setup">
+          <a class="button" href={href("workspace", "household")}>
+            Choose a meter
+          </a>
+          <a class="button" href={href("workspace", "tariffs")}>
+            Enter your prices
+          </a>
         </p>
       )}
       {summary?.setUp && (

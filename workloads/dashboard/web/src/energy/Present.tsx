@@ -1,7 +1,9 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { computed } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { GetSummaryResponse } from "../gen/nova/energy/v1/energy_pb";
+import { timeZone } from "../house/screens";
 import { days, times } from "../views/time";
 import { Modelled } from "./parts";
 import { caveats, hasGap, kwh, length, money, price, UNKNOWN, watts } from "./words";
@@ -13,6 +15,12 @@ interface Props {
 const DAY_MS = 86_400_000;
 /** Devices listed before the rest are folded away. */
 const MAX_LISTED = 8;
+/** Less would show as zero. */
+const LEAST_COST = 0.0005;
+
+const dates = computed(
+  () => new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", timeZone: timeZone.value }),
+);
 
 export function PriceNow({ summary: { price: now, nextPrice: next, currency } }: Props) {
   if (!now) return null;
@@ -84,13 +92,13 @@ export function Figures({ summary: { now, today, period, projection, baseLoad, c
           caveats={
             projection
               ? hasGap(projection)
-                ? [`${length(projection.missingSeconds)} not recorded, so estimated`]
+                ? [`${length(projection.missingSeconds)} estimated`]
                 : []
               : caveats(period)
           }
         >
           {projection
-            ? `${money(period.cost, currency)} so far; ends ${period.end && days.value.format(timestampMs(period.end) - 1)}`
+            ? `${money(period.cost, currency)} so far; ends ${period.end && dates.value.format(timestampMs(period.end) - 1)}`
             : "A projection needs prices, and a day of readings"}
         </Figure>
       )}
@@ -121,7 +129,7 @@ export function Devices({ summary: { devices, currency } }: Props) {
             </span>
             <span>
               <strong>{demand ? watts(demand.watts) : "No reading"}</strong>
-              {demand?.costPerHour && (
+              {demand && Math.abs(Number(demand.costPerHour)) >= LEAST_COST && (
                 <span class="small">
                   {" "}
                   {money(demand.costPerHour, currency, { minimumFractionDigits: 3, maximumFractionDigits: 3 })} an hour

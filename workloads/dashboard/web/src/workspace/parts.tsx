@@ -207,9 +207,9 @@ export function NumberInput({ value, onSet, ...rest }: NumberProps) {
   );
 }
 
-/** A comma is a decimal mark, unless three digits follow it: "4,096" is left for the person to settle. */
+/** A comma is a decimal mark, unless it could group thousands: "4,096" is left for the person to settle. */
 export function readNumber(text: string): number | string | undefined {
-  const plain = text.trim().replace(/,(?!\d{3}$)/, ".");
+  const plain = text.trim().replace(/(?<=^-?0?),|,(?!\d{3}$)/, ".");
   if (plain === "") return undefined;
   return /^-?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : text;
 }

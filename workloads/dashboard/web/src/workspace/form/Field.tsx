@@ -8,11 +8,12 @@ import { fieldsOf, isSwitchable, mannerOf } from "../model/kinds";
 import { blankOf, type Schema, schemaAt } from "../model/schema";
 import { listOf, objectOf, type Path, valueAt } from "../model/spec";
 import { devices, schemas } from "../model/store";
-import { choiceOf, labelOf } from "../model/wording";
+import { addingTo, choiceOf, labelOf } from "../model/wording";
 import { Switch } from "../parts";
 import { CameraField } from "./Camera";
 import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
+import { energyField } from "./Energy";
 import { LimitsField } from "./Limits";
 import { PresetsField } from "./Presets";
 import { type FieldProps, isLocked, Row } from "./Row";
@@ -73,7 +74,8 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
 /** Draws any field from its schema. */
 export function Field(props: FieldProps) {
   const { entry, path, schema } = props;
-  const Made = MADE_FOR.get(`${entry.kind}.${path.join(".")}`);
+  const field = `${entry.kind}.${path.join(".")}`;
+  const Made = MADE_FOR.get(field) ?? energyField(field);
   if (Made) return <Made {...props} />;
   const { type, enum: choices } = schema.items ?? schema;
   const referred = type === "string" && referredKind(entry.kind, path);
@@ -185,7 +187,7 @@ function ListField(props: FieldProps) {
             <Member key={String(at)} entry={entry} path={[...path, String(at)]} schema={inner} />
           ))}
           <button type="button" class="ws-link" onClick={() => edit(entry, path, [...items, blankOf(inner)])}>
-            <Plus /> Add to {labelOf(entry.kind, path)}
+            <Plus /> {addingTo(entry.kind, path)}
           </button>
         </>
       )}

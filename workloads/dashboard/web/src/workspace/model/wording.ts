@@ -4,8 +4,8 @@ import type { Path } from "./spec";
 type Words = readonly [label: string, help?: string];
 
 /**
- * Plain words for fields, by "Kind.path", by path, or by a field's own name. A field that is not
- * here is named after its key, and explained by its schema.
+ * Plain words for fields, by "Kind.path", by path or its last two names, or by a field's own name.
+ * A field that is not here is named after its key, and explained by its schema.
  */
 const FIELDS = new Map<string, Words>(
   Object.entries({
@@ -42,6 +42,41 @@ const FIELDS = new Map<string, Words>(
     "Camera.encoding": ["Video", "Converting it to H.264 lets every browser play it, and takes far more work."],
     "Camera.watchdog": ["When the picture stops", ""],
     "Camera.watchdog.timeoutSeconds": ["Seconds to wait"],
+    "Tariff.price": [
+      "Standard price",
+      "As on your bill, such as 24.31p, 31 ct or 0.2431. If the bill adds tax afterwards, add it here: 23.15p + 5%.",
+    ],
+    dailyCharge: ["Daily charge", "The standing or supply charge."],
+    exportPrice: ["Paid for exports", ""],
+    rates: ["Rates by time or season", "Such as a night rate. The first that matches applies."],
+    "rates.until": ["Until", "It may be on the next day. With neither time, the rate lasts all day."],
+    "rates.from": ["From", ""],
+    "rates.price": ["Price", ""],
+    "rates.exportPrice": ["Paid for exports", "Only if it differs at these times."],
+    "season.first": ["First day", ""],
+    "season.last": ["Last day", ""],
+    tiers: ["Tiers", "Prices that take over once so much has been used."],
+    tiersPer: ["Tiers start again", ""],
+    above: ["After", ""],
+    live: ["Live price", "From a sensor, whenever no rate applies. The standard price stands in while it has none."],
+    liveExport: ["Live price for exports", ""],
+    changes: ["Price changes", "Earlier days keep their prices. Fill in every price, even those that stay the same."],
+    "Household.energy": ["Energy", "With no meter, Nova adds up the devices."],
+    importMeter: ["Meter of what you buy", "A running total in kWh is best, as it counts on while Nova is off."],
+    exportMeter: ["Meter of what you export", ""],
+    powerMeter: ["Meter of power now", "It reads below zero while you export. It is enough by itself."],
+    "Household.energy.billing": ["Billing period", "Calendar months, unless you set this."],
+    "Household.energy.billing.start": ["First day of any one bill", ""],
+    maxKilowatts: [
+      "Most that your supply can carry, in kW",
+      "A reading beyond it is a fault, and is not counted. 50 when empty.",
+    ],
+    keepYears: ["Years of history to keep", "5 when empty."],
+    "Device.power": ["Electricity", "For the Energy page. A plug that measures power needs nothing here."],
+    "Device.power.watts": ["When fully on", "Beyond its standby."],
+    standbyWatts: ["On standby", ""],
+    "Device.power.meter": ["Measured by", ""],
+    "Device.power.ignored": ["Leave off the Energy page", "As for a solar inverter."],
     "Device.zone": ["Zone", ""],
     "Device.shown": ["Show on panels", ""],
     "Device.spoken": ["Control by voice", ""],
@@ -134,6 +169,8 @@ const CHOICES = new Map(
     "role.speaker": "Telling voices apart",
     "role.embedding": "Comparing texts",
     "role.synthesis": "Speaking",
+    "tiersPer.day": "Each day",
+    "tiersPer.period": "With each bill",
     "protocol.openai": "OpenAI",
     "oneOf.paired": "A computer that runs nova-satellite",
     "oneOf.esphome": "An ESPHome voice device",
@@ -162,6 +199,7 @@ const UNCHOSEN = new Map(
     "Zone.wakeless": "Ignore them",
     "Device.zone": "No zone",
     "Camera.zone": "Its device's, if it has one",
+    "Tariff.tiersPer": "With each bill, unless you choose",
     "App.icon": "Its initial",
     "Panel.zone": "The whole house",
     "Panel.theme": "The household's",
@@ -170,12 +208,19 @@ const UNCHOSEN = new Map(
   }),
 );
 
+/** What one item of a list is called, by the list's name. */
+const ITEMS = new Map(Object.entries({ rates: "rate", tiers: "tier", changes: "change" }));
+
 /** A sentence that makes sense only to someone who writes manifests. */
 const JARGON = /metadata\.|\b(spec|status)\.\w|\{\}|in quotes/;
 
 function wordsFor(kind: string, path: Path): Words | undefined {
   const field = path.join(".");
-  return FIELDS.get(`${kind}.${field}`) ?? FIELDS.get(field) ?? FIELDS.get(path.at(-1) ?? "");
+  const ending = path
+    .filter((step) => !/^\d+$/.test(step))
+    .slice(-2)
+    .join(".");
+  return FIELDS.get(`${kind}.${field}`) ?? FIELDS.get(field) ?? FIELDS.get(ending) ?? FIELDS.get(path.at(-1) ?? "");
 }
 
 /** "followUpSeconds" is "Follow up seconds". */
@@ -186,7 +231,14 @@ export function spell(key: string): string {
 
 export function labelOf(kind: string, path: Path): string {
   const key = path.at(-1) ?? "";
-  return /^\d+$/.test(key) ? `Number ${Number(key) + 1}` : (wordsFor(kind, path)?.[0] ?? spell(key));
+  if (/^\d+$/.test(key)) return `${spell(ITEMS.get(path.at(-2) ?? "") ?? "number")} ${Number(key) + 1}`;
+  return wordsFor(kind, path)?.[0] ?? spell(key);
+}
+
+/** The words on the button that lengthens a list. */
+export function addingTo(kind: string, path: Path): string {
+  const item = ITEMS.get(path.at(-1) ?? "");
+  return item ? `Add a ${item}` : `Add to ${labelOf(kind, path)}`;
 }
 
 /** A field's label after those of the groups around it. */
@@ -200,6 +252,8 @@ export function withoutJargon(text: string): string {
 }
 
 export function helpOf(kind: string, path: Path, schema: Schema): string {
+  // The list has already explained its items.
+  if (/^\d+$/.test(path.at(-1) ?? "")) return "";
   return wordsFor(kind, path)?.[1] ?? withoutJargon(schema.description ?? "");
 }
 
