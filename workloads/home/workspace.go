@@ -7,6 +7,6 @@ import (
 )
 
 func (h *Home) wireWorkspace(context.Context, Options) error {
-	h.serve(&workspace.Service{Resources: h.resources, Live: &h.state.Compiled, Compiler: h.state.Compiler, Health: h.account}, workspace.Callers)
+	h.serve(&workspace.Service{Resources: h.resources, Live: &h.state.Compiled, House: &h.state.House, Compiler: h.state.Compiler, Health: h.account}, workspace.Callers)
 	return nil
 }

@@ -14,6 +14,9 @@ import (
 
 // This file says what a routine's terms mean in a house, for its verdict and its runs alike.
 
+// RoutineKind is the kind of the device that stands for a routine, whose id is "routine.NAME".
+const RoutineKind = "routine"
+
 // RoutineName is what people call a routine.
 func RoutineName(routine *v1.Routine) string {
 	return cmp.Or(routine.Spec.DisplayName, nameFromID(routine.Name))
@@ -28,6 +31,37 @@ func (c *Compiled) PersonName(name string) string {
 		return nameFromID(name)
 	}
 	return ""
+}
+
+// MissingDevice is a clause about the first device that a routine names and the house lacks, or
+// empty. The view must have Nova's own devices.
+func (c *Compiled) MissingDevice(view *house.House, spec v1.RoutineSpec) (clause string) {
+	require := func(list string, i int, device string) {
+		// A routine that has just been declared may not be in the house yet.
+		declared := slices.ContainsFunc(c.Spec.Routines, func(other v1.Routine) bool { return RoutineKind+"."+other.Name == device && !other.Spec.Paused })
+		if clause == "" && device != "" && view.Link().GetUp() && view.Device(device) == nil && !declared {
+			clause = fmt.Sprintf("spec.%s[%d] names %q, and there is no such device; use a name from nova discover", list, i, device)
+		}
+	}
+	for i, trigger := range spec.Triggers {
+		if trigger.State != nil {
+			require("triggers", i, trigger.State.Device)
+		}
+	}
+	for i, condition := range spec.Conditions {
+		if condition.State != nil {
+			require("conditions", i, condition.State.Device)
+		}
+	}
+	for i, step := range spec.Steps {
+		if step.Set != nil {
+			require("steps", i, step.Set.Device)
+		}
+		if step.WaitFor != nil {
+			require("steps", i, step.WaitFor.Device)
+		}
+	}
+	return clause
 }
 
 // StepAction is what a step asks of the gate, or nil for a step that asks nothing of it.

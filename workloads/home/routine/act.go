@@ -162,7 +162,7 @@ func (s *Service) tellFailures(ctx context.Context, r *run) {
 	for _, p := range r.Steps {
 		if untold(p) {
 			attempt := "I couldn't " + p.What
-			if state, waited := strings.CutPrefix(p.What, waitUntil); waited {
+			if state, waited := strings.CutPrefix(p.What, config.WaitUntil); waited {
 				attempt = "I gave up waiting until " + state
 			}
 			p.Told, sentences = true, append(sentences, fmt.Sprintf("%s: %s.", attempt, p.Reason))

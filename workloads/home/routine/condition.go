@@ -36,7 +36,7 @@ func unmet(conditions []v1.RoutineCondition, view *house.House, a almanac, now t
 		case condition.State != nil:
 			var known bool
 			if met, known = holds(view, condition.State); !known {
-				return "it runs only " + conditionWords(view, condition) + ", which cannot be read just now"
+				return "it runs only " + config.ConditionWords(view, condition) + ", which cannot be read just now"
 			}
 		case condition.Time != nil:
 			met = config.MinutesSince(condition.Time.From, local) < config.MinutesBetween(condition.Time.From, condition.Time.Until)
@@ -44,7 +44,7 @@ func unmet(conditions []v1.RoutineCondition, view *house.House, a almanac, now t
 			met = a.place.Known() && a.place.Up(now) == (condition.Sun == v1.SunUp)
 		}
 		if !met {
-			return "it runs only " + conditionWords(view, condition)
+			return "it runs only " + config.ConditionWords(view, condition)
 		}
 	}
 	return ""

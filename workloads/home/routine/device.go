@@ -12,12 +12,10 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/home/config"
 )
 
-const (
-	deviceKind   = "routine"
-	devicePrefix = deviceKind + "."
-)
+const devicePrefix = config.RoutineKind + "."
 
 var channelCauses = map[housev1.Channel]string{
 	housev1.Channel_CHANNEL_VOICE: "By voice", housev1.Channel_CHANNEL_CHAT: "By a typed request", housev1.Channel_CHANNEL_PANEL: "By touch",
@@ -41,7 +39,7 @@ func (s *Service) devices() []*housev1.Device {
 		}
 		zone, phrases := view.Zone(d.spec.Zone).GetId(), d.phrases()
 		devices = append(devices, &housev1.Device{
-			Id: devicePrefix + d.name, Name: d.called, Aliases: phrases, Zone: zone, Kind: deviceKind,
+			Id: devicePrefix + d.name, Name: d.called, Aliases: phrases, Zone: zone, Kind: config.RoutineKind,
 			Available: true, Shown: zone != "", Spoken: len(phrases) > 0, Excluded: true,
 			Capabilities: []*housev1.Capability{
 				{Name: house.Activity, Shape: housev1.Shape_SHAPE_READING, Value: house.Text(activity)},

@@ -55,7 +55,7 @@ func (s *Service) ReportPresence(ctx context.Context, request *routinev1.ReportP
 				if !d.runnable() || !awaits(trigger, person, home, alone) {
 					continue
 				}
-				if r := s.fire(d, origin{Cause: s.triggerWords(view, trigger), By: person, Asked: true}, view, now); r != nil {
+				if r := s.fire(d, origin{Cause: s.compiled.TriggerWords(view, trigger), By: person, Asked: true}, view, now); r != nil {
 					response.Runs = append(response.Runs, r.describe(ctx))
 				}
 				break

@@ -9,6 +9,7 @@ import (
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/home/config"
 )
 
 const (
@@ -149,7 +150,7 @@ func (p *progress) wait(step v1.RoutineStep, view *house.House, now time.Time) {
 	if so, _ := holds(view, &step.WaitFor.DeviceState); so && now.Before(p.Until.Add(time.Second)) {
 		p.State = done
 	} else if over {
-		p.State, p.Reason = failed, "that did not happen within "+lengthWords(step.WaitFor.Timeout.Or(usualTimeout))
+		p.State, p.Reason = failed, "that did not happen within "+config.LengthWords(step.WaitFor.Timeout.Or(usualTimeout))
 	}
 }
 

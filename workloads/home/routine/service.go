@@ -20,6 +20,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/home/config"
 )
 
 const (
@@ -66,13 +67,13 @@ func (s *Service) describe(ctx context.Context, d *definition) *routinev1.Routin
 	view := s.deps.House.Now()
 	described := &routinev1.Routine{Name: d.name, DisplayName: d.called, Zone: d.spec.Zone, Paused: d.spec.Paused, Shortcut: d.shortcut()}
 	for _, trigger := range d.spec.Triggers {
-		described.Triggers = append(described.Triggers, s.triggerWords(view, trigger))
+		described.Triggers = append(described.Triggers, s.compiled.TriggerWords(view, trigger))
 	}
 	for _, condition := range d.spec.Conditions {
-		described.Conditions = append(described.Conditions, conditionWords(view, condition))
+		described.Conditions = append(described.Conditions, config.ConditionWords(view, condition))
 	}
 	for _, step := range d.spec.Steps {
-		described.Steps = append(described.Steps, capital(stepWords(view, d.spec.Zone, step)))
+		described.Steps = append(described.Steps, capital(config.StepWords(view, d.spec.Zone, step)))
 	}
 	described.NextRunAt = stamp(s.nextRun(d))
 	if last := cmp.Or(s.newest(d.name, (*run).running), s.newest(d.name, nil)); last != nil {
@@ -119,6 +120,9 @@ func (r *run) describe(ctx context.Context) *routinev1.Run {
 	}
 	return described
 }
+
+// capital takes Nova's own words, which begin with a plain letter.
+func capital(words string) string { return strings.ToUpper(words[:1]) + words[1:] }
 
 func stamp(at time.Time) *timestamppb.Timestamp {
 	if at.IsZero() {

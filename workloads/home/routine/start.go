@@ -9,6 +9,7 @@ import (
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/home/config"
 )
 
 // keptRuns is how many of a routine's runs are remembered.
@@ -92,7 +93,7 @@ func newRun(d *definition, from origin, view *house.House, now time.Time) *run {
 		State: routinev1.RunState_RUN_STATE_RUNNING, Started: now,
 	}
 	for _, step := range d.spec.Steps {
-		r.Steps = append(r.Steps, &progress{What: stepWords(view, d.spec.Zone, step), State: pending})
+		r.Steps = append(r.Steps, &progress{What: config.StepWords(view, d.spec.Zone, step), State: pending})
 	}
 	return r
 }

@@ -1,7 +1,6 @@
 package routine
 
 import (
-	"fmt"
 	"time"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
@@ -24,36 +23,8 @@ func (s *Service) Judge(verdict *resourcesv1.Verdict) {
 }
 
 func (s *Service) judge(verdict *resourcesv1.Verdict, d *definition) {
-	view := s.deps.House.Now()
-	require := func(list string, i int, device string) {
-		if device == "" || !view.Link().GetUp() || view.Device(device) != nil {
-			return
-		}
-		// A routine that has just been declared may not be in the house yet.
-		for _, other := range s.routines {
-			if devicePrefix+other.name == device && !other.spec.Paused {
-				return
-			}
-		}
-		config.Fail(verdict, "DeviceMissing", "%s names %q, and there is no such device; use a name from nova discover", fmt.Sprintf("spec.%s[%d]", list, i), device)
-	}
-	for i, trigger := range d.spec.Triggers {
-		if trigger.State != nil {
-			require("triggers", i, trigger.State.Device)
-		}
-	}
-	for i, condition := range d.spec.Conditions {
-		if condition.State != nil {
-			require("conditions", i, condition.State.Device)
-		}
-	}
-	for i, step := range d.spec.Steps {
-		if step.Set != nil {
-			require("steps", i, step.Set.Device)
-		}
-		if step.WaitFor != nil {
-			require("steps", i, step.WaitFor.Device)
-		}
+	if missing := s.compiled.MissingDevice(s.deps.House.Now(), d.spec); missing != "" {
+		config.Fail(verdict, "DeviceMissing", "%s", missing)
 	}
 	if s.brakes.resting(d.name, time.Now()) {
 		config.Fail(verdict, "Runaway", "%s; look for something that undoes its steps, such as an automation in Home Assistant", tooFast)

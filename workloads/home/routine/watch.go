@@ -92,7 +92,7 @@ func (s *Service) check(d *definition, w *watch, view *house.House, now time.Tim
 	}
 	lastChance := due.Add(time.Duration(max(d.spec.CatchUpMinutes, 1)) * time.Minute)
 	blind := !view.Link().GetUp() && slices.ContainsFunc(d.spec.Conditions, func(c v1.RoutineCondition) bool { return c.State != nil })
-	from := origin{Cause: s.triggerWords(view, w.trigger)}
+	from := origin{Cause: s.compiled.TriggerWords(view, w.trigger)}
 	switch inTime := now.Before(lastChance); {
 	case inTime && blind:
 		return lastChance
@@ -134,6 +134,6 @@ func (s *Service) checkState(d *definition, w *watch, view *house.House, now tim
 	}
 	w.Fired = true
 	s.book.put(kindWatch, w.id, w)
-	s.fire(d, origin{Cause: s.triggerWords(view, w.trigger), Chain: w.chain}, view, now)
+	s.fire(d, origin{Cause: s.compiled.TriggerWords(view, w.trigger), Chain: w.chain}, view, now)
 	return time.Time{}
 }

@@ -16,6 +16,7 @@ import (
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/workspace/plan"
@@ -154,6 +155,11 @@ func (s *Service) plan(response *resourcesv1.ApplyResponse, fromWorkspace bool) 
 	compile := s.Compiler()
 	change.Before.Compiled, change.Before.House = compile(sourceOf(response.GetPreview().GetBefore()))
 	change.After.Compiled, change.After.House = compile(&resourcesv1.WatchResponse{Objects: response.GetPreview().GetAfter()})
+	for _, device := range s.House.Now().Devices() {
+		if house.IsOwn(device) {
+			change.Own = append(change.Own, device)
+		}
+	}
 	return plan.Of(change)
 }
 

@@ -46,6 +46,8 @@ type Service struct {
 	Resources resourcesv1.ResourcesServiceClient
 	// Live is the configuration in use.
 	Live *latest.Value[*config.Compiled]
+	// House is the house as it is now.
+	House *latest.Value[*house.House]
 	// Compiler gives a pure function that compiles manifests against Home Assistant as it is now.
 	Compiler func() func(*resourcesv1.WatchResponse) (*config.Compiled, *house.House)
 	Health   health

@@ -33,6 +33,8 @@ type Change struct {
 	Before, After Side
 	Applied       []*resourcesv1.Applied
 	Preview       *resourcesv1.Preview
+	// Own is the devices that Nova itself has now, such as thermostats. Neither side has them.
+	Own []*housev1.Device
 	// FromWorkspace is false for a file, which may revert what was done in the workspace.
 	FromWorkspace bool
 }
@@ -70,7 +72,7 @@ func Of(change Change) *workspacev1.Plan {
 	}
 	if len(p.touched) > 0 {
 		p.pairDevices()
-		for _, step := range []func(){p.reverted, p.risks, p.references, p.placement, p.ambiguity, p.membership, p.reach, p.settings} {
+		for _, step := range []func(){p.reverted, p.risks, p.references, p.placement, p.ambiguity, p.membership, p.reach, p.routines, p.lighting, p.settings} {
 			step()
 		}
 		plan.Consequences = summarise(p.said)

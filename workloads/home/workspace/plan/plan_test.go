@@ -30,6 +30,7 @@ var power = &housev1.Capability{Name: house.Power, Shape: housev1.Shape_SHAPE_TO
 
 func smallHouse() *hass.Inventory {
 	return &hass.Inventory{
+		Latitude: 51.48, Longitude: -0.01,
 		Zones: []*housev1.Zone{{Id: "up", Name: "Upstairs"}, {Id: "study", Name: "Study", Parent: "up"}, {Id: "hall", Name: "Hall"}},
 		Devices: []hass.Imported{
 			imported("light.desk", "Study Lamp", "study", power), imported("light.spot", "Spot", "study", power),
@@ -85,6 +86,7 @@ func said(planned *workspacev1.Plan) (lines []string) {
 }
 
 func TestAPlanSaysWhatTheHouseWouldDoDifferently(t *testing.T) {
+	const chill, mute = "Routine chill steps: [{set: {device: switch.freezer, capability: power, value: false}}]", "Device switch.freezer spoken: false\n"
 	for name, c := range map[string]struct {
 		before, after string
 		want          []string
@@ -116,8 +118,32 @@ func TestAPlanSaysWhatTheHouseWouldDoDifferently(t *testing.T) {
 		"a limit goes with its Device": {"Device number.boiler limits: {level: {max: 60}}", "", []string{
 			"! The level of Boiler may be set from 0 to 90, where it was held from 0 to 60.",
 		}},
-		"an import filter": {"", "Household home import: {exclude: ['lock.*']}", []string{"! Nova no longer knows Door.", "Hall loses Door."}},
-		"less is kept":     {"", "Household home retention: {journalDays: 7}", []string{"! Older activity is deleted for good."}},
+		"a routine is read back": {"", `Routine dusk triggers: [{sun: {event: sunset, offsetMinutes: -20}}, {time: {at: "21:00"}}], conditions: [{days: [saturday, sunday]}], ` +
+			`steps: [{set: {device: light.hall, capability: power, value: true}}, {wait: 90m}]`, []string{
+			"Dusk runs 20 minutes before sunset, or at 21:00 every day, but only at weekends. Its steps: turn on Lantern; wait 1 hour and 30 minutes.",
+		}},
+		"a routine is paused":  {"Routine tea steps: [{wait: 4m}]", "Routine tea paused: true, steps: [{wait: 4m}]", []string{"Tea no longer runs."}},
+		"a routine is removed": {"Routine tea steps: [{wait: 4m}]", "", []string{"Tea no longer runs."}},
+		"a routine would unlock": {"", "Routine open steps: [{set: {device: lock.door, capability: locked, value: false}}]", []string{
+			`! Routine open would not work as written: spec.steps[0] sets locked of "lock.door", which needs an adult's tap, so a routine never does it; take the step out, or declare that Device's risk ordinary.`,
+			"Open runs only when someone asks. Its steps: unlock Door.",
+		}},
+		"a routine loses its device": {chill, chill + "\nHousehold home import: {exclude: ['switch.*']}", []string{
+			"! Nova no longer knows Freezer.",
+			`! Routine chill would not work as written: spec.steps[0] names "switch.freezer", and there is no such device; use a name from nova discover.`,
+			"Hall loses Freezer.",
+		}},
+		"a phrase reaches what speech cannot": {mute + chill, mute + chill + ", triggers: [{phrase: thaw}]", []string{
+			"! Through Chill, speech comes to reach Freezer. Any voice will do, a television's too.",
+			"Chill runs when someone says “thaw”. Its steps: turn off Freezer.",
+		}},
+		"lamps follow the day": {"", "Zone study lighting: {dimming: {nightPercent: 40}, white: {}}", []string{
+			"In Study, lamps that are on dim from 20:00, to 40% between 22:00 and 06:00.",
+			"In Study, white lamps that are on follow the sun, from 3000 K by day to 2000 K after dusk.",
+		}},
+		"lamps stop following it": {"Zone study lighting: {dimming: {}}", "", []string{"In Study, evening dimming is no longer set."}},
+		"an import filter":        {"", "Household home import: {exclude: ['lock.*']}", []string{"! Nova no longer knows Door.", "Hall loses Door."}},
+		"less is kept":            {"", "Household home retention: {journalDays: 7}", []string{"! Older activity is deleted for good."}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			planned := plan.Of(changeOf(t, smallHouse(), c.before, c.after))

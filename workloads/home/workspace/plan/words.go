@@ -28,12 +28,14 @@ const (
 	topicPlacement  = "placement"
 	topicReference  = "reference"
 	topicReverted   = "reverted"
+	topicRoutine    = "routine"
 	topicSettings   = "settings"
 )
 
 var aboutTopic = map[string]string{
 	topicMembership: "what zones hold", topicReach: "what commands reach", topicAmbiguity: "spoken names", topicRisk: "risks",
 	topicPlacement: "engines", topicReference: "what would not work", topicReverted: "reverted edits", topicSettings: "settings",
+	topicRoutine: "what the house does by itself",
 }
 
 // listed writes "Lamp, Fan and 12 more", in order.

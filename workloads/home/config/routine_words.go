@@ -1,4 +1,4 @@
-package routine
+package config
 
 import (
 	"cmp"
@@ -7,13 +7,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
-	"nova.home.arpa/nova/workloads/home/config"
 )
 
-const waitUntil = "wait until "
+// WaitUntil begins the words of a step that waits for a state.
+const WaitUntil = "wait until "
 
 var week = []v1.RoutineDay{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 
@@ -24,12 +26,13 @@ var toggleVerbs = map[string][2]string{
 
 var commandVerbs = map[string]string{house.Activate: "start", house.Press: "press", house.Stop: "stop", house.Unlatch: "unlatch"}
 
-func (s *Service) triggerWords(view *house.House, t v1.RoutineTrigger) string {
+// TriggerWords stand alone: "At 07:00 on weekdays".
+func (c *Compiled) TriggerWords(view *house.House, t v1.RoutineTrigger) string {
 	someone := func(person, anyone string, alone bool, ifAlone, otherwise string) string {
 		if alone {
 			otherwise = ifAlone
 		}
-		return fmt.Sprintf("When %s %s", cmp.Or(s.compiled.PersonName(person), person, anyone), otherwise)
+		return fmt.Sprintf("When %s %s", cmp.Or(c.PersonName(person), person, anyone), otherwise)
 	}
 	switch {
 	case t.Time != nil:
@@ -37,13 +40,13 @@ func (s *Service) triggerWords(view *house.House, t v1.RoutineTrigger) string {
 	case t.Sun != nil:
 		when, offset := "At", time.Duration(t.Sun.OffsetMinutes)*time.Minute
 		if offset > 0 {
-			when = lengthWords(offset) + " after"
+			when = LengthWords(offset) + " after"
 		} else if offset < 0 {
-			when = lengthWords(-offset) + " before"
+			when = LengthWords(-offset) + " before"
 		}
 		return strings.TrimSuffix(fmt.Sprintf("%s %s %s", when, t.Sun.Event, daysWords(t.Sun.Days)), " "+daysWords(nil))
 	case t.State != nil && t.State.HeldFor != "":
-		return fmt.Sprintf("When %s for %s", stateWords(view, &t.State.DeviceState), lengthWords(t.State.HeldFor.Or(0)))
+		return fmt.Sprintf("When %s for %s", stateWords(view, &t.State.DeviceState), LengthWords(t.State.HeldFor.Or(0)))
 	case t.State != nil:
 		return "When " + stateWords(view, &t.State.DeviceState)
 	case t.Arrives != nil:
@@ -57,8 +60,8 @@ func (s *Service) triggerWords(view *house.House, t v1.RoutineTrigger) string {
 	}
 }
 
-// conditionWords follow "only".
-func conditionWords(view *house.House, c v1.RoutineCondition) string {
+// ConditionWords follow "only".
+func ConditionWords(view *house.House, c v1.RoutineCondition) string {
 	switch {
 	case c.State != nil:
 		return "while " + stateWords(view, c.State)
@@ -71,8 +74,8 @@ func conditionWords(view *house.House, c v1.RoutineCondition) string {
 	}
 }
 
-// stepWords follow "I couldn't".
-func stepWords(view *house.House, routineZone string, step v1.RoutineStep) string {
+// StepWords follow "I couldn't".
+func StepWords(view *house.House, routineZone string, step v1.RoutineStep) string {
 	in := func(zone string) string {
 		if zone = cmp.Or(zone, routineZone); zone == "" {
 			return "everywhere"
@@ -81,7 +84,7 @@ func stepWords(view *house.House, routineZone string, step v1.RoutineStep) strin
 	}
 	switch {
 	case step.Set != nil:
-		action, target := config.StepAction(view, routineZone, step), deviceName(view, step.Set.Device)
+		action, target := StepAction(view, routineZone, step), deviceName(view, step.Set.Device)
 		device := view.Device(step.Set.Device)
 		if scope := action.GetScope(); scope != nil {
 			target = strings.Replace(fmt.Sprintf("every %s %s", house.InWords(step.Set.Kind), in(step.Set.Zone)), " everywhere", " in the house", 1)
@@ -93,13 +96,13 @@ func stepWords(view *house.House, routineZone string, step v1.RoutineStep) strin
 	case step.Preset != nil:
 		return fmt.Sprintf("apply the preset %s %s", step.Preset.Name, in(step.Preset.Zone))
 	case step.WaitFor != nil:
-		return waitUntil + stateWords(view, &step.WaitFor.DeviceState)
+		return WaitUntil + stateWords(view, &step.WaitFor.DeviceState)
 	case step.Announce != nil:
 		return fmt.Sprintf("say “%s” %s", step.Announce.Text, in(step.Announce.Zone))
 	case step.Mood != nil:
 		return fmt.Sprintf("show the %s mood %s", step.Mood.Name, in(step.Mood.Zone))
 	default:
-		return "wait " + lengthWords(step.Wait.Or(0))
+		return "wait " + LengthWords(step.Wait.Or(0))
 	}
 }
 
@@ -120,7 +123,7 @@ func setWords(device *housev1.Device, target string, action *housev1.Action) str
 
 func stateWords(view *house.House, state *v1.DeviceState) string {
 	device, subject := view.Device(state.Device), deviceName(view, state.Device)
-	capability, wanted := config.ReadState(view, state)
+	capability, wanted := ReadState(view, state)
 	if name := cmp.Or(capability.GetName(), state.Capability); name != "" && name != house.Reading && name != house.Activity && toggleVerbs[name][0] == "" {
 		subject = fmt.Sprintf("the %s of %s", capabilityWords(name), subject)
 	}
@@ -160,7 +163,7 @@ func capabilityWords(name string) string { return strings.ToLower(house.Label(na
 func deviceName(view *house.House, id string) string { return cmp.Or(view.Device(id).GetName(), id) }
 
 func clockWords(clock v1.ClockTime) string {
-	minute := config.MinuteOfDay(clock)
+	minute := MinuteOfDay(clock)
 	return fmt.Sprintf("%02d:%02d", minute/60, minute%60)
 }
 
@@ -176,12 +179,13 @@ func daysWords(days []v1.RoutineDay) string {
 	}
 	var names []string
 	for _, day := range inOrder {
-		names = append(names, capital(string(day))+"s")
+		names = append(names, house.Label(string(day))+"s")
 	}
-	return "on " + listWords(names)
+	return "on " + english.WordSeries(names, "and")
 }
 
-func lengthWords(length time.Duration) string {
+// LengthWords spells a length of time out: "1 hour and 30 minutes".
+func LengthWords(length time.Duration) string {
 	var parts []string
 	for i, amount := range []time.Duration{length / time.Hour, length % time.Hour / time.Minute, length % time.Minute / time.Second} {
 		if unit := []string{"hour", "minute", "second"}[i]; amount == 1 {
@@ -190,15 +194,5 @@ func lengthWords(length time.Duration) string {
 			parts = append(parts, fmt.Sprintf("%d %ss", amount, unit))
 		}
 	}
-	return listWords(parts)
+	return english.WordSeries(parts, "and")
 }
-
-func listWords(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
-}
-
-// capital takes Nova's own words, which begin with a plain letter.
-func capital(words string) string { return strings.ToUpper(words[:1]) + words[1:] }
