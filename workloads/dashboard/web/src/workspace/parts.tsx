@@ -115,7 +115,7 @@ export function SearchBox({ label, value, onInput }: { label: string; value: str
   );
 }
 
-export type Option = readonly [value: string, label: string];
+export type Option = readonly [value: string, label: string, group?: string];
 
 /** What ties a control to its label, its help and its problems. */
 export interface Ties {
@@ -134,6 +134,15 @@ interface SelectProps extends Ties {
 }
 
 export function Select({ value, options, menu, onChoose, ...ties }: SelectProps) {
+  const groups = [...new Set(options.flatMap(([, , group]) => group ?? []))];
+  const optionsIn = (group: string | undefined) =>
+    options
+      .filter((it) => it[2] === group)
+      .map(([it, label]) => (
+        <option key={it} value={it}>
+          {label}
+        </option>
+      ));
   return (
     <div class="picker">
       <select
@@ -145,10 +154,11 @@ export function Select({ value, options, menu, onChoose, ...ties }: SelectProps)
         }}
       >
         {!options.some(([it]) => it === value) && <option value={value}>{value}</option>}
-        {options.map(([it, label]) => (
-          <option key={it} value={it}>
-            {label}
-          </option>
+        {optionsIn(undefined)}
+        {groups.map((group) => (
+          <optgroup key={group} label={group}>
+            {optionsIn(group)}
+          </optgroup>
         ))}
       </select>
       <ChevronDown />

@@ -14,9 +14,12 @@ import { CameraField } from "./Camera";
 import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
 import { energyField } from "./Energy";
+import { LampsField } from "./Lighting";
 import { LimitsField } from "./Limits";
 import { PresetsField } from "./Presets";
 import { type FieldProps, isLocked, Row } from "./Row";
+import { StepsField } from "./routine/Steps";
+import { ConditionsField, TriggersField } from "./routine/When";
 import {
   ChipsField,
   ChoiceField,
@@ -57,6 +60,14 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Zone.climate.airConditioners": AirConditionersField,
     "Zone.climate.heaters": HeatersField,
     "Camera.entity": CameraField,
+    "Zone.lighting.dimming.from": clockField("20:00"),
+    "Zone.lighting.dimming.dimmestAt": clockField("22:00"),
+    "Zone.lighting.dimming.until": clockField("06:00"),
+    "Zone.lighting.only": LampsField,
+    "Zone.lighting.except": LampsField,
+    "Routine.triggers": TriggersField,
+    "Routine.conditions": ConditionsField,
+    "Routine.steps": StepsField,
     "Device.risk": RiskField,
     "Device.inEverything": EverythingField,
     "Device.limits": LimitsField,

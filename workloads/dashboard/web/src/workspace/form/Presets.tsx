@@ -10,7 +10,7 @@ import { schemaAt } from "../model/schema";
 import { listOf, valueAt } from "../model/spec";
 import { devices, readDevices } from "../model/store";
 import { capabilityLabel, count } from "../model/wording";
-import { Note, type Option, Select, Slider, Switch } from "../parts";
+import { Note, type Option, Select, Slider, Switch, type Ties } from "../parts";
 import { type FieldProps, problemsAt, Row } from "./Row";
 
 type Preset = { readonly name: string; readonly settings: Setting[] };
@@ -167,7 +167,7 @@ function PresetEditor({ zone, preset: { name, settings }, most, onChange, onRemo
               <div key={setting.capability} class="ws-setting">
                 <span>{capabilityLabel(setting.capability)}</span>
                 <SettingValue
-                  name={`${title}: ${capabilityLabel(setting.capability)}`}
+                  aria-label={`${title}: ${capabilityLabel(setting.capability)}`}
                   value={setting.value}
                   capability={capabilities.find((it) => it.name === setting.capability)}
                   onSet={(value) =>
@@ -216,35 +216,28 @@ function PresetEditor({ zone, preset: { name, settings }, most, onChange, onRemo
   );
 }
 
-interface ValueProps {
-  readonly name: string;
+interface ValueProps extends Ties {
   readonly value: Setting["value"];
   /** Absent once the device has gone. */
   readonly capability: Capability | undefined;
   onSet(value: boolean | number | string): void;
 }
 
-function SettingValue({ name, value, capability, onSet }: ValueProps) {
+export function SettingValue({ value, capability, onSet, ...ties }: ValueProps) {
   switch (capability?.shape) {
     case Shape.TOGGLE:
-      return <Switch aria-label={name} on={value === true} onSet={onSet} />;
+      return <Switch {...ties} on={value === true} onSet={onSet} />;
     case Shape.RANGE: {
       const { min, max, step, unit } = capability;
       const number = Number(value);
       return (
-        <Slider
-          aria-label={name}
-          {...{ min, max, onSet }}
-          step={step || 1}
-          value={number}
-          text={formatNumber(number, unit)}
-        />
+        <Slider {...ties} {...{ min, max, onSet }} step={step || 1} value={number} text={formatNumber(number, unit)} />
       );
     }
     case Shape.CHOICE:
       return (
         <Select
-          aria-label={name}
+          {...ties}
           value={String(value)}
           options={capability.choices.map((it) => [it, label(it)])}
           onChoose={onSet}
@@ -252,12 +245,7 @@ function SettingValue({ name, value, capability, onSet }: ValueProps) {
       );
     case Shape.COLOR:
       return (
-        <input
-          type="color"
-          aria-label={name}
-          value={String(value)}
-          onInput={(event) => onSet(event.currentTarget.value)}
-        />
+        <input type="color" {...ties} value={String(value)} onInput={(event) => onSet(event.currentTarget.value)} />
       );
     default:
       return <span class="small">{String(value ?? "")}</span>;
