@@ -44,8 +44,8 @@ export class Nova {
     await expect.poll(async () => (await this.status()).link?.up, { intervals: [100] }).toBe(true);
   }
 
-  async stop(): Promise<void> {
-    if (this.process?.kill()) await once(this.process, "exit");
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    if (this.process?.kill(signal)) await once(this.process, "exit");
   }
 
   async remove(): Promise<void> {
