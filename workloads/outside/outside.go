@@ -1,5 +1,5 @@
 // Package outside wires the workload that alone reaches beyond the house and parses outside files.
-// It keeps nothing, and calls no other workload.
+// It stores nothing, and calls no other workload.
 package outside
 
 import (

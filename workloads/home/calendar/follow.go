@@ -14,11 +14,10 @@ import (
 
 const (
 	pollEvery = 5 * time.Minute
-	// retrySoon is for troubles within the house, where asking again costs nobody anything.
+	// retrySoon is for questions that stay within the house. Outside itself spares a server that has
+	// refused it, until the password is another.
 	retrySoon = 20 * time.Second
-	// Providers lock an account that keeps trying a wrong password.
-	firstBackOff, longestBackOff = 15 * time.Minute, 2 * time.Hour
-	maxAtOnce                    = 4
+	maxAtOnce = 4
 )
 
 // Plan is what the household reads.
@@ -115,15 +114,10 @@ func (s *Service) remembered(declared []v1.Calendar) (implied []v1.Calendar) {
 }
 
 func (s *Service) poll(ctx context.Context, f *followed, location *time.Location) {
-	backOff := firstBackOff
 	for {
 		wait := pollEvery
 		switch s.refresh(ctx, f, location).reason {
-		case "":
-			backOff = firstBackOff
-		case reasonRefused, reasonThrottled:
-			wait, backOff = backOff, min(2*backOff, longestBackOff)
-		case reasonSecretMissing, reasonOutsideAway:
+		case reasonRefused, reasonThrottled, reasonSecretMissing, reasonOutsideAway:
 			wait = retrySoon
 		case reasonHomeAssistant:
 			// It may be passing the question on to someone's server.

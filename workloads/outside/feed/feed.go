@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -18,12 +17,12 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	outsidev1 "nova.home.arpa/nova/api/proto/nova/outside/v1"
+	"nova.home.arpa/nova/internal/icalendar"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/internal/secrets"
 	"nova.home.arpa/nova/workloads/outside/caldav"
 	"nova.home.arpa/nova/workloads/outside/fetch"
-	"nova.home.arpa/nova/workloads/outside/icalendar"
 )
 
 const readTimeout = time.Minute
@@ -37,6 +36,8 @@ type Service struct {
 	SecretsDir string
 	// Transport takes the place of the network when it is set.
 	Transport http.RoundTripper
+
+	pauses pauses
 }
 
 // Register adds the service to a server.
@@ -87,15 +88,16 @@ func (s *Service) readFile(ctx context.Context, ics *outsidev1.Ics, agenda *ical
 		return err
 	}
 	defer errand.Close()
-	file, _, err := errand.Do(ctx, http.MethodGet, errand.Start, http.Header{"Accept": {"text/calendar, */*;q=0.5"}}, "")
-	if err != nil {
-		return asRefusal(err, "the address may have been withdrawn, or is not a published one")
-	}
-	return agenda.Add(ctx, file)
+	return s.pauses.try(errand, agenda.Span.Location, func() error {
+		file, _, err := errand.Do(ctx, http.MethodGet, errand.Start, http.Header{"Accept": {"text/calendar, */*;q=0.5"}}, "")
+		if err != nil {
+			return asRefusal(err, "the address may have been withdrawn, or is not a published one")
+		}
+		return agenda.Add(ctx, file)
+	})
 }
 
 func (s *Service) readAccount(ctx context.Context, account *outsidev1.CalDav, agenda *icalendar.Agenda) error {
-	const advice = "check the username and password, which at iCloud must be an app-specific one"
 	password, err := s.secret(account.GetPasswordSecret())
 	if err != nil {
 		return err
@@ -106,11 +108,16 @@ func (s *Service) readAccount(ctx context.Context, account *outsidev1.CalDav, ag
 	}
 	defer errand.Close()
 	errand.Login = url.UserPassword(account.GetUsername(), password)
+	return s.pauses.try(errand, agenda.Span.Location, func() error { return readCalendars(ctx, errand, account.GetCalendars(), agenda) })
+}
+
+func readCalendars(ctx context.Context, errand *fetch.Errand, names []string, agenda *icalendar.Agenda) error {
+	const advice = "check the username and password, which at iCloud must be an app-specific one"
 	calendars, err := caldav.Discover(ctx, errand)
 	if err != nil {
 		return asRefusal(err, advice)
 	}
-	chosen, missing, err := caldav.Choose(calendars, account.GetCalendars())
+	chosen, missing, err := caldav.Choose(calendars, names)
 	if err != nil {
 		return err
 	}
@@ -139,7 +146,7 @@ func (s *Service) readAccount(ctx context.Context, account *outsidev1.CalDav, ag
 
 func (s *Service) errand(address string) (*fetch.Errand, error) {
 	start, err := url.Parse(address)
-	if err == nil && strings.HasPrefix(start.Scheme, "webcal") {
+	if err == nil && (start.Scheme == "webcal" || start.Scheme == "webcals") {
 		start.Scheme = "https"
 	}
 	if err != nil || start.Scheme != "https" && start.Scheme != "http" || start.Host == "" {
@@ -164,7 +171,7 @@ func (s *Service) secret(ref string) (string, error) {
 	return secret, nil
 }
 
-// asRefusal marks the answers after which home waits longer.
+// asRefusal marks the answers after which a server is left alone.
 func asRefusal(err error, advice string) error {
 	if refusal, refused := errors.AsType[*fetch.StatusError](err); refused {
 		switch refusal.Code {

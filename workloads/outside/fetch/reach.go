@@ -40,8 +40,9 @@ func (f forbidden) Error() string { return string(f) }
 type reach struct {
 	start string
 	// inClear is whether a password would travel unencrypted.
-	inClear       bool
-	startedInside atomic.Bool
+	inClear bool
+	// Where start turned out to be. Its name may resolve elsewhere the next time.
+	startedInside, startedOutside atomic.Bool
 }
 
 var tailnet = netip.MustParsePrefix("100.64.0.0/10")
@@ -57,7 +58,7 @@ func (r *reach) admit(host string, ip netip.Addr) error {
 		return forbidden("has a link-local address, which Nova never calls")
 	case r.inClear && !inside(ip):
 		return forbidden("is on the internet, where a password needs https://")
-	case inside(ip) && !strings.EqualFold(host, r.start) && !r.startedInside.Load():
+	case inside(ip) && (r.startedOutside.Load() || !strings.EqualFold(host, r.start) && !r.startedInside.Load()):
 		return forbidden("is inside the house, and a server on the internet may not point there")
 	}
 	return nil
@@ -74,7 +75,11 @@ func (r *reach) dial(ctx context.Context, network, address string) (net.Conn, er
 	}}
 	conn, err := dialer.DialContext(ctx, network, address)
 	if err == nil && strings.EqualFold(host, r.start) {
-		r.startedInside.Store(inside(conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr().Unmap()))
+		if inside(conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr().Unmap()) {
+			r.startedInside.Store(true)
+		} else {
+			r.startedOutside.Store(true)
+		}
 	}
 	return conn, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/emersion/go-ical"
 
+	"nova.home.arpa/nova/internal/icalendar"
 	"nova.home.arpa/nova/internal/sheet"
 	"nova.home.arpa/nova/workloads/home/reminder/repeat"
 	"nova.home.arpa/nova/workloads/home/wallclock"
@@ -20,14 +21,11 @@ const (
 	roomProp, stateProp = "X-NOVA-ROOM", "X-NOVA-STATE"
 	readingLayout       = "20060102T150405"
 	maxComponents       = 20_000
+	lastZoneYear        = 2170
 )
 
-var (
-	// A fold may fall inside a character, so lines are joined before the bytes are decoded.
-	fold = regexp.MustCompile(`\r?\n[ \t]`)
-	// The library's own reader stops at a comma that is not escaped, which many programs write.
-	unescape = strings.NewReplacer(`\\`, `\`, `\,`, ",", `\;`, ";", `\n`, "\n", `\N`, "\n")
-)
+// A fold may fall inside a character, so lines are joined before the bytes are decoded.
+var fold = regexp.MustCompile(`\r?\n[ \t]`)
 
 func readCalendar(file []byte, options Options) ([]Item, error) {
 	calendars, err := decode(file)
@@ -35,8 +33,12 @@ func readCalendar(file []byte, options Options) ([]Item, error) {
 		return nil, err
 	}
 	var items []Item
+	zones := icalendar.NewZones(time.Date(lastZoneYear, 1, 1, 0, 0, 0, 0, time.UTC))
 	for _, calendar := range calendars {
-		items = append(items, calendarReader{Options: options, zones: zonesOf(calendar)}.items(calendar)...)
+		for _, component := range calendar.Children {
+			zones.Describe(component)
+		}
+		items = append(items, calendarReader{Options: options, zones: zones}.items(calendar)...)
 	}
 	if len(items) == 0 {
 		return nil, errors.New("the file has no to-dos or events")
@@ -75,14 +77,7 @@ func decode(file []byte) (calendars []*ical.Calendar, err error) {
 
 type calendarReader struct {
 	Options
-	zones zones
-}
-
-func textOf(c *ical.Component, name string) string {
-	if prop := c.Props.Get(name); prop != nil {
-		return strings.TrimSpace(unescape.Replace(prop.Value))
-	}
-	return ""
+	zones *icalendar.Zones
 }
 
 // items makes a changed occurrence a reminder of its own, which its series then passes over.
@@ -92,11 +87,11 @@ func (r calendarReader) items(calendar *ical.Calendar) (items []Item) {
 		if c.Name != ical.CompToDo && c.Name != ical.CompEvent {
 			continue
 		}
-		item := Item{UID: textOf(c, ical.PropUID), Text: textOf(c, ical.PropSummary), Notes: textOf(c, ical.PropDescription)}
+		item := Item{UID: icalendar.Text(c, ical.PropUID), Text: icalendar.Text(c, ical.PropSummary), Notes: icalendar.Text(c, ical.PropDescription)}
 		if c.Props.Get(roomProp) != nil {
-			item.Room = new(textOf(c, roomProp))
+			item.Room = new(icalendar.Text(c, roomProp))
 		}
-		switch status := strings.ToLower(textOf(c, ical.PropStatus)); {
+		switch status := strings.ToLower(icalendar.Text(c, ical.PropStatus)); {
 		case status == "completed" || status == "cancelled":
 			item.Skipped = "it is " + status
 		case status == "" && c.Props.Get(ical.PropCompleted) != nil:
@@ -104,7 +99,7 @@ func (r calendarReader) items(calendar *ical.Calendar) (items []Item) {
 		default:
 			item.Err = r.schedule(&item, c)
 		}
-		item.Due = textOf(c, stateProp) == dueStatus || c.Name == ical.CompToDo && item.Rule == ""
+		item.Due = icalendar.Text(c, stateProp) == dueStatus || c.Name == ical.CompToDo && item.Rule == ""
 		if id := c.Props.Get(ical.PropRecurrenceID); id != nil {
 			original, err := r.moment(id, id.Value)
 			replaced[item.UID] = append(replaced[item.UID], original)
@@ -130,7 +125,7 @@ func (i *Item) passOver(moments []moment) {
 }
 
 func (r calendarReader) schedule(item *Item, c *ical.Component) error {
-	rule := textOf(c, ical.PropRecurrenceRule)
+	rule := icalendar.Text(c, ical.PropRecurrenceRule)
 	// A to-do sounds when it is due, but a rule counts from the start.
 	prop := cmp.Or(c.Props.Get(ical.PropDue), c.Props.Get(ical.PropDateTimeStart), alarmTime(c))
 	if begins := c.Props.Get(ical.PropDateTimeStart); rule != "" && begins != nil && !strings.HasPrefix(prop.Value, strings.Split(begins.Value, "T")[0]) {
@@ -206,7 +201,7 @@ func (r calendarReader) moment(prop *ical.Prop, value string) (moment, error) {
 		if zone == "" || zone == r.Location.String() {
 			return moment{reading: written}, nil
 		}
-		if at, err = r.zones.instant(written, zone); err != nil {
+		if at, err = r.zones.Instant(written, zone); err != nil {
 			return moment{}, err
 		}
 	}

@@ -72,7 +72,7 @@ func (a *Agenda) Add(ctx context.Context, file []byte) error {
 }
 
 func (a *Agenda) readSeries(ctx context.Context, pieces []*piece) ([]*series, error) {
-	z := &zones{span: a.Span, described: map[string]*ical.Component{}, found: map[string]zone{}}
+	r := reader{a.Span, NewZones(a.Span.End.AddDate(1, 0, 0))}
 	// A zone may be described after the events that use it.
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return cmp.Compare(b.kind, a.kind) })
 	var all []*series
@@ -84,13 +84,13 @@ func (a *Agenda) readSeries(ctx context.Context, pieces []*piece) ([]*series, er
 		component, err := p.decode()
 		if p.kind == ical.CompTimezone {
 			if err == nil {
-				z.described[value(component, ical.PropTimezoneID)] = component
+				r.zones.Describe(component)
 			}
 			continue
 		}
 		var e *event
 		if err == nil {
-			e, err = z.readEvent(component)
+			e, err = r.readEvent(component)
 		}
 		if err != nil {
 			a.omitEvent(unescaper.Replace(p.title), err)

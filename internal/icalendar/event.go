@@ -64,12 +64,18 @@ type event struct {
 	andLater bool
 }
 
-func (z *zones) readEvent(component *ical.Component) (*event, error) {
+// reader reads the events of one file.
+type reader struct {
+	span  Span
+	zones *Zones
+}
+
+func (r reader) readEvent(component *ical.Component) (*event, error) {
 	e := &event{
-		uid: value(component, ical.PropUID), title: value(component, ical.PropSummary), location: value(component, ical.PropLocation),
-		cancelled: strings.EqualFold(value(component, ical.PropStatus), "CANCELLED"), rule: value(component, ical.PropRecurrenceRule),
+		uid: Text(component, ical.PropUID), title: Text(component, ical.PropSummary), location: Text(component, ical.PropLocation),
+		cancelled: strings.EqualFold(Text(component, ical.PropStatus), "CANCELLED"), rule: Text(component, ical.PropRecurrenceRule),
 	}
-	e.sequence, _ = strconv.Atoi(value(component, ical.PropSequence)) // Without one it is the first.
+	e.sequence, _ = strconv.Atoi(Text(component, ical.PropSequence)) // Without one it is the first.
 	start := component.Props.Get(ical.PropDateTimeStart)
 	id := component.Props.Get(ical.PropRecurrenceID)
 	if start == nil {
@@ -79,50 +85,50 @@ func (z *zones) readEvent(component *ical.Component) (*event, error) {
 		return nil, errors.New("it has no start")
 	}
 	var err error
-	if e.start, err = z.moment(start, start.Value, known(z.span.Location)); err != nil {
+	if e.start, err = r.moment(start, start.Value, known(r.span.Location)); err != nil {
 		return nil, err
 	}
 	if id != nil {
-		replaces, err := z.moment(id, id.Value, e.start.zone)
+		replaces, err := r.moment(id, id.Value, e.start.zone)
 		if err != nil {
 			return nil, err
 		}
 		e.replaces, e.andLater = &replaces, strings.EqualFold(id.Params.Get(ical.ParamRange), "THISANDFUTURE")
 	}
-	if strings.EqualFold(value(component, propOutlookAllDay), "TRUE") {
-		e.start = moment{wall: z.span.dateOf(e.start), zone: known(z.span.Location), isDate: true}
+	if strings.EqualFold(Text(component, propOutlookAllDay), "TRUE") {
+		e.start = moment{wall: r.span.dateOf(e.start), zone: known(r.span.Location), isDate: true}
 	}
-	if e.length, err = z.lengthOf(component, e.start); err != nil {
+	if e.length, err = r.lengthOf(component, e.start); err != nil {
 		return nil, err
 	}
-	if e.added, err = z.periods(component.Props.Values(ical.PropRecurrenceDates), e.start.zone); err != nil {
+	if e.added, err = r.periods(component.Props.Values(ical.PropRecurrenceDates), e.start.zone); err != nil {
 		return nil, err
 	}
-	e.removed, err = z.periods(component.Props.Values(ical.PropExceptionDates), e.start.zone)
+	e.removed, err = r.periods(component.Props.Values(ical.PropExceptionDates), e.start.zone)
 	return e, err
 }
 
 // moment reads one of a property's values. A date is the same day everywhere.
-func (z *zones) moment(prop *ical.Prop, text string, unnamed zone) (moment, error) {
+func (r reader) moment(prop *ical.Prop, text string, unnamed zone) (moment, error) {
 	m, err := parseMoment(text, unnamed)
 	switch id := strings.TrimSpace(prop.Params.Get(ical.PropTimezoneID)); {
 	case err != nil:
 	case m.isDate:
-		m.zone = known(z.span.Location)
+		m.zone = known(r.span.Location)
 	case id != "" && !strings.HasSuffix(text, "Z"):
-		m.zone, err = z.find(id)
+		m.zone, err = r.zones.find(id)
 	}
 	return m, err
 }
 
-func (z *zones) lengthOf(component *ical.Component, start moment) (l length, err error) {
+func (r reader) lengthOf(component *ical.Component, start moment) (l length, err error) {
 	if prop := component.Props.Get(ical.PropDateTimeEnd); prop != nil && prop.Value != "" {
-		end, err := z.moment(prop, prop.Value, start.zone)
+		end, err := r.moment(prop, prop.Value, start.zone)
 		if err != nil {
 			return l, err
 		}
-		l = z.span.between(start, end)
-	} else if text := value(component, ical.PropDuration); text != "" {
+		l = r.span.between(start, end)
+	} else if text := Text(component, ical.PropDuration); text != "" {
 		if l, err = parseLength(text); err != nil {
 			return l, err
 		}
@@ -149,17 +155,17 @@ func parseLength(text string) (length, error) {
 	return length{int(days / day), whole - days}, nil
 }
 
-func (z *zones) periods(props []ical.Prop, unnamed zone) ([]period, error) {
+func (r reader) periods(props []ical.Prop, unnamed zone) ([]period, error) {
 	var periods []period
 	for _, prop := range props {
 		for text := range strings.FieldsFuncSeq(prop.Value, func(r rune) bool { return r == ',' }) {
 			first, rest, bounded := strings.Cut(text, "/")
-			start, err := z.moment(&prop, first, unnamed)
+			start, err := r.moment(&prop, first, unnamed)
 			p := period{start: start}
 			if bounded && err == nil {
 				p.length = new(length)
-				if end, notMoment := z.moment(&prop, rest, unnamed); notMoment == nil {
-					*p.length = z.span.between(start, end)
+				if end, notMoment := r.moment(&prop, rest, unnamed); notMoment == nil {
+					*p.length = r.span.between(start, end)
 				} else {
 					*p.length, err = parseLength(rest)
 				}

@@ -131,7 +131,8 @@ func refuseOnPanic(err *error, refusal error) {
 // Unlike the decoder's own, this keeps a comma or a backslash that the writer did not escape.
 var unescaper = strings.NewReplacer(`\\`, `\`, `\,`, ",", `\;`, ";", `\n`, "\n", `\N`, "\n")
 
-func value(component *ical.Component, name string) string {
+// Text is a property's value, or empty when the component lacks it.
+func Text(component *ical.Component, name string) string {
 	if prop := component.Props.Get(name); prop != nil {
 		return strings.TrimSpace(unescaper.Replace(prop.Value))
 	}

@@ -14,6 +14,7 @@ import (
 const (
 	day            = 24 * time.Hour
 	maxZoneChanges = 5000
+	maxZoneRules   = 200
 )
 
 // A zone turns a reading of its clocks, held as if it were UTC, into an instant. As RFC 5545 has
@@ -37,26 +38,49 @@ func known(location *time.Location) zone {
 	}
 }
 
-// zones finds the zones that one file names.
-type zones struct {
-	span      Span
+// Zones finds the time zones that one file names.
+type Zones struct {
+	until     time.Time
 	described map[string]*ical.Component
 	found     map[string]zone
+	// rules counts those that were worked through, each of which can take milliseconds.
+	rules int
+}
+
+// NewZones follows a file's own descriptions up to a time.
+func NewZones(until time.Time) *Zones {
+	return &Zones{until: until, described: map[string]*ical.Component{}, found: map[string]zone{}}
+}
+
+// Describe takes in a VTIMEZONE, and ignores any other component.
+func (z *Zones) Describe(component *ical.Component) {
+	if component.Name == ical.CompTimezone {
+		z.described[Text(component, ical.PropTimezoneID)] = component
+	}
+}
+
+// Instant is when a zone's clocks show a reading, which is held as if it were UTC.
+func (z *Zones) Instant(reading time.Time, id string) (time.Time, error) {
+	found, err := z.find(id)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return found(reading), nil
 }
 
 // find prefers the time zone database, since a file's own description may be years old.
-func (z *zones) find(id string) (zone, error) {
+func (z *Zones) find(id string) (zone, error) {
 	found, tried := z.found[id]
 	if !tried {
 		if location := locate(id); location != nil {
 			found = known(location)
 		} else if description := z.described[id]; description != nil {
-			found, _ = describedZone(description, z.span.End.AddDate(1, 0, 0))
+			found, _ = z.follow(description)
 		}
 		z.found[id] = found
 	}
 	if found == nil {
-		return nil, fmt.Errorf("its time zone %.60q is unknown", id)
+		return nil, fmt.Errorf("its time zone, %.60q, is not known", id)
 	}
 	return found, nil
 }
@@ -84,10 +108,10 @@ type change struct {
 	before, after time.Duration
 }
 
-func describedZone(description *ical.Component, until time.Time) (zone, error) {
+func (z *Zones) follow(description *ical.Component) (zone, error) {
 	var changes []change
 	for _, observance := range description.Children {
-		more, err := changesOf(observance, until)
+		more, err := z.changesOf(observance)
 		if changes = append(changes, more...); err != nil || len(changes) > maxZoneChanges {
 			return nil, errMalformed
 		}
@@ -105,11 +129,11 @@ func describedZone(description *ical.Component, until time.Time) (zone, error) {
 	}, nil
 }
 
-func changesOf(observance *ical.Component, until time.Time) ([]change, error) {
-	before, beforeErr := parseOffset(value(observance, ical.PropTimezoneOffsetFrom))
-	after, afterErr := parseOffset(value(observance, ical.PropTimezoneOffsetTo))
+func (z *Zones) changesOf(observance *ical.Component) ([]change, error) {
+	before, beforeErr := parseOffset(Text(observance, ical.PropTimezoneOffsetFrom))
+	after, afterErr := parseOffset(Text(observance, ical.PropTimezoneOffsetTo))
 	oldClock := func(wall time.Time) time.Time { return wall.Add(-before) }
-	first, firstErr := parseMoment(value(observance, ical.PropDateTimeStart), oldClock)
+	first, firstErr := parseMoment(Text(observance, ical.PropDateTimeStart), oldClock)
 	if err := errors.Join(beforeErr, afterErr, firstErr); err != nil {
 		return nil, err
 	}
@@ -125,8 +149,11 @@ func changesOf(observance *ical.Component, until time.Time) ([]change, error) {
 			add(onset.wall)
 		}
 	}
-	if rule := value(observance, ical.PropRecurrenceRule); rule != "" {
-		if err := repeat(rule, first, until, add); err != nil {
+	if rule := Text(observance, ical.PropRecurrenceRule); rule != "" {
+		if z.rules++; z.rules > maxZoneRules || !strings.Contains(strings.ToUpper(rule), "FREQ=YEARLY") {
+			return nil, errBadRule
+		}
+		if err := repeat(rule, first, z.until, add); err != nil {
 			return nil, err
 		}
 	}
