@@ -23,7 +23,7 @@ export function CalendarColourField(props: FieldProps) {
   return (
     <Row {...props} layout="inline">
       {(ties) => (
-        <div class="ws-split">
+        <div class="ws-split ws-colour">
           {color && (
             <button type="button" class="ws-link" onClick={() => edit(entry, path, undefined)}>
               <Undo2 /> Let Nova pick
@@ -31,7 +31,6 @@ export function CalendarColourField(props: FieldProps) {
           )}
           <input
             {...ties}
-            class="ws-colour-well"
             type="color"
             value={colourOf({ id: entry.name, color })}
             onInput={(event) => edit(entry, path, event.currentTarget.value)}
@@ -49,7 +48,11 @@ export function AccountRecipe(props: FieldProps) {
     "  username: you@example.com",
     `  passwordSecretRef: {name: ${props.entry.name}, key: password}`,
   ];
-  return <Row {...props} layout="many">{() => <Recipe {...props} secret="password" source={source} />}</Row>;
+  return (
+    <Row {...props} layout="many">
+      {() => <Recipe {...props} secret="password" source={source} />}
+    </Row>
+  );
 }
 
 export function SecretAddressRecipe(props: FieldProps) {
@@ -76,7 +79,8 @@ function Recipe({ entry, secret, source }: FieldProps & { secret: string; source
         directory. In a cluster, make the Secret <code>{name}</code> with the key <code>{secret}</code>.
       </li>
       <li>
-        Save this as <code>{resource?.file || `${name}.yaml`}</code> among its manifests
+        {resource?.file ? "Put this in place of the calendar in " : "Among its manifests, save this as "}
+        <code>{resource?.file || `calendar-${name}.yaml`}</code>
         {secret === "password" && ", with your own server and username"}. In a cluster, apply it with kubectl.
         <pre>{`apiVersion: nova.home.arpa/v1\nkind: Calendar\nmetadata: {name: ${name}}\nspec:\n${spec}`}</pre>
       </li>

@@ -10,6 +10,13 @@ import { listOf, objectOf, type Path, valueAt } from "../model/spec";
 import { devices, schemas } from "../model/store";
 import { addingTo, choiceOf, labelOf } from "../model/wording";
 import { Switch } from "../parts";
+import {
+  AccountRecipe,
+  CalendarColourField,
+  CalendarEntityField,
+  CalendarPersonField,
+  SecretAddressRecipe,
+} from "./Calendar";
 import { CameraField } from "./Camera";
 import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
@@ -52,6 +59,10 @@ const TimeZoneField = (props: FieldProps) => (
   <ChoiceField {...props} options={Intl.supportedValuesOf("timeZone").map((it) => [it, it.replaceAll("_", " ")])} />
 );
 
+/** A group that only a manifest can set, with the way to do that until one has. */
+const withRecipe = (Recipe: ComponentType<FieldProps>) => (props: FieldProps) =>
+  valueAt(props.entry.resource?.spec, props.path) ? <GroupField {...props} /> : <Recipe {...props} />;
+
 /** Fields that deserve better than their type gives them. */
 const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
   Object.entries({
@@ -59,6 +70,11 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Zone.climate.sensor": ThermometerField,
     "Zone.climate.airConditioners": AirConditionersField,
     "Zone.climate.heaters": HeatersField,
+    "Calendar.color": CalendarColourField,
+    "Calendar.person": CalendarPersonField,
+    "Calendar.entity": CalendarEntityField,
+    "Calendar.caldav": withRecipe(AccountRecipe),
+    "Calendar.ics.urlSecretRef": withRecipe(SecretAddressRecipe),
     "Camera.entity": CameraField,
     "Zone.lighting.dimming.from": clockField("20:00"),
     "Zone.lighting.dimming.dimmestAt": clockField("22:00"),

@@ -99,6 +99,12 @@ const MANNERS: Readonly<Record<string, Manner>> = {
     ],
     rare: ["live", "liveExport", "currency", "changes"],
   },
+  Calendar: {
+    noun: "calendar",
+    first: ["displayName", "person", "shared", "color", "url", "username", "passwordSecretRef"],
+    oneOf: { label: "Where it comes from", fields: ["ics", "entity", "caldav"] },
+    switches: ["ics"],
+  },
   Theme: { noun: "theme", first: ["displayName", "radius", "light", "dark"] },
   Person: { noun: "person", first: ["displayName", "role", "until"], rare: ["tailscaleLogin"] },
   App: {
