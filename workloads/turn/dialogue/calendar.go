@@ -42,6 +42,12 @@ func (e *errand) reportEvents(ctx context.Context, report *plan.Report) ([]strin
 	if now := e.utterance.Now; report.Span.IsZero() || report.Span.Until.After(now) {
 		response.Events = slices.DeleteFunc(response.GetEvents(), func(event *calendarv1.Event) bool { return event.GetEnd().AsTime().Before(now) })
 	}
+	if report.Span.Part != "" {
+		// A night runs into the next day, whose all-day events are not tonight's.
+		response.Events = slices.DeleteFunc(response.GetEvents(), func(event *calendarv1.Event) bool {
+			return event.GetAllDay() && event.GetStart().AsTime().After(report.Span.From)
+		})
+	}
 	var reminders []*reminderv1.Reminder
 	switch {
 	case report.Topic == plan.Event:

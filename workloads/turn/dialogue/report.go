@@ -59,7 +59,7 @@ func (e *errand) consult(ctx context.Context, report *plan.Report) ([]string, er
 		return e.reportWeather(ctx, report)
 	case plan.Cameras:
 		return e.reportCameras(ctx, report)
-	case plan.Internet, plan.Health:
+	case plan.Internet, plan.Hosts, plan.Health:
 		return e.reportHealth(ctx, report)
 	}
 	return e.reportEnergy(ctx, report)
@@ -132,12 +132,19 @@ func (e *errand) reportHealth(ctx context.Context, report *plan.Report) ([]strin
 	if err != nil {
 		return nil, err
 	}
-	if report.Topic == plan.Health {
+	of := func(part healthv1.Part) []*healthv1.Check {
+		return slices.DeleteFunc(slices.Clone(response.GetChecks()), func(check *healthv1.Check) bool { return check.GetPart() != part })
+	}
+	switch hosts, network := of(healthv1.Part_PART_HOST), of(healthv1.Part_PART_NETWORK); {
+	case report.Topic == plan.Health:
 		return e.write.Health(response.GetChecks()), nil
-	}
-	network := slices.DeleteFunc(response.GetChecks(), func(check *healthv1.Check) bool { return check.GetPart() != healthv1.Part_PART_NETWORK })
-	if len(network) == 0 {
+	case report.Topic == plan.Hosts && len(hosts) == 0:
+		return nil, unknown(e.write.Say("health.no_host"))
+	case report.Topic == plan.Hosts:
+		return e.write.Hosts(hosts), nil
+	case len(network) == 0:
 		return nil, unknown(e.write.Say("health.no_network"))
+	default:
+		return e.write.Checks(network), nil
 	}
-	return e.write.Checks(network), nil
 }

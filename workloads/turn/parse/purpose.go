@@ -61,8 +61,8 @@ func (f *frame) impliedNouns() []string {
 		return []string{nounAnything}
 	case f.amount.unit != "" && f.amount.unit != unitPercent:
 		return []string{nounThermostat}
-	case f.amount.set && f.amount.unit == "" && (f.targets[0].pronoun || f.corrects) && f.targets[0].placed():
-		// "Make it 21 in here."
+	case f.amount.set && f.amount.unit == "" && (f.targets[0].pronoun || f.corrects || f.manner == mannerKeeps) && f.targets[0].placed():
+		// "Make it 21 in here", "keep the study at 21".
 		return []string{nounThermostat}
 	case f.act != "":
 		return impliedByAct[f.act]

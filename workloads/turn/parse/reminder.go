@@ -180,6 +180,10 @@ func (r *reader) picked(key string, op plan.Op, words []language.Word) (reminder
 		if _, article := r.lang.Devices.Take(language.Article, text); !ok || article == len(text) && article > 0 || len(text) > 0 && r.lang.Listed("item.barred", text[0].Text) {
 			return false
 		}
+		// In "I haven't fed the cat, tick it off", the deed is more than a verb.
+		if len(slots["deed"]) > 1 {
+			return false
+		}
 		// A request of its own may follow, and its words are no part of a name.
 		if slices.ContainsFunc(text[:max(len(text)-1, 0)], func(w language.Word) bool { return w.Pause }) {
 			return false
@@ -225,13 +229,14 @@ func (r *reader) orReminder(best outcome, core []language.Word) outcome {
 		key string
 		op  plan.Op
 	}{
-		{"reminder.snooze.loose", plan.OpSnooze}, {"reminder.snooze.named", plan.OpSnooze}, {"reminder.complete.loose", plan.OpComplete}, {"reminder.complete.told", plan.OpComplete},
+		{"reminder.snooze.loose", plan.OpSnooze}, {"reminder.snooze.named", plan.OpSnooze}, {"reminder.complete.loose", plan.OpComplete},
+		{"reminder.complete.told", plan.OpComplete}, {"reminder.snooze.told", plan.OpSnooze},
 	} {
 		reminder := r.picked(form.key, form.op, core)
 		switch step := (plan.Step{Reminder: reminder, Words: r.said(core)}); {
 		case reminder == nil:
 			continue
-		case best.grade > guessed, form.key == "reminder.complete.told":
+		case best.grade > guessed, strings.HasSuffix(form.key, ".told"):
 			// "The bins are done" is only talk, unless such a reminder is due.
 			best.Rather = &step
 		default:

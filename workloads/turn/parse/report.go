@@ -36,7 +36,7 @@ var enquiries = func() (all []enquiry) {
 		{topic: plan.Used, tense: past, dated: true}, {topic: plan.Power}, {topic: plan.Cost}, {topic: plan.Bill, tense: future},
 		{topic: plan.Hungriest}, {topic: plan.Price}, {topic: plan.BaseLoad},
 		{topic: plan.High, tense: future, dated: true}, {topic: plan.Low, tense: future, dated: true}, {topic: plan.Forecast, tense: future, dated: true},
-		{topic: plan.Cameras}, {topic: plan.Internet}, {topic: plan.Health},
+		{topic: plan.Cameras}, {topic: plan.Internet}, {topic: plan.Hosts}, {topic: plan.Health},
 	} {
 		all = append(all, enquiry{key: string(e.topic), topic: e.topic, tense: e.tense})
 		if e.dated {
@@ -52,6 +52,9 @@ var looseEnquiries = []enquiry{{key: "event.loose", topic: plan.Event, tense: fu
 // report reads a question that one of home's services answers.
 func (r *reader) report(words, core []language.Word) outcome {
 	report := r.enquired(core, enquiries)
+	if report == nil && r.lang.Is("camera.show", core) {
+		return cannot(plan.NoScreen, "", "")
+	}
 	if report == nil {
 		return outcome{}
 	}
@@ -90,8 +93,13 @@ func (r *reader) looseReport(core []language.Word) outcome {
 	return done(plan.Step{Report: report})
 }
 
-// enquired finds the question in the words, with or without a "tell me" and a time.
+// enquired finds the question in the words, with or without a "tell me", an "actually" and a time.
 func (r *reader) enquired(words []language.Word, among []enquiry) (report *plan.Report) {
+	if idle := func(w language.Word) bool { return r.lang.Listed("enquiry.idle", w.Text) }; slices.ContainsFunc(words, idle) {
+		if report = r.enquired(slices.DeleteFunc(slices.Clone(words), idle), among); report != nil {
+			return report
+		}
+	}
 	if report = r.enquiredAround(words, among); report == nil {
 		r.lang.Match("enquiry", words, func(slots language.Slots) bool {
 			report = r.enquiredAround(slots["text"], among)

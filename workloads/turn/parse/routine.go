@@ -34,6 +34,9 @@ func (r *reader) phrase(words []language.Word) outcome {
 	}
 	core := r.trim(words)
 	from := slices.IndexFunc(words, func(w language.Word) bool { return w.Start == core[0].Start })
+	if lead := min(2, len(core)-1); r.lang.Is("routine.lead", core[:lead]) {
+		from, core = from+lead, core[lead:]
+	}
 	// Some of what is trimmed as a courtesy may be the phrase's own: "let's watch a film".
 	for start := range from + 1 {
 		for length, ids := range r.index.phrases.Starting(words[start:]) {

@@ -99,6 +99,7 @@ const (
 	Low          Topic = "low"
 	Cameras      Topic = "cameras"
 	Internet     Topic = "internet"
+	Hosts        Topic = "hosts"
 	Health       Topic = "health"
 )
 

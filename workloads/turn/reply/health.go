@@ -47,6 +47,23 @@ func (w Writer) Checks(checks []*healthv1.Check) []string {
 	return w.withRest(sentences, len(checks))
 }
 
+// Hosts says how each of the first few is, and how much of it is taken.
+func (w Writer) Hosts(hosts []*healthv1.Check) []string {
+	sentences := w.Checks(hosts)
+	for i, host := range hosts[:min(len(hosts), fewNames)] {
+		var shares []string
+		for _, figure := range host.GetFigures() {
+			if figure.Share != nil {
+				shares = append(shares, w.Lang.Say("health.share", strings.ToLower(figure.GetLabel()), w.measure(100*figure.GetShare(), 0, "%")))
+			}
+		}
+		if shares != nil {
+			sentences[i] += " " + w.Say("health.shares", w.list(shares, "and", maxNames))
+		}
+	}
+	return sentences
+}
+
 // Health tells what is wrong, and does not vouch for what Nova cannot see.
 func (w Writer) Health(checks []*healthv1.Check) []string {
 	troubled := slices.DeleteFunc(slices.Clone(checks), func(check *healthv1.Check) bool { return check.GetLevel() < healthv1.Level_LEVEL_STRAINED })

@@ -32,13 +32,15 @@ type visit struct {
 	t    *testing.T
 	home simhouse.Home
 	area string
+	// drifting are the entities that a planner or a routine changes in its own time.
+	drifting []string
 }
 
 // newVisit starts Nova on testdata's home of that name, or else on the demo house with no travel times.
-// The one called "day" has the demo's samples too.
+// Those called "day" and "family" have the demo's samples too.
 func newVisit(t *testing.T, name string) *visit {
 	t.Helper()
-	home, options := simhouse.Demo(), Options{demo: name == "day"}
+	home, options := simhouse.Demo(), Options{demo: name == "day" || name == "family"}
 	if options.demo {
 		home = simhouse.Furnished()
 	}
@@ -61,7 +63,12 @@ func newVisit(t *testing.T, name string) *visit {
 			t.Error(err)
 		}
 	})
-	return &visit{stage: s, t: t, home: home}
+	v := &visit{stage: s, t: t, home: home}
+	if options.demo {
+		// The samples come in their own time, and must be there for startOver to clear them.
+		v.awaitReminders(&reminderv1.Selector{Text: "car insurance"})
+	}
+	return v
 }
 
 func (v *visit) startOver() {
@@ -97,7 +104,7 @@ func (v *visit) turn(text string) (reply, changes string) {
 				detail += fmt.Sprintf(" %s=%v", name, is.Attributes[name])
 			}
 		}
-		if is.State != was.State || detail != "" {
+		if (is.State != was.State || detail != "") && !slices.Contains(v.drifting, id) {
 			changed = append(changed, id+" "+is.State+detail)
 		}
 	}
@@ -112,14 +119,23 @@ func (v *visit) sound(text string) {
 	v.t.Helper()
 	reminders := reminderv1.NewReminderServiceClient(v.host.Home)
 	created, err := reminders.CreateReminder(v.t.Context(), &reminderv1.CreateReminderRequest{Text: text, Zone: v.zoneOf(v.area), At: timestamppb.New(time.Now().Add(time.Second))})
-	for deadline := time.Now().Add(caseTimeout); err == nil && time.Now().Before(deadline); time.Sleep(statusInterval) {
-		var due *reminderv1.ListRemindersResponse
-		due, err = reminders.ListReminders(v.t.Context(), &reminderv1.ListRemindersRequest{Selector: &reminderv1.Selector{Id: created.GetReminder().GetId(), Due: true}})
-		if len(due.GetReminders()) > 0 {
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	v.awaitReminders(&reminderv1.Selector{Id: created.GetReminder().GetId(), Due: true})
+}
+
+func (v *visit) awaitReminders(selector *reminderv1.Selector) {
+	v.t.Helper()
+	for deadline := time.Now().Add(caseTimeout); ; time.Sleep(statusInterval) {
+		found, err := reminderv1.NewReminderServiceClient(v.host.Home).ListReminders(v.t.Context(), &reminderv1.ListRemindersRequest{Selector: selector})
+		if len(found.GetReminders()) > 0 {
 			return
 		}
+		if err != nil || time.Now().After(deadline) {
+			v.t.Fatalf("no reminder matched %v: %v", selector, err)
+		}
 	}
-	v.t.Fatalf("%q did not come due: %v", text, err)
 }
 
 // fits compares a text with one in which … stands for anything.
@@ -132,6 +148,7 @@ func fits(got, want string) bool {
 //	=  a new conversation, in the house as it was at first
 //	@  the area spoken in from here on
 //	!  an entity and the state that it takes by itself
+//	~  the entities that change in their own time from here on, and are not compared
 //	*  a reminder that sounds now
 //	>  what is said
 //	<  the reply
@@ -173,6 +190,8 @@ func (v *visit) follow(path string, lines []string) (happened []string) {
 			if err := v.host.Settle(v.t.Context()); err != nil {
 				v.t.Fatal(err)
 			}
+		case "~":
+			v.drifting = strings.Fields(text)
 		case "*":
 			v.sound(text)
 		case ">":
