@@ -3126,6 +3126,10 @@ definitions:
         items:
           type: string
         description: What is wrong, each with its remedy.
+      cheapestPrice:
+        $ref: '#/definitions/v1Price'
+        description: The lowest known price that begins in the next 24 hours. Absent
+          when none is below the present one.
   v1GetTimelineResponse:
     type: object
     properties:
@@ -3803,7 +3807,7 @@ definitions:
       from:
         type: string
         format: date-time
-        description: When it begins. Only next_price has it.
+        description: When it begins. The present price has none.
   v1Problem:
     type: object
     properties:

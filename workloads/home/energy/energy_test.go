@@ -116,6 +116,8 @@ func TestThePresentPriceAndTheNext(t *testing.T) {
 	expect(t, "price", summary.GetPrice().GetName()+" "+summary.GetPrice().GetPerKwh(), "Peak 0.3675")
 	expect(t, "next price", summary.GetNextPrice().GetPerKwh(), "0.2431")
 	expect(t, "its time", summary.GetNextPrice().GetFrom().AsTime(), h.local("2027-06-07 19:00").UTC())
+	expect(t, "cheapest price", summary.GetCheapestPrice().GetName(), "Night")
+	expect(t, "its time", summary.GetCheapestPrice().GetFrom().AsTime(), h.local("2027-06-07 23:30").UTC())
 	h.set("sensor.grid", -1, "kW")
 	expect(t, "an hour's cost while exporting", h.summary().GetNow().GetCostPerHour(), "-0.2900")
 }

@@ -45,7 +45,7 @@ func (s *Service) GetSummary(ctx context.Context, _ *energyv1.GetSummaryRequest)
 	for _, device := range devices {
 		l.cost(device.GetDemand(), used)
 	}
-	summary.Price, summary.NextPrice = l.prices(used, period)
+	summary.Price, summary.NextPrice, summary.CheapestPrice = l.prices(used, period)
 
 	usual := habitsOf(recent)
 	if summary.Projection = l.project(series, period, usual); summary.GetProjection() != nil {
@@ -89,29 +89,35 @@ func (v view) cost(demand *energyv1.Demand, used tariff.Used) {
 	}
 }
 
-func (v view) prices(used tariff.Used, period tariff.Days) (now, next *energyv1.Price) {
+func (v view) prices(used tariff.Used, period tariff.Days) (now, next, cheapest *energyv1.Price) {
 	live, _ := v.livePrice(tariff.Import)
-	priceAt := func(at time.Time) *energyv1.Price {
+	priceAt := func(at time.Time) (*energyv1.Price, decimal.Decimal) {
+		used := used
+		if day := tariff.DayOf(at); day >= period.End {
+			used = tariff.Used{}
+		} else if day > v.today() {
+			used.Today = 0
+		}
 		charge, price := v.tariff.Quote(tariff.Import, at, used, live)
 		if charge == nil {
-			return nil
+			return nil, price
 		}
-		return &energyv1.Price{PerKwh: price.String(), Name: charge.Name, Live: charge.Live}
+		return &energyv1.Price{PerKwh: price.String(), Name: charge.Name, Live: charge.Live}, price
 	}
-	now = priceAt(v.now)
-	at := v.tariff.NextChange(v.now)
-	if at.IsZero() {
-		return now, nil
+	now, lowest := priceAt(v.now)
+	first := v.tariff.NextChange(v.now)
+	for at := first; !at.IsZero() && (at.Equal(first) || at.Sub(v.now) < 24*time.Hour); at = v.tariff.NextChange(at) {
+		later, price := priceAt(at)
+		if later == nil || later.GetLive() {
+			// Nobody knows what the live price will be by then.
+			continue
+		}
+		if later.From = timestamppb.New(at); at.Equal(first) {
+			next = later
+		}
+		if price.LessThan(lowest) && at.Sub(v.now) < 24*time.Hour {
+			cheapest, lowest = later, price
+		}
 	}
-	if day := tariff.DayOf(at); day >= period.End {
-		used = tariff.Used{}
-	} else if day > v.today() {
-		used.Today = 0
-	}
-	// Nobody knows what the live price will be by then.
-	if next = priceAt(at); next == nil || next.GetLive() {
-		return now, nil
-	}
-	next.From = timestamppb.New(at)
-	return now, next
+	return now, next, cheapest
 }

@@ -80,7 +80,11 @@ func (e *errand) changeReminders(ctx context.Context, r *plan.Reminder) {
 		RequestId: e.requestID(), Operation: reminderOperations[r.Op], Selector: selectorOf(r), All: r.Op == plan.OpCancelAll, SpeakerZone: e.utterance.Zone,
 	}
 	if r.Length > 0 {
-		request.Snooze = durationpb.New(r.Length)
+		length, ok := e.snoozeLength(ctx, r)
+		if !ok {
+			return
+		}
+		request.Snooze = durationpb.New(length)
 	}
 	response, err := e.reminders.ChangeReminders(ctx, request)
 	e.next.foreign = true
@@ -89,7 +93,7 @@ func (e *errand) changeReminders(ctx context.Context, r *plan.Reminder) {
 	case len(response.GetCandidates()) > 0:
 		ask := &plan.Ask{For: plan.MissingReminder}
 		for _, candidate := range response.GetCandidates() {
-			ask.Reminders = append(ask.Reminders, plan.Reminder{Op: r.Op, ID: candidate.GetId(), Text: candidate.GetText(), Length: r.Length})
+			ask.Reminders = append(ask.Reminders, plan.Reminder{Op: r.Op, ID: candidate.GetId(), Text: candidate.GetText(), Length: r.Length, Until: r.Until})
 		}
 		e.asks(ask, e.write.WhichReminder(response.GetCandidates()))
 	case len(changed) == 0:
@@ -98,6 +102,24 @@ func (e *errand) changeReminders(ctx context.Context, r *plan.Reminder) {
 		e.noteReversal(r.Op, changed)
 		e.tell(e.write.ChangedReminders(r.Op, changed)...)
 	}
+}
+
+// snoozeLength allows for home's counting from a reminder's own time, while that is still ahead.
+func (e *errand) snoozeLength(ctx context.Context, r *plan.Reminder) (length time.Duration, ok bool) {
+	if !r.Until {
+		return r.Length, true
+	}
+	found, err := e.remindersIn(ctx, plan.Span{}, selectorOf(r))
+	if e.failed(err) {
+		return 0, false
+	}
+	if len(found) != 1 || found[0].GetState() != reminderv1.State_STATE_WAITING {
+		return r.Length, true
+	}
+	if length = e.utterance.Now.Add(r.Length).Sub(found[0].GetAt().AsTime()).Truncate(time.Second); length <= 0 {
+		e.tell(e.write.NotDue(found[0]))
+	}
+	return length, length > 0
 }
 
 func (e *errand) noteReversal(op plan.Op, changed []*reminderv1.Reminder) {

@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 
+	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
@@ -54,6 +55,22 @@ func (r *reader) heldZones(where []language.Word, asks bool) []string {
 		return nil
 	}
 	return r.index.held
+}
+
+// namesHeldTarget reports whether a bare zone and a bare number are a temperature for Nova to hold
+// there: "set the study to 20".
+func (r *reader) namesHeldTarget(f *frame, t *target) bool {
+	if len(r.index.held) == 0 || !f.amount.set || f.amount.unit != "" || f.amount.by || f.wanted() != "" || f.act != "" || f.color != "" || t.described() || t.everything {
+		return false
+	}
+	zone := namedZone(t)
+	return slices.Contains(r.index.held, zone) && slices.ContainsFunc(r.House.Devices(), func(device *housev1.Device) bool {
+		if device.GetZone() != zone || !plan.IsZoneThermostat(device) {
+			return false
+		}
+		limits := house.Capability(device, house.TargetTemperature)
+		return f.amount.value >= limits.GetMin() && f.amount.value <= limits.GetMax()
+	})
 }
 
 // preferHeld lets a zone's own thermostat answer for the equipment that it runs, since setting that

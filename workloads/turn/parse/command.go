@@ -75,6 +75,9 @@ func (r *reader) command(f *frame, recent []string, inSentence bool) outcome {
 // commanded chooses the devices of one target of a command.
 func (r *reader) commanded(f *frame, t target, excepted map[string]bool, recent []string, inSentence bool) (choice, outcome) {
 	p := f.purpose()
+	if r.namesHeldTarget(f, &t) {
+		p.implied = []string{nounThermostat}
+	}
 	// "Turn up the temperature" is about the heating, even just after a lamp that has one too.
 	aboutHeat := f.property == house.Temperature && !f.inKelvin() && f.kelvin == 0 || f.amount.unit != "" && f.amount.unit != unitPercent && !f.inKelvin()
 	if r.Memory.Elsewhere && !inSentence && (!t.pronoun || f.wanted() != "") ||

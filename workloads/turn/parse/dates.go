@@ -37,6 +37,9 @@ func monthsOn(date time.Time, months int) time.Time {
 
 // dates returns the first and last of the days among which the occasion's first day lies.
 func (o *occasion) dates(today time.Time) (first, last time.Time) {
+	if o.weekLater {
+		today = today.Add(7 * day)
+	}
 	first, last = today, today.Add(horizon*day)
 	switch {
 	case o.hasDays:

@@ -67,6 +67,9 @@ func TestRemindersAreMade(t *testing.T) {
 		"remind ring Jo 03-03 09:00":                                    "remind me to ring Jo on 3 March at nine | remind me on March 3rd at 9 to ring Jo | remind me tomorrow to ring Jo at 9 | remind me to ring Jo at nine in the morning",
 		"remind ring Jo 03-21 14:30":                                    "remind me to ring Jo on the twenty first at half two | remind me to ring Jo on Sunday the 21st of March at 2:30 pm",
 		"remind ring Jo 03-12 15:00":                                    "remind me to ring Jo on Friday next week at three",
+		"remind sign the school trip form 03-02 20:00":                  "can you remind me to sign the school trip form tonight at eight",
+		"remind ring Jo 03-11 10:00":                                    "remind me a week on Thursday at ten to ring Jo | remind me to ring Jo at ten a week on Thursday",
+		"remind ring Jo 03-10 10:00":                                    "remind me to ring Jo a week tomorrow at ten",
 		"remind ring Jo 03-02 16:50":                                    "remind me at ten to five to ring Jo | set a reminder to ring Jo for 4:50 pm",
 		"remind ring Jo 03-03 00:00":                                    "remind me to ring Jo at midnight | remind me to ring Jo at 12 tonight",
 		"remind ring Jo 03-04 12:00":                                    "remind me to ring Jo in two days | remind me to ring Jo the day after tomorrow at noon",
@@ -107,8 +110,9 @@ func TestRemindersAreChanged(t *testing.T) {
 		"reminder complete":          "done | all done | mark it as done | I did it",
 		"reminder complete the bins": "mark the bins as done | check off the bins | I've done the bins",
 		"snooze":                     "snooze | remind me later | snooze the reminder",
-		"snooze 10m0s":               "remind me again in ten minutes | snooze for ten minutes | remind me in ten minutes",
+		"snooze 10m0s":               "remind me again in ten minutes | snooze for ten minutes | remind me in ten minutes | ten more minutes",
 		"snooze bins 6h0m0s":         "snooze the bins reminder until six",
+		"":                           "I haven't fed the cat, tick it off",
 		"reminder cancel mow":        "cancel the reminder to mow | delete my mow reminder",
 		"reminder cancel_all":        "clear all of my reminders",
 	}.checkIn(t, "snug", Memory{})
@@ -128,7 +132,7 @@ func TestRoutinesAndPresets(t *testing.T) {
 
 func TestAZonesOwnThermostatAnswersForItsEquipment(t *testing.T) {
 	meanings{
-		"held.target_temperature=21": "set the loft to 21 degrees | set the heating to 21 | thermostat to 21",
+		"held.target_temperature=21": "set the loft to 21 degrees | set the heating to 21 | thermostat to 21 | set the loft to 21 | keep the loft at 21",
 		"held.target_temperature=20": "make it warmer in here",
 		"held.power=off":             "turn off the heating",
 		"unit.power=off":             "turn off the air conditioner | turn off the AC",

@@ -34,6 +34,8 @@ type occasion struct {
 	weekdays uint8
 	month    time.Month
 	year     int
+	// weekLater is the "a week on" of "a week on Tuesday".
+	weekLater bool
 	// nth is a day of the month, or beside a weekday which of the month's. The last is -1.
 	nth int
 
@@ -223,13 +225,17 @@ func (o *occasion) mark(mark language.Mark, last language.Role) bool {
 	case language.Filler:
 		o.present = o.present || mark.Value == "now"
 	case language.Delay:
-		return last == language.Delay
+		o.weekLater = o.weekLater || mark.Value == "week"
+		return last == language.Delay || mark.Value == "week"
 	}
 	return true
 }
 
 // plain reports whether the occasion's period has a word that says which one is meant.
 func (o *occasion) plain() bool {
+	if o.weekLater {
+		return o.weekdays != 0 && !o.repeats
+	}
 	return o.period == "" || o.repeats || o.shifted || o.ahead > 0 || o.nth != 0 && o.period == plan.Month || o.period == plan.Weekend || o.period == plan.Billing
 }
 

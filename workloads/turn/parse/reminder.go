@@ -175,7 +175,7 @@ func (r *reader) changeReminder(words, core []language.Word) (out outcome) {
 // picked returns the operation on a reminder that the words ask for in one of a key's forms, or nil.
 func (r *reader) picked(key string, op plan.Op, words []language.Word) (reminder *plan.Reminder) {
 	r.lang.Match(key, words, func(slots language.Slots) bool {
-		length, ok := r.lengthOf(slots["length"])
+		length, until, ok := r.lengthOf(slices.Concat(slots["length"], slots["unit"]))
 		text := slots["text"]
 		if _, article := r.lang.Devices.Take(language.Article, text); !ok || article == len(text) && article > 0 || len(text) > 0 && r.lang.Listed("item.barred", text[0].Text) {
 			return false
@@ -188,38 +188,39 @@ func (r *reader) picked(key string, op plan.Op, words []language.Word) (reminder
 		if slices.ContainsFunc(text[:max(len(text)-1, 0)], func(w language.Word) bool { return w.Pause }) {
 			return false
 		}
-		reminder = &plan.Reminder{Op: op, Text: r.said(text), Length: length}
+		reminder = &plan.Reminder{Op: op, Text: r.said(text), Length: length, Until: until}
 		return true
 	})
 	return reminder
 }
 
 // lengthOf reads "for ten minutes", "in an hour" or "until six", and no words as no length.
-func (r *reader) lengthOf(words []language.Word) (time.Duration, bool) {
+func (r *reader) lengthOf(words []language.Word) (length time.Duration, until, ok bool) {
 	if len(words) == 0 {
-		return 0, true
+		return 0, false, true
 	}
 	mark, lead := r.lang.Timers.First(words)
 	if mark.Role != language.For && mark.Role != language.In && mark.Role != language.By && mark.Role != language.Span {
 		lead = 0
 	}
 	if length, n := r.duration(words[lead:]); length > 0 && lead+n == len(words) {
-		return length, true
+		return length, false, true
 	}
 	if when, n := r.lang.Timers.Take(language.When, words); when == "until" {
 		words = slices.Concat(r.lang.Words(r.lang.Say("word.at")), words[n:])
 	}
 	o, ok := r.occasionOf(occasion{}, words)
 	if !ok || o.repeats {
-		return 0, false
+		return 0, false, false
 	}
 	if hours, named := partHours[o.part]; named && !o.hasClock {
 		// Some way into the morning or the evening.
 		o.clock, o.hasClock = clock{hour: hours[0] + 2, half: map[bool]string{true: "am"}[hours[0] < 12]}, true
 	}
 	at := o.first(r.Now)
-	length := time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), at.Minute(), 0, 0, r.Now.Location()).Sub(r.Now).Round(time.Second)
-	return length, length > 0
+	length = time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), at.Minute(), 0, 0, r.Now.Location()).Sub(r.Now)
+	// Rounded down, "until seven" would be confirmed as 6:59.
+	return (length + time.Second - 1).Truncate(time.Second), true, length > 0
 }
 
 // orReminder notes the reminder that words of another grammar may mean instead: "snooze", "mark the

@@ -86,6 +86,9 @@ func (r *reader) report(words, core []language.Word) outcome {
 // looseReport reads "when is the dentist", which only the calendar can show to be about it.
 func (r *reader) looseReport(core []language.Word) outcome {
 	report := r.enquired(core, looseEnquiries)
+	if report == nil && r.lang.Is("event.add", core) {
+		return cannot(plan.ReadOnly, "", "")
+	}
 	if report == nil {
 		return outcome{}
 	}

@@ -38,6 +38,9 @@ func (f *frame) addressed(recent bool) bool {
 	case f.lean == leanMade && (f.manner == "omits" || f.manner == mannerKeeps || f.manner == "partakes") && len(f.words) <= 3:
 		// "Have a coffee."
 		return false
+	case f.manner == mannerKeeps && f.implied == "vacuum" && t.placed():
+		// "Keep the study tidy."
+		return false
 	case f.manner == "moves" && f.amount.unit == unitDegrees && !f.amount.to && f.way == 0 && !pointed:
 		// "Turn it ninety degrees."
 		return false

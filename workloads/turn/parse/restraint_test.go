@@ -14,7 +14,7 @@ func TestLookalikesOfCommandsAreNotObeyed(t *testing.T) {
 			"cannot vague":     "close the loft blind in a little while | start dusty in a few minutes",
 			"cannot repeating": "open the loft blind every morning | play Blue Train every evening",
 			"cannot no_people": "is anybody home",
-			"": `put it in the fridge | stick it on the fridge | put that in the coffee machine | keep off the fridge | tidy your room
+			"": `put it in the fridge | stick it on the fridge | put that in the coffee machine | keep off the fridge | tidy your room | keep the snug tidy
 				| leave the space heater on | keep the desk fan running | listen to your father | play fairly | settle down | ask the children to come up | we're off to the loft`,
 		}.check(t, heard)
 	}

@@ -40,6 +40,8 @@ type Reminder struct {
 	Start time.Time
 	// Length stands in for Start, or says how long to snooze.
 	Length time.Duration
+	// Until says that a snooze was said as the time at which it ends.
+	Until bool
 	// Rule is an RFC 5545 rule, or empty for once.
 	Rule string
 	// Zone is where it sounds, when that is not where it was made.

@@ -145,6 +145,7 @@ const (
 	NoSuchDate     Obstacle = "no_such_date"
 	Bygone         Obstacle = "bygone" // a time that has passed
 	NoRoutine      Obstacle = "no_routine"
+	ReadOnly       Obstacle = "read_only" // a calendar
 	NoScreen       Obstacle = "no_screen"
 	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
 )

@@ -103,3 +103,18 @@ func TestWhyTellsRoutinesAndThePlannerFromPeople(t *testing.T) {
 		says(t, write.Why(plan.Reading{Device: "stove", Capability: house.Power}, []*housev1.Change{change}), "The Stove is on. I turned it on 1 hour ago, "+want+".")
 	}
 }
+
+func TestTheCheapestTimeIsToldWhenItIsNotTheNextChange(t *testing.T) {
+	peak, night := &energyv1.Price{PerKwh: "0.4", From: hoursOn(4)}, &energyv1.Price{PerKwh: "0.085", From: hoursOn(11.5)}
+	summary := &energyv1.GetSummaryResponse{Currency: "GBP", Price: &energyv1.Price{PerKwh: "0.25"}, NextPrice: peak, CheapestPrice: night}
+	says(t, write.Energy(plan.Price, summary),
+		"Electricity costs 25 pence a kilowatt hour now. It rises to 40 pence a kilowatt hour at 4 PM. It's cheapest from 11:30 PM, at 8.5 pence a kilowatt hour.")
+	summary.NextPrice = night
+	says(t, write.Energy(plan.Price, summary), "Electricity costs 25 pence a kilowatt hour now. It falls to 8.5 pence a kilowatt hour at 11:30 PM.")
+}
+
+func TestAHostIsToldWithTheSharesThatAreKnown(t *testing.T) {
+	says(t, write.Hosts([]*healthv1.Check{{Name: "attic", Summary: "Running well.", Figures: []*healthv1.Figure{
+		{Label: "Load", Share: new(0.1)}, {Label: "Memory", Text: "8 GiB"}, {Label: "Disk", Share: new(0.456)},
+	}}}), "Attic: Running well. Load is at 10 percent and disk is at 46 percent.")
+}

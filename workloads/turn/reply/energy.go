@@ -153,7 +153,12 @@ func (w Writer) price(s *energyv1.GetSummaryResponse) []string {
 	switch later, coming := perUnit(next); {
 	case next != nil:
 		key := map[bool]string{true: "energy.falls", false: "energy.rises"}[coming < present]
-		return append(sentences, w.Say(key, later, w.soon(next.GetFrom().AsTime())))
+		sentences = append(sentences, w.Say(key, later, w.soon(next.GetFrom().AsTime())))
+		if cheapest := s.GetCheapestPrice(); cheapest.GetFrom().AsTime().After(next.GetFrom().AsTime()) {
+			lowest, _ := perUnit(cheapest)
+			sentences = append(sentences, w.Say("energy.cheapest", lowest, w.soon(cheapest.GetFrom().AsTime())))
+		}
+		return sentences
 	case now.GetLive():
 		return append(sentences, w.Say("energy.live"))
 	}

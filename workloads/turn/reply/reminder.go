@@ -48,6 +48,11 @@ func (w Writer) ChangedReminders(op plan.Op, changed []*reminderv1.Reminder) []s
 	return []string{w.Say("reminder.complete", text)}
 }
 
+// NotDue says that a reminder cannot be put off to a time before its own.
+func (w Writer) NotDue(r *reminderv1.Reminder) string {
+	return w.Say("reminders.not_before", w.moment(r.GetAt().AsTime()))
+}
+
 // Restored confirms that cancelled reminders are back, if any are.
 func (w Writer) Restored(reminders []*reminderv1.Reminder) string {
 	switch len(reminders) {

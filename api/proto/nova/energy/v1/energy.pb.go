@@ -401,7 +401,9 @@ type GetSummaryResponse struct {
 	// Largest first.
 	Devices []*DeviceDemand `protobuf:"bytes,10,rep,name=devices,proto3" json:"devices,omitempty"`
 	// What is wrong, each with its remedy.
-	Problems      []string `protobuf:"bytes,11,rep,name=problems,proto3" json:"problems,omitempty"`
+	Problems []string `protobuf:"bytes,11,rep,name=problems,proto3" json:"problems,omitempty"`
+	// The lowest known price that begins in the next 24 hours. Absent when none is below the present one.
+	CheapestPrice *Price `protobuf:"bytes,12,opt,name=cheapest_price,json=cheapestPrice,proto3" json:"cheapest_price,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -513,6 +515,13 @@ func (x *GetSummaryResponse) GetProblems() []string {
 	return nil
 }
 
+func (x *GetSummaryResponse) GetCheapestPrice() *Price {
+	if x != nil {
+		return x.CheapestPrice
+	}
+	return nil
+}
+
 type Demand struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Watts float64                `protobuf:"fixed64,1,opt,name=watts,proto3" json:"watts,omitempty"`
@@ -582,7 +591,7 @@ type Price struct {
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// It is read from a price sensor.
 	Live bool `protobuf:"varint,3,opt,name=live,proto3" json:"live,omitempty"`
-	// When it begins. Only next_price has it.
+	// When it begins. The present price has none.
 	From          *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=from,proto3" json:"from,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1578,7 +1587,7 @@ const file_nova_energy_v1_energy_proto_rawDesc = "" +
 	"\bquantity\x18\x03 \x01(\x01R\bquantity\x12\x14\n" +
 	"\x05price\x18\x04 \x01(\tR\x05price\x12\x16\n" +
 	"\x06amount\x18\x05 \x01(\tR\x06amount\"\x13\n" +
-	"\x11GetSummaryRequest\"\xf7\x03\n" +
+	"\x11GetSummaryRequest\"\xb5\x04\n" +
 	"\x12GetSummaryResponse\x12\x15\n" +
 	"\x06set_up\x18\x01 \x01(\bR\x05setUp\x12\x1a\n" +
 	"\bcurrency\x18\x02 \x01(\tR\bcurrency\x12(\n" +
@@ -1594,7 +1603,8 @@ const file_nova_energy_v1_energy_proto_rawDesc = "" +
 	"\tbase_load\x18\t \x01(\v2\x18.nova.energy.v1.BaseLoadR\bbaseLoad\x126\n" +
 	"\adevices\x18\n" +
 	" \x03(\v2\x1c.nova.energy.v1.DeviceDemandR\adevices\x12\x1a\n" +
-	"\bproblems\x18\v \x03(\tR\bproblems\"^\n" +
+	"\bproblems\x18\v \x03(\tR\bproblems\x12<\n" +
+	"\x0echeapest_price\x18\f \x01(\v2\x15.nova.energy.v1.PriceR\rcheapestPrice\"^\n" +
 	"\x06Demand\x12\x14\n" +
 	"\x05watts\x18\x01 \x01(\x01R\x05watts\x12\"\n" +
 	"\rcost_per_hour\x18\x02 \x01(\tR\vcostPerHour\x12\x1a\n" +
@@ -1746,32 +1756,33 @@ var file_nova_energy_v1_energy_proto_depIdxs = []int32{
 	8,  // 9: nova.energy.v1.GetSummaryResponse.projection:type_name -> nova.energy.v1.Projection
 	9,  // 10: nova.energy.v1.GetSummaryResponse.base_load:type_name -> nova.energy.v1.BaseLoad
 	10, // 11: nova.energy.v1.GetSummaryResponse.devices:type_name -> nova.energy.v1.DeviceDemand
-	22, // 12: nova.energy.v1.Price.from:type_name -> google.protobuf.Timestamp
-	6,  // 13: nova.energy.v1.DeviceDemand.demand:type_name -> nova.energy.v1.Demand
-	1,  // 14: nova.energy.v1.GetHistoryRequest.span:type_name -> nova.energy.v1.Span
-	2,  // 15: nova.energy.v1.GetHistoryResponse.total:type_name -> nova.energy.v1.Usage
-	2,  // 16: nova.energy.v1.GetHistoryResponse.parts:type_name -> nova.energy.v1.Usage
-	13, // 17: nova.energy.v1.GetHistoryResponse.bills:type_name -> nova.energy.v1.Bill
-	2,  // 18: nova.energy.v1.Bill.own:type_name -> nova.energy.v1.Usage
-	13, // 19: nova.energy.v1.ListBillsResponse.bills:type_name -> nova.energy.v1.Bill
-	13, // 20: nova.energy.v1.ImportBillsResponse.bills:type_name -> nova.energy.v1.Bill
-	18, // 21: nova.energy.v1.ImportBillsResponse.questions:type_name -> nova.energy.v1.Question
-	19, // 22: nova.energy.v1.Question.answers:type_name -> nova.energy.v1.Answer
-	4,  // 23: nova.energy.v1.EnergyService.GetSummary:input_type -> nova.energy.v1.GetSummaryRequest
-	11, // 24: nova.energy.v1.EnergyService.GetHistory:input_type -> nova.energy.v1.GetHistoryRequest
-	14, // 25: nova.energy.v1.EnergyService.ListBills:input_type -> nova.energy.v1.ListBillsRequest
-	16, // 26: nova.energy.v1.EnergyService.ImportBills:input_type -> nova.energy.v1.ImportBillsRequest
-	20, // 27: nova.energy.v1.EnergyService.DeleteBill:input_type -> nova.energy.v1.DeleteBillRequest
-	5,  // 28: nova.energy.v1.EnergyService.GetSummary:output_type -> nova.energy.v1.GetSummaryResponse
-	12, // 29: nova.energy.v1.EnergyService.GetHistory:output_type -> nova.energy.v1.GetHistoryResponse
-	15, // 30: nova.energy.v1.EnergyService.ListBills:output_type -> nova.energy.v1.ListBillsResponse
-	17, // 31: nova.energy.v1.EnergyService.ImportBills:output_type -> nova.energy.v1.ImportBillsResponse
-	21, // 32: nova.energy.v1.EnergyService.DeleteBill:output_type -> nova.energy.v1.DeleteBillResponse
-	28, // [28:33] is the sub-list for method output_type
-	23, // [23:28] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	7,  // 12: nova.energy.v1.GetSummaryResponse.cheapest_price:type_name -> nova.energy.v1.Price
+	22, // 13: nova.energy.v1.Price.from:type_name -> google.protobuf.Timestamp
+	6,  // 14: nova.energy.v1.DeviceDemand.demand:type_name -> nova.energy.v1.Demand
+	1,  // 15: nova.energy.v1.GetHistoryRequest.span:type_name -> nova.energy.v1.Span
+	2,  // 16: nova.energy.v1.GetHistoryResponse.total:type_name -> nova.energy.v1.Usage
+	2,  // 17: nova.energy.v1.GetHistoryResponse.parts:type_name -> nova.energy.v1.Usage
+	13, // 18: nova.energy.v1.GetHistoryResponse.bills:type_name -> nova.energy.v1.Bill
+	2,  // 19: nova.energy.v1.Bill.own:type_name -> nova.energy.v1.Usage
+	13, // 20: nova.energy.v1.ListBillsResponse.bills:type_name -> nova.energy.v1.Bill
+	13, // 21: nova.energy.v1.ImportBillsResponse.bills:type_name -> nova.energy.v1.Bill
+	18, // 22: nova.energy.v1.ImportBillsResponse.questions:type_name -> nova.energy.v1.Question
+	19, // 23: nova.energy.v1.Question.answers:type_name -> nova.energy.v1.Answer
+	4,  // 24: nova.energy.v1.EnergyService.GetSummary:input_type -> nova.energy.v1.GetSummaryRequest
+	11, // 25: nova.energy.v1.EnergyService.GetHistory:input_type -> nova.energy.v1.GetHistoryRequest
+	14, // 26: nova.energy.v1.EnergyService.ListBills:input_type -> nova.energy.v1.ListBillsRequest
+	16, // 27: nova.energy.v1.EnergyService.ImportBills:input_type -> nova.energy.v1.ImportBillsRequest
+	20, // 28: nova.energy.v1.EnergyService.DeleteBill:input_type -> nova.energy.v1.DeleteBillRequest
+	5,  // 29: nova.energy.v1.EnergyService.GetSummary:output_type -> nova.energy.v1.GetSummaryResponse
+	12, // 30: nova.energy.v1.EnergyService.GetHistory:output_type -> nova.energy.v1.GetHistoryResponse
+	15, // 31: nova.energy.v1.EnergyService.ListBills:output_type -> nova.energy.v1.ListBillsResponse
+	17, // 32: nova.energy.v1.EnergyService.ImportBills:output_type -> nova.energy.v1.ImportBillsResponse
+	21, // 33: nova.energy.v1.EnergyService.DeleteBill:output_type -> nova.energy.v1.DeleteBillResponse
+	29, // [29:34] is the sub-list for method output_type
+	24, // [24:29] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_nova_energy_v1_energy_proto_init() }
