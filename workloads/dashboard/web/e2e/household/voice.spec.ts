@@ -9,7 +9,9 @@ const SPEECH_START_MS = 15 * 60_000;
 const REQUESTS = {
   reminder: "Remind me to feed the cat every Friday at seven.",
   calendar: "What's on the calendar tomorrow?",
+  list: "Add bananas to the shopping list.",
   routine: "Start the tea break routine.",
+  cancel: "Cancel the tea break routine.",
   climate: "Please set the study to twenty three degrees.",
   energy: "How much power are we using?",
   weather: "What's the forecast for tomorrow?",
@@ -49,12 +51,15 @@ test("each part of the household's day answers a spoken request", async ({ nova,
     expect.objectContaining({ name: "tea-break", lastRun: expect.objectContaining({ state: "RUN_STATE_RUNNING" }) }),
   );
 
+  expect(await speak("cancel")).toContain("Stopped Tea break.");
+
   expect(await speak("climate")).toContain("Set the Study Thermostat to 23 degrees.");
   expect((await read("climate")).thermostats).toEqual([expect.objectContaining({ zone: "study", target: 23 })]);
 
+  expect(await speak("list")).toMatch(/Added bananas to the Shopping List\./i);
   expect(await speak("calendar")).toContain("Dentist at 9:30 AM");
   expect(await speak("energy")).toMatch(/The house is using 640 watts\. That costs \d+ pence an hour\./);
   expect(await speak("weather")).toMatch(/Tomorrow: [a-z ]+, -?\d+ to -?\d+ degrees/);
   expect(await speak("camera")).toContain("The Garden Camera isn't set to record");
-  expect(await speak("health")).toMatch(/Internet.*: /);
+  expect(await speak("health")).toContain("Internet and router: Connected.");
 });
