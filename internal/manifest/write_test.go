@@ -156,3 +156,34 @@ func TestRewriteRemovesOneObjectAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestRewriteKeepsEachCommentWithItsItem(t *testing.T) {
+	const (
+		head    = "apiVersion: nova.home.arpa/v1\nkind: Zone\nmetadata: {name: study}\nspec:\n"
+		dim     = "{kind: light, capability: brightness, value: 30}"
+		evening = "  presets:\n    # For films.\n    - name: Evening\n      settings:\n        - " + dim + " # any less flickers\n"
+	)
+	for name, c := range map[string]struct{ before, spec, want string }{
+		"a renamed preset": {evening, "{presets: [{name: Film, settings: [" + dim + "]}]}", strings.Replace(evening, "Evening", "Film", 1)},
+		"another preset in its place": {
+			evening, "{presets: [{name: Work, settings: [{kind: light, capability: brightness, value: 90}]}]}",
+			"  presets:\n    - name: Work\n      settings:\n        - kind: light\n          capability: brightness\n          value: 90\n",
+		},
+		"a note below the last field": {
+			"  parent: loft\n  excluded: true # for now\n  # aliases: [den]\n", "{parent: loft}", "  parent: loft\n  # aliases: [den]\n",
+		},
+		"a note below the only field": {"  excluded: true\n  # aliases: [den]\n", "{parent: loft}", "  parent: loft\n  # aliases: [den]\n"},
+		"a note below the last item": {
+			"  aliases:\n    - den\n    - snug\n    # - office\n", "{aliases: [den]}", "  aliases:\n    - den\n    # - office\n",
+		},
+		"a note beside a list that is emptied": {"  aliases: # few\n    - den\n  parent: loft\n", "{aliases: [], parent: loft}", "  aliases: [] # few\n  parent: loft\n"},
+		"a note beside an empty list":          {"  aliases: [] # none yet\n  parent: loft\n", "{aliases: [den], parent: loft}", "  aliases: # none yet\n    - den\n  parent: loft\n"},
+	} {
+		if got := rewrite(t, head+c.before, object("Zone", "study", c.spec)); got != head+c.want {
+			t.Errorf("%s: got\n%s\nwant\n%s", name, got, head+c.want)
+		}
+	}
+	if got := rewrite(t, head+"  excluded: true\n  # aliases: [den]\n", object("Zone", "study", "{}")); !strings.Contains(got, "# aliases: [den]") {
+		t.Errorf("an emptied spec lost its note:\n%s", got)
+	}
+}
