@@ -178,7 +178,7 @@ func createPanelLink(ctx context.Context, homeAddress, tlsDir, panel string) (st
 		return "", err
 	}
 	defer home.Close()
-	link, err := identityv1.NewIdentityServiceClient(home).CreatePanelLink(ctx, &identityv1.CreatePanelLinkRequest{Panel: panel})
+	link, err := identityv1.NewIdentityServiceClient(home).CreatePanelLink(ctx, &identityv1.CreatePanelLinkRequest{Panel: panel, Unattended: true})
 	if err != nil {
 		return "", errors.New(status.Convert(err).Message())
 	}

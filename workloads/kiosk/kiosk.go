@@ -142,7 +142,7 @@ func (k *Kiosk) watch(ctx context.Context, b *browser) error {
 		}
 		now := time.Now()
 		next, trouble := judge.decide(seen, away, now)
-		if err := k.take(ctx, b, next, trouble); err != nil {
+		if err := k.take(ctx, b, &judge, next, trouble); err != nil {
 			return err
 		}
 		pause := lookInterval
@@ -159,7 +159,7 @@ func (k *Kiosk) watch(ctx context.Context, b *browser) error {
 	}
 }
 
-func (k *Kiosk) take(ctx context.Context, b *browser, next step, trouble error) (err error) {
+func (k *Kiosk) take(ctx context.Context, b *browser, judge *watchman, next step, trouble error) (err error) {
 	switch next {
 	case restart:
 		return trouble
@@ -184,6 +184,7 @@ func (k *Kiosk) take(ctx context.Context, b *browser, next step, trouble error) 
 		defer cancel()
 		if token, refusal := k.options.Link(asking); refusal != nil {
 			trouble = fmt.Errorf("pair as the Panel %q: %w", k.options.Panel, refusal)
+			judge.refused(trouble)
 		} else {
 			slog.Info("pairing", "panel", k.options.Panel)
 			err = b.load("login=" + token)

@@ -1,6 +1,7 @@
 package kiosk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -64,6 +65,15 @@ type watchman struct {
 	quietSince time.Time
 	// tried holds when each remedy was tried, since the panel last worked.
 	tried map[step][]time.Time
+	// refusal is why Nova last gave no link, while the browser is still not paired.
+	refusal error
+}
+
+// refused notes that the last try at pairing got no link. A new browser would not help, and would
+// take away a code that someone is reading.
+func (w *watchman) refused(why error) {
+	tries := w.tried[pair]
+	w.tried[pair], w.refusal = tries[len(tries)-1:], why
 }
 
 // decide also says why the panel is not shown, if it is not. Away is why Nova does not answer.
@@ -71,6 +81,9 @@ func (w *watchman) decide(seen sight, away error, now time.Time) (step, error) {
 	spoke := seen.Heard != 0 && seen.Heard != w.heard
 	if w.heard = seen.Heard; spoke || away != nil || seen.Hidden || w.quietSince.IsZero() {
 		w.quietSince = now
+	}
+	if seen.Status == http.StatusOK {
+		w.refusal = nil
 	}
 	if away != nil {
 		w.tried = nil
@@ -89,7 +102,7 @@ func (w *watchman) decide(seen sight, away error, now time.Time) (step, error) {
 	case seen.Status == http.StatusOK && w.pairs && seen.Panel != w.panel:
 		return w.try(signOut, fmt.Errorf("the browser is paired as the Panel %q", seen.Panel), now)
 	case seen.Status == http.StatusUnauthorized && w.pairs:
-		return w.try(pair, errUnpaired, now)
+		return w.try(pair, cmp.Or(w.refusal, errUnpaired), now)
 	case !seen.Drawn:
 		return w.try(load, errBlank, now)
 	case seen.Status == http.StatusUnauthorized:

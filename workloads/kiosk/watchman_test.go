@@ -87,3 +87,19 @@ func TestAnErrorPageGivesWayToTheWaitingPageWhileNovaIsAway(t *testing.T) {
 		t.Errorf("once Nova is back: got step %v, want to load the page", next)
 	}
 }
+
+func TestAKioskThatIsRefusedKeepsItsBrowserAndAsksAgain(t *testing.T) {
+	w, refusal, asked := watchman{panel: "hall", pairs: true}, errors.New("an adult unpaired this panel"), 0
+	for second := range 200 {
+		switch next, trouble := w.decide(sight{Ours: true, Drawn: true, Status: http.StatusUnauthorized}, nil, time.Unix(int64(1+second), 0)); {
+		case next == pair:
+			asked++
+			w.refused(refusal)
+		case next != leave || !errors.Is(trouble, refusal):
+			t.Fatalf("after %d s got step %v because %v, want the browser left and Nova's reason", second, next, trouble)
+		}
+	}
+	if asked != 10 {
+		t.Errorf("asked %d times in 200 s, want 10", asked)
+	}
+}

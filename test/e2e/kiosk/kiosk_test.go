@@ -16,6 +16,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/test/e2e/novaproc"
 )
@@ -45,6 +46,16 @@ var _ = Describe("A kiosk", func() {
 			Expect(string(status)).NotTo(ContainSubstring("(stopped)"))
 		}
 		Expect(strings.Count(string(k.Err.Contents()), "pairing")).To(Equal(1))
+
+		By("unpairing it, and letting it back")
+		home, err := nova.Dial(pki.Home)
+		Expect(err).NotTo(HaveOccurred())
+		defer home.Close()
+		Expect(identityv1.NewAccountServiceClient(home).Revoke(ctx, &identityv1.RevokeRequest{Id: panelSessions(ctx, nova)[0].GetId()})).Error().NotTo(HaveOccurred())
+		Eventually(k.readiness).Should(ContainSubstring("an adult unpaired this panel"))
+		Expect(panelSessions(ctx, nova)).To(BeEmpty())
+		nova.Run(ctx, "login-link", "--panel", "hall")
+		k.recovers("an adult unpaired this panel")
 
 		By("starting the kiosk itself again, with a log of the browser's network")
 		k.stop()

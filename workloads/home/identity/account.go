@@ -105,7 +105,9 @@ func (s *Service) Revoke(ctx context.Context, request *identityv1.RevokeRequest)
 	case len(found) == 0:
 		err = status.Errorf(codes.NotFound, "no session or token has the id %.40q; it may have ended already", request.GetId())
 	case found[0].panel != "":
-		err = rpc.Require(ctx, accessv1.Right_RIGHT_CONFIGURE)
+		if err = rpc.Require(ctx, accessv1.Right_RIGHT_CONFIGURE); err == nil {
+			return &identityv1.RevokeResponse{}, s.unpair(ctx, request.GetId(), found[0].panel)
+		}
 	case found[0].person != rpc.Visitor(ctx).GetPerson():
 		err = rpc.Require(ctx, accessv1.Right_RIGHT_ADMINISTER)
 	}

@@ -45,11 +45,17 @@ func (s *Service) CreateLoginLink(ctx context.Context, request *identityv1.Creat
 
 // CreatePanelLink makes a token that pairs one browser as a wall panel.
 func (s *Service) CreatePanelLink(ctx context.Context, request *identityv1.CreatePanelLinkRequest) (*identityv1.CreatePanelLinkResponse, error) {
-	panel := request.GetPanel()
+	panel, admit := request.GetPanel(), s.allowPairing
+	if request.GetUnattended() {
+		admit = s.refuseUnpaired
+	}
 	if caller := rpc.Caller(ctx); caller.Role == pki.Kiosk {
-		panel = caller.Name
+		panel, admit = caller.Name, s.refuseUnpaired
 	}
 	if err := checkPanelName(panel); err != nil {
+		return nil, err
+	}
+	if err := admit(ctx, panel); err != nil {
 		return nil, err
 	}
 	token := rand.Text()

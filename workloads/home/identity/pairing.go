@@ -79,6 +79,9 @@ func (s *Service) ApprovePairing(ctx context.Context, request *identityv1.Approv
 	if _, err := s.storeLink(ctx, found.token, "", request.GetPanel(), pairingLifetime); err != nil {
 		return nil, err
 	}
+	if err := s.allowPairing(ctx, request.GetPanel()); err != nil {
+		return nil, err
+	}
 	found.approved, found.until = true, time.Now().Add(pairingLifetime)
 	return &identityv1.ApprovePairingResponse{}, nil
 }

@@ -12,6 +12,7 @@ import (
 	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/pki"
 )
 
 const pin = "7391"
@@ -106,4 +107,39 @@ func TestWrongPINsLockEveryPanelUntilANewOneIsSet(t *testing.T) {
 	h.want(h.borrow(h.panel(), "sam", pin), "too many wrong PINs")
 	h.want(h.setPIN("sam", pin), "")
 	h.want(h.borrow(h.panel(), "sam", pin), "")
+}
+
+func TestAnUnpairedKioskStaysOutUntilAPersonPairsIt(t *testing.T) {
+	h := open(t, t.TempDir())
+	pod := h.serve()(pki.Kiosk)
+	request := &identityv1.CreatePanelLinkRequest{Panel: certificateName}
+	pair := func() string {
+		session, _ := h.login(must(pod.CreatePanelLink(t.Context(), request)).GetToken())
+		return session
+	}
+	wantKeptOut := func() {
+		t.Helper()
+		h.want(failure(pod.CreatePanelLink(t.Context(), request)), "nova login-link --panel porch")
+		h.want(failure(h.CreatePanelLink(t.Context(), &identityv1.CreatePanelLinkRequest{Panel: certificateName, Unattended: true})), "unpaired")
+		h.want(failure(h.CreatePanelLink(t.Context(), &identityv1.CreatePanelLinkRequest{Panel: "hall", Unattended: true})), "")
+	}
+	h.want(h.setPIN("owner", pin), "")
+
+	// Without a PIN, signing out is no adult's decision.
+	must(h.Logout(h.as(pair()), nil))
+	session, spare := pair(), must(pod.CreatePanelLink(t.Context(), request)).GetToken()
+
+	must(h.Revoke(h.as(h.signIn()), &identityv1.RevokeRequest{Id: h.session(session).GetId()}))
+	wantKeptOut()
+	if _, code := h.login(spare); code != codes.Unauthenticated {
+		t.Errorf("a link from before the unpairing gave %v, want Unauthenticated", code)
+	}
+	must(h.CreatePanelLink(t.Context(), request))
+	session = pair()
+
+	h.want(h.borrow(session, "owner", pin), "")
+	must(h.Logout(h.as(session), nil))
+	wantKeptOut()
+	must(h.ApprovePairing(t.Context(), &identityv1.ApprovePairingRequest{Code: must(h.StartPairing(t.Context(), nil)).GetCode(), Panel: certificateName}))
+	h.want(failure(pod.CreatePanelLink(t.Context(), request)), "")
 }

@@ -195,7 +195,11 @@ func (s *Service) WatchSession(request *identityv1.WatchSessionRequest, stream g
 
 // Logout ends the calling session.
 func (s *Service) Logout(ctx context.Context, _ *identityv1.LogoutRequest) (*identityv1.LogoutResponse, error) {
-	return &identityv1.LogoutResponse{}, s.end(ctx, rpc.Visitor(ctx).GetSessionId())
+	visitor := rpc.Visitor(ctx)
+	if visitor.GetPanel() != "" && rpc.May(ctx, accessv1.Right_RIGHT_CONFIGURE) {
+		return &identityv1.LogoutResponse{}, s.unpair(ctx, visitor.GetSessionId(), visitor.GetPanel())
+	}
+	return &identityv1.LogoutResponse{}, s.end(ctx, visitor.GetSessionId())
 }
 
 func (s *Service) end(ctx context.Context, id string) error {

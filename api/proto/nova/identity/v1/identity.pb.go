@@ -390,7 +390,9 @@ func (x *CreateLoginLinkResponse) GetExpiresAt() *timestamppb.Timestamp {
 type CreatePanelLinkRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The Panel's metadata.name. It need not be declared.
-	Panel         string `protobuf:"bytes,1,opt,name=panel,proto3" json:"panel,omitempty"`
+	Panel string `protobuf:"bytes,1,opt,name=panel,proto3" json:"panel,omitempty"`
+	// A kiosk asks by itself, and no person. A kiosk's certificate implies it.
+	Unattended    bool `protobuf:"varint,2,opt,name=unattended,proto3" json:"unattended,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -430,6 +432,13 @@ func (x *CreatePanelLinkRequest) GetPanel() string {
 		return x.Panel
 	}
 	return ""
+}
+
+func (x *CreatePanelLinkRequest) GetUnattended() bool {
+	if x != nil {
+		return x.Unattended
+	}
+	return false
 }
 
 type CreatePanelLinkResponse struct {
@@ -1559,9 +1568,12 @@ const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\x17CreateLoginLinkResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x129\n" +
 	"\n" +
-	"expires_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\".\n" +
+	"expires_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\"N\n" +
 	"\x16CreatePanelLinkRequest\x12\x14\n" +
-	"\x05panel\x18\x01 \x01(\tR\x05panel\"j\n" +
+	"\x05panel\x18\x01 \x01(\tR\x05panel\x12\x1e\n" +
+	"\n" +
+	"unattended\x18\x02 \x01(\bR\n" +
+	"unattended\"j\n" +
 	"\x17CreatePanelLinkResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x129\n" +
 	"\n" +

@@ -44,7 +44,8 @@ type IdentityServiceClient interface {
 	// CreateLoginLink makes a token that signs a person in once, and lets them choose a new password.
 	CreateLoginLink(ctx context.Context, in *CreateLoginLinkRequest, opts ...grpc.CallOption) (*CreateLoginLinkResponse, error)
 	// CreatePanelLink makes a token that pairs one browser as a wall panel. A kiosk's certificate
-	// names its Panel, whatever the request says.
+	// names its Panel, whatever the request says. A kiosk that asks by itself for a Panel that was
+	// unpaired gets FAILED_PRECONDITION, until a person makes a link or approves a code for it.
 	CreatePanelLink(ctx context.Context, in *CreatePanelLinkRequest, opts ...grpc.CallOption) (*CreatePanelLinkResponse, error)
 	// StartPairing gives a screen a code to show, and a link's token that works once it is approved.
 	StartPairing(ctx context.Context, in *StartPairingRequest, opts ...grpc.CallOption) (*StartPairingResponse, error)
@@ -58,7 +59,7 @@ type IdentityServiceClient interface {
 	GetSession(ctx context.Context, in *GetSessionRequest, opts ...grpc.CallOption) (*GetSessionResponse, error)
 	// WatchSession sends the session and each change to it, and fails as soon as it ends.
 	WatchSession(ctx context.Context, in *WatchSessionRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchSessionResponse], error)
-	// Logout ends the calling session.
+	// Logout ends the calling session. With an adult's PIN in force, it unpairs the wall panel.
 	Logout(ctx context.Context, in *LogoutRequest, opts ...grpc.CallOption) (*LogoutResponse, error)
 	// RevokeAll ends every session, token and unspent link of a person.
 	RevokeAll(ctx context.Context, in *RevokeAllRequest, opts ...grpc.CallOption) (*RevokeAllResponse, error)
@@ -227,7 +228,8 @@ type IdentityServiceServer interface {
 	// CreateLoginLink makes a token that signs a person in once, and lets them choose a new password.
 	CreateLoginLink(context.Context, *CreateLoginLinkRequest) (*CreateLoginLinkResponse, error)
 	// CreatePanelLink makes a token that pairs one browser as a wall panel. A kiosk's certificate
-	// names its Panel, whatever the request says.
+	// names its Panel, whatever the request says. A kiosk that asks by itself for a Panel that was
+	// unpaired gets FAILED_PRECONDITION, until a person makes a link or approves a code for it.
 	CreatePanelLink(context.Context, *CreatePanelLinkRequest) (*CreatePanelLinkResponse, error)
 	// StartPairing gives a screen a code to show, and a link's token that works once it is approved.
 	StartPairing(context.Context, *StartPairingRequest) (*StartPairingResponse, error)
@@ -241,7 +243,7 @@ type IdentityServiceServer interface {
 	GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error)
 	// WatchSession sends the session and each change to it, and fails as soon as it ends.
 	WatchSession(*WatchSessionRequest, grpc.ServerStreamingServer[WatchSessionResponse]) error
-	// Logout ends the calling session.
+	// Logout ends the calling session. With an adult's PIN in force, it unpairs the wall panel.
 	Logout(context.Context, *LogoutRequest) (*LogoutResponse, error)
 	// RevokeAll ends every session, token and unspent link of a person.
 	RevokeAll(context.Context, *RevokeAllRequest) (*RevokeAllResponse, error)
