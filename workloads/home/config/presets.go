@@ -55,7 +55,7 @@ func valueOf(setting v1.PresetSetting) (value *housev1.Value, usable bool) {
 	}
 }
 
-// checkPresets finds settings for a named device that can never work. The verdicts are those of the Zones, in order.
+// checkPresets finds settings that can never work. The verdicts are those of the Zones, in order.
 func (c *Compiled) checkPresets(verdicts []*resourcesv1.Verdict) {
 	for i, zone := range c.Spec.Zones {
 		for _, preset := range zone.Spec.Presets {
@@ -63,7 +63,11 @@ func (c *Compiled) checkPresets(verdicts []*resourcesv1.Verdict) {
 				device := c.Imports[setting.Device]
 				capability := house.Capability(device, setting.Capability)
 				switch value, _ := valueOf(setting); {
-				case setting.Device == "" || len(c.Imports) == 0:
+				case setting.Device == "":
+					if why := c.wrongSort(setting, value); why != "" {
+						Fail(verdicts[i], "BadPreset", "the preset %q cannot set a %s: %s", preset.Name, setting.Kind, why)
+					}
+				case len(c.Imports) == 0:
 				case device == nil:
 					Fail(verdicts[i], "DeviceMissing", "the preset %q sets %q, and there is no such device; use a name from nova discover", preset.Name, setting.Device)
 				case !device.GetAvailable():
@@ -75,4 +79,22 @@ func (c *Compiled) checkPresets(verdicts []*resourcesv1.Verdict) {
 			}
 		}
 	}
+}
+
+// wrongSort says why no device of a setting's kind takes that sort of value, such as "30" for 30.
+// A level or a choice need not suit them all.
+func (c *Compiled) wrongSort(setting v1.PresetSetting, value *housev1.Value) (why string) {
+	_, isNumber := value.GetKind().(*housev1.Value_Number)
+	for _, device := range c.Imports {
+		capability := house.Capability(device, setting.Capability)
+		if device.GetKind() != setting.Kind || capability == nil {
+			continue
+		}
+		misfit, shape := house.Misfit(capability, value), capability.GetShape()
+		if misfit == "" || shape == housev1.Shape_SHAPE_CHOICE || shape == housev1.Shape_SHAPE_RANGE && isNumber {
+			return ""
+		}
+		why = max(why, misfit) // The same words each time, whatever the map's order.
+	}
+	return why
 }

@@ -207,3 +207,18 @@ func TestALargeChangeIsSummedUp(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAPlanWarnsOfAPresetsValueThatNoDeviceOfItsKindTakes(t *testing.T) {
+	for setting, want := range map[string]string{
+		`kind: number, capability: ` + house.Level + `, value: "30"`: "takes a number",
+		`kind: light, capability: power, value: "on"`:                "takes on or off",
+		`kind: number, capability: ` + house.Level + `, value: 300`:  "",
+		`kind: light, capability: power, value: true`:                "",
+		`kind: fan, capability: power, value: true`:                  "",
+	} {
+		got := strings.Join(said(plan.Of(changeOf(t, smallHouse(), "", "Zone hall presets: [{name: Calm, settings: [{"+setting+"}]}]"))), " ")
+		if (got == "") != (want == "") || !strings.Contains(got, want) {
+			t.Errorf("%s: the plan says %q, want %q", setting, got, want)
+		}
+	}
+}
