@@ -117,7 +117,8 @@ function Import() {
     <section class="ws-card ws-padded" aria-label="Import">
       <h2>Import</h2>
       <p class="small">
-        You see what a file would change before anything does. What it does not mention stays as it is.
+        You see what a file would change before anything does. Each zone, device or other thing in it replaces all the
+        settings of its namesake, and the rest stay as they are.
       </p>
       <label class="button ws-file">
         <Upload /> Choose a file
