@@ -109,5 +109,34 @@ test.describe("on a small wall panel", () => {
     await lamp.click({ force: true });
     await expect(page.locator(".veil")).toBeHidden();
     await expect(lamp).not.toBeChecked();
+
+    await page.getByRole("button", { name: "Menu" }).click();
+    await page.getByRole("link", { name: "Workspace" }).click();
+    await expect(page.getByRole("dialog", { name: "An adult's PIN" })).toBeVisible();
+    await page.clock.fastForward(61_000);
+    await expect(page).toHaveURL(/workspace/);
+    await page.clock.fastForward(241_000);
+    await expect(page.getByRole("heading", { name: "Bedroom" })).toBeVisible();
+    await expect(page.getByRole("dialog")).toBeHidden();
+  });
+
+  test("a large house's zones fit without scrolling, and each is two touches away at most", async ({ panel, nova }) => {
+    for (let room = 1; room <= 14; room++) nova.declare("Zone", `room-${room}`, { displayName: `Room ${room}` });
+    const grid = panel.getByRole("navigation", { name: "Zones" });
+    const overflow = () => grid.evaluate((it) => it.scrollWidth - it.clientWidth);
+    await grid.getByRole("button", { name: "More…" }).click();
+    await expect(grid.getByRole("button")).toHaveCount(12);
+    await expect(grid.getByRole("button", { name: /^(Downstairs|Upstairs)/ })).toHaveCount(2);
+    expect(await overflow()).toBe(0);
+    const place = await grid.boundingBox();
+    await expectAccessible(panel);
+    await panel.getByRole("dialog").getByRole("button", { name: "Room 14" }).click();
+    await expect(panel.getByRole("heading", { name: "Room 14" })).toBeVisible();
+    await expect(grid.getByRole("button", { name: "More… Room 14" })).toBeFocused();
+    expect(await grid.boundingBox()).toEqual(place);
+
+    await panel.setViewportSize({ width: 1920, height: 1080 });
+    await expect(grid.getByRole("button", { name: /^Room 14/ })).toHaveAttribute("aria-current", "page");
+    expect(await overflow()).toBe(0);
   });
 });

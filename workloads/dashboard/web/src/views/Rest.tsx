@@ -7,6 +7,8 @@ import { orbState } from "../orb/presence";
 import { go, route } from "./route";
 
 const REST_MS = 60_000;
+/** Forms take some thought. Unsaved edits outlast the way home. */
+const WORKSPACE_REST_MS = 5 * 60_000;
 
 /** Puts a wall panel back as the next person should find it, and dims it at night. */
 export function Rest() {
@@ -15,8 +17,8 @@ export function Rest() {
     let timer = setTimeout(rest, REST_MS);
     function rest(): void {
       setResting(true);
-      // Edits under way are worth more than a tidy wall.
-      if (route.value[0] !== "workspace") goHome();
+      if (route.value[0] === "workspace") timer = setTimeout(goHome, WORKSPACE_REST_MS - REST_MS);
+      else goHome();
     }
     function stir(): void {
       clearTimeout(timer);
