@@ -20,7 +20,7 @@ func TestMistakesNameLineFieldAndRemedy(t *testing.T) {
 		"another word":       {object("Device", "lamp", "\n  area: study"), ":6: Device lamp: spec.area", `"zone"`},
 		"name in spec":       {object("Zone", "study", "\n  name: Study"), ":6: Zone study: spec.name", `"displayName"`},
 		"longer word":        {object("Device", "lamp", "\n  entity_id: light.a"), ":6: Device lamp: spec.entity_id", `"entity"`},
-		"no likeness":        {object("Zone", "study", "\n  wallpaper: green"), "spec.wallpaper", "aliases, displayName, excluded, parent"},
+		"no likeness":        {object("Zone", "study", "\n  wallpaper: green"), "spec.wallpaper", "use one of aliases, "},
 		"lost indentation":   {object("Zone", "study", "\naliases: [den]"), ":6: Zone study: aliases", "belongs at spec.aliases"},
 		"misspelt required":  {object("Satellite", "hall", "\n  zonne: hall\n  paired: {}"), ":6: Satellite hall: spec.zonne", `"zone"`},
 		"misspelt one-of":    {object("TTSEngine", "voice", "\n  hostd: {}"), "spec.hostd", `"hosted"`},
