@@ -1,6 +1,7 @@
 package routine_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -85,6 +86,29 @@ func TestAStepThatWasOutAtACrashIsNotSentAgain(t *testing.T) {
 				h.wantSent("button.bell press", "switch.pump power on")
 				h.wantRun("rings", c.want)
 			})
+		})
+	}
+}
+
+func TestACrashAtAnyPointOfARunRepeatsNoStep(t *testing.T) {
+	// A press takes a second, so these fall inside each step, and between each two.
+	for after := time.Duration(0); after <= 4*time.Second; after += 500 * time.Millisecond {
+		inHousehold(t, london, "2027-01-04 11:59", `
+Routine rings
+  triggers: [{time: {at: "12:00"}}]
+  steps:
+  - set: {device: button.bell, capability: press}
+  - wait: 1s
+  - set: {device: button.bell, capability: press}
+  - wait: 1s
+  - set: {device: lock.door, capability: locked, value: true}`, func(t *testing.T, h *household) {
+			h.intercept(func(string) { time.Sleep(time.Second) })
+			h.pass(time.Minute + after)
+			h.crash("12:01")
+			h.pass(time.Minute)
+			if got, want := h.take(&h.sent), []string{"button.bell press", "button.bell press", "lock.door locked on"}; !slices.Equal(got, want) {
+				t.Errorf("with a crash after %s, sent %q, want %q", after, got, want)
+			}
 		})
 	}
 }

@@ -13,7 +13,7 @@ test.describe("in the demo house", () => {
   test.use({ house: "demo" });
 
   test("a routine is started by its phrase, watched and stopped, and a lamp yields", async ({ nova, panel }) => {
-    const film = card(panel, "Movie time");
+    const tea = card(panel, "Tea break");
     const openRoutines = () => panel.goto(`${nova.url}/#/routines`);
     await openRoutines();
     await expect(card(panel, "Dusk")).toContainText(/Next: (Today|Tomorrow), \d/);
@@ -21,26 +21,27 @@ test.describe("in the demo house", () => {
     await expect(card(panel, "School morning").getByRole("button", { name: "Run School morning" })).toHaveCount(0);
 
     await toggleChat(panel);
-    await type(panel, "let's watch a film");
-    await expect(panel.locator(".reply").last()).toContainText(/movie time/i);
+    await type(panel, "tea break");
+    await expect(panel.locator(".reply").last()).toContainText(/tea break/i);
     await toggleChat(panel);
-    await expect(film.getByRole("timer")).toHaveText(/0:\d\d/);
-    await film.getByRole("button", { name: "Stop Movie time" }).click();
-    await expect(film.getByRole("status")).toContainText("Stopped · Today");
+    await expect(tea.getByRole("timer")).toHaveText(/[34]:\d\d/);
+    await tea.getByRole("button", { name: "Stop Tea break" }).click();
+    await expect(tea.getByRole("status")).toContainText("Stopped · Today");
 
-    await film.getByRole("button", { name: /^Movie time/ }).click();
-    await film.getByText("By a typed request").click();
-    await expect(film.getByRole("list", { name: "Steps" }).getByRole("img").last()).toHaveAccessibleName("Left out");
+    await tea.getByRole("button", { name: /^Tea break/ }).click();
+    await tea.getByText("By a typed request").click();
+    await expect(tea.getByRole("list", { name: "Steps" }).getByRole("img").last()).toHaveAccessibleName("Left out");
     await expectAccessible(panel);
     await panel.keyboard.press("Escape");
 
-    // The film's preset has set it, which is somebody's choice.
     const lamps = panel.getByRole("region", { name: "Lamps that follow the day" });
-    await expect(lamps.getByRole("listitem")).toContainText(/Alcove Lantern.*Left as it was set/);
+    await expect(lamps).toContainText("None is on.");
     await openZone(panel, "Living Room");
     await card(panel, "Alcove Lantern").getByRole("switch").click();
     await openRoutines();
-    await expect(lamps).toContainText("None is on.");
+    await expect(lamps.getByRole("listitem")).toContainText(/Alcove Lantern.*\d K/);
+    await nova.run("say", "set the alcove lantern to 37 percent");
+    await expect(lamps.getByRole("listitem")).toContainText("Left as it was set");
   });
 });
 
@@ -79,7 +80,7 @@ test("a routine that is built by picking drives a real Home Assistant, and outli
       for (const step of ["Wait for a device", "Set a device", "Say something"]) await pick(main, "Add a step", step);
       await press("Move step 2 up");
       await pick(item("Step 1"), "Device", "Front Door");
-      await expect(item("Step 1").getByLabel("To").getByRole("option")).toHaveText(["Lock"]);
+      await expect(item("Step 1").getByLabel("To", { exact: true }).getByRole("option")).toHaveText(["Lock"]);
       await pick(item("Step 1"), "Device", "Bed Light");
       await pick(item("Step 2"), "Device", "Pantry");
       await pick(item("Step 2"), "Is", "Closed");
@@ -107,7 +108,7 @@ test("a routine that is built by picking drives a real Home Assistant, and outli
       await page.goto(`${nova.url}/#/routines`);
       await expect(pantry).toContainText("When Pantry is open");
       await setDoor("on");
-      await expect(pantry).toContainText("Running, 1 of 3 done");
+      await expect(pantry).toContainText("Running, 2 steps to go");
       expect((await hass.state(lamp)).state).toBe("on");
       await expectAccessible(page);
       await nova.stop("SIGKILL");

@@ -77,7 +77,7 @@ export function RoutineCard({ routine, onChange }: { routine: Routine; onChange(
           <CircleAlert /> {trouble}
         </p>
       )}
-      {refusal && !run && (
+      {refusal && (
         <p class="notice" role="alert">
           {refusal}
         </p>

@@ -18,8 +18,8 @@ export function underWay(run: Run | undefined): boolean {
 /** Where a routine stands, in one short line. */
 export function headline({ lastRun, paused, nextRunAt, triggers }: Routine, now: number): string {
   if (lastRun && underWay(lastRun)) {
-    const over = lastRun.steps.filter((it) => it.state !== StepState.PENDING && it.state !== StepState.RUNNING);
-    return `Running, ${over.length} of ${lastRun.steps.length} done`;
+    const left = lastRun.steps.filter((it) => it.state === StepState.PENDING || it.state === StepState.RUNNING).length;
+    return `Running, ${left} ${left === 1 ? "step" : "steps"} to go`;
   }
   if (paused) return "Paused";
   if (nextRunAt) return `Next: ${dayAndTime(instant(nextRunAt), now)}`;

@@ -66,7 +66,7 @@ const FIELDS = new Map<string, Words>(
     "season.last": ["Last day", ""],
     tiers: ["Tiers", "Prices that take over once so much has been used."],
     tiersPer: ["Tiers start again", ""],
-    above: ["After", ""],
+    "tiers.above": ["After", ""],
     live: ["Live price", "From a sensor, whenever no rate applies. The standard price stands in while it has none."],
     liveExport: ["Live price for exports", ""],
     changes: ["Price changes", "Earlier days keep their prices. Fill in every price, even those that stay the same."],
