@@ -29,8 +29,10 @@ type thermalHouse struct {
 	loss          float64
 	optimistic    bool
 
-	mu                          sync.Mutex
+	mu sync.Mutex
+	// Each device has its own luck, so that the order of simultaneous commands changes nothing.
 	chance                      *rand.Rand
+	luck                        map[string]*rand.Rand
 	air, walls, weather, sensed float64
 	unitOutput, heaterOutput    float64
 	mode                        string
@@ -53,6 +55,7 @@ func newThermalHouse(r *rig, seed uint64, summer bool) *thermalHouse {
 		thermistorBias: between(1, 3), sensorLag: time.Duration(between(60, 240)) * time.Second,
 		latency: time.Duration(between(10, 40)) * time.Second, poll: physicsStep * time.Duration(2+chance.IntN(3)), loss: between(0.05, 0.2),
 		optimistic: chance.IntN(3) == 0, air: 21, walls: 21, sensed: 21,
+		luck: map[string]*rand.Rand{unit: rand.New(rand.NewPCG(seed, 2)), heater: rand.New(rand.NewPCG(seed, 3))},
 	}
 	// Equipment is sized as an installer would: for a cold night, with some to spare.
 	h.unitPower, h.heaterPower = h.toOutdoors*30*between(1.1, 1.7), h.toOutdoors*30*between(1.1, 1.5)
@@ -69,10 +72,11 @@ func (h *thermalHouse) deliver(command hass.Command) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.chance.Float64() < h.loss {
+	luck := h.luck[command.EntityID]
+	if luck.Float64() < h.loss {
 		return
 	}
-	time.AfterFunc(time.Second+time.Duration(h.chance.Int64N(int64(h.latency))), func() {
+	time.AfterFunc(time.Second+time.Duration(luck.Int64N(int64(h.latency))), func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		switch command.Capability {
@@ -106,6 +110,9 @@ func (h *thermalHouse) step(elapsed time.Duration) {
 	h.compressor = way != 0 && (short > 0.5 || was && short > -0.5)
 	switch now := time.Now(); {
 	case h.compressor && !was:
+		if now.Sub(h.stopped) < 10*time.Minute {
+			h.rig.t.Logf("%v into the week the compressor restarted after %v, with the air at %.1f °C", elapsed, now.Sub(h.stopped), h.air)
+		}
 		h.starts, h.shortestRest = append(h.starts, now), min(h.shortestRest, now.Sub(h.stopped))
 	case was && !h.compressor:
 		h.stopped = now
