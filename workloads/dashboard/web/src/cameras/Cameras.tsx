@@ -35,7 +35,7 @@ export function Cameras() {
       {chosen ? (
         <Viewer key={chosen.id} camera={chosen} onChange={refresh} />
       ) : (
-        <div class="grid">
+        <div class="grid camera-grid">
           {value?.cameras.map((camera) => (
             <Tile key={camera.id} camera={camera} />
           ))}

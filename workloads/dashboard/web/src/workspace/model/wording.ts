@@ -211,7 +211,7 @@ const CHOICES = new Map(
     "oneOf.entity": "Home Assistant",
     "oneOf.rtsp": "A video stream (RTSP)",
     "viewers.adults": "Adults",
-    "viewers.household": "All but guests, and wall panels",
+    "viewers.household": "The household and its wall panels",
     "viewers.everyone": "Guests too",
     "encoding.copy": "Keep it as it comes",
     "encoding.software": "Convert it on the processor",
