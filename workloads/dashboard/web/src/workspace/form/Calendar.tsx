@@ -13,7 +13,8 @@ export function CalendarEntityField(props: FieldProps) {
 
 /** The owner needs no Person. */
 export function CalendarPersonField(props: FieldProps) {
-  const options = [...new Map([["owner", "The owner"], ...objectOptions("Person", props.entry)])];
+  const options = objectOptions("Person", props.entry);
+  if (!options.some(([name]) => name === "owner")) options.unshift(["owner", "The owner"]);
   return <ChoiceField {...props} options={options} unchosen="The whole household's" />;
 }
 
