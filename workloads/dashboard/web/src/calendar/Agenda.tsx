@@ -33,13 +33,7 @@ function Events() {
   const draw = (day: Day) => <DayOfEvents key={day.date} day={day} calendars={calendars} now={now} />;
   return (
     <section class="agenda" aria-label="Calendar">
-      {soon.map(draw)}
-      {soon.length < days.length && (
-        <details class="today-more">
-          <summary>{events.length - before(soon.length)} more in the week ahead</summary>
-          {days.slice(soon.length).map(draw)}
-        </details>
-      )}
+      {soon.slice(0, 1).map(draw)}
       {calendars
         .filter((it) => it.stale)
         .map(({ id, name, readAt, problem }) => (
@@ -53,6 +47,13 @@ function Events() {
             </span>
           </p>
         ))}
+      {soon.slice(1).map(draw)}
+      {soon.length < days.length && (
+        <details class="today-more">
+          <summary>{events.length - before(soon.length)} more in the week ahead</summary>
+          {days.slice(soon.length).map(draw)}
+        </details>
+      )}
     </section>
   );
 }

@@ -4,7 +4,7 @@ import { edit } from "../model/drafts";
 import { textOf } from "../model/spec";
 import { devices } from "../model/store";
 import { type FieldProps, Row } from "./Row";
-import { ChoiceField, objectOptions } from "./simple";
+import { ChoiceField, objectOptions, SwitchField } from "./simple";
 
 export function CalendarEntityField(props: FieldProps) {
   const calendars = [...devices.value.values()].filter((it) => it.entityId.startsWith("calendar."));
@@ -16,6 +16,11 @@ export function CalendarPersonField(props: FieldProps) {
   const options = objectOptions("Person", props.entry);
   if (!options.some(([name]) => name === "owner")) options.unshift(["owner", "The owner"]);
   return <ChoiceField {...props} options={options} unchosen="The whole household's" />;
+}
+
+/** The household's own is everyone's already. */
+export function CalendarSharedField(props: FieldProps) {
+  return props.entry.spec.person ? <SwitchField {...props} /> : null;
 }
 
 export function CalendarColourField(props: FieldProps) {

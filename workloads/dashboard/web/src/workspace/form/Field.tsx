@@ -15,6 +15,7 @@ import {
   CalendarColourField,
   CalendarEntityField,
   CalendarPersonField,
+  CalendarSharedField,
   SecretAddressRecipe,
 } from "./Calendar";
 import { CameraField } from "./Camera";
@@ -72,6 +73,7 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Zone.climate.heaters": HeatersField,
     "Calendar.color": CalendarColourField,
     "Calendar.person": CalendarPersonField,
+    "Calendar.shared": CalendarSharedField,
     "Calendar.entity": CalendarEntityField,
     "Calendar.caldav": withRecipe(AccountRecipe),
     "Calendar.ics.urlSecretRef": withRecipe(SecretAddressRecipe),
