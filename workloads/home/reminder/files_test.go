@@ -85,7 +85,7 @@ func TestACalendarImportsWithItsZonesAndExceptions(t *testing.T) {
 			`UNREADABLE Somewhere else: its time zone, "Atlantis", is not known`)
 		h.want(h.heard())
 		h.change(complete, h.entries.Now()[4].ID)
-		again := h.imported(file(strings.Replace(sample("outlook.ics"), "20270701", "20270702", 1)))
+		again := h.imported(file(strings.NewReplacer("20270701", "20270702", "END:VTODO\n", "END:VTODO \r\n").Replace(sample("outlook.ics"))))
 		h.want([]string{again[0], again[1][:4], again[5], fmt.Sprint(len(h.list(nil)))},
 			"UPDATED Call the café, then the bank WAITING Jul 2 12:00 EDT", "SAME", "SAME Return the drill DONE Mar 10 12:00 EST", "5")
 	})

@@ -24,8 +24,11 @@ const (
 	lastZoneYear        = 2170
 )
 
-// A fold may fall inside a character, so lines are joined before the bytes are decoded.
-var fold = regexp.MustCompile(`\r?\n[ \t]`)
+var (
+	// A fold may fall inside a character, so lines are joined before the bytes are decoded.
+	fold           = regexp.MustCompile(`\r?\n[ \t]`)
+	paddedBoundary = regexp.MustCompile(`(?im)^((?:BEGIN|END):\S+)[ \t]+$`)
+)
 
 func readCalendar(file []byte, options Options) ([]Item, error) {
 	calendars, err := decode(file)
@@ -57,7 +60,7 @@ func decode(file []byte) (calendars []*ical.Calendar, err error) {
 	if err != nil {
 		return nil, err
 	}
-	text = strings.TrimSpace(text)
+	text = paddedBoundary.ReplaceAllString(strings.TrimSpace(text), "$1")
 	if upper := strings.ToUpper(text); !strings.HasSuffix(upper, "END:VCALENDAR") {
 		return nil, errors.New("the file does not end with END:VCALENDAR, so it is cut short, or is no calendar")
 	} else if strings.Count(upper, "\nBEGIN:") > maxComponents {
