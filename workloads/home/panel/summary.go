@@ -80,7 +80,12 @@ func (t *tally) add(device *housev1.Device) {
 
 func (t *tally) addOwn(device *housev1.Device) {
 	if reading := house.Capability(device, house.Temperature); device.GetKind() == house.KindClimate && reading.GetValue() != nil {
-		t.thermostats = append(t.thermostats, reading)
+		if house.IsOwn(device) {
+			// It reads the room's thermometer, where a unit reads its own.
+			t.thermostats = slices.Insert(t.thermostats, 0, reading)
+		} else {
+			t.thermostats = append(t.thermostats, reading)
+		}
 	}
 	if device.GetKind() == house.KindSensor && device.GetClass() == "temperature" {
 		t.thermometers = append(t.thermometers, house.Capability(device, house.Reading))

@@ -38,7 +38,7 @@ export function Face() {
             <Prose text={hint()} />
           </p>
         )}
-        {!talking && <Outstanding />}
+        <Outstanding />
       </div>
       <button type="button" class="round quiet back" aria-label="Show the controls" onClick={() => go()}>
         <LayoutGrid />

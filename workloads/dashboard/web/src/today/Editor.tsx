@@ -66,10 +66,12 @@ export function Editor({ reminder, onClose }: Props) {
           Notes
           <textarea rows={2} maxLength={2000} value={notes} onInput={(event) => setNotes(event.currentTarget.value)} />
         </label>
-        <Problem text={problem} />
-        <button type="submit" class="button primary" disabled={disabled}>
-          Save
-        </button>
+        <footer>
+          <Problem text={problem} />
+          <button type="submit" class="button primary" disabled={disabled}>
+            Save
+          </button>
+        </footer>
       </form>
       {reminder && <Further reminder={reminder} onChanged={onClose} />}
     </Sheet>
@@ -84,7 +86,7 @@ function Forecast({ start, rule }: { start: string; rule: string }) {
     const timer = setTimeout(async () => {
       const words = await request(`reminders/rule?${new URLSearchParams({ start, rule })}`).then((answer) => {
         const { repeats, times } = decode(PreviewRuleResponseSchema, answer);
-        return `${capital(repeats)}. Next: ${times.map((at) => dayAndTime(instant(at), Date.now())).join(" · ")}`;
+        return `${capital(repeats)}. Next: ${times.map((at) => dayAndTime(instant(at), Date.now()).replaceAll(" ", "\u00a0")).join(" · ")}`;
       }, explain);
       if (wanted) setSaid(words);
     }, PAUSE_MS);

@@ -46,7 +46,7 @@ function List({ list }: { list: Device }) {
   async function act(capability: string, text: string): Promise<boolean> {
     setPending((all) => [...all, text]);
     const action = create(ActionSchema, {
-      device: list.id,
+      target: { case: "device", value: list.id },
       capability,
       value: toValue({ case: "text", value: text }),
     });
