@@ -91,6 +91,28 @@ func TestACalendarImportsWithItsZonesAndExceptions(t *testing.T) {
 	})
 }
 
+func TestARepeatFromAnotherZoneKeepsItsExceptionsAndItsLastTime(t *testing.T) {
+	inHousehold(t, func(h *household) {
+		// New York's clocks go forward on 14 March, and London's on the 28th.
+		h.location.Store(must(time.LoadLocation("Europe/London")))
+		h.imported(file(sample("outlook.ics")))
+		h.imported(file("BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Choir\nDTSTART;TZID=America/New_York:20270304T160000\n" +
+			"RRULE:FREQ=WEEKLY;UNTIL=20270325T200000Z\nEXDATE:20270318T200000Z\nEND:VEVENT\nEND:VCALENDAR"))
+		h.until("2027-04-10T00:00")
+		h.want(h.heard(), "Mar 11 21:00 GMT Reminder: Choir.", "Mar 24 21:00 GMT Reminder: Piano, moved.", "Mar 25 21:00 GMT Reminder: Choir.",
+			"Mar 30 21:00 BST Reminder: Piano.")
+	})
+}
+
+func TestADayThatIsPassedOverStaysSoAtANewTime(t *testing.T) {
+	inHousehold(t, func(h *household) {
+		h.imported(file("Reminder,Date,Time,Repeat,Except\nGym,2027-03-11,06:30,daily,2027-03-12"))
+		must(h.UpdateReminder(t.Context(), &reminderv1.UpdateReminderRequest{Id: h.entries.Now()[0].ID, Text: "Gym", Start: "2027-03-11T20:00", Rule: "FREQ=DAILY"}))
+		h.until("2027-03-13T23:00")
+		h.want(h.heard(), "Mar 11 20:00 EST Reminder: Gym.", "Mar 13 20:00 EST Reminder: Gym.")
+	})
+}
+
 func TestAnExportImportsBackUnchanged(t *testing.T) {
 	for _, format := range []reminderv1.Format{reminderv1.Format_FORMAT_CSV, reminderv1.Format_FORMAT_TODOS, reminderv1.Format_FORMAT_EVENTS} {
 		export := func(h *household) []byte {
@@ -122,6 +144,19 @@ func TestAnExportImportsBackUnchanged(t *testing.T) {
 			h.want([]string{string(export(h))}, string(exported))
 		})
 	}
+}
+
+func TestCellsThatASpreadsheetReformatsKeepTheirMeaning(t *testing.T) {
+	inHousehold(t, func(h *household) {
+		preview := func(row string) []string {
+			return h.imported(&reminderv1.ImportRemindersRequest{File: []byte("Reminder;Date;Time;Repeat;Except\n" + row), Preview: true})
+		}
+		for _, except := range []string{"2027-03-16T06:30:00", "3/16/2027 6:30", "16.03.2027 06:30:00", "March 16, 2027", "2027-03-16 2027-03-30"} {
+			h.want(preview("Gym;2027-03-16;06:30;weekly;"+except), "NEW Gym WAITING Mar 23 06:30 EDT every Tuesday")
+		}
+		h.want(preview("Vet;2027-04-03 00:00:00"), "NEW Vet WAITING Apr 3 09:00 EDT: it has no time of day, so it sounds at 09:00")
+		h.want(preview("Vet;2027-04-03;00:00"), "NEW Vet WAITING Apr 3 00:00 EDT")
+	})
 }
 
 func TestACopiedRowDoesNotReplaceItsOriginal(t *testing.T) {

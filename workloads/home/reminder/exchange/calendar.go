@@ -28,6 +28,7 @@ var (
 	// A fold may fall inside a character, so lines are joined before the bytes are decoded.
 	fold           = regexp.MustCompile(`\r?\n[ \t]`)
 	paddedBoundary = regexp.MustCompile(`(?im)^((?:BEGIN|END):\S+)[ \t]+$`)
+	untilInstant   = regexp.MustCompile(`UNTIL=(\d{8}T\d{6})Z`)
 )
 
 func readCalendar(file []byte, options Options) ([]Item, error) {
@@ -119,9 +120,12 @@ func (r calendarReader) items(calendar *ical.Calendar) (items []Item) {
 func (i *Item) passOver(moments []moment) {
 	readings := make([]time.Time, len(moments))
 	for n, m := range moments {
-		// By the day where that is enough, as another zone's clocks may change on other dates than ours.
-		if readings[n] = m.reading; m.dateOnly || m.foreign && !strings.Contains(i.Rule, "HOUR") {
-			readings[n] = onDay(dayOf(m.reading), i.Start)
+		switch readings[n] = m.reading; {
+		case m.dateOnly:
+			readings[n] = onDay(m.reading, i.Start)
+		case i.OnceADay():
+			// The nearest is meant, as another zone's clocks may change on other dates than ours.
+			readings[n] = i.Start.Add(m.reading.Sub(i.Start).Round(24 * time.Hour))
 		}
 	}
 	i.Schedule = i.Without(readings...)
@@ -154,7 +158,7 @@ func (r calendarReader) schedule(item *Item, c *ical.Component) error {
 	if len(c.Props[ical.PropRecurrenceDates]) > 0 || len(c.Props[ical.PropRecurrenceRule]) > 1 {
 		item.Remarks = append(item.Remarks, "its extra dates are left out")
 	}
-	if item.Schedule, err = repeat.New(start.reading, rule, r.Location); err != nil {
+	if item.Schedule, err = repeat.New(start.reading, r.endingAsWritten(rule, prop, start), r.Location); err != nil {
 		return err
 	}
 	var except []moment
@@ -169,6 +173,40 @@ func (r calendarReader) schedule(item *Item, c *ical.Component) error {
 	}
 	item.passOver(except)
 	return nil
+}
+
+// endingAsWritten moves a rule's end by as much as its start was moved. Here the repeat keeps one time of
+// day, which may be an hour from the instant of its last time, and that time must stay the last.
+func (r calendarReader) endingAsWritten(rule string, prop *ical.Prop, start moment) string {
+	zone := prop.Params.Get(ical.ParamTimezoneID)
+	digits, utc := strings.CutSuffix(strings.ToUpper(strings.TrimSpace(prop.Value)), "Z")
+	written, err := time.Parse(readingLayout, digits)
+	found := untilInstant.FindStringSubmatch(rule)
+	if err != nil || found == nil || zone == "" && !utc {
+		return rule
+	}
+	end, err := time.Parse(readingLayout, found[1])
+	if err == nil && !utc {
+		end, err = r.readingIn(zone, end)
+	}
+	if err != nil {
+		return rule
+	}
+	return strings.Replace(rule, found[0], "UNTIL="+end.Add(start.reading.Sub(written)).Format(readingLayout), 1)
+}
+
+// readingIn is what a zone's clocks show at an instant.
+func (r calendarReader) readingIn(zone string, at time.Time) (time.Time, error) {
+	// The first guess may lie across a clock change from the answer, which the second puts right.
+	reading := at
+	for range 2 {
+		guessed, err := r.zones.Instant(reading, zone)
+		if err != nil {
+			return reading, err
+		}
+		reading = reading.Add(at.Sub(guessed))
+	}
+	return reading, nil
 }
 
 // alarmTime finds an alarm that is set for a time, which is all the date that some to-dos have.

@@ -41,7 +41,7 @@ func readCSV(file []byte, options Options) ([]Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Order, err = table.DateOrder(options.Order, dateColumn); err != nil {
+	if options.Order, err = table.DateOrder(options.Order, dateColumn, exceptColumn); err != nil {
 		return nil, err
 	}
 	var items []Item
@@ -86,7 +86,7 @@ func (i *Item) readSchedule(cells map[string]string, options Options) error {
 		} else if !start.Equal(dayOf(start).Add(clock)) {
 			return fmt.Errorf("it has two times of day, in %q and %q", cells[dateColumn], cell)
 		}
-	} else if !date.HasTime {
+	} else if midnight && !date.Zoned {
 		start = i.atDefaultTime(start, options)
 	}
 	rule, err := repeat.Typed(cells[repeatColumn], start)
@@ -96,9 +96,20 @@ func (i *Item) readSchedule(cells map[string]string, options Options) error {
 	if i.Schedule, err = repeat.New(start, rule, options.Location); err != nil {
 		return err
 	}
+	return i.readExceptions(cells[exceptColumn], options.Order)
+}
+
+func (i *Item) readExceptions(cell string, order sheet.Order) error {
+	words := strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(cell))
+	// A spreadsheet takes a lone one for a date, and saves it in its own form. A list it leaves as text.
+	if _, err := sheet.ParseDate(cell, order); err == nil {
+		words = []string{cell}
+	} else {
+		order = sheet.UnknownOrder
+	}
 	var except []time.Time
-	for word := range strings.FieldsSeq(strings.NewReplacer(",", " ", ";", " ").Replace(cells[exceptColumn])) {
-		day, err := sheet.ParseDate(word, sheet.UnknownOrder)
+	for _, word := range words {
+		day, err := sheet.ParseDate(word, order)
 		if err != nil {
 			return err
 		}

@@ -147,11 +147,26 @@ func (s Schedule) option() *rrule.ROption {
 	return option
 }
 
-// Without returns the schedule with more of its times passed over.
+// OnceADay reports whether all its times are at the start's time of day.
+func (s Schedule) OnceADay() bool {
+	return !strings.Contains(s.Rule, "HOUR") && !strings.Contains(s.Rule, "MINUTE")
+}
+
+// Without returns the schedule with more of its times passed over. Where a day has but one, the day is
+// enough, so an exception outlasts a change to the time of day.
 func (s Schedule) Without(readings ...time.Time) Schedule {
-	if s.Rule != "" {
-		s.Except = slices.CompactFunc(slices.SortedFunc(slices.Values(slices.Concat(s.Except, readings)), time.Time.Compare), time.Time.Equal)
+	if s.Rule == "" {
+		return s
 	}
+	const day = 24 * time.Hour
+	s.Except = slices.Concat(s.Except, readings)
+	if s.OnceADay() {
+		for i, reading := range s.Except {
+			s.Except[i] = reading.Truncate(day).Add(s.Start.Sub(s.Start.Truncate(day)))
+		}
+	}
+	slices.SortFunc(s.Except, time.Time.Compare)
+	s.Except = slices.CompactFunc(s.Except, time.Time.Equal)
 	return s
 }
 
