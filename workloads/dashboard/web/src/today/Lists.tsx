@@ -65,23 +65,24 @@ function List({ list }: { list: Device }) {
 
   const row = ({ summary, done }: Item, index: number) => {
     const busy = disabled || pending.includes(summary);
+    const toggle = done ? "add_item" : "complete_item";
     return (
       <li key={`${summary}/${index}`} data-ticked={done} data-pending={pending.includes(summary)}>
-        {done || !takes("complete_item") ? (
-          <span class="round quiet">{done && <CircleCheck />}</span>
-        ) : (
+        {takes(toggle) ? (
           <button
             type="button"
             class="round quiet"
-            aria-label={`Done: ${summary}`}
+            aria-label={`${done ? "Put back" : "Done"}: ${summary}`}
             disabled={busy}
-            onClick={() => act("complete_item", summary)}
+            onClick={() => act(toggle, summary)}
           >
-            <Circle />
+            {done ? <CircleCheck /> : <Circle />}
           </button>
+        ) : (
+          <span class="round quiet">{done && <CircleCheck />}</span>
         )}
         <span class="titles">{summary}</span>
-        {!done && takes("remove_item") && (
+        {takes("remove_item") && (
           <button
             type="button"
             class="round quiet"
@@ -95,7 +96,11 @@ function List({ list }: { list: Device }) {
       </li>
     );
   };
-  const { open = [], done = [] } = Object.groupBy(value?.items ?? [], (item) => (item.done ? "done" : "open"));
+  const items = value?.items ?? [];
+  const open = items.filter((item) => !item.done);
+  // Items are named by their words, and the open one is found first, so Remove on its ticked twin would take it.
+  const listed = new Set(open.map(({ summary }) => summary.toLowerCase()));
+  const done = items.filter((item) => item.done && !listed.has(item.summary.toLowerCase()));
   return (
     <section aria-label={list.name}>
       <h2 class="section">{list.name}</h2>

@@ -14,10 +14,18 @@ import { href } from "./route";
 import { countdown, days, times, useNow } from "./time";
 
 export function DueList() {
+  const all = glance.value?.due ?? [];
+  // Those that are due come first. A narrow screen has room for one, which must tell of the others.
+  const count = all.filter((due) => due.outstanding).length;
+  const place = (index: number) => (count > 1 && index < count ? `${index + 1} of ${count}` : "");
   return (
     <div class="due">
-      {glance.value?.due.map((due) =>
-        due.reminder ? <ReminderChip key={due.id} due={due} /> : <DueChip key={due.id} due={due} />,
+      {all.map((due, index) =>
+        due.reminder ? (
+          <ReminderChip key={due.id} due={due} place={place(index)} />
+        ) : (
+          <DueChip key={due.id} due={due} />
+        ),
       )}
     </div>
   );
@@ -44,13 +52,15 @@ export function Outstanding() {
   );
 }
 
-function ReminderChip({ due }: { due: Due }) {
+function ReminderChip({ due, place }: { due: Due; place?: string }) {
   const [open, setOpen] = useState(false);
   const { change, disabled, problem } = useReminderChange(due.id, due.outstanding, () => setOpen(false));
   const now = useNow(60_000);
   const at = due.at ? timestampMs(due.at) : now;
   const earlierDay = due.outstanding && days.value.format(at) !== days.value.format(now);
-  const when = [earlierDay ? days.value.format(at) : times.value.format(at), due.zoneName].filter(Boolean).join(" · ");
+  const when = [place, earlierDay ? days.value.format(at) : times.value.format(at), due.zoneName]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <>
       <div class="reminder-chip" data-outstanding={due.outstanding}>
