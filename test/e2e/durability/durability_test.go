@@ -12,6 +12,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"google.golang.org/grpc"
 
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/test/e2e/novaproc"
@@ -37,13 +38,7 @@ var _ = It("loses and doubles no acknowledged reminder or timer under kill -9", 
 	points := rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 1))
 	var cutOff *request
 	restart := func() *novaproc.Nova {
-		nova, err := novaproc.Start(ctx, dir, "--demo", "--no-speech")
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(nova.Kill)
-		Expect(nova.AwaitHouse(ctx)).To(Succeed())
-		home, err := nova.Dial(pki.Home)
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(home.Close)
+		nova, home := start(ctx, dir)
 		f.connect(home)
 		if cutOff != nil {
 			// Nobody knows whether it was carried out, so it is sent again, as turn would.
@@ -80,6 +75,17 @@ var _ = It("loses and doubles no acknowledged reminder or timer under kill -9", 
 	Expect(queued(ctx, dir)).To(ConsistOf(f.sounding))
 	AddReportEntry("acknowledged requests", f.sent)
 }, SpecTimeout(5*time.Minute))
+
+func start(ctx context.Context, dir string) (*novaproc.Nova, *grpc.ClientConn) {
+	nova, err := novaproc.Start(ctx, dir, "--demo", "--no-speech")
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(nova.Kill)
+	Expect(nova.AwaitHouse(ctx)).To(Succeed())
+	home, err := nova.Dial(pki.Home)
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(home.Close)
+	return nova, home
+}
 
 // queued reads the announcements of the brief ones, which all still wait, as there is no loudspeaker.
 func queued(ctx context.Context, dir string) []string {
