@@ -106,6 +106,26 @@ func StepWords(view *house.House, routineZone string, step v1.RoutineStep) strin
 	}
 }
 
+// StepsWords puts each of a routine's steps in words, with when it begins unless that is in turn.
+func StepsWords(view *house.House, spec v1.RoutineSpec) (all []string) {
+	for i, step := range spec.Steps {
+		var needed []string
+		for j, other := range spec.Steps {
+			if slices.Contains(step.Needs, other.ID) {
+				needed = append(needed, fmt.Sprint(j+1))
+			}
+		}
+		words := StepWords(view, spec.Zone, step)
+		if len(needed) > 0 {
+			words += fmt.Sprintf(", if %s %s worked", english.PluralWord(len(needed), "step", ""), english.WordSeries(needed, "and"))
+		} else if step.AtStart && i > 0 {
+			words += ", at the start"
+		}
+		all = append(all, words)
+	}
+	return all
+}
+
 func setWords(device *housev1.Device, target string, action *housev1.Action) string {
 	name, value := action.GetCapability(), action.GetValue()
 	_, isOn := value.GetKind().(*housev1.Value_On)

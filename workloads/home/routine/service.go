@@ -72,8 +72,8 @@ func (s *Service) describe(ctx context.Context, d *definition) *routinev1.Routin
 	for _, condition := range d.spec.Conditions {
 		described.Conditions = append(described.Conditions, config.ConditionWords(view, condition))
 	}
-	for _, step := range d.spec.Steps {
-		described.Steps = append(described.Steps, capital(config.StepWords(view, d.spec.Zone, step)))
+	for _, words := range config.StepsWords(view, d.spec) {
+		described.Steps = append(described.Steps, capital(words))
 	}
 	described.NextRunAt = stamp(s.nextRun(d))
 	if last := cmp.Or(s.newest(d.name, (*run).running), s.newest(d.name, nil)); last != nil {

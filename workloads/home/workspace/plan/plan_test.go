@@ -119,8 +119,9 @@ func TestAPlanSaysWhatTheHouseWouldDoDifferently(t *testing.T) {
 			"! The level of Boiler may be set from 0 to 90, where it was held from 0 to 60.",
 		}},
 		"a routine is read back": {"", `Routine dusk triggers: [{sun: {event: sunset, offsetMinutes: -20}}, {time: {at: "21:00"}}], conditions: [{days: [saturday, sunday]}], ` +
-			`steps: [{set: {device: light.hall, capability: power, value: true}}, {wait: 90m}]`, []string{
-			"Dusk runs 20 minutes before sunset, or at 21:00 every day, but only at weekends. Its steps: turn on Lantern; wait 1 hour and 30 minutes.",
+			`steps: [{id: lamp, set: {device: light.hall, capability: power, value: true}}, {atStart: true, wait: 90m}, {needs: [lamp], wait: 1s}]`, []string{
+			"Dusk runs 20 minutes before sunset, or at 21:00 every day, but only at weekends. Its steps: turn on Lantern; " +
+				"wait 1 hour and 30 minutes, at the start; wait 1 second, if step 1 worked.",
 		}},
 		"a routine is paused":  {"Routine tea steps: [{wait: 4m}]", "Routine tea paused: true, steps: [{wait: 4m}]", []string{"Tea no longer runs."}},
 		"a routine is removed": {"Routine tea steps: [{wait: 4m}]", "", []string{"Tea no longer runs."}},

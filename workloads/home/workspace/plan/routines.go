@@ -103,10 +103,7 @@ func (p *planner) whenWords(view *house.House, spec v1.RoutineSpec) string {
 }
 
 func stepsWords(view *house.House, spec v1.RoutineSpec) string {
-	var steps []string
-	for _, step := range spec.Steps {
-		steps = append(steps, config.StepWords(view, spec.Zone, step))
-	}
+	steps := config.StepsWords(view, spec)
 	if rest := len(steps) - mostSteps; rest > 1 {
 		steps = append(steps[:mostSteps], fmt.Sprintf("and %d more", rest))
 	}

@@ -80,8 +80,10 @@ test("a routine that is built by picking drives a real Home Assistant, and outli
       for (const step of ["Wait for a device", "Set a device", "Say something"]) await pick(main, "Add a step", step);
       await press("Move step 2 up");
       await pick(item("Step 1"), "Device", "Front Door");
-      await expect(item("Step 1").getByLabel("To", { exact: true }).getByRole("option")).toHaveText(["Lock"]);
+      await expect(item("Step 1").getByLabel("Do", { exact: true }).getByRole("option")).toHaveText(["Lock"]);
       await pick(item("Step 1"), "Device", "Bed Light");
+      await pick(item("Step 1"), "Do", "Set brightness");
+      await item("Step 1").getByLabel("To", { exact: true }).fill("40");
       await pick(item("Step 2"), "Device", "Pantry");
       await pick(item("Step 2"), "Is", "Closed");
       await pick(item("Step 3"), "Starts", "Only if other steps worked");
@@ -97,7 +99,8 @@ test("a routine that is built by picking drives a real Home Assistant, and outli
       await press("Save");
       await expect(page.getByRole("dialog")).toContainText(
         "Pantry light runs when Pantry is open, or 30 minutes before sunset on weekdays, but only while Outside " +
-          "Temperature is below 90.5 °C. Its steps: turn on Bed Light; wait until Pantry is closed;",
+          "Temperature is below 90.5 °C. Its steps: set the brightness of Bed Light to 40%; " +
+          "wait until Pantry is closed; say “The pantry is shut.” everywhere, if steps 1 and 2 worked.",
       );
       await press("Go ahead");
       await expect(page.getByText("Saved", { exact: true })).toBeVisible();

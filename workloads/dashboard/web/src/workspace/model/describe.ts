@@ -4,7 +4,7 @@ import { titleOf } from "./entries";
 import { schemaAt } from "./schema";
 import { isObject, type Path, pathOf, textOf, type Value } from "./spec";
 import { schemas } from "./store";
-import { capabilityLabel, choiceOf, fullLabelOf, labelOf, withoutJargon } from "./wording";
+import { capabilityLabel, choiceOf, fullLabelOf, labelOf, spell, withoutJargon } from "./wording";
 
 /** The kind of object that a field names, by "Kind.path" or by the field's own name. */
 const REFERENCES = new Map(
@@ -35,6 +35,7 @@ export function describeValue(kind: string, path: Path, value: Value): string {
   if (Array.isArray(value)) {
     return value.map((it) => describeValue(kind, path, it)).join(value.some(isObject) ? "; " : ", ") || "none";
   }
+  if (isObject(value) && kind === "Routine") return describeRoutinePart(path, value);
   if (isObject(value)) return path[0] === "presets" ? describePreset(value) : describeGroup(kind, path, value);
   const referred = referredKind(kind, path);
   if (referred) return titleOf(referred, String(value));
@@ -50,6 +51,18 @@ function describeGroup(kind: string, path: Path, group: Record<string, Value>): 
     ([key, value]) => `${labelOf(kind, [...path, key])}: ${describeValue(kind, [...path, key], value)}`,
   );
   return fields.join(", ") || "on";
+}
+
+/** The fields of a trigger, condition or step that read as a phrase in this order, with no labels. */
+const SELF_EVIDENT = ["state", "device", "kind", "capability", "value", "name", "text", "event", "at", "days"];
+
+function describeRoutinePart(path: Path, part: Record<string, Value>): string {
+  const words = (key: string) => describeValue("Routine", [...path, key], part[key]);
+  const bare = SELF_EVIDENT.filter((key) => key in part && part[key] !== "reading").map(words);
+  const labelled = Object.keys(part)
+    .filter((key) => !SELF_EVIDENT.includes(key) && key !== "id")
+    .map((key) => `${spell(key).toLowerCase()} ${words(key)}`.trim());
+  return [...bare, ...labelled, ...(part.id ? [`(${textOf(part.id)})`] : [])].join(" ");
 }
 
 function describePreset(part: Record<string, Value>): string {

@@ -101,6 +101,7 @@ const FIELDS = new Map<string, Words>(
     "Routine.triggers": ["When", "Any one of these starts it. So does Run, on the panel."],
     "Routine.conditions": ["Only if", "All of these must hold."],
     "Routine.steps": ["Steps", "A routine never does what needs an adult's tap, such as unlocking a door."],
+    "announce.text": ["Words"],
     "Routine.whileRunning": ["If it is triggered while it runs", "Starting again suits a light that motion keeps on."],
     "Routine.catchUpMinutes": ["Minutes that it may start late", "For when Nova was not running at its time."],
     "Device.zone": ["Zone", ""],

@@ -25,10 +25,28 @@ function allowed(among: readonly Device[]): Capability[] {
   }));
 }
 
-/** The values to choose among, or none for a capability that has a control of its own. */
-function choicesOf({ shape, safeValues }: Capability): Plain[] {
+/** One thing to do to a device. Unless its value is fixed, as that of "Close" is, a control follows it. */
+interface Deed {
+  readonly title: string;
+  readonly capability: Capability;
+  readonly fixed?: Plain;
+}
+
+function deedsOf(capability: Capability): Deed[] {
+  const { name, shape, safeValues } = capability;
   const safe = safeValues.map((it) => it.kind.value as Plain);
-  return safe.length > 0 || shape !== Shape.TOGGLE ? safe : [true, false];
+  const values = safe.length > 0 || shape !== Shape.TOGGLE ? safe : [true, false];
+  const set = `Set ${capabilityLabel(name).toLowerCase()}`;
+  if (values.length === 0) return [{ capability, title: shape === Shape.COMMAND ? capabilityLabel(name) : set }];
+  return values.map((fixed) => {
+    const word = typeof fixed === "boolean" ? toggleVerb(name, fixed) : label(String(fixed));
+    const isVerb = typeof fixed === "boolean" && word !== "On" && word !== "Off";
+    return {
+      capability,
+      fixed,
+      title: isVerb ? word : `${name === "power" ? "Turn" : `${set} to`} ${word.toLowerCase()}`,
+    };
+  });
 }
 
 function inZone(device: Device, zone: string): boolean {
@@ -47,16 +65,16 @@ export function Setting({ slot }: { slot: Slot }) {
     return there.length > 0 ? there : ofKind;
   };
   const target = kind ? EVERY + textOf(kind) : textOf(device);
-  const offered = allowed(reachedBy(target));
-  const capability = offered.find((it) => it.name === name);
+  const deedsFor = (of: string) => allowed(reachedBy(of)).flatMap(deedsOf);
+  const offered = deedsFor(target);
+  const deed = offered.find((it) => it.capability.name === name && (it.fixed ?? value) === value);
 
-  const aim = (next: string, wanted?: string) => {
-    const found = allowed(reachedBy(next)).find((it) => !wanted || it.name === wanted);
+  const aim = (next: string, found: Deed | undefined) => {
     if (!found) return;
-    const start = choicesOf(found)[0] ?? startingValue(found);
+    const start = found.fixed ?? startingValue(found.capability);
     slot.set({
       ...(next.startsWith(EVERY) ? { kind: next.slice(EVERY.length), ...(zone && { zone }) } : { device: next }),
-      capability: found.name,
+      capability: found.capability.name,
       ...(start === undefined ? {} : { value: start }),
     });
   };
@@ -71,36 +89,35 @@ export function Setting({ slot }: { slot: Slot }) {
         label="Device"
         value={target}
         options={[...(target ? [] : [["", "Choose…"] as const]), ...kinds, ...deviceOptions(settable)]}
-        onChoose={(next) => aim(next)}
+        onChoose={(next) => aim(next, deedsFor(next)[0])}
       />
       {kind && <Where slot={slot.at("zone")} />}
-      {target && (offered.length > 1 || !capability || capability.shape === Shape.COMMAND) && (
+      {target && (
         <Pick
-          label="What"
-          value={textOf(name)}
-          options={offered.map((it) => [it.name, capabilityLabel(it.name)])}
-          onChoose={(next) => aim(target, next)}
+          label="Do"
+          // What a manifest says and the form would not offer is shown as it is written.
+          value={deed?.title ?? `${capabilityLabel(textOf(name))} ${textOf(value)}`}
+          options={offered.map((it) => [it.title, it.title])}
+          onChoose={(title) =>
+            aim(
+              target,
+              offered.find((it) => it.title === title),
+            )
+          }
         />
       )}
-      {capability && capability.shape !== Shape.COMMAND && (
-        <To capability={capability} value={value as Written["value"]} onSet={(it) => slot.at("value").set(it)} />
+      {deed && deed.fixed === undefined && deed.capability.shape !== Shape.COMMAND && (
+        <Part label="To">
+          {(id) => (
+            <SettingValue
+              id={id}
+              capability={deed.capability}
+              value={value as Written["value"]}
+              onSet={(it) => slot.at("value").set(it)}
+            />
+          )}
+        </Part>
       )}
     </>
-  );
-}
-
-function To({ capability, value, onSet }: { capability: Capability; value: Written["value"]; onSet(it: Plain): void }) {
-  const choices = choicesOf(capability);
-  if (choices.length === 0) {
-    return <Part label="To">{(id) => <SettingValue id={id} {...{ capability, value, onSet }} />}</Part>;
-  }
-  const word = (it: Plain) => (typeof it === "boolean" ? toggleVerb(capability.name, it) : label(String(it)));
-  return (
-    <Pick
-      label="To"
-      value={textOf(value)}
-      options={choices.map((it) => [String(it), word(it)])}
-      onChoose={(chosen) => onSet(choices.find((it) => String(it) === chosen) ?? chosen)}
-    />
   );
 }

@@ -56,7 +56,7 @@ const STEPS: Sorts = {
     blank: { text: "" },
     Form: ({ slot }) => (
       <>
-        <Text label="Words" slot={slot.at("text")} example="Time to leave for school." />
+        <Text label="Words" slot={slot.at("text")} example="Time for school" />
         <Where slot={slot.at("zone")} />
       </>
     ),

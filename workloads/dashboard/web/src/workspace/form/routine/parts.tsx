@@ -63,7 +63,7 @@ export function Text({ label, slot, example }: SlotProps & { example: string }) 
           id={id}
           class="ws-input"
           autocomplete="off"
-          placeholder={example}
+          placeholder={example && `Such as “${example}”`}
           value={textOf(slot.value)}
           onInput={(event) => slot.set(event.currentTarget.value)}
         />
