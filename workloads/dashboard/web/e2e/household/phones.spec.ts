@@ -14,7 +14,12 @@ test("a phone's token works the real house, and every answer can be spoken", asy
     (await nova.run("token", "create", name, "--rights", rights)).trim();
   const phone = await token("Phone", "view,control");
   const post = async (route: string, body = "", bearer = phone) => {
-    const request = { method: "POST", redirect: "error", headers: { Authorization: `Bearer ${bearer}` }, body } as const;
+    const request = {
+      method: "POST",
+      redirect: "error",
+      headers: { Authorization: `Bearer ${bearer}` },
+      body,
+    } as const;
     const response = await fetch(`${nova.url}/api/v1/phone/${route}`, request);
     return `${response.status} ${(await response.text()).trim()}`;
   };
@@ -39,7 +44,8 @@ test("a phone's token works the real house, and every answer can be spoken", asy
     });
 
     await test.step("a sentence, as the recipe for Shortcuts sends it", async () => {
-      expect(await post("say", JSON.stringify({ text: "Turn on the kitchen lights." }))).toMatch(/^200 Turned on /);
+      const body = JSON.stringify({ text: "Turn on the kitchen lights." });
+      expect(await post("say", body)).toMatch(/^200 .*Kitchen Lights/);
       await expectLamp("on");
     });
 

@@ -40,7 +40,7 @@ test("the real Home Assistant's forecast, and a map only once the household opts
   await once(server, "listening");
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const settings = {
-    device: "weather.demo_weather_north",
+    device: "weather.demo-weather-north",
     mapURL: `${origin}/map/{z}/{x}/{y}.png`,
     mapCredit: "Test map",
     radarURL: `${origin}/index.json`,
@@ -59,9 +59,16 @@ test("the real Home Assistant's forecast, and a map only once the household opts
     await expect(map).toContainText("would leave the house");
     expect(asked).toEqual([]);
 
-    nova.declare("Household", "home", { weather: { ...settings, map: true, radar: true } });
+    await panel.goto(`${nova.url}/#/workspace/household`);
+    await expect(panel.getByLabel("Another map server", { exact: true })).toHaveValue(settings.mapURL);
+    for (const name of ["Show a map", "Show rain radar"]) {
+      const choice = panel.getByLabel(name, { exact: true });
+      await expect(choice).toHaveAccessibleDescription(/This leaves the house/);
+      await choice.click();
+    }
+    await panel.getByRole("button", { name: "Save", exact: true }).click();
     await expect.poll(() => read("weather/map")).toContain("Test map");
-    await panel.reload();
+    await panel.goto(`${nova.url}/#/weather`);
     await expect(map).toContainText("This leaves the house: Nova fetches it from 127.0.0.1");
     await expect(map).toContainText("Test map");
     const drawn = () =>

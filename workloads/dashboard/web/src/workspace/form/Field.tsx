@@ -41,6 +41,7 @@ import {
   TicksField,
 } from "./simple";
 import { VoiceField, VoiceSettingsField } from "./Voice";
+import { WeatherDeviceField } from "./Weather";
 
 const clockField = (usual: string) => (props: FieldProps) => <ClockField {...props} usual={usual} />;
 
@@ -95,6 +96,7 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Theme.dark": ColoursField,
     "Theme.radius": RadiusField,
     "Household.timeZone": TimeZoneField,
+    "Household.weather.device": WeatherDeviceField,
     "Household.panels.dimFrom": clockField("22:00"),
     "Household.panels.dimUntil": clockField("06:30"),
   }),
