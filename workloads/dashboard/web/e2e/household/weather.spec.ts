@@ -104,7 +104,7 @@ test.describe("in the demo house", () => {
     await expect(panel.locator(".reply").last()).toContainText(new RegExp(`tomorrow.*\\b${high}\\b`, "i"));
     await panel.keyboard.press("Escape");
 
-    nova.declare("Satellite", "porch", { zone: "kitchen" });
+    nova.declare("Satellite", "porch", { zone: "kitchen", paired: {} });
     await panel.getByRole("link", { name: "Health" }).first().click();
     await expect(card(panel, "Home Assistant")).toContainText(/Connected.*\d+ ms/);
     await expect(card(panel, "Internet and router")).toContainText("212 Mbit/s");

@@ -42,6 +42,7 @@ function Chart({ map }: { map: GetMapResponse }) {
   if (!view) return null;
   const sources = [map.map, map.radar].flatMap((source) => source ?? []);
   const hosts = [...new Set(sources.map(({ host }) => host))];
+  const credits = [...new Set(sources.map(({ credit }) => credit))];
   return (
     <>
       <div class="radar-stack">
@@ -54,7 +55,7 @@ function Chart({ map }: { map: GetMapResponse }) {
             <House />
           </span>
           <span class="radar-label radar-scale">{Math.round(2 * view.tileKilometers)} km across</span>
-          <span class="radar-label radar-credit">{sources.map(({ credit }) => credit).join(" · ")}</span>
+          <span class="radar-label radar-credit">{credits.join(" · ")}</span>
           <div class="radar-zoom">
             <button
               type="button"

@@ -173,7 +173,7 @@ const FIELDS = new Map<string, Words>(
       "This leaves the house: RainViewer, or the server below, learns your internet address, your region and when someone looks.",
     ],
     mapURL: ["Another map server"],
-    mapCredit: ["That map's credit"],
+    mapCredit: ["Credit for another map", "Whom another map server asks you to credit."],
     radarURL: ["Another radar server"],
     retention: ["Records"],
     transcriptHours: ["Hours to keep what was said", "With 0, it is not kept at all."],
