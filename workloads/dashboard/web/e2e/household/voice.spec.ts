@@ -43,7 +43,11 @@ test("each part of the household's day answers a spoken request", async ({ nova,
 
   expect(await speak("reminder")).toMatch(/I'll remind you every Friday, starting at 7 AM .*: feed the cat\./i);
   expect((await read("reminders")).reminders).toContainEqual(
-    expect.objectContaining({ text: expect.stringMatching(/^feed the cat$/i), zone: "kitchen", repeats: "every Friday" }),
+    expect.objectContaining({
+      text: expect.stringMatching(/^feed the cat$/i),
+      zone: "kitchen",
+      repeats: "every Friday",
+    }),
   );
 
   expect(await speak("routine")).toContain("Starting Tea break.");
