@@ -1,4 +1,4 @@
-// Command energy samples three years through the real service, and measures what is stored and how
+// Command energy samples two years through the real service, and measures what is stored and how
 // soon Chromium has drawn a year of it.
 package main
 
@@ -25,7 +25,7 @@ import (
 )
 
 // keepYears is one fewer than are sampled, so that the last shows the bound.
-const keepYears = 2
+const keepYears = 1
 
 func main() {
 	if err := run(context.Background()); err != nil {

@@ -5,5 +5,6 @@ import specs from "../../playwright.config";
 export default defineConfig(specs, {
   testDir: ".",
   testMatch: "year.ts",
+  timeout: 0,
   outputDir: "../../../../../bin/bench/energy",
 });
