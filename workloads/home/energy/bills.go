@@ -55,7 +55,7 @@ func (b book) keep(ctx context.Context, bills []bill) error {
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback()
+	defer func() { _ = tx.Rollback() }()
 	for _, kept := range bills {
 		if _, err := tx.ExecContext(ctx, "REPLACE INTO energy_bills VALUES (?, ?, ?, ?)", kept.First, kept.End-1, kept.amount, kept.kwh); err != nil {
 			return err

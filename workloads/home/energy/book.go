@@ -121,7 +121,7 @@ func (b book) add(ctx context.Context, added pages, state meters, keepDays int) 
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback()
+	defer func() { _ = tx.Rollback() }()
 	grew := false
 	for day, more := range added {
 		sum := *more

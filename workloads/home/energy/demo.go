@@ -24,7 +24,7 @@ func (s *Service) Furnish(ctx context.Context) error {
 	if err != nil || l.firstDay < l.today() {
 		return err
 	}
-	chance := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // The same demo every time.
+	chance := rand.New(rand.NewPCG(1, 1)) // The same demo every time.
 	outage := l.start(l.today() - 9).Add(9 * time.Hour)
 	for at := l.start(l.today() - sampleDays); at.Before(l.now); at = at.Add(tariff.QuarterLength) {
 		if since := at.Sub(outage); since >= 0 && since < 7*time.Hour {
@@ -53,7 +53,7 @@ func (s *Service) Furnish(ctx context.Context) error {
 // sampleWatts is a family's day: breakfast, supper and a dishwasher at night, with a few solar panels.
 func sampleWatts(at time.Time, chance *rand.Rand) float64 {
 	hour := float64(at.Hour()) + float64(at.Minute())/60
-	around := func(peak, width float64) float64 { return math.Exp(-math.Pow((hour-peak)/width, 2)) }
+	around := func(peak, width float64) float64 { return math.Exp(-(hour - peak) * (hour - peak) / (width * width)) }
 	winter := (1 + math.Cos(float64(at.YearDay()-15)/365*2*math.Pi)) / 2
 	busy := 800*around(7.5, 1) + 350*around(13, 2.5) + 1300*around(18.5, 2) + 900*around(1.5, 0.5)
 	mood := 1 + 0.3*math.Sin(float64(at.YearDay())*2.4) + 0.25*float64(weekend(at))

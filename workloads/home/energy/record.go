@@ -54,7 +54,7 @@ func (s *Service) Sample(ctx context.Context) error {
 	defer s.mu.Unlock()
 	v, err := s.view()
 	if err != nil {
-		return nil //nolint:nilerr // Before the manifests arrive there is nothing to sample.
+		return nil // Before the manifests arrive there is nothing to sample.
 	}
 	for _, kind := range []tariff.Kind{tariff.Import, tariff.Export} {
 		s.notePrice(v, kind)

@@ -158,8 +158,8 @@ func exact(number v1.Decimal) decimal.Decimal { return decimal.NewFromFloat(floa
 var noPlan = &plan{rates: []rate{{when: when{length: minutesADay}}}, onQuarters: true}
 
 func (t *Tariff) planOn(day Day) *plan {
-	for i := len(t.plans) - 1; i >= 0; i-- {
-		if t.plans[i].from <= day || i == 0 {
+	for i, p := range slices.Backward(t.plans) {
+		if p.from <= day || i == 0 {
 			return &t.plans[i]
 		}
 	}
