@@ -25,9 +25,9 @@ import (
 // Options are the connections to the workloads behind the dashboard, made with its own identity.
 type Options struct {
 	Home, Turn grpc.ClientConnInterface
-	// Outside and Camera are nil where those workloads do not run.
-	Outside, Camera grpc.ClientConnInterface
-	Ingress         Ingress
+	// Camera is nil where that workload does not run.
+	Camera  grpc.ClientConnInterface
+	Ingress Ingress
 	// Tailscale, from ListenForTailscale, is a further listener for Serve. Tailscale's identity
 	// headers count on it and nowhere else.
 	Tailscale net.Listener
@@ -60,7 +60,7 @@ func New(options Options) (http.Handler, error) {
 		identity:   identityv1.NewIdentityServiceClient(home),
 		satellite:  satellitev1.NewSatelliteServiceClient(turn),
 	}
-	rest, restErr := newGateway(backends{home, turn, workload{options.Outside, errOutsideAway}, workload{options.Camera, errCameraAway}})
+	rest, restErr := newGateway(backends{home, turn, workload{options.Camera, errCameraAway}})
 	shell, shellErr := newShell()
 	// Without a minimum size, a small event is not held back.
 	compressStream, compressErr := gzhttp.NewWrapper(gzhttp.MinSize(0))

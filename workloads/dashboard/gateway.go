@@ -21,7 +21,7 @@ import (
 )
 
 // backends are the workloads behind the routes.
-type backends struct{ home, turn, outside, camera workload }
+type backends struct{ home, turn, camera workload }
 
 // newGateway serves the routes that each service lists in its routes.yaml.
 func newGateway(to backends) (http.Handler, error) {

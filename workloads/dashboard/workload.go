@@ -19,8 +19,6 @@ var (
 		"Nova's home service is not answering, so nothing can be read or changed; if this lasts, run `nova status`")
 	errTurnAway = status.Error(codes.Unavailable,
 		"Nova's turn service is not answering, so talking and typing are off; the controls still work")
-	errOutsideAway = status.Error(codes.Unavailable,
-		"Nova's outside service is not answering, so nothing can be fetched from beyond the house; if this lasts, run `nova status`")
 	errCameraAway = status.Error(codes.Unavailable,
 		"Nova's camera service is not answering, so there is no picture; if this lasts, run `nova status`")
 )

@@ -101,9 +101,8 @@ func (h *Host) start() error {
 		return h.failure
 	}
 	h.Addresses = Addresses{Home: dialable(homeListener), Resources: dialable(resourcesListener)}
-	outsideAddress := h.startOutside()
 	// Home goes first: its lock is what stops a second Nova in this directory.
-	if err := h.openHome(h.dial(pki.Home, pki.Outside, outsideAddress)); err != nil {
+	if err := h.openHome(h.dial(pki.Home, pki.Outside, h.startOutside())); err != nil {
 		return err
 	}
 	turnListener := h.listen(cmp.Or(o.SatelliteListen, anyLoopbackPort), "--satellite-listen")
@@ -136,7 +135,7 @@ func (h *Host) start() error {
 		Home: h.dial(pki.Dashboard, pki.Home, h.Addresses.Home), Turn: h.dial(pki.Dashboard, pki.Turn, h.Addresses.Turn),
 		Ingress: ingress, Tailscale: tailscaleListener,
 	}
-	pageOptions.Outside, pageOptions.Camera = h.dial(pki.Dashboard, pki.Outside, outsideAddress), h.serveCamera()
+	pageOptions.Camera = h.serveCamera()
 	h.Home, h.Turn = h.dial(pki.CLI, pki.Home, h.Addresses.Home), h.dial(pki.CLI, pki.Turn, h.Addresses.Turn)
 	manifests, err := h.serveManifests(resourcesListener)
 	if err != nil {
