@@ -34,11 +34,11 @@ func sample(name string) string { return string(must(os.ReadFile("testdata/" + n
 
 // calendar takes each event's lines, parted by spaces.
 func calendar(events ...string) string {
-	file := "BEGIN:VCALENDAR\n"
+	parts := []string{"BEGIN:VCALENDAR"}
 	for _, event := range events {
-		file += "BEGIN:VEVENT\n" + strings.ReplaceAll(event, " ", "\n") + "\nEND:VEVENT\n"
+		parts = append(parts, "BEGIN:VEVENT", event, "END:VEVENT")
 	}
-	return file + "END:VCALENDAR\n"
+	return strings.ReplaceAll(strings.Join(parts, " ")+" END:VCALENDAR ", " ", "\n")
 }
 
 func occurrences(t *testing.T, span icalendar.Span, file string) ([]icalendar.Occurrence, []string) {

@@ -65,7 +65,8 @@ func (r *radicale) send(method, path, body string) {
 	GinkgoHelper()
 	request := must(http.NewRequestWithContext(context.Background(), method, r.URL+"/"+username+"/"+path, strings.NewReader(body)))
 	request.SetBasicAuth(username, password)
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	Expect(err).NotTo(HaveOccurred())
 	defer response.Body.Close()
 	Expect(response.StatusCode).To(BeNumerically("<", 300), "%s %s: %s", method, path, must(io.ReadAll(response.Body)))
 }
@@ -79,11 +80,11 @@ func (r *radicale) makeCalendar(path, name, component string) {
 // put stores an event and its exceptions. Each is given as its lines, parted by spaces.
 func (r *radicale) put(path string, events ...string) {
 	GinkgoHelper()
-	file := "BEGIN:VCALENDAR VERSION:2.0 PRODID:test BEGIN:VTIMEZONE TZID:America/New_York " +
+	parts := []string{"BEGIN:VCALENDAR VERSION:2.0 PRODID:test BEGIN:VTIMEZONE TZID:America/New_York " +
 		"BEGIN:DAYLIGHT DTSTART:20070311T020000 RRULE:FREQ=YEARLY;BYMONTH=3;BYDAY=2SU TZOFFSETFROM:-0500 TZOFFSETTO:-0400 END:DAYLIGHT " +
-		"BEGIN:STANDARD DTSTART:20071104T020000 RRULE:FREQ=YEARLY;BYMONTH=11;BYDAY=1SU TZOFFSETFROM:-0400 TZOFFSETTO:-0500 END:STANDARD END:VTIMEZONE"
+		"BEGIN:STANDARD DTSTART:20071104T020000 RRULE:FREQ=YEARLY;BYMONTH=11;BYDAY=1SU TZOFFSETFROM:-0400 TZOFFSETTO:-0500 END:STANDARD END:VTIMEZONE"}
 	for _, event := range events {
-		file += " BEGIN:VEVENT UID:" + filepath.Base(path) + " DTSTAMP:20260101T000000Z " + event + " END:VEVENT"
+		parts = append(parts, "BEGIN:VEVENT DTSTAMP:20260101T000000Z UID:"+filepath.Base(path), event, "END:VEVENT")
 	}
-	r.send(http.MethodPut, path+".ics", strings.ReplaceAll(file+" END:VCALENDAR ", " ", "\r\n"))
+	r.send(http.MethodPut, path+".ics", strings.ReplaceAll(strings.Join(parts, " ")+" END:VCALENDAR ", " ", "\r\n"))
 }

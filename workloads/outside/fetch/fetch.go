@@ -111,7 +111,7 @@ func (e *Errand) read(body io.ReadCloser, host string) ([]byte, error) {
 
 func explain(host string, err error) error {
 	if refusal, refused := errors.AsType[forbidden](err); refused {
-		return fmt.Errorf("%s %s", host, refusal)
+		return fmt.Errorf("%s %w", host, refusal)
 	}
 	if lookup, failed := errors.AsType[*net.DNSError](err); failed {
 		return fmt.Errorf("the name %s cannot be looked up (%s); check the address and the internet connection", host, lookup.Err)
