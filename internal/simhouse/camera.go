@@ -60,7 +60,7 @@ type canvas struct{ *image.RGBA }
 
 func rgb(hex uint32) color.RGBA {
 	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
-} //nolint:gosec // Each takes a byte.
+}
 
 func (c canvas) box(x, y, width, height int, hex uint32) {
 	draw.Draw(c.RGBA, image.Rect(x, y, x+width, y+height), image.NewUniform(rgb(hex)), image.Point{}, draw.Src)

@@ -61,7 +61,7 @@ func (h *household) start(ctx context.Context) {
 
 func (h *household) call(method, route, body string) []byte {
 	GinkgoHelper()
-	response := must(h.browser.Do(must(http.NewRequestWithContext(context.Background(), method, h.PageURL+"/api/v1/"+route, strings.NewReader(body)))))
+	response := must(h.browser.Do(must(http.NewRequestWithContext(context.Background(), method, h.PageURL+"/api/v1/"+route, strings.NewReader(body))))) //nolint:bodyclose // It is closed below.
 	defer response.Body.Close()
 	answer := must(io.ReadAll(response.Body))
 	Expect(response.StatusCode).To(BeNumerically("<", 300), "%s: %s", route, answer)

@@ -81,7 +81,7 @@ func (j Job) Run(ctx context.Context, out Output) error {
 	}
 	defer stills.Close()
 	var complaints tail
-	command := exec.CommandContext(ctx, j.Program, j.arguments()...) //nolint:gosec // Every argument is Nova's own.
+	command := exec.CommandContext(ctx, j.Program, j.arguments()...)
 	command.Stderr, command.ExtraFiles, command.SysProcAttr = &complaints, []*os.File{stillsEnd}, childAttributes()
 	// A report would be a file with the password in it.
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "FFREPORT=") })
@@ -126,7 +126,7 @@ func (j Job) feed(ctx context.Context, input io.Writer) error {
 	for {
 		for ; frames <= int(time.Since(began)*stillRate/time.Second); frames++ {
 			if _, err := input.Write(still.GetImage()); err != nil {
-				return nil //nolint:nilerr // An FFmpeg that has gone says why itself.
+				return nil // An FFmpeg that has gone says why itself.
 			}
 		}
 		patience, cancel := context.WithTimeout(ctx, longestStill)

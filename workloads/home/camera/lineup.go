@@ -75,7 +75,7 @@ func sources(compiled *config.Compiled) *camerav1.WatchSourcesResponse {
 			continue
 		}
 		source := &camerav1.Source{
-			Camera: declared.Name, Encoding: string(spec.Encoding), Restarts: uint32(spec.Watchdog.Restarts), //nolint:gosec // The schema bounds it.
+			Camera: declared.Name, Encoding: string(spec.Encoding), Restarts: uint32(spec.Watchdog.Restarts),
 			Timeout: durationpb.New(time.Duration(spec.Watchdog.TimeoutSeconds) * time.Second),
 		}
 		if rtsp := spec.RTSP; rtsp != nil {

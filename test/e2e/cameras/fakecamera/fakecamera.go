@@ -21,7 +21,7 @@ import (
 // What the camera asks for. The password has all that an address or a script could trip on.
 const (
 	Username = "viewer"
-	Password = `k3yphrase'/@: +%#"\?`
+	Password = `k3yphrase'/@: +%#"\?` //nolint:gosec // It opens only this fake.
 )
 
 // Sensors, as FFmpeg's arguments.
@@ -63,7 +63,7 @@ func Start(ctx context.Context, sensor string) (*Camera, error) {
 	if err := c.server.Start(); err != nil {
 		return nil, err
 	}
-	c.sensor = exec.CommandContext(context.WithoutCancel(ctx), "ffmpeg", //nolint:gosec // The tests' own arguments.
+	c.sensor = exec.CommandContext(context.WithoutCancel(ctx), "ffmpeg",
 		strings.Fields("-nostdin -loglevel error -re "+sensor+" -rtsp_transport tcp -f rtsp "+c.URL)...)
 	if err := c.sensor.Start(); err != nil {
 		c.server.Close()
