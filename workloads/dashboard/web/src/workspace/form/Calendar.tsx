@@ -4,18 +4,15 @@ import { edit } from "../model/drafts";
 import { textOf } from "../model/spec";
 import { devices } from "../model/store";
 import { type FieldProps, Row } from "./Row";
-import { ChoiceField, objectOptions, SwitchField } from "./simple";
+import { ChoiceField, personOptions, SwitchField } from "./simple";
 
 export function CalendarEntityField(props: FieldProps) {
   const calendars = [...devices.value.values()].filter((it) => it.entityId.startsWith("calendar."));
   return <ChoiceField {...props} options={calendars.map((it) => [it.entityId, it.name])} />;
 }
 
-/** The owner needs no Person. */
 export function CalendarPersonField(props: FieldProps) {
-  const options = objectOptions("Person", props.entry);
-  if (!options.some(([name]) => name === "owner")) options.unshift(["owner", "The owner"]);
-  return <ChoiceField {...props} options={options} unchosen="The whole household's" />;
+  return <ChoiceField {...props} options={personOptions(props.entry)} unchosen="The whole household's" />;
 }
 
 /** The household's own is everyone's already. */

@@ -170,6 +170,12 @@ export function objectOptions(kind: string, from: Entry, path: Path = []): Optio
     .map((it) => [it.name, it.title]);
 }
 
+/** Everyone, with the owner, who needs no Person. */
+export function personOptions(from: Entry): Option[] {
+  const options = objectOptions("Person", from);
+  return options.some(([name]) => name === "owner") ? options : [["owner", "The owner"], ...options];
+}
+
 export function TicksField(props: FieldProps & { options: readonly Option[] }) {
   const { entry, path, options } = props;
   const ticked = listOf(valueAt(entry.spec, path)).map(textOf);

@@ -2,7 +2,7 @@ import { textOf } from "../../model/spec";
 import { count } from "../../model/wording";
 import type { Option } from "../../parts";
 import type { FieldProps } from "../Row";
-import { objectOptions } from "../simple";
+import { personOptions } from "../simple";
 import { Items, type Slot, type Sorts } from "./Items";
 import { Clock, Days, Length, Pick, Text, WEEK, Word } from "./parts";
 import { State } from "./State";
@@ -38,7 +38,7 @@ const movement =
   (flag: string, ifAlone: string) =>
   ({ slot }: { slot: Slot }) => (
     <>
-      <Word label="Who" slot={slot.at("person")} options={[["", "Anyone"], ...objectOptions("Person", slot.entry)]} />
+      <Word label="Who" slot={slot.at("person")} options={[["", "Anyone"], ...personOptions(slot.entry)]} />
       <Pick
         label="When"
         value={textOf(slot.at(flag).value || "")}
