@@ -504,11 +504,11 @@ func TestAMistakeInAPolicyIsNamed(t *testing.T) {
 		`"study" already controls`:   {withHeater, `upstairs {"climate":{"heaters":["switch.study"]}}`},
 	} {
 		bubble(t, "°C", func(r *rig) {
-			var got string
+			var messages []string
 			for _, verdict := range r.state.Compiled.Now().Verdicts {
-				got += verdict.GetMessage()
+				messages = append(messages, verdict.GetMessage())
 			}
-			if !strings.Contains(got, want) {
+			if got := strings.Join(messages, "\n"); !strings.Contains(got, want) {
 				r.t.Errorf("got %q, want %q", got, want)
 			}
 		}, zones...)
