@@ -103,8 +103,9 @@ func place(n int) string {
 		return "last"
 	case n < 0:
 		return place(-n) + " last"
-	case n <= 5:
-		return []string{"first", "second", "third", "fourth", "fifth"}[n-1]
+	}
+	if word, ok := map[int]string{1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}[n]; ok {
+		return word
 	}
 	return humanize.Ordinal(n)
 }
