@@ -4,15 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/controllers/children"
@@ -26,29 +21,7 @@ const panelSetPrefix = "panel."
 type panelReconciler struct{ *operator }
 
 func (r panelReconciler) register() error {
-	owner := enqueue(func(child client.Object) []ctrl.Request {
-		if name, ours := strings.CutPrefix(child.GetLabels()[children.LabelSet], panelSetPrefix); ours {
-			return request(child.GetNamespace(), name)
-		}
-		if name := child.GetLabels()[workload.LabelPanel]; name != "" {
-			return request(child.GetNamespace(), name)
-		}
-		return nil
-	})
-	// A Node has no namespace, which lists them all.
-	neighbours := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) (requests []ctrl.Request) {
-		var panels v1.PanelList
-		_ = r.List(ctx, &panels, client.InNamespace(changed.GetNamespace())) // The cache fails only at shutdown.
-		for _, panel := range panels.Items {
-			requests = append(requests, request(panel.Namespace, panel.Name)...)
-		}
-		return requests
-	})
-	return r.controller("panel", 1).For(&v1.Panel{}).
-		Watches(&appsv1.DaemonSet{}, owner).Watches(&corev1.Secret{}, owner).Watches(&corev1.Pod{}, owner).
-		Watches(&v1.Household{}, neighbours).Watches(&corev1.Node{}, neighbours, builder.WithPredicates(nodeHealthChanged)).
-		WatchesRawSource(r.verdicts(ofKind(v1.KindPanel))).
-		Complete(r)
+	return r.pinnedController(v1.KindPanel, &v1.PanelList{}, panelSetPrefix, workload.LabelPanel).For(&v1.Panel{}).Complete(r)
 }
 
 func (r panelReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
@@ -92,29 +65,6 @@ func (r panelReconciler) keepKiosk(ctx context.Context, panel *v1.Panel) (state,
 	applied, applyErr := r.keeper.Keep(ctx, panel.Namespace, panelSetPrefix+panel.Name, children.Of(panel, certificate, r.options.Workloads.Kiosk(panel)))
 	rollout, err := r.daemonSetRollout(ctx, panel.Namespace, workload.KioskName(panel), panel.Spec.Node.Name, applied)
 	return worst(applyTrouble(applyErr), kioskTrouble(rollout.pods), rollout.state), errors.Join(applyErr, err)
-}
-
-// daemonSetRollout is for one that is pinned to the node in an object's spec.node.name.
-func (o *operator) daemonSetRollout(ctx context.Context, namespace, name, nodeName string, applied children.Generations) (rollout, error) {
-	var (
-		node      corev1.Node
-		daemonSet appsv1.DaemonSet
-	)
-	switch err := o.Get(ctx, client.ObjectKey{Name: nodeName}, &node); {
-	case apierrors.IsNotFound(err):
-		return rollout{state: no("NodeMissing", fmt.Sprintf("there is no node %q: set spec.node.name to one that kubectl get nodes prints", nodeName))}, nil
-	case err != nil:
-		return rollout{state: starting(name)}, err
-	case !nodeReady(&node):
-		return rollout{state: no("NodeNotReady", fmt.Sprintf("node %s is not ready: check its power and network", node.Name))}, nil
-	}
-	if err := o.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, &daemonSet); err != nil {
-		return rollout{state: starting(name)}, client.IgnoreNotFound(err)
-	}
-	status := daemonSet.Status
-	done := status.ObservedGeneration >= max(daemonSet.Generation, applied.Of("DaemonSet", name)) &&
-		status.NumberAvailable > 0 && status.UpdatedNumberScheduled == status.DesiredNumberScheduled
-	return o.podRollout(ctx, namespace, name, daemonSet.Spec.Selector.MatchLabels, done)
 }
 
 // kioskTrouble explains what podTrouble cannot see in a pod of several containers.

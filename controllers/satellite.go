@@ -3,14 +3,9 @@ package controllers
 import (
 	"context"
 	"errors"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/controllers/children"
@@ -24,29 +19,7 @@ const satelliteSetPrefix = "satellite."
 type satelliteReconciler struct{ *operator }
 
 func (r satelliteReconciler) register() error {
-	owner := enqueue(func(child client.Object) []ctrl.Request {
-		if name, ours := strings.CutPrefix(child.GetLabels()[children.LabelSet], satelliteSetPrefix); ours {
-			return request(child.GetNamespace(), name)
-		}
-		if name := child.GetLabels()[workload.LabelSatellite]; name != "" {
-			return request(child.GetNamespace(), name)
-		}
-		return nil
-	})
-	// A Node has no namespace, which lists them all.
-	neighbours := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) (requests []ctrl.Request) {
-		var satellites v1.SatelliteList
-		_ = r.List(ctx, &satellites, client.InNamespace(changed.GetNamespace())) // The cache fails only at shutdown.
-		for _, satellite := range satellites.Items {
-			requests = append(requests, request(satellite.Namespace, satellite.Name)...)
-		}
-		return requests
-	})
-	return r.controller("satellite", 1).For(&v1.Satellite{}).
-		Watches(&appsv1.DaemonSet{}, owner).Watches(&corev1.Secret{}, owner).Watches(&corev1.Pod{}, owner).
-		Watches(&v1.Household{}, neighbours).Watches(&corev1.Node{}, neighbours, builder.WithPredicates(nodeHealthChanged)).
-		WatchesRawSource(r.verdicts(ofKind(v1.KindSatellite))).
-		Complete(r)
+	return r.pinnedController(v1.KindSatellite, &v1.SatelliteList{}, satelliteSetPrefix, workload.LabelSatellite).For(&v1.Satellite{}).Complete(r)
 }
 
 func (r satelliteReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
