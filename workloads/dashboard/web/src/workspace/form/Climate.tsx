@@ -1,6 +1,7 @@
 import type { Device } from "../../gen/nova/house/v1/model_pb";
-import { devices, zones } from "../../house/store";
+import { zones } from "../../house/store";
 import { byName, capabilityOf } from "../../house/words";
+import { devices } from "../model/store";
 import type { FieldProps } from "./Row";
 import { ChoiceField, TicksField } from "./simple";
 
