@@ -35,10 +35,13 @@ func (r *record) explain(device *housev1.Device, from, to setting, now time.Time
 	is := func(s setting) bool {
 		return to.Mode != "" && s.Mode == to.Mode || s.Setpoint != 0 && sameSetpoint(s.Setpoint, to.Setpoint, r.Unit)
 	}
-	if i := slices.IndexFunc(r.Unanswered, func(c command) bool { return c.echoed() && c.Undo == to }); i >= 0 && r.mayRelapse(device) {
+	if i := slices.IndexFunc(r.Unanswered, func(c command) bool { return c.echoed() && c.Undo == to }); i >= 0 && r.mayRelapse(device, r.Unanswered[i]) {
 		c := &r.Unanswered[i]
+		if !r.counted(*c) {
+			r.Relapses++
+		}
 		c.Undo, c.Relapsed = setting{}, true
-		if r.Relapses++; r.Asked.Mode == "" {
+		if r.Asked.Mode == "" {
 			r.Asked.Mode, r.Attempts = r.Seen.Mode, r.Relapses
 		}
 		if c.Mode != "" && c.At.Equal(r.AskedAt) {
@@ -65,7 +68,12 @@ func (r *record) explain(device *housev1.Device, from, to setting, now time.Time
 
 // mayRelapse gives no such doubt to a plain heater that goes off again: that is how people answer
 // one that they do not want.
-func (r *record) mayRelapse(device *housev1.Device) bool {
-	return device.GetCause() == housev1.Cause_CAUSE_UNSPECIFIED && (r.optimistic() || r.Relapses < maxRelapses) &&
+func (r *record) mayRelapse(device *housev1.Device, c command) bool {
+	return device.GetCause() == housev1.Cause_CAUSE_UNSPECIFIED && (r.optimistic() || r.Relapses < maxRelapses || r.counted(c)) &&
 		(device.GetKind() == house.KindClimate || r.Seen.Mode.runs())
+}
+
+// counted keeps a mode and a setpoint that were sent together from counting as two relapses.
+func (r *record) counted(c command) bool {
+	return slices.ContainsFunc(r.Unanswered, func(other command) bool { return other.Relapsed && other.At.Equal(c.At) })
 }

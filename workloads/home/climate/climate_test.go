@@ -269,6 +269,25 @@ func TestAReportThatIsTakenBackSuspendsNothing(t *testing.T) {
 	}, withUnit)
 }
 
+func TestAModeAndASetpointThatAreLostTogetherCountOnce(t *testing.T) {
+	bubble(t, "°C", func(r *rig) {
+		r.delivering(r.obey)
+		r.report(sensor, house.Reading, house.Number(19))
+		r.target(21)
+		for range 2 {
+			for r.study().GetState() != climatev1.State_STATE_HEATING {
+				r.wait(moment)
+			}
+			r.report(unit, house.Mode, house.Text("off"))
+			r.report(unit, house.TargetTemperature, house.Number(20))
+			r.wait(moment)
+			if got := r.study(); got.GetState() == climatev1.State_STATE_SUSPENDED {
+				r.t.Fatalf("got %v, want a lost command to be taken for nobody's doing", got)
+			}
+		}
+	}, withUnit)
+}
+
 func TestAHeaterThatWakesOnAfterAPowerCutIsSwitchedOff(t *testing.T) {
 	bubble(t, "°C", func(r *rig) {
 		r.target(20)
