@@ -38,6 +38,9 @@ func (e *errand) reportEvents(ctx context.Context, report *plan.Report) ([]strin
 		return nil, err
 	}
 	e.next.foreign = true
+	if slices.ContainsFunc(response.GetCalendars(), func(c *calendarv1.Calendar) bool { return c.GetPerson() != "" && c.GetPerson() == request.GetAsker() }) {
+		e.next.onlyFor = request.GetAsker()
+	}
 	// What is over no longer counts, unless the whole span is.
 	if now := e.utterance.Now; report.Span.IsZero() || report.Span.Until.After(now) {
 		response.Events = slices.DeleteFunc(response.GetEvents(), func(event *calendarv1.Event) bool { return event.GetEnd().AsTime().Before(now) })

@@ -43,7 +43,7 @@ func (d *Dialogue) newErrand(c Context) *errand {
 		Dialogue: d, Context: c, Result: Result{Ending: turnv1.Ending_ENDING_ANSWERED},
 		write: reply.Writer{Lang: d.lang, House: c.view, Now: c.utterance.Now}, next: c.conversation,
 	}
-	e.next.Ask, e.next.foreign = nil, false
+	e.next.Ask, e.next.foreign, e.next.onlyFor = nil, false, ""
 	return e
 }
 
@@ -65,6 +65,7 @@ func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 	if !e.undo.empty() || p.Undo && e.Ending != turnv1.Ending_ENDING_FAILED {
 		e.next.undo = e.undo
 	}
+	e.Private = e.next.onlyFor != ""
 	d.conversations.remember(c.utterance, e.next)
 	return e.Result
 }
@@ -168,7 +169,7 @@ func (e *errand) meant(step plan.Step) []string {
 func (e *errand) social(social plan.Social) {
 	if social == plan.Repeat && e.conversation.reply != "" {
 		e.tell(e.conversation.reply)
-		e.next.foreign = e.conversation.foreign
+		e.next.foreign, e.next.onlyFor = e.conversation.foreign, e.conversation.onlyFor
 		if e.next.Ask = e.conversation.Ask; e.next.Ask != nil {
 			e.Ending = turnv1.Ending_ENDING_ASKED
 		}

@@ -34,6 +34,8 @@ type conversation struct {
 	// may have written, and which the history therefore keeps from the model.
 	reply   string
 	foreign bool
+	// onlyFor is the person whose own calendar the reply drew on. Nobody else may have it repeated.
+	onlyFor string
 }
 
 // speaker tells conversations apart: a room's voices share one, and each person who types has their own.
@@ -65,6 +67,9 @@ func (cs *conversations) recall(u Utterance) conversation {
 				c.Elsewhere = true
 			}
 		}
+	}
+	if c.onlyFor != "" && c.onlyFor != u.asker() {
+		c.reply = ""
 	}
 	if c.Age = u.Now.Sub(c.at); c.Age > attention {
 		c.Memory = parse.Memory{}

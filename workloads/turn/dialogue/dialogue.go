@@ -253,6 +253,8 @@ type Result struct {
 	// Executed is the gate's answer, when it was asked.
 	Executed *housev1.ExecuteResponse
 	Ending   turnv1.Ending
+	// Private says that the reply is for the asker alone, and must not be stored.
+	Private bool
 
 	sentences []string
 	answer    iter.Seq[string]

@@ -31,7 +31,7 @@ func rewording(t *testing.T, d *Dialogue, said, plain string) Context {
 
 func TestAQuestionThatTheModelRewordsIsAnsweredByHome(t *testing.T) {
 	d := New(Deps{})
-	d.calendars = diary{"Choir"}
+	d.calendars = diary{title: "Choir"}
 	turn := rewording(t, d, "where must I dash off to", "what is my next event")
 	result := d.Carry(t.Context(), turn, d.Interpret(t.Context(), turn))
 	if got, want := strings.Join(slices.Collect(d.Render(t.Context(), turn, result)), " "), "Next is Choir, at 1 PM today."; got != want {

@@ -144,7 +144,7 @@ func (m *Machine) converse(ctx context.Context, r *recorder, request Request, vi
 		return ""
 	}
 	r.gate(result.Executed)
-	r.trace.Ending = result.Ending
+	r.trace.Ending, r.private = result.Ending, result.Private
 	endCue()
 	return reply(ctx, r, request, m.Dialogue.Render(ctx, situation, result))
 }
@@ -223,6 +223,9 @@ func (m *Machine) commit(ctx context.Context, r *recorder, turn *turnv1.Turn) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
 	defer cancel()
 	stored := &turnv1.Turn{Heard: turn.GetHeard(), Reply: turn.GetReply(), Trace: withoutWords(turn.GetTrace(), m.House.Now())}
+	if r.private {
+		stored.Reply = words.NotKept
+	}
 	if _, err := m.Home.CommitTurn(ctx, &householdv1.CommitTurnRequest{Turn: stored}); err != nil {
 		slog.Warn("a turn's trace was not stored", "turn", r.trace.GetId(), "error", err)
 	}

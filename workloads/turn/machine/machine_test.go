@@ -32,6 +32,7 @@ type shop struct {
 	steps     []plan.Step
 	carrying  time.Duration
 	carried   []time.Time
+	private   bool
 	committed *turnv1.Turn
 }
 
@@ -46,7 +47,7 @@ func (s *shop) Carry(ctx context.Context, _ dialogue.Context, _ plan.Plan) dialo
 		s.carried = append(s.carried, time.Now())
 		executed.Outcomes = []*housev1.Outcome{{Device: "list", Capability: house.AddItem, Wanted: house.Text("saffron"), Verdict: housev1.Verdict_VERDICT_VERIFIED}}
 	}
-	return dialogue.Result{Executed: executed, Ending: turnv1.Ending_ENDING_ANSWERED}
+	return dialogue.Result{Executed: executed, Ending: turnv1.Ending_ENDING_ANSWERED, Private: s.private}
 }
 
 func (s *shop) Render(context.Context, dialogue.Context, dialogue.Result) iter.Seq[string] {
@@ -154,4 +155,16 @@ func TestASlowTurnSaysSoAndALostVoiceKeepsTheText(t *testing.T) {
 			t.Errorf("spoke %q and replied %q", spoken, turn.GetReply())
 		}
 	})
+}
+
+func TestAPrivateReplyReachesTheAskerAndNotTheRecord(t *testing.T) {
+	const reply = "Added. That makes two."
+	for private, want := range map[bool]string{false: reply, true: words.NotKept} {
+		inShop(t, func(t *testing.T, s *shop, m *machine.Machine, request machine.Request) {
+			s.private = private
+			if got := m.Run(t.Context(), request).GetReply(); got != reply || s.committed.GetReply() != want {
+				t.Errorf("said %q and stored %q, want %q stored", got, s.committed.GetReply(), want)
+			}
+		})
+	}
 }

@@ -37,6 +37,8 @@ type recorder struct {
 	trace   *turnv1.Trace
 	started time.Time
 	elapsed time.Duration
+	// private keeps the reply out of the record, which every adult can read.
+	private bool
 }
 
 // endAt closes a stage. A time from another host's clock is kept between the last stage and now.

@@ -36,6 +36,9 @@ const (
 	Stopped      = "Stopped."
 )
 
+// NotKept stands in the record for a private reply.
+const NotKept = "The answer came from a personal calendar, so it is not kept."
+
 // Unreachable is kept by satellites, to say by themselves. It has no wake word, for other rooms may hear it.
 const Unreachable = "I can't reach my server just now."
 
