@@ -15,7 +15,7 @@ const UNFOLDED = 6;
 /** The events of the coming days, as a part of the Today page. */
 export function Agenda() {
   // A person's own events leave a wall panel the moment that their PIN runs out.
-  return <Events key={me.value?.person} />;
+  return <Events key={me.value?.lentBy?.person ?? me.value?.person} />;
 }
 
 function Events() {
