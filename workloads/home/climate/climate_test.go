@@ -1,6 +1,7 @@
 package climate_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	climatev1 "nova.home.arpa/nova/api/proto/nova/climate/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/home/hass"
 )
@@ -546,4 +548,27 @@ func TestAPersonWhoAnswersEveryCommandAtOnceStillSuspendsControl(t *testing.T) {
 		r.wantSent("climate.study off", "climate.study off", "climate.study off")
 		r.wantState("SUSPENDED", "someone changed Air Conditioner")
 	}, withUnit)
+}
+
+func TestAThermostatSwitchedOffWhileHomeAssistantIsAwayStopsItsHeaterOnItsReturn(t *testing.T) {
+	bubble(t, "°C", func(r *rig) {
+		r.heating()
+		r.wantMode(heater, "on")
+		r.disconnect()
+		r.say(thermostat, house.Power, house.On(false))
+		r.wait(time.Hour)
+		r.connect()
+		r.wait(moment)
+		r.wantMode(heater, "off")
+	}, withHeater)
+}
+
+func TestEquipmentThatNeedsATapIsNamed(t *testing.T) {
+	bubble(t, "°C", func(r *rig) {
+		r.change(heater, func(device *housev1.Device) { house.Capability(device, house.Power).Sensitive = true })
+		r.connect()
+		if !slices.ContainsFunc(r.state.Compiled.Now().Verdicts, func(v *resourcesv1.Verdict) bool { return v.GetName() == "study" && v.GetReason() == "NeedsTap" }) {
+			r.t.Errorf("got %v, want the study to need a tap", r.state.Compiled.Now().Verdicts)
+		}
+	}, withHeater)
 }

@@ -80,6 +80,9 @@ func (c *Compiled) climates(verdicts []*resourcesv1.Verdict) []Climate {
 					Fail(verdict, "BadClimate", "spec.climate.%s names the group %q; name its members", field, id)
 				default:
 					claimed[id], taken = zone.Name, append(taken, id)
+					if slices.ContainsFunc(c.Refine(device).GetCapabilities(), (*housev1.Capability).GetSensitive) {
+						Fail(verdict, "NeedsTap", "spec.climate.%s names %q, which needs an adult's tap, so the thermostat can neither start nor stop it; take it out, or declare that Device's risk ordinary", field, id)
+					}
 				}
 			}
 			return taken

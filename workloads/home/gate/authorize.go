@@ -75,7 +75,7 @@ func judge(now *house.House, request *housev1.ExecuteRequest, action *housev1.Ac
 	switch {
 	case !tapped && (house.NeedsTap(own, action.GetValue()) || house.NeedsTap(named, action.GetValue())):
 		return housev1.Verdict_VERDICT_NEEDS_APPROVAL, "it needs a tap from a signed-in adult"
-	case !now.Link().GetUp():
+	case !now.Link().GetUp() && !house.IsOwn(reached.device):
 		return housev1.Verdict_VERDICT_UNREACHABLE, linkDown
 	case !reached.device.GetAvailable():
 		return housev1.Verdict_VERDICT_UNREACHABLE, ""

@@ -94,10 +94,10 @@ func slowOrSignless(device *housev1.Device, capability *housev1.Capability) bool
 
 // read gives the verdict that the present state supports, and notes the value.
 func read(view *house.House, outcome *housev1.Outcome) (housev1.Verdict, string) {
-	if !view.Link().GetUp() {
+	device := view.Device(outcome.GetDevice())
+	if !view.Link().GetUp() && !house.IsOwn(device) {
 		return housev1.Verdict_VERDICT_UNVERIFIED, "the connection to Home Assistant was lost"
 	}
-	device := view.Device(outcome.GetDevice())
 	capability := house.Capability(device, outcome.GetCapability())
 	outcome.After = capability.GetValue()
 	var done bool
