@@ -42,6 +42,10 @@ func (s *Service) act(ctx context.Context, r *run, view *house.House) {
 		}
 		stepCtx, interrupt := context.WithCancel(ctx)
 		p.interrupt = interrupt
+		patience := linkPatience
+		if r.endsWhatItBegan(view, i) {
+			patience = gateRemembers
+		}
 		held := &touch{chain: r.chain()}
 		if action := config.StepAction(view, r.Spec.Zone, r.Spec.Steps[i]); action != nil {
 			for _, part := range config.Parts(view, action) {
@@ -51,7 +55,7 @@ func (s *Service) act(ctx context.Context, r *run, view *house.House) {
 		s.brakes.add(held, time.Now())
 		s.acting.Go(func() {
 			defer interrupt()
-			state, reason, err := s.perform(stepCtx, r, i)
+			state, reason, err := s.perform(stepCtx, r, i, patience)
 			switch {
 			case err == nil:
 			case ctx.Err() != nil:
@@ -72,8 +76,24 @@ func (s *Service) act(ctx context.Context, r *run, view *house.House) {
 	}
 }
 
+// endsWhatItBegan reports whether a step switches off, or closes, what an earlier one set. Giving up
+// on that would leave a heater or a sprinkler running.
+func (r *run) endsWhatItBegan(view *house.House, i int) bool {
+	step := r.Spec.Steps[i]
+	if step.Set == nil || !slices.Contains([]string{"off", "closed", "0"}, strings.ToLower(house.Format(config.StepAction(view, r.Spec.Zone, step).GetValue()))) {
+		return false
+	}
+	for j, earlier := range r.Spec.Steps[:i] {
+		tried := r.Steps[j].State == done || r.Steps[j].State == failed
+		if set := earlier.Set; tried && set != nil && set.Device == step.Set.Device && set.Kind == step.Set.Kind && set.Zone == step.Set.Zone {
+			return true
+		}
+	}
+	return false
+}
+
 // perform reads only what never changes in a run, so it needs no lock.
-func (s *Service) perform(ctx context.Context, r *run, i int) (state routinev1.StepState, reason string, err error) {
+func (s *Service) perform(ctx context.Context, r *run, i int, patience time.Duration) (state routinev1.StepState, reason string, err error) {
 	step, id := r.Spec.Steps[i], fmt.Sprintf("%s%s/%d", requestPrefix, r.ID, i)
 	if say := step.Announce; say != nil {
 		_, err := s.deps.Announce(ctx, &announcementv1.AnnounceRequest{RequestId: id, Zone: cmp.Or(say.Zone, r.Spec.Zone), Text: say.Text})
@@ -85,7 +105,7 @@ func (s *Service) perform(ctx context.Context, r *run, i int) (state routinev1.S
 		})
 		return done, "", err
 	}
-	s.awaitLink(ctx)
+	s.awaitLink(ctx, patience)
 	if ctx.Err() != nil {
 		return skipped, "", ctx.Err()
 	}
@@ -102,8 +122,8 @@ func (s *Service) perform(ctx context.Context, r *run, i int) (state routinev1.S
 	return state, reason, err
 }
 
-func (s *Service) awaitLink(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, linkPatience)
+func (s *Service) awaitLink(ctx context.Context, patience time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for view := range s.deps.House.All(ctx) {
 		if view.Link().GetUp() {

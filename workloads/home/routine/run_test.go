@@ -1,6 +1,7 @@
 package routine_test
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -212,5 +213,23 @@ Routine all
 			"When Thermometer is above 26.5 °C for 1 minute", "When someone is the last to leave")
 		wantAll(t, got.GetConditions(), "while the brightness of Desk is below 20%", "while Door is locked")
 		wantAll(t, got.GetSteps(), "Set the warmth of every light in the house to 2700 K", "Press Bell")
+	})
+}
+
+func TestWhatARunSwitchedOnIsSwitchedOffAfterHomeAssistantsLongAbsence(t *testing.T) {
+	inHousehold(t, london, noon, `
+Routine water
+  steps:
+  - set: {device: switch.pump, capability: power, value: true}
+  - wait: 30m
+  - set: {device: light.desk, capability: power, value: false}
+  - set: {device: switch.pump, capability: power, value: false}`, func(_ *testing.T, h *household) {
+		h.start("water")
+		h.wantSent("switch.pump power on")
+		h.link.State.Lost(errors.New("it is being updated"))
+		h.until("14:00")
+		h.connect()
+		h.wantSent("switch.pump power off")
+		h.wantRun("water", "FAILED done done failed done: Home Assistant is not connected")
 	})
 }
