@@ -103,5 +103,8 @@ const (
 // DuckingPrincipal is who the journal says turned a player down while Nova listened, and up again.
 const DuckingPrincipal = "ducking"
 
+// LightingPrincipal is who the journal says dimmed or warmed a lamp that follows the day.
+const LightingPrincipal = "Following the day"
+
 // OwnPrefix begins the entity id of a device that one of Nova's own features stands behind.
 const OwnPrefix = "nova:"

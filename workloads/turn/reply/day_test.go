@@ -118,3 +118,14 @@ func TestAHostIsToldWithTheSharesThatAreKnown(t *testing.T) {
 		{Label: "Load", Share: new(0.1)}, {Label: "Memory", Text: "8 GiB"}, {Label: "Disk", Share: new(0.456)},
 	}}}), "Attic: Running well. Load is at 10 percent and disk is at 46 percent.")
 }
+
+func TestFollowingTheDayIsNotWhyALampIsOn(t *testing.T) {
+	const verified = housev1.Verdict_VERDICT_VERIFIED
+	says(t, write.Why(plan.Reading{Device: "stove", Capability: house.Power}, []*housev1.Change{
+		{
+			At: hoursOn(-0.5), Channel: housev1.Channel_CHANNEL_ROUTINE, Principal: house.LightingPrincipal,
+			Outcome: &housev1.Outcome{Capability: house.Brightness, Wanted: house.Number(60), Verdict: verified},
+		},
+		{At: hoursOn(-1), Channel: housev1.Channel_CHANNEL_PANEL, Outcome: &housev1.Outcome{Capability: house.Power, Wanted: house.On(true), Verdict: verified}},
+	}), "The Stove is on. I turned it on 1 hour ago, on a tap on the panel.")
+}

@@ -23,6 +23,10 @@ func (w Writer) Why(reading plan.Reading, changes []*housev1.Change) []string {
 		if o.GetVerdict() != housev1.Verdict_VERDICT_VERIFIED && o.GetVerdict() != housev1.Verdict_VERDICT_MOVING && o.GetVerdict() != housev1.Verdict_VERDICT_UNVERIFIED {
 			continue
 		}
+		// A lamp follows the day only once it is on, so that is never why it is.
+		if change.GetPrincipal() == house.LightingPrincipal && reading.Capability == house.Power && o.GetCapability() != house.Power {
+			continue
+		}
 		// slack is how long after Nova's command the device may still have been settling.
 		at, slack := change.GetAt().AsTime(), time.Minute
 		if o.GetVerdict() == housev1.Verdict_VERDICT_VERIFIED {

@@ -28,7 +28,6 @@ import (
 )
 
 const (
-	principal     = "Following the day"
 	requestPrefix = "lighting/"
 	// A call that has waited longer than freshFor rests on a reading too old to trust, and is dropped.
 	freshFor = 500 * time.Millisecond
@@ -184,7 +183,7 @@ func (f *Follower) call(ctx context.Context, actions []*housev1.Action) {
 	f.calling.Go(func() {
 		view := f.deps.House.Now()
 		request := &housev1.ExecuteRequest{
-			RequestId: requestPrefix + rand.Text(), Principal: principal,
+			RequestId: requestPrefix + rand.Text(), Principal: house.LightingPrincipal,
 			Channel: housev1.Channel_CHANNEL_ROUTINE, Assurance: housev1.Assurance_ASSURANCE_TOUCHED,
 			Actions: slices.DeleteFunc(actions, func(action *housev1.Action) bool {
 				return !house.Capability(view.Device(action.GetDevice()), house.Power).GetValue().GetOn()
