@@ -2,10 +2,10 @@ package v1
 
 // The outside services that the map uses unless others are named.
 const (
-	DefaultMapURL      = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
-	DefaultMapCredit   = "© OpenStreetMap contributors"
-	DefaultRadarURL    = "https://api.rainviewer.com/public/weather-maps.json"
-	DefaultRadarCredit = "Radar by RainViewer"
+	DefaultMapURL           = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+	DefaultMapAttribution   = "© OpenStreetMap contributors"
+	DefaultRadarURL         = "https://api.rainviewer.com/public/weather-maps.json"
+	DefaultRadarAttribution = "Radar by RainViewer"
 )
 
 // WeatherSettings choose the forecast, and whether a map is fetched from outside the house.

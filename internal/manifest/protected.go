@@ -11,7 +11,7 @@ import (
 
 const (
 	apiKeyField         = "spec.external.apiKeySecretRef"
-	cameraPasswordField = "spec.rtsp.passwordSecretRef"
+	cameraPasswordField = "spec.rtsp.passwordSecretRef" //nolint:gosec // It is the path of a field.
 )
 
 // sentTo lists, for an optional Secret, the fields that would hand it to another server.

@@ -86,5 +86,5 @@ func serveSegment(get func(context.Context, string, *timestamppb.Timestamp) (*ca
 func writeMedia(w http.ResponseWriter, mediaType string, content []byte) {
 	w.Header().Set("Content-Type", mediaType)
 	w.Header().Set(gzhttp.HeaderNoCompression, "compressed already")
-	_, _ = w.Write(content) //nolint:gosec // It is a picture or video, and labelled so.
+	_, _ = w.Write(content)
 }

@@ -37,10 +37,10 @@ func (s *Service) GetMap(context.Context, *weatherv1.GetMapRequest) (*weatherv1.
 	settings := s.deps.Settings()
 	response := &weatherv1.GetMapResponse{Views: views(settings)}
 	if settings.Map {
-		response.Map = source(settings.MapURL, settings.MapCredit, v1.DefaultMapURL, v1.DefaultMapCredit)
+		response.Map = source(settings.MapURL, settings.MapCredit, v1.DefaultMapURL, v1.DefaultMapAttribution)
 	}
 	if settings.Radar {
-		response.Radar = source(settings.RadarURL, "", v1.DefaultRadarURL, v1.DefaultRadarCredit)
+		response.Radar = source(settings.RadarURL, "", v1.DefaultRadarURL, v1.DefaultRadarAttribution)
 	}
 	if settings.UsesOutside() && len(response.GetViews()) == 0 {
 		response.Problem = "the house has no place on the map; set its location in Home Assistant"

@@ -1,3 +1,4 @@
+// Package camerav1 is the contract for cameras, and the rule for who may watch one.
 package camerav1
 
 import (
