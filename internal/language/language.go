@@ -21,8 +21,9 @@ var files embed.FS
 type Language struct {
 	// Devices holds the words of commands and questions, Timers those of timers, alarms and times
 	// of day, Dates those of days and repeats, Cues those that mark talk as something other than a
-	// request, and Slips those that a recogniser writes in place of others.
-	Devices, Timers, Dates, Cues, Slips *Lexicon
+	// request, Slips those that a recogniser writes in place of others, and Gist those of questions
+	// about the day.
+	Devices, Timers, Dates, Cues, Slips, Gist *Lexicon
 
 	spelling
 	lists    map[string][]string
@@ -44,7 +45,7 @@ var English = sync.OnceValue(func() *Language {
 // Load reads the language in a folder.
 func Load(fsys fs.FS, dir string) (*Language, error) {
 	l := &Language{
-		Devices: &Lexicon{}, Timers: &Lexicon{}, Dates: &Lexicon{}, Cues: &Lexicon{}, Slips: &Lexicon{},
+		Devices: &Lexicon{}, Timers: &Lexicon{}, Dates: &Lexicon{}, Cues: &Lexicon{}, Slips: &Lexicon{}, Gist: &Lexicon{},
 		lists: map[string][]string{}, patterns: map[string]*forms{}, replies: map[string]string{},
 		vocabulary: map[string]bool{},
 	}
@@ -94,7 +95,7 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 	}{
 		{"spelling", l.define}, {"lists", list}, {"grammar", into(l.Devices)}, {"actions", into(l.Devices)},
 		{"things", into(l.Devices)}, {"timers", into(l.Timers)}, {"dates", into(l.Dates)}, {"cues", into(l.Cues)},
-		{"slips", into(l.Slips)}, {"patterns", pattern}, {"orders", pattern}, {"enquiries", pattern},
+		{"slips", into(l.Slips)}, {"gist", into(l.Gist)}, {"patterns", pattern}, {"orders", pattern}, {"enquiries", pattern},
 		{"replies", reply}, {"reports", reply},
 	} {
 		if err := readEntries(fsys, dir+"/"+file.name+".txt", file.add); err != nil {

@@ -51,7 +51,7 @@ func (e *errand) consult(ctx context.Context, report *plan.Report) ([]string, er
 		return e.reportReminders(ctx, report)
 	case plan.Events, plan.NextEvent, plan.Event:
 		return e.reportEvents(ctx, report)
-	case plan.Runs, plan.Routines, plan.NextRun:
+	case plan.Runs, plan.Routines, plan.RunLeft, plan.NextRun:
 		return e.reportRoutines(ctx, report)
 	case plan.Thermostats:
 		return e.reportThermostats(ctx, report)

@@ -221,6 +221,15 @@ func (o *occasion) span(now time.Time, back bool) (plan.Span, bool) {
 	switch {
 	case o.count > 0 && o.period == plan.Day && o.shift >= 0:
 		span.Period, span.Shift, first, last = plan.Days, o.count, today, today.Add(time.Duration(o.count)*day)
+	case o.count > 0 && o.period == plan.Week && o.shift >= 0:
+		span.Period, span.Shift, first, last = plan.Days, 7*o.count, today, today.Add(time.Duration(7*o.count)*day)
+	case o.month != 0 && o.nth == 0 && o.period == "" && o.weekdays == 0 && o.year == 0:
+		// Replies name only the months on either side of this one.
+		near := occasion{period: plan.Month, shifted: true, shift: (int(o.month-now.Month())+18)%12 - 6}
+		if near.shift < -1 || near.shift > 1 || near.shift < 0 && !back {
+			return plan.Span{}, false
+		}
+		return near.span(now, back)
 	case o.count > 0, o.month != 0 && o.nth == 0:
 		return plan.Span{}, false
 	case o.period == "", o.period == plan.Day, o.ahead > 0, o.weekdays != 0, o.nth != 0:

@@ -20,10 +20,18 @@ func (r *reader) list(words, core []language.Word) (out outcome) {
 	if len(r.index.byKind[house.KindTodo]) == 0 || len(core) == 0 {
 		return out
 	}
+	if out.improve(r.readList(core)) {
+		return out
+	}
+	if r.wholeList(core) {
+		return cannot(plan.WholeList, "", "")
+	}
+	_, polite := r.lang.Devices.Take(language.Please, words)
 	lead, _ := r.lang.Devices.First(words)
-	wished := lead.Role == language.Want || lead.Role == language.Ensure
+	_, ensure := r.lang.Devices.Take(language.Ensure, words[polite:])
+	wished := lead.Role == language.Want || lead.Role == language.Ensure || ensure > 0
 	for _, form := range []struct{ key, capability string }{
-		{"list.read", ""}, {"list.complete", house.CompleteItem}, {"list.remove", house.RemoveItem}, {"list.add", house.AddItem}, {"list.wish", house.AddItem},
+		{"list.complete", house.CompleteItem}, {"list.remove", house.RemoveItem}, {"list.add", house.AddItem}, {"list.wish", house.AddItem},
 	} {
 		if form.key == "list.wish" && !wished {
 			break
@@ -43,9 +51,22 @@ func (r *reader) list(words, core []language.Word) (out outcome) {
 		out.improve(r.alsoItem(words))
 	}
 	if out.grade == unread {
-		return r.lacking(core)
+		_ = out.improve(r.lacking(core)) || out.improve(r.lacking(words))
 	}
 	return out
+}
+
+func (r *reader) readList(words []language.Word) (out outcome) {
+	r.lang.Match("list.read", words, func(slots language.Slots) bool { return out.improve(r.onList("", slots, words)) })
+	return out
+}
+
+// wholeList reports whether the words ask to make, empty or delete a list.
+func (r *reader) wholeList(words []language.Word) bool {
+	return r.lang.Is("list.new", words) || r.lang.Match("list.clear", words, func(slots language.Slots) bool {
+		lists, _ := r.lists(slots["list"])
+		return len(lists) > 0 && slices.ContainsFunc(slots["list"], func(w language.Word) bool { return r.lang.Listed("list.word", w.Stem) })
+	})
 }
 
 // alsoItem reads "and bread", just after something was added.

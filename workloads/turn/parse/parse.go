@@ -4,6 +4,7 @@
 package parse
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -174,6 +175,13 @@ func (o *outcome) improve(other outcome) bool {
 // doable reports whether the outcome is something to carry out, as opposed to a question back.
 func (o *outcome) doable() bool { return o.grade == settled && o.Ask == nil }
 
+// verbatim reports whether the words make sense as they stand, though nothing can be done yet. No slip
+// is then looked for, which would make "remind me of this" into "remind me off".
+func (o *outcome) verbatim() bool {
+	return o.Ask != nil && (o.Ask.Quoted != "" || o.Ask.For == plan.MissingSubject) ||
+		o.Problem != nil && slices.Contains([]plan.Obstacle{plan.WholeList, plan.Elsewhere, plan.ReadOnly}, o.Problem.Kind)
+}
+
 // outright returns the steps for a longer sentence, which has no room for second thoughts.
 func (o *outcome) outright() []plan.Step {
 	if o.Rather != nil && o.Rather.Report != nil {
@@ -227,7 +235,7 @@ func (r *reader) utterance(words []language.Word) (best outcome) {
 	}
 	// The sentence as a whole may have used up the budget.
 	*r.budget = max(*r.budget, maxReadings/3)
-	_ = best.improve(r.selfCorrected(words)) || best.improve(r.remarked(words)) || best.improve(r.misheard(words, best.grade))
+	_ = best.improve(r.selfCorrected(words)) || best.improve(r.remarked(words)) || !best.verbatim() && best.improve(r.misheard(words, best.grade))
 	return best
 }
 
@@ -245,13 +253,26 @@ func (r *reader) simple(words []language.Word) (best outcome) {
 		best.improve(r.changeReminder(words, core)) || best.improve(r.report(words, core)) || best.improve(r.newReminder(words, core)) {
 		return best
 	}
+	gists := r.gists(core)
+	if best.improve(r.keptQuestion(gists)) {
+		return best
+	}
 	if best.grade == stuck {
 		// The words of a reminder that lacks its time are no command, but may be for a list.
 		best.improve(r.list(words, core))
 		return best
 	}
-	_ = best.improve(r.timer(core)) || best.improve(r.list(words, core)) || best.improve(r.devices(words)) || best.improve(r.social(words, core)) ||
-		best.improve(r.routine(core, ".loose")) || best.grade < stuck && best.improve(r.looseReport(core))
+	// An item may have a timer's word in it: "add egg timer to the list".
+	listed := slices.ContainsFunc(core, func(w language.Word) bool { return r.lang.Listed("list.word", w.Stem) })
+	_ = listed && best.improve(r.list(words, core)) || best.improve(r.timer(core)) || !listed && best.improve(r.list(words, core)) ||
+		best.improve(r.devices(words)) || best.improve(r.social(words, core)) ||
+		best.improve(r.routine(core, ".loose")) || best.improve(r.houseQuestion(gists)) || best.grade < stuck && best.improve(r.looseReport(core))
+	if best.doable() && len(best.Steps) == 1 && best.Steps[0].Query != nil && best.Steps[0].Query.Days > 0 {
+		// A device knows only the present weather.
+		if forecast := r.houseQuestion(gists); forecast.doable() {
+			return forecast
+		}
+	}
 	return r.orReminder(best, core)
 }
 

@@ -43,6 +43,17 @@ func (r *reader) draft(words, core []language.Word) (d draft, found bool) {
 			break
 		}
 	}
+	if !found {
+		found = r.lang.Match("reminder.whole", words, func(slots language.Slots) (ok bool) {
+			d = draft{}
+			if when := slots["when"]; when != nil {
+				if d.when, ok = r.occasionOf(d.when, when); !ok {
+					return false
+				}
+			}
+			return r.sortDraft(&d, slots["rest"], "reminder.whole")
+		})
+	}
 	// In "remind me at five to say thank you", the courtesy is not meant for Nova.
 	if end := len(d.text) - 1; end >= 0 && d.text[end].End == core[len(core)-1].End && !d.text[end].Pause {
 		from := slices.IndexFunc(words, func(w language.Word) bool { return w.Start == d.text[0].Start })
@@ -91,6 +102,10 @@ func (r *reader) sortDraft(d *draft, rest []language.Word, key string) bool {
 		if mark, _ := r.lang.Devices.First(rest); mark.Role != language.Unknown || len(rest) > 1 {
 			return false
 		}
+	}
+	if len(rest) > 0 && !d.when.timed() && r.lang.Listed("recalling", rest[0].Text) {
+		// "Remind me of when the shop shuts" asks to be told now.
+		return false
 	}
 	d.text = rest
 	return !d.when.present && (len(rest) == 0 || linked || !r.lang.Listed("not.reminder", rest[0].Text))

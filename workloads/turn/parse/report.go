@@ -32,7 +32,7 @@ var enquiries = func() (all []enquiry) {
 	for _, e := range []enquiry{
 		{topic: plan.Due}, {topic: plan.Reminders, tense: future, dated: true}, {topic: plan.NextReminder},
 		{topic: plan.NextEvent, tense: future}, {topic: plan.Events, tense: future, dated: true}, {topic: plan.Event, tense: future},
-		{topic: plan.Runs}, {topic: plan.Routines}, {topic: plan.NextRun}, {topic: plan.Thermostats},
+		{topic: plan.RunLeft}, {topic: plan.Runs}, {topic: plan.Routines}, {topic: plan.NextRun}, {topic: plan.Thermostats},
 		{topic: plan.Used, tense: past, dated: true}, {topic: plan.Power}, {topic: plan.Cost}, {topic: plan.Bill, tense: future},
 		{topic: plan.Hungriest}, {topic: plan.Price}, {topic: plan.BaseLoad},
 		{topic: plan.High, tense: future, dated: true}, {topic: plan.Low, tense: future, dated: true}, {topic: plan.Forecast, tense: future, dated: true},
@@ -47,7 +47,9 @@ var enquiries = func() (all []enquiry) {
 	return append(all, enquiry{key: "events.today", topic: plan.Events, tense: future, today: true})
 }()
 
-var looseEnquiries = []enquiry{{key: "event.loose", topic: plan.Event, tense: future}}
+var looseEnquiries = []enquiry{
+	{key: "event.loose", topic: plan.Event, tense: future}, {key: "event.loose.dated", topic: plan.Event, tense: future, dated: true},
+}
 
 // report reads a question that one of home's services answers.
 func (r *reader) report(words, core []language.Word) outcome {
@@ -63,12 +65,7 @@ func (r *reader) report(words, core []language.Word) outcome {
 	out.closed = !report.Span.IsZero() || report.Topic == plan.Internet || report.Topic == plan.Hungriest
 	switch report.Topic {
 	case plan.Forecast, plan.High, plan.Low:
-		if len(r.index.byKind[house.KindWeather]) == 0 {
-			out = cannot(plan.NoWeather, "", "")
-			out.grade, out.Rather = guessed, &step
-			return out
-		}
-		if report.Topic != plan.Forecast {
+		if out = r.forecastable(out); out.grade < settled || report.Topic != plan.Forecast {
 			return out
 		}
 	case plan.Power, plan.Used, plan.Price, plan.Cameras, plan.Internet:
@@ -80,6 +77,16 @@ func (r *reader) report(words, core []language.Word) outcome {
 		sensed.Rather = &step
 		return sensed
 	}
+	return out
+}
+
+// forecastable leaves a question about the forecast to home, where no weather is among the devices.
+func (r *reader) forecastable(question outcome) outcome {
+	if len(r.index.byKind[house.KindWeather]) > 0 {
+		return question
+	}
+	out := cannot(plan.NoWeather, "", "")
+	out.grade, out.Rather = guessed, &question.Steps[0]
 	return out
 }
 

@@ -66,7 +66,7 @@ type Report struct {
 	Topic Topic
 	// Span is the time asked about, and zero where none was named.
 	Span Span
-	// Subject is the event, camera or routine asked about, or the kind of weather.
+	// Subject is the event, reminder, camera or routine asked about, or the kind of weather.
 	Subject string
 	// Zones are those whose thermostats are meant.
 	Zones []string
@@ -87,6 +87,7 @@ const (
 	Event        Topic = "event"
 	Runs         Topic = "runs"
 	Routines     Topic = "routines"
+	RunLeft      Topic = "run_left"
 	NextRun      Topic = "next_run"
 	Thermostats  Topic = "climate"
 	Power        Topic = "power"

@@ -145,7 +145,9 @@ const (
 	NoSuchDate     Obstacle = "no_such_date"
 	Bygone         Obstacle = "bygone" // a time that has passed
 	NoRoutine      Obstacle = "no_routine"
-	ReadOnly       Obstacle = "read_only" // a calendar
+	ReadOnly       Obstacle = "read_only"  // a calendar
+	Elsewhere      Obstacle = "elsewhere"  // the weather of another place
+	WholeList      Obstacle = "whole_list" // making, emptying or deleting one
 	NoScreen       Obstacle = "no_screen"
 	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
 )

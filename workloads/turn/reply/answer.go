@@ -219,7 +219,9 @@ func (w Writer) Items(q *plan.Query, items []string) string {
 	list := w.name(q.Readings[0].Device)
 	if q.Noun != "" {
 		wanted := strings.ToLower(q.Noun)
-		if slices.ContainsFunc(items, func(item string) bool { return strings.Contains(strings.ToLower(item), wanted) }) {
+		if slices.ContainsFunc(items, func(item string) bool {
+			return strings.Contains(strings.ToLower(item), wanted) || w.Lang.Mentions(item, q.Noun)
+		}) {
 			return w.Say("list.has", list, q.Noun)
 		}
 		return w.Say("list.lacks", list, q.Noun)

@@ -72,6 +72,8 @@ func (w Writer) eventsSpan(span plan.Span) string {
 
 func (w Writer) noEvents(report *plan.Report) string {
 	switch span := report.Span; {
+	case report.Topic == plan.Event && !span.IsZero():
+		return w.Say("events.no_match.in", report.Subject, w.span(span))
 	case report.Topic == plan.Event:
 		return w.Say("events.no_match", report.Subject)
 	case report.Topic == plan.NextEvent && span.IsZero():

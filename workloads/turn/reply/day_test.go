@@ -14,6 +14,8 @@ import (
 	energyv1 "nova.home.arpa/nova/api/proto/nova/energy/v1"
 	healthv1 "nova.home.arpa/nova/api/proto/nova/health/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
+	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	weatherv1 "nova.home.arpa/nova/api/proto/nova/weather/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/language"
@@ -45,6 +47,26 @@ func TestAnEmptyCalendarIsNotVouchedForWhenStale(t *testing.T) {
 		"There's nothing on the calendar tomorrow. The calendar Family may be out of date: I last read it 3 hours ago. "+
 			"I haven't been able to read the calendar School. That leaves out other people's own calendars.")
 	says(t, write.Events(&plan.Report{Topic: plan.NextEvent}, &calendarv1.ListEventsResponse{}, nil), "No calendar is set up.")
+}
+
+func TestWhatIsNotFoundIsNotDeniedOutright(t *testing.T) {
+	calendar := &calendarv1.ListEventsResponse{Calendars: []*calendarv1.Calendar{{Name: "Family", ReadAt: hoursOn(0)}}}
+	says(t, write.Events(&plan.Report{Topic: plan.Event, Subject: "Jo", Span: write.daySpan(1)}, calendar, nil), `I can't find "Jo" on the calendar tomorrow.`)
+	reminders := []*reminderv1.Reminder{{Text: "mow the lawn", At: hoursOn(3)}}
+	says(t, write.Reminders(&plan.Report{Topic: plan.Reminders, Subject: "lawn"}, reminders), "There's a reminder: mow the lawn at 3 PM today.")
+	says(t, write.Reminders(&plan.Report{Topic: plan.Reminders, Subject: "grass"}, reminders), "I can't find that reminder. You have 1 reminder: mow the lawn at 3 PM today.")
+}
+
+func TestOnlyARoutinesWaitIsTimed(t *testing.T) {
+	left := func(state routinev1.RunState, steps ...*routinev1.Step) []string {
+		return write.Routines(&plan.Report{Topic: plan.RunLeft}, []*routinev1.Routine{{Name: "tea", DisplayName: "Tea", LastRun: &routinev1.Run{State: state, Steps: steps}}})
+	}
+	const running = routinev1.RunState_RUN_STATE_RUNNING
+	wait := &routinev1.Step{State: routinev1.StepState_STEP_STATE_RUNNING, Until: hoursOn(0.25)}
+	says(t, left(running, wait), "Tea waits for up to another 15 minutes.")
+	says(t, left(running, wait, &routinev1.Step{}), "Tea waits for up to another 15 minutes, and then has more to do.")
+	says(t, left(running, &routinev1.Step{State: routinev1.StepState_STEP_STATE_RUNNING}), "Tea is running.")
+	says(t, left(routinev1.RunState_RUN_STATE_DONE), "No routine is running.")
 }
 
 func TestAHeldRequestIsSaidToBeHeld(t *testing.T) {

@@ -97,6 +97,15 @@ func (w Writer) reminderItems(span plan.Span, reminders []*reminderv1.Reminder) 
 // Reminders reads reminders out, soonest first.
 func (w Writer) Reminders(report *plan.Report, reminders []*reminderv1.Reminder) []string {
 	span := report.Span
+	if report.Subject != "" && len(reminders) > 0 {
+		others := &plan.Report{Topic: report.Topic, Span: span}
+		about := slices.DeleteFunc(slices.Clone(reminders), func(r *reminderv1.Reminder) bool { return !w.Lang.Mentions(r.GetText(), report.Subject) })
+		if len(about) == 0 {
+			// It may be there in other words.
+			return append([]string{w.Say("reminders.no_match")}, w.Reminders(others, reminders)...)
+		}
+		return []string{w.Say("events.reminder", w.reminderItems(plan.Span{}, about)[0])}
+	}
 	if report.Topic == plan.NextReminder {
 		reminders = slices.DeleteFunc(reminders, func(r *reminderv1.Reminder) bool { return r.GetState() == reminderv1.State_STATE_DUE })
 	}
