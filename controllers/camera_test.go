@@ -22,6 +22,7 @@ var _ = Describe("A Camera", func() {
 		Eventually(h.deployments).Should(ContainElement("nova-home"))
 		Consistently(h.deployments, "300ms").ShouldNot(ContainElement("nova-camera"))
 
+		provision("9Gi")
 		h.apply(v1.KindCamera, "leak", "rtsp: {url: 'rtsp://192.0.2.9:8554/a', username: a, passwordSecretRef: {name: home-assistant, key: token}}")
 		h.apply(v1.KindCamera, "porch", "recording: {}, rtsp: {url: 'rtsp://192.0.2.7/a', username: a, passwordSecretRef: {name: porch, key: password}}")
 		Eventually(poll(h, "nova-camera", &appsv1.Deployment{})).Should(HaveField("Spec.Template.Spec.Volumes", ContainElements(

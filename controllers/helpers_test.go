@@ -29,23 +29,28 @@ var background = context.Background()
 // household is a namespace of one spec's own.
 type household struct{ namespace string }
 
-// newNamespace also makes the volume that a storage provisioner would.
 func newNamespace(name string) household {
 	GinkgoHelper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, GenerateName: "house-"}}
 	Expect(cluster.Create(background, namespace)).To(Succeed())
 	h := household{namespace.Name}
-	Expect(cluster.Create(background, &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: h.namespace}, Spec: corev1.PersistentVolumeSpec{
-		Capacity:               corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("2Gi")},
-		AccessModes:            []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-		PersistentVolumeSource: corev1.PersistentVolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/var/lib/volume"}},
-	}})).To(Succeed())
+	provision("2Gi")
 	DeferCleanup(func() {
 		for _, kind := range []client.Object{&v1.Household{}, &v1.Satellite{}, &v1.TTSEngine{}, &v1.InferenceEngine{}, &v1.Zone{}, &v1.Device{}, &v1.VoiceProfile{}} {
 			Expect(cluster.DeleteAllOf(background, kind, client.InNamespace(h.namespace))).To(Succeed())
 		}
 	})
 	return h
+}
+
+// provision makes a volume, as a storage provisioner would.
+func provision(size string) {
+	GinkgoHelper()
+	Expect(cluster.Create(background, &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{GenerateName: "volume-"}, Spec: corev1.PersistentVolumeSpec{
+		Capacity:               corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(size)},
+		AccessModes:            []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+		PersistentVolumeSource: corev1.PersistentVolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/var/lib/volume"}},
+	}})).To(Succeed())
 }
 
 func newHousehold(spec string) household {

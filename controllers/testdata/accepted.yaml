@@ -28,3 +28,13 @@
 - {kinds: [InferenceEngine], spec: {role: language, external: {protocol: openai, address: "http://attic:11434/v1", apiKeySecretRef: {name: chat, key: key}}}}
 - {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: wyoming, address: "attic:10300"}}}
 - {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: openai, address: "http://attic:8000/v1", model: small}}}
+- {kinds: [App], spec: {url: "https://apps.example.net/photos", roles: [adult]}}
+- {kinds: [Calendar], spec: {caldav: {url: "https://dav.example.net", username: a, passwordSecretRef: {name: a, key: b}}, color: "#2f6b4f"}}
+- {kinds: [Calendar], spec: {ics: {url: "webcal://example.net/bins.ics?street=1"}}}
+- {kinds: [Camera], spec: {rtsp: {url: "rtsp://porch:554/a"}, recording: {}}}
+- {kinds: [Panel], spec: {zone: hall, theme: sage, node: {name: attic}}}
+- {kinds: [Person], spec: {role: child}}
+- {kinds: [Routine], spec: {triggers: [{time: {at: "7:00"}}], conditions: [{sun: down}], steps: [{id: a, set: {kind: light, capability: power, value: true}}, {needs: [a], wait: 1h30m}]}}
+- {kinds: [Tariff], spec: {price: 0.2431, rates: [{name: Night, price: 0.085, from: "23:30", until: "05:30"}], changes: [{from: "2027-04-01", price: 0.25}]}}
+- {kinds: [Theme], spec: {light: {page: "#eef3ea"}}}
+- {kinds: [Zone], spec: {climate: {heaters: [switch.panel-heater], target: 20.5}, lighting: {dimming: {}, white: {}}}}

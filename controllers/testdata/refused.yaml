@@ -15,11 +15,29 @@
 # By CEL.
 - {kinds: [Accelerator], spec: {uuid: GPU-1, node: Attic}}
 - {kinds: [Accelerator], spec: {uuid: all, node: attic}}
+- {kinds: [App], spec: {url: photos.example.net}}
+- {kinds: [Calendar], spec: {}}
+- {kinds: [Calendar], spec: {caldav: {url: dav.example.net, username: a, passwordSecretRef: {name: a, key: b}}}}
+- {kinds: [Calendar], spec: {caldav: {url: "https://dav.example.net", username: a, passwordSecretRef: {name: a, key: ../b}}}}
+- {kinds: [Calendar], spec: {caldav: {url: "https://dav.example.net", username: a, passwordSecretRef: {name: ../a, key: b}}}}
+- {kinds: [Calendar], spec: {entity: calendar.bins, color: green}}
+- {kinds: [Calendar], spec: {entity: bins}}
+- {kinds: [Calendar], spec: {ics: {}}}
+- {kinds: [Calendar], spec: {ics: {url: "file:bins.ics"}}}
+- {kinds: [Calendar], spec: {ics: {urlSecretRef: {name: a, key: ../b}}}}
+- {kinds: [Calendar], spec: {ics: {urlSecretRef: {name: ../a, key: b}}}}
+- {kinds: [Camera], spec: {}}
+- {kinds: [Camera], spec: {entity: light.porch}}
+- {kinds: [Camera], spec: {rtsp: {url: "rtsp://porch/a", passwordSecretRef: {name: a, key: b}}}}
+- {kinds: [Camera], spec: {rtsp: {url: "rtsp://porch/a", username: a, passwordSecretRef: {name: a, key: ../b}}}}
+- {kinds: [Camera], spec: {rtsp: {url: "rtsp://porch/a", username: a, passwordSecretRef: {name: ../a, key: b}}}}
+- {kinds: [Camera], spec: {rtsp: {url: "rtsp://a:b@porch/a"}}}
 - {kinds: [Device], spec: {entity: lamp}}
 - {kinds: [Device], spec: {zone: Living Room}}
 - {kinds: [Device], spec: {limits: {Volume: {max: 1}}}}
 - {kinds: [Device], spec: {limits: {volume: {}}}}
 - {kinds: [Device], spec: {limits: {volume: {min: 2, max: 1.5}}}}
+- {kinds: [Device], spec: {power: {}}}
 - {kinds: [Household], name: ours, spec: {}}
 - {kinds: [Household], spec: {cluster: {homeNode: Attic}}}
 - {kinds: [Household], spec: {cluster: {ingress: {tailscale: {}, traefik: {host: nova}}}}}
@@ -43,6 +61,42 @@
 - {kinds: [Household], spec: {wyomingServer: {allowFrom: [192.0.2.7/24]}}}
 - {kinds: [Household], spec: {wyomingServer: {allowFrom: [192.0.2.7], port: 7443}}}
 - {kinds: [Household], spec: {wyomingServer: {allowFrom: [192.0.2.7], zone: Living Room}}}
+- {kinds: [Household], spec: {cluster: {ingress: {tailscale: {identity: {authKeySecretRef: {name: a, key: ../b}}}}}}}
+- {kinds: [Household], spec: {cluster: {ingress: {tailscale: {identity: {authKeySecretRef: {name: ../a, key: b}}}}}}}
+- {kinds: [Household], spec: {cluster: {ingress: {traefik: {host: nova, path: /api}}}}}
+- {kinds: [Household], spec: {energy: {billing: {start: "2027-01-01", months: 1, days: 30}}}}
+- {kinds: [Household], spec: {panels: {dimFrom: 10pm}}}
+- {kinds: [Household], spec: {panels: {dimUntil: "24:00"}}}
+- {kinds: [Household], spec: {panels: {theme: Sage}}}
+- {kinds: [Household], spec: {reminders: {defaultTime: 9am}}}
+- {kinds: [Household], spec: {weather: {mapURL: "https://tiles.example.net/map.png"}}}
+- {kinds: [Household], spec: {weather: {radarURL: radar.example.net}}}
+- {kinds: [Panel], name: hall.left, spec: {node: {name: attic}}}
+- {kinds: [Panel], spec: {node: {name: Attic}}}
+- {kinds: [Panel], spec: {theme: Sage}}
+- {kinds: [Panel], spec: {zone: Hall}}
+- {kinds: [Person], spec: {tailscaleLogin: nobody}}
+- {kinds: [Routine], spec: {conditions: [{}]}}
+- {kinds: [Routine], spec: {conditions: [{state: {device: a, above: 2, below: 1}}]}}
+- {kinds: [Routine], spec: {conditions: [{time: {from: "07:00", until: "07:00"}}]}}
+- {kinds: [Routine], spec: {conditions: [{time: {from: 7am, until: "08:00"}}]}}
+- {kinds: [Routine], spec: {conditions: [{time: {from: "07:00", until: 8am}}]}}
+- {kinds: [Routine], spec: {steps: [{id: a, wait: 1s}, {id: a, wait: 1s}]}}
+- {kinds: [Routine], spec: {steps: [{needs: [a], wait: 1s}]}}
+- {kinds: [Routine], spec: {steps: [{}]}}
+- {kinds: [Routine], spec: {steps: [{id: a, wait: 1s}, {needs: [a], atStart: true, wait: 1s}]}}
+- {kinds: [Routine], spec: {steps: [{mood: {name: happy, lasts: 25h}}]}}
+- {kinds: [Routine], spec: {steps: [{mood: {name: happy, lasts: long}}]}}
+- {kinds: [Routine], spec: {steps: [{set: {device: a, zone: hall, capability: power}}]}}
+- {kinds: [Routine], spec: {steps: [{set: {capability: power}}]}}
+- {kinds: [Routine], spec: {steps: [{set: {device: a, capability: Power}}]}}
+- {kinds: [Routine], spec: {steps: [{wait: 0s}]}}
+- {kinds: [Routine], spec: {steps: [{waitFor: {device: a, above: 2, below: 1}}]}}
+- {kinds: [Routine], spec: {steps: [{waitFor: {device: a, is: true, timeout: soon}}]}}
+- {kinds: [Routine], spec: {triggers: [{}]}}
+- {kinds: [Routine], spec: {triggers: [{state: {device: a, above: 2, below: 1}}]}}
+- {kinds: [Routine], spec: {triggers: [{state: {device: a, is: true, heldFor: long}}]}}
+- {kinds: [Routine], spec: {triggers: [{time: {at: 7am}}]}}
 - {kinds: [Satellite], name: hall.left, spec: {zone: hall, paired: {}}}
 - {kinds: [Satellite], spec: {zone: hall}}
 - {kinds: [Satellite], spec: {zone: Hall, paired: {}}}
@@ -56,12 +110,44 @@
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, encryptionKeySecretRef: {name: ../a, key: b}}}}
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: voice, encryptionKeySecretRef: {name: a, key: ../b}}}}
 - {kinds: [Satellite], spec: {zone: hall, wyoming: {address: "tcp://pi:10700"}}}
+- {kinds: [Satellite], spec: {zone: hall, paired: {}, wled: {address: "http://strip"}}}
+- {kinds: [Tariff], spec: {price: 1, currency: gbp}}
+- {kinds: [Tariff], spec: {}}
+- {kinds: [Tariff], spec: {live: {sensor: a}, tiers: [{above: 1, price: 1}]}}
+- {kinds: [Tariff], spec: {price: 1, tiers: [{above: 0, price: 1}]}}
+- {kinds: [Tariff], spec: {price: 1, rates: [{name: a, price: 1, from: "07:00"}]}}
+- {kinds: [Tariff], spec: {price: 1, rates: [{name: a, price: 1, from: 7am, until: "08:00"}]}}
+- {kinds: [Tariff], spec: {price: 1, rates: [{name: a, price: 1, from: "07:00", until: 8am}]}}
+- {kinds: [Tariff], spec: {price: 1, rates: [{name: a, price: 1, season: {first: June, last: 08-31}}]}}
+- {kinds: [Tariff], spec: {price: 1, rates: [{name: a, price: 1, season: {first: 06-01, last: Aug}}]}}
+- {kinds: [Tariff], spec: {price: 1, rates: [{name: a, price: 1, tiers: [{above: 0, price: 1}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01"}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", live: {sensor: a}, tiers: [{above: 1, price: 1}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", price: 1, tiers: [{above: 0, price: 1}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", price: 1, rates: [{name: a, price: 1, from: "07:00"}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", price: 1, rates: [{name: a, price: 1, from: 7am, until: "08:00"}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", price: 1, rates: [{name: a, price: 1, from: "07:00", until: 8am}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", price: 1, rates: [{name: a, price: 1, season: {first: June, last: 08-31}}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", price: 1, rates: [{name: a, price: 1, season: {first: 06-01, last: Aug}}]}]}}
+- {kinds: [Tariff], spec: {price: 1, changes: [{from: "2027-01-01", price: 1, rates: [{name: a, price: 1, tiers: [{above: 0, price: 1}]}]}]}}
+- {kinds: [Theme], spec: {dark: {wallpaper: "#000000"}}}
+- {kinds: [Theme], spec: {dark: {page: black}}}
+- {kinds: [Theme], spec: {light: {wallpaper: "#ffffff"}}}
+- {kinds: [Theme], spec: {light: {page: white}}}
 - {kinds: [VoiceProfile], spec: {ttsEngine: Piper}}
 - {kinds: [VoiceProfile], spec: {wakeWords: ["42"]}}
 - {kinds: [VoiceProfile], spec: {duckPercent: 101}}
 - {kinds: [Zone], spec: {wakeless: always}}
 - {kinds: [Zone], spec: {parent: home}}
 - {kinds: [Zone], spec: {parent: Upstairs}}
+- {kinds: [Zone], spec: {climate: {}}}
+- {kinds: [Zone], spec: {climate: {heaters: [a], minTarget: 20, maxTarget: 18}}}
+- {kinds: [Zone], spec: {lighting: {dimming: {dimmestAt: 11pm}}}}
+- {kinds: [Zone], spec: {lighting: {dimming: {from: 8pm}}}}
+- {kinds: [Zone], spec: {lighting: {dimming: {until: 6am}}}}
+- {kinds: [Zone], spec: {lighting: {white: {dayKelvin: 2500, nightKelvin: 4000}}}}
+- {kinds: [Zone], spec: {presets: [{name: a, settings: [{capability: power}]}]}}
+- {kinds: [Zone], spec: {presets: [{name: a, settings: [{kind: light, capability: Power}]}]}}
 - {kinds: &engines [TTSEngine, InferenceEngine], name: 1st, spec: {external: {protocol: nova, address: "attic:7443"}}}
 - {kinds: *engines, spec: {}}
 - {kinds: *engines, spec: {hosted: {runtime: llama-server, model: a}}}
