@@ -2,6 +2,7 @@ import type { Page } from "@playwright/test";
 import { card, expect, expectAccessible, openZone, test } from "./support/fixtures";
 
 const CONTROLS = ".panel :is(button, select, input, a, [role=slider]):not(:disabled, [aria-disabled=true])";
+const MOVING_WITH_TIME = ".clock, .weather, .due *";
 
 async function inMenu(page: Page, control: "button" | "switch", name: string): Promise<void> {
   await page.getByRole("button", { name: "Menu" }).click();
@@ -40,7 +41,8 @@ test.describe("on a small wall panel", () => {
         if (zone === "Whole house") await panel.getByRole("link", { name: /questions/ }).waitFor();
         found.push(
           ...(await panel
-            .locator(CONTROLS)
+            .locator(`${CONTROLS}:not(${MOVING_WITH_TIME})`)
+            .filter({ visible: true })
             .evaluateAll((all) =>
               all.map((it) => ({ name: it.ariaLabel ?? it.textContent, ...it.getBoundingClientRect().toJSON() })),
             )),
@@ -61,7 +63,8 @@ test.describe("on a small wall panel", () => {
     await openZone(panel, "Living Room");
     const sent: string[] = [];
     panel.on("request", (request) => request.url().endsWith("/execute") && sent.push(request.postData() ?? ""));
-    const unreached = await panel.locator(CONTROLS).evaluateAll((all) => {
+    const shown = panel.locator(CONTROLS).filter({ visible: true });
+    const unreached = await shown.evaluateAll((all) => {
       const reached = [document.activeElement as HTMLElement];
       for (const from of reached) {
         for (const key of ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]) {
