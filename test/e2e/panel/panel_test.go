@@ -44,6 +44,8 @@ var _ = Describe("The panel", Label("panel"), func() { playEach("e2e/") })
 
 var _ = Describe("The household's day", Label("household"), func() { playEach("e2e/household/") })
 
+var _ = Describe("People and permission", Label("people"), func() { playEach("e2e/people/") })
+
 func playEach(dir string) {
 	files, _ := filepath.Glob(web + "/" + dir + "*.spec.ts")
 	for _, file := range files {
