@@ -110,6 +110,14 @@ func (r *reader) commanded(f *frame, t target, excepted map[string]bool, recent 
 	if doors := r.rivalDoors(f, t, c); len(doors) > 0 {
 		return choice{}, r.which(append(doors, c.matches...), &t)
 	}
+	if len(c.matches) == 0 && failure.Ask == nil && (f.act == actToggle || f.property == "" && f.implied == "" && f.amount.unit == unitPercent) {
+		// In a garage with no lights, "the garage" can only be its door.
+		if doors := r.doorsCalled(t); len(doors) == 1 && p.fit(doors[0]) == unable {
+			return choice{}, cannot(plan.Unable, r.lang.Say("the", doors[0].device.GetName()), p.lacks)
+		} else if len(doors) == 1 {
+			return choice{matches: doors}, outcome{}
+		}
+	}
 	if len(c.matches) == 0 && failure.Ask == nil && t.placed() && (f.implied == "vacuum" || f.implied == "mower" || f.mentions("vacuum") && f.act != actDock) {
 		// A robot is sent to a room, and need not be there already.
 		t.terms, t.here = t.only(false), false
@@ -136,7 +144,15 @@ func (r *reader) commanded(f *frame, t target, excepted map[string]bool, recent 
 
 // rivalDoors returns the doors that a toggle of a bare place could mean in place of its lights.
 func (r *reader) rivalDoors(f *frame, t target, c choice) []match {
-	if f.act != actToggle || t.described() || len(t.terms) == 0 || len(c.matches) == 0 || c.noun != nounLight {
+	if f.act != actToggle || len(c.matches) == 0 || c.noun != nounLight {
+		return nil
+	}
+	return r.doorsCalled(t)
+}
+
+// doorsCalled returns the garage doors and gates that have a bare place in their names.
+func (r *reader) doorsCalled(t target) []match {
+	if t.described() || len(t.terms) == 0 {
 		return nil
 	}
 	return slices.DeleteFunc(r.find(t.terms), func(m match) bool { return nouns[nounOpening].tier(m.device) != 0 || !m.inName(&t.terms[0]) })
