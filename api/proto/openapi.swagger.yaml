@@ -14,6 +14,11 @@ tags:
   - name: AnnouncementService
     description: AnnouncementService holds what Nova has to say unasked, until turn
       has said it.
+  - name: ApprovalService
+    description: ApprovalService holds the sensitive actions that words asked for,
+      until an adult taps.
+  - name: AuditService
+    description: AuditService examines the journal, for the command line.
   - name: CalendarService
     description: |-
       CalendarService reads the household's calendars, from what Nova last fetched: it never waits for
@@ -267,6 +272,63 @@ paths:
           type: string
       tags:
         - ActivityService
+  /api/v1/approvals:
+    get:
+      summary: ListApprovals returns those that wait, oldest first.
+      operationId: ApprovalService_ListApprovals
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListApprovalsResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - ApprovalService
+  /api/v1/approvals/approve:
+    post:
+      summary: Approve carries out an approval's steps. No token may call it.
+      operationId: ApprovalService_Approve
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ApproveResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ApproveRequest'
+      tags:
+        - ApprovalService
+  /api/v1/approvals/decline:
+    post:
+      summary: Decline ends an approval, and sends nothing.
+      operationId: ApprovalService_Decline
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1DeclineResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1DeclineRequest'
+      tags:
+        - ApprovalService
   /api/v1/apps:
     get:
       summary: ListApps gives those that the caller may use. A wall panel has none.
@@ -1665,6 +1727,13 @@ definitions:
       after:
         $ref: '#/definitions/houseV1Value'
         description: The last value read.
+      approvedBy:
+        type: string
+        description: The adult whose tap let words do this.
+      grant:
+        type: string
+        description: The grant that allowed it or, if it needs approval, that will
+          once its holder confirms.
     description: Outcome is what became of one capability of one device.
   novaHouseV1Setting:
     type: object
@@ -2026,6 +2095,29 @@ definitions:
         type: string
       icon:
         type: string
+  v1Approval:
+    type: object
+    properties:
+      id:
+        type: string
+      steps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaHouseV1Outcome'
+        description: Those that have yet to go ahead.
+      zone:
+        type: string
+      channel:
+        $ref: '#/definitions/v1Channel'
+      askedBy:
+        type: string
+        description: What the person who asked is called, if they are known and the
+          visitor has the activity right.
+      expiresAt:
+        type: string
+        format: date-time
+    description: Approval is the sensitive part of one request. It never gains a step.
   v1ApprovePairingRequest:
     type: object
     properties:
@@ -2036,6 +2128,19 @@ definitions:
         description: The Panel's metadata.name. It need not be declared.
   v1ApprovePairingResponse:
     type: object
+  v1ApproveRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  v1ApproveResponse:
+    type: object
+    properties:
+      outcomes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaHouseV1Outcome'
   v1Assurance:
     type: string
     enum:
@@ -2043,6 +2148,7 @@ definitions:
       - ASSURANCE_HEARD
       - ASSURANCE_TAPPED
       - ASSURANCE_TOUCHED
+      - ASSURANCE_CONFIRMED
     default: ASSURANCE_UNSPECIFIED
     description: |-
       Assurance is how sure Nova is that the principal wants exactly this.
@@ -2050,6 +2156,7 @@ definitions:
        - ASSURANCE_HEARD: Interpreted from words, which a television could have said.
        - ASSURANCE_TAPPED: A signed-in adult chose this very action.
        - ASSURANCE_TOUCHED: Someone signed in chose this very action, which is enough for all but sensitive ones.
+       - ASSURANCE_CONFIRMED: What a tap comes to without the sensitive right. For a sensitive action it takes a grant.
   v1BaseLoad:
     type: object
     properties:
@@ -2526,6 +2633,13 @@ definitions:
         description: 0 for today, 1 for tomorrow.
       conditions:
         $ref: '#/definitions/v1Conditions'
+  v1DeclineRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  v1DeclineResponse:
+    type: object
   v1DeleteBillRequest:
     type: object
     properties:
@@ -2634,6 +2748,9 @@ definitions:
       cause:
         $ref: '#/definitions/v1Cause'
         description: What Home Assistant gives as the cause of its last change.
+      oneWayByVoice:
+        type: boolean
+        description: Words may only close, lock, arm or switch it off.
     description: Device is one thing in the house. All it can do or tell is in its
       capabilities.
   v1DeviceDemand:
@@ -2852,6 +2969,10 @@ definitions:
       zone:
         type: string
         description: Where the request was made.
+      starter:
+        $ref: '#/definitions/v1Starter'
+        description: Who started the routine whose step this is. The gate discards
+          a caller's own.
   v1ExecuteResponse:
     type: object
     properties:
@@ -3539,6 +3660,14 @@ definitions:
       nextPageToken:
         type: string
         description: Empty when nothing is older.
+  v1ListApprovalsResponse:
+    type: object
+    properties:
+      approvals:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Approval'
   v1ListAppsResponse:
     type: object
     properties:
@@ -4117,6 +4246,9 @@ definitions:
         type: string
         description: Where the request was made, which is where a step that fails
           is told.
+      principal:
+        type: string
+        description: Who is signed in behind the words, if anyone. Only turn is believed.
   v1RunRoutineResponse:
     type: object
     properties:
@@ -4440,6 +4572,16 @@ definitions:
         type: string
       token:
         type: string
+  v1Starter:
+    type: object
+    properties:
+      principal:
+        type: string
+      spoke:
+        type: boolean
+        description: They asked in words.
+    description: Starter is whoever started a routine. Its steps reach no further
+      than they do.
   v1Step:
     type: object
     properties:

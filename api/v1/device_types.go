@@ -106,6 +106,11 @@ type DeviceSpec struct {
 	// +optional
 	Risk Risk `json:"risk,omitempty"`
 
+	// Words, spoken or typed, may only close, lock, arm or switch it off, and no approval changes
+	// that. They cannot run a scene that holds it. Its controls work both ways.
+	// +optional
+	OneWayByVoice bool `json:"oneWayByVoice,omitempty"`
+
 	// What it draws, for the energy screen.
 	// +optional
 	Power *PowerModel `json:"power,omitempty"`

@@ -51,6 +51,7 @@ const (
 )
 
 // PersonSpec says who someone is.
+// +kubebuilder:validation:XValidation:rule="!has(self.limits) || !has(self.role) || self.role in ['child', 'guest']",message="only a child or a guest can have limits; take them out, or change the role"
 type PersonSpec struct {
 	// What people call them. They can sign in by this name too.
 	// +optional
@@ -68,6 +69,17 @@ type PersonSpec struct {
 	// and never for the Person named owner.
 	// +optional
 	Until *metav1.Time `json:"until,omitempty"`
+
+	// Where and when a child or a guest may change things, while signed in as themselves.
+	// +optional
+	Limits *PersonLimits `json:"limits,omitempty"`
+
+	// What they may do beyond their role and their limits. Removing one revokes it at once.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=32
+	Grants []Grant `json:"grants,omitempty"`
 
 	// Their login at Tailscale, such as sam@example.com. Where Nova is set to trust Tailscale, it
 	// signs them in without a password.

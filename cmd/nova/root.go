@@ -36,6 +36,7 @@ func newRootCommand() *cobra.Command {
 		newSayCommand(g),
 		newStatusCommand(g),
 		newWhyCommand(g),
+		newJournalCommand(g),
 		newLoginLinkCommand(g),
 		newTokenCommand(g),
 		newPairCommand(g),

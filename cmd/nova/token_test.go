@@ -10,8 +10,7 @@ import (
 	"nova.home.arpa/nova/workloads/dashboard"
 )
 
-func TestTheCommandLineMakesLinksAndTokens(t *testing.T) {
-	options := host.Options{DataDir: t.TempDir(), NoSpeech: true, Listen: "127.0.0.1:0", Ingress: dashboard.Ingress{PublicURL: "https://home.example.net/nova"}}
+func startDemo(t *testing.T, options host.Options) *host.Host {
 	stop, err := options.Simulate(simhouse.New(simhouse.Demo()))
 	if err != nil {
 		t.Fatal(err)
@@ -25,6 +24,12 @@ func TestTheCommandLineMakesLinksAndTokens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return running
+}
+
+func TestTheCommandLineMakesLinksAndTokens(t *testing.T) {
+	options := host.Options{DataDir: t.TempDir(), NoSpeech: true, Listen: "127.0.0.1:0", Ingress: dashboard.Ingress{PublicURL: "https://home.example.net/nova"}}
+	running := startDemo(t, options)
 	o := owner{t, options.DataDir}
 	o.succeeds("https://home.example.net/nova/#login=", "", "login-link", "--panel", "hall")
 	o.fails("the household has owner", "", "login-link", "--person", "sam")

@@ -172,3 +172,11 @@
 - {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1}, cpuFallback: {runtime: llama-server, model: a}}}}
 - {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1}, cpuFallback: {model: two words}}}}
 - {kinds: *engines, spec: {hosted: {runtime: piper, model: a, accelerator: {memoryMiB: 1}, cpuFallback: {precision: 8 bits}}}}
+- {kinds: [Person], spec: {role: adult, limits: {zones: [den]}}}
+- {kinds: [Person], spec: {limits: {hours: [{from: "07:00", until: "07:00"}]}}}
+- {kinds: [Person], spec: {grants: [{name: Key, capability: locked}]}}
+- {kinds: [Person], spec: {grants: [{name: Key, capability: locked, zones: [den], uses: 0}]}}
+- {kinds: [Person], spec: {grants: [{name: Key, capability: locked, zones: [den]}, {name: Key, capability: open, zones: [den]}]}}
+- {kinds: [Person], spec: {grants: [{name: Key, capability: Unlock door, zones: [den]}]}}
+- {kinds: [Person], spec: {limits: {hours: [{from: 7am, until: 8pm}]}}}
+- {kinds: [Person], spec: {grants: [{name: Key, capability: locked, zones: [den], hours: [{from: 7am, until: 8pm}, {from: "07:00", until: "07:00"}]}]}}

@@ -60,6 +60,15 @@ func Person(ctx context.Context) string {
 	}
 }
 
+// PersonIn is the name of the person in what Person returned, and empty for a wall panel by itself.
+func PersonIn(principal string) string {
+	name, rest, _ := strings.Cut(principal, " ")
+	if rest != "" && !strings.HasPrefix(rest, "at panel ") && !strings.HasPrefix(rest, "with token ") {
+		return ""
+	}
+	return name
+}
+
 // May reports whether the visitor behind an incoming call has a right.
 func May(ctx context.Context, right accessv1.Right) bool {
 	return slices.Contains(Visitor(ctx).GetRights(), right)

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
@@ -59,6 +60,10 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 		group.Go(func() error {
 			stream, err := panelv1.NewPanelServiceClient(s.home).Watch(ctx, &panelv1.WatchRequest{Panel: visitorOf(ctx).session.GetPanel()})
 			return relay(stream, err, func(update *panelv1.WatchResponse) error { return emit("screens", update) })
+		})
+		group.Go(func() error {
+			stream, err := approvalv1.NewApprovalServiceClient(s.home).Watch(ctx, &approvalv1.WatchRequest{})
+			return relay(stream, err, func(update *approvalv1.WatchResponse) error { return emit("approvals", update) })
 		})
 	}
 

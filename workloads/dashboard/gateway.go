@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	activityv1 "nova.home.arpa/nova/api/proto/nova/activity/v1"
+	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
@@ -48,6 +49,7 @@ func newGateway(to backends) (http.Handler, error) {
 		panelv1.RegisterPanelServiceHandlerClient(ctx, mux, panelv1.NewPanelServiceClient(home)),
 		activityv1.RegisterActivityServiceHandlerClient(ctx, mux, activityv1.NewActivityServiceClient(home)),
 		presencev1.RegisterPresenceServiceHandlerClient(ctx, mux, presencev1.NewPresenceServiceClient(home)),
+		approvalv1.RegisterApprovalServiceHandlerClient(ctx, mux, approvalv1.NewApprovalServiceClient(home)),
 		registerIdentity(ctx, mux, home),
 		registerRoutine(ctx, mux, to),
 		registerClimate(ctx, mux, to),

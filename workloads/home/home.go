@@ -116,6 +116,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 	for _, wire := range []func(context.Context, Options) error{
 		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireWorkspace,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireWeather, h.wirePanel,
+		h.wireAuthority,
 	} {
 		if err := wire(ctx, options); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/journal"
 )
@@ -43,6 +44,7 @@ func (t teller) request(asked journal.Entry) *activityv1.Entry {
 		Id: "request/" + request.GetRequestId(), At: asked.Response.GetAuthorizedAt(), Channel: request.GetChannel(),
 		By: t.who(request.GetPrincipal(), request.GetChannel(), request.GetZone()),
 	}
+	var approver string
 	for _, outcome := range asked.Response.GetOutcomes() {
 		// A panel asks before a sensitive change, and the answer is a request of its own.
 		question := request.GetAssurance() == housev1.Assurance_ASSURANCE_TOUCHED && outcome.GetVerdict() == housev1.Verdict_VERDICT_NEEDS_APPROVAL
@@ -50,7 +52,11 @@ func (t teller) request(asked journal.Entry) *activityv1.Entry {
 		ducking := request.GetPrincipal() == house.DuckingPrincipal && t.device == ""
 		if !question && !ducking && (t.device == "" || t.device == outcome.GetDevice()) {
 			entry.Changes = append(entry.Changes, t.change(outcome))
+			approver = cmp.Or(approver, outcome.GetApprovedBy())
 		}
+	}
+	if approver != "" {
+		entry.By += ", approved by " + t.person(rpc.PersonIn(approver))
 	}
 	return entry
 }

@@ -160,3 +160,23 @@ func TestWhatCannotBeResolvedSaysWhy(t *testing.T) {
 		t.Errorf("the time zone is %s, want Home Assistant's", got)
 	}
 }
+
+func TestASceneIsOneWayWithWhatItHoldsWhateverItsRisk(t *testing.T) {
+	scene := entity("scene.away", "s", "group.doors")
+	imports := inventory(scene, entity("group.doors", "g", "cover.garage"), entity("cover.garage", "c"))
+	for manifest, want := range map[string]bool{`Device cover.garage {}`: false, `Device cover.garage {"oneWayByVoice":true}`: true} {
+		compiled := config.Compile(spec(manifest, `Device scene.away {"risk":"ordinary"}`), imports, config.Learned{})
+		if got := house.WrongWay(compiled.Refine(scene.Device), house.Activate, nil); (got != "") != want {
+			t.Errorf("with %s words are told %q, want a refusal: %v", manifest, got, want)
+		}
+	}
+}
+
+func TestALimitOrAGrantThatNamesNothingIsReported(t *testing.T) {
+	wantReasons(t, config.Compile(spec(
+		`Person a {"limits":{"zones":["attic"]}}`,
+		`Person b {"grants":[{"name":"x","capability":"volume","devices":["lock.back"]}]}`,
+		`Person c {"grants":[{"name":"x","capability":"open","devices":["lock.front"]}]}`,
+		`Person d {"grants":[{"name":"x","capability":"volume","devices":["lock.front"],"zones":["hall"]}]}`,
+	), inventory(entity("lock.front", "l")), config.Learned{}), map[string]string{"a": "ZoneMissing", "b": "DeviceMissing", "c": "NoSuchCapability"})
+}

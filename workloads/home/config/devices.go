@@ -28,6 +28,7 @@ type refinement struct {
 	zone    string
 	members []string
 	risk    v1.Risk
+	oneWay  bool
 	// spec is nil when no Device refines the import.
 	spec *v1.DeviceSpec
 }
@@ -68,6 +69,7 @@ func (c *Compiled) compileDevices(imports []hass.Imported) {
 		if refined.risk == "" && opaque && c.holdsSensitive(byID, id, map[string]bool{}) {
 			refined.risk = v1.RiskSensitive
 		}
+		refined.oneWay = refined.oneWay || opaque && c.holdsOneWay(byID, id, map[string]bool{})
 	}
 }
 
@@ -114,12 +116,13 @@ func (c *Compiled) bindOne(declared *v1.Device, imported *hass.Imported) {
 		if declared.Spec.Risk == v1.RiskSensitive {
 			other.risk = v1.RiskSensitive
 		}
+		other.oneWay = other.oneWay || declared.Spec.OneWayByVoice
 		return
 	}
 	if imported.RegistryID != "" {
 		c.Learned.Bindings[declared.Name] = Binding{Entity: declared.Spec.Entity, RegistryID: imported.RegistryID}
 	}
-	refined := &refinement{id: declared.Name, risk: declared.Spec.Risk, spec: &declared.Spec}
+	refined := &refinement{id: declared.Name, risk: declared.Spec.Risk, oneWay: declared.Spec.OneWayByVoice, spec: &declared.Spec}
 	if c.requireZone(verdict, "spec.zone", declared.Spec.Zone) {
 		refined.zone = declared.Spec.Zone
 	}
@@ -154,6 +157,15 @@ func (c *Compiled) holdsSensitive(imports map[string]*housev1.Device, id string,
 	})
 }
 
+// holdsOneWay reports whether anything that an import acts on is one-way by voice.
+func (c *Compiled) holdsOneWay(imports map[string]*housev1.Device, id string, seen map[string]bool) bool {
+	seen[id] = true
+	return slices.ContainsFunc(imports[id].GetMembers(), func(member string) bool {
+		refined := c.refinements[member]
+		return refined != nil && refined.oneWay || !seen[member] && c.holdsOneWay(imports, member, seen)
+	})
+}
+
 // Refine returns an imported device as the house has it, or nil for one that is left out.
 func (c *Compiled) Refine(imported *housev1.Device) *housev1.Device {
 	refined := c.refinements[imported.GetId()]
@@ -168,7 +180,7 @@ func (c *Compiled) Refine(imported *housev1.Device) *housev1.Device {
 	spec := cmp.Or(refined.spec, &v1.DeviceSpec{})
 	device.Name = cmp.Or(spec.DisplayName, device.GetName())
 	device.Aliases = joinAliases(device.GetAliases(), spec.Aliases)
-	device.Excluded, device.InEverything = spec.Excluded, spec.InEverything
+	device.Excluded, device.InEverything, device.OneWayByVoice = spec.Excluded, spec.InEverything, refined.oneWay
 	device.Shown, device.Spoken = *cmp.Or(spec.Shown, &device.Shown), *cmp.Or(spec.Spoken, &device.Spoken)
 	for _, capability := range device.GetCapabilities() {
 		if refined.risk != "" && capability.GetShape() != housev1.Shape_SHAPE_READING {

@@ -8,6 +8,7 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/workloads/home/authority"
 )
 
 // pending is the verdict of an outcome that is to be sent.
@@ -20,9 +21,21 @@ func settingOf(outcome *housev1.Outcome) setting {
 	return setting{outcome.GetDevice(), outcome.GetCapability()}
 }
 
-// authorize decides each outcome that needs nothing sent, and leaves the others pending. The
-// reading of a setting in flux is about to change, so it cannot show that a request is already met.
-func authorize(now *house.House, request *housev1.ExecuteRequest, inFlux func(setting) bool) []*housev1.Outcome {
+// hearing is what authorising one request takes, and the cases that it decided.
+type hearing struct {
+	house *house.House
+	asker authority.Asker
+	// inFlux settings are about to change, so their readings cannot show that a request is already met.
+	inFlux func(setting) bool
+	// approver names the adult whose unspent approval covers an outcome, if there is one.
+	approver func(*housev1.Outcome) string
+	cases    map[*housev1.Outcome]*authority.Case
+}
+
+// authorize decides each outcome that needs nothing sent, and leaves the others pending.
+func (h *hearing) authorize(request *housev1.ExecuteRequest) []*housev1.Outcome {
+	now := h.house
+	h.cases = map[*housev1.Outcome]*authority.Case{}
 	var outcomes []*housev1.Outcome
 	position := map[setting]int{}
 	for i, action := range unfold(now, request.GetActions()) {
@@ -42,8 +55,8 @@ func authorize(now *house.House, request *housev1.ExecuteRequest, inFlux func(se
 			if reached.device != nil {
 				outcome.Device, outcome.DeviceName = reached.device.GetId(), reached.device.GetName()
 			}
-			outcome.Verdict, outcome.Reason = judge(now, request, action, reached)
-			if outcome.Verdict == pending && !inFlux(settingOf(outcome)) && alreadySo(reached.device, capability, action.GetValue()) {
+			outcome.Verdict, outcome.Reason = h.judge(outcome, reached)
+			if outcome.Verdict == pending && !h.inFlux(settingOf(outcome)) && alreadySo(reached.device, capability, action.GetValue()) {
 				outcome.Verdict = housev1.Verdict_VERDICT_ALREADY
 			}
 			// A device reached twice gets the later value, once. Two items for one list are two things.
@@ -60,30 +73,34 @@ func authorize(now *house.House, request *housev1.ExecuteRequest, inFlux func(se
 	return slices.DeleteFunc(outcomes, func(outcome *housev1.Outcome) bool { return outcome == nil })
 }
 
-func judge(now *house.House, request *housev1.ExecuteRequest, action *housev1.Action, reached target) (housev1.Verdict, string) {
+func (h *hearing) judge(outcome *housev1.Outcome, reached target) (housev1.Verdict, string) {
 	const refused = housev1.Verdict_VERDICT_REFUSED
+	now, name := h.house, outcome.GetCapability()
 	if reached.device == nil && now.Link().GetUp() {
 		return refused, "there is no such device"
 	}
-	tapped := request.GetAssurance() == housev1.Assurance_ASSURANCE_TAPPED
-	chosen := tapped || request.GetAssurance() == housev1.Assurance_ASSURANCE_TOUCHED
-	if reached.device != nil && !chosen && !reached.named.GetSpoken() {
-		return refused, "it is not exposed to voice"
+	act := h.actOf(outcome, reached)
+	ruling := authority.Decide(h.asker, act)
+	h.cases[outcome] = &authority.Case{Act: act, Ruling: ruling}
+	if outcome.Grant = ruling.Grant; ruling.Answer == authority.Allowed {
+		outcome.ApprovedBy = act.ApprovedBy
 	}
-	// A group's own limits and risk bind as well as its member's.
-	own, named := house.Capability(reached.device, action.GetCapability()), house.Capability(reached.named, action.GetCapability())
+	// A group's own limits bind as well as its member's.
+	own, named := house.Capability(reached.device, name), house.Capability(reached.named, name)
 	switch {
-	case !tapped && (house.NeedsTap(own, action.GetValue()) || house.NeedsTap(named, action.GetValue())):
-		return housev1.Verdict_VERDICT_NEEDS_APPROVAL, "it needs a tap from a signed-in adult"
+	case ruling.Answer == authority.Held:
+		return housev1.Verdict_VERDICT_NEEDS_APPROVAL, ruling.Reason
+	case ruling.Answer != authority.Allowed:
+		return refused, ruling.Reason
 	case !now.Link().GetUp() && !house.IsOwn(reached.device):
 		return housev1.Verdict_VERDICT_UNREACHABLE, linkDown
 	case !reached.device.GetAvailable():
 		return housev1.Verdict_VERDICT_UNREACHABLE, ""
 	case own == nil:
-		return refused, "it has no " + house.InWords(action.GetCapability()) + " control"
+		return refused, "it has no " + house.InWords(name) + " control"
 	}
 	for _, capability := range []*housev1.Capability{own, named} {
-		if reason := house.Misfit(capability, action.GetValue()); reason != "" {
+		if reason := house.Misfit(capability, outcome.GetWanted()); reason != "" {
 			return refused, reason
 		}
 	}

@@ -14,9 +14,11 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/hass"
 	"nova.home.arpa/nova/workloads/home/journal"
 )
@@ -40,6 +42,7 @@ type Journal interface {
 	Write(context.Context, journal.Entry) error
 	Find(ctx context.Context, requestID string) (*journal.Entry, error)
 	Unsettled(context.Context) ([]journal.Entry, error)
+	Uses(ctx context.Context, person string) (map[string]int, error)
 }
 
 // Gate executes requests.
@@ -55,26 +58,41 @@ type Gate struct {
 	// Witnesses, set before the first request, see each request's outcomes once it is authorised and
 	// before anything is sent. Those to be sent have no verdict yet. They must not keep or change them.
 	Witnesses []func(context.Context, *housev1.ExecuteRequest, []*housev1.Outcome)
+	// Compiled, set before the first request, gives people's limits and grants.
+	Compiled *latest.Value[*config.Compiled]
+	// Waiting holds the approvals that await a tap, oldest first, each with its asker's principal.
+	Waiting latest.Value[[]*approvalv1.Approval]
+
+	// counting is held from reading a grant's uses to journalling the next.
+	counting sync.Mutex
 
 	mu sync.Mutex
 	// running holds, for each request under way, a channel that closes when it ends.
-	running map[string]chan struct{}
-	inFlux  map[setting]int
+	running   map[string]chan struct{}
+	inFlux    map[setting]int
+	approvals []*approval
 }
 
 // New makes a gate. The house must already hold a value.
 func New(view *latest.Value[*house.House], sender Sender, entries Journal) *Gate {
 	unjournalled, _ := lru.New[string, *housev1.ExecuteResponse](maxUnjournalled) // Only a size below one fails.
-	return &Gate{
+	g := &Gate{
 		house: view, sender: sender, journal: entries,
-		unjournalled: unjournalled,
-		running:      map[string]chan struct{}{}, inFlux: map[setting]int{},
+		unjournalled: unjournalled, Compiled: &latest.Value[*config.Compiled]{},
+		running: map[string]chan struct{}{}, inFlux: map[setting]int{},
 	}
+	g.Waiting.Set(nil)
+	return g
 }
 
 // Execute carries out a request whose principal, channel and assurance are already established.
 // Once it has journalled the request it finishes, whatever becomes of ctx.
 func (g *Gate) Execute(ctx context.Context, request *housev1.ExecuteRequest) (*housev1.ExecuteResponse, error) {
+	return g.execute(ctx, request, nil)
+}
+
+// execute keeps to the steps of the approval that was tapped, if one was.
+func (g *Gate) execute(ctx context.Context, request *housev1.ExecuteRequest, tapped *approval) (*housev1.ExecuteResponse, error) {
 	if err := validate(request); err != nil {
 		return nil, err
 	}
@@ -93,7 +111,7 @@ func (g *Gate) Execute(ctx context.Context, request *housev1.ExecuteRequest) (*h
 	if err := ctx.Err(); err != nil {
 		return nil, status.FromContextError(err).Err()
 	}
-	return g.run(context.WithValue(context.WithoutCancel(ctx), requestKey{}, request), request, deadline), nil
+	return g.run(context.WithValue(context.WithoutCancel(ctx), requestKey{}, request), request, deadline, tapped), nil
 }
 
 type requestKey struct{}
@@ -209,41 +227,86 @@ func (g *Gate) write(ctx context.Context, entry journal.Entry) error {
 // JournalError is why the last write to the journal failed, or nil.
 func (g *Gate) JournalError() error { return g.journalError.Now() }
 
-func (g *Gate) run(ctx context.Context, request *housev1.ExecuteRequest, deadline time.Time) *housev1.ExecuteResponse {
-	g.mu.Lock()
-	view := g.house.Now()
-	outcomes := authorize(view, request, func(s setting) bool { return g.inFlux[s] > 0 })
+func (g *Gate) run(ctx context.Context, request *housev1.ExecuteRequest, deadline time.Time, tapped *approval) *housev1.ExecuteResponse {
+	h := &hearing{asker: g.askerOf(request)}
+	counted := sync.OnceFunc(g.countUses(ctx, &h.asker))
+	defer counted()
+	outcomes, finish := g.hear(h, request, tapped)
+	defer finish()
 	toSend := pendingOf(outcomes)
-	g.markInFlux(toSend, +1)
-	g.mu.Unlock()
-	defer func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.markInFlux(toSend, -1)
-	}()
 
 	for _, witness := range g.Witnesses {
 		witness(ctx, request, outcomes)
 	}
 	response := &housev1.ExecuteResponse{Outcomes: outcomes, AuthorizedAt: timestamppb.Now()}
-	entry := journal.Entry{Request: request, Response: response}
+	entry := journal.Entry{Request: request, Response: response, Grounds: h.grounds(outcomes), Uses: usesOf(h.asker.Name, toSend)}
 	if len(toSend) > 0 {
 		journalled := g.write(ctx, entry) == nil
+		counted()
 		response.AuthorizedAt = timestamppb.Now()
 		for _, outcome := range toSend {
-			capability := house.Capability(view.Device(outcome.GetDevice()), outcome.GetCapability())
 			if time.Now().After(deadline) {
 				outcome.Verdict, outcome.Reason = housev1.Verdict_VERDICT_REFUSED, "the request came too late"
-			} else if !journalled && house.NeedsTap(capability, outcome.GetWanted()) {
+			} else if !journalled && (h.cases[outcome].Act.Sensitive || outcome.GetGrant() != "") {
 				outcome.Verdict, outcome.Reason = housev1.Verdict_VERDICT_REFUSED, "the journal cannot be written; the disk may be full"
 			}
 		}
-		if delivered := g.send(ctx, view, pendingOf(toSend)); !delivered.IsZero() {
+		if delivered := g.send(ctx, h.house, pendingOf(toSend)); !delivered.IsZero() {
 			response.SentAt = timestamppb.New(delivered)
 		}
+		entry.Uses = usesOf(h.asker.Name, toSend)
 	}
 	g.settle(ctx, entry)
 	return response
+}
+
+// hear authorises a request, and reserves the settings and approvals that it will use until finish is called.
+func (g *Gate) hear(h *hearing, request *housev1.ExecuteRequest, tapped *approval) (outcomes []*housev1.Outcome, finish func()) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.review()
+	h.house, h.inFlux = g.house.Now(), func(s setting) bool { return g.inFlux[s] > 0 }
+	h.approver = func(outcome *housev1.Outcome) string {
+		if a := g.covering(request, outcome, tapped, h.asker.At); a != nil {
+			return a.by
+		}
+		return ""
+	}
+	outcomes = h.authorize(request)
+	if tapped != nil {
+		outcomes = tapped.own(outcomes)
+	}
+	toSend := pendingOf(outcomes)
+	g.markInFlux(toSend, +1)
+	giveBack := g.take(request, outcomes, tapped, h.asker.At)
+	if tapped == nil {
+		g.offer(request, outcomes)
+	}
+	g.review()
+	return outcomes, func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.markInFlux(toSend, -1)
+		giveBack()
+		g.review()
+	}
+}
+
+// neverLeft reports whether an outcome that was to be sent is known to have changed nothing.
+func neverLeft(outcome *housev1.Outcome) bool {
+	verdict := outcome.GetVerdict()
+	return verdict == housev1.Verdict_VERDICT_REFUSED || verdict == housev1.Verdict_VERDICT_UNREACHABLE && outcome.GetReason() == linkDown
+}
+
+// usesOf says, of each grant behind the outcomes, whether it is spent.
+func usesOf(person string, toSend []*housev1.Outcome) map[journal.Use]bool {
+	uses := map[journal.Use]bool{}
+	for _, outcome := range toSend {
+		if use := (journal.Use{Person: person, Grant: outcome.GetGrant()}); use.Grant != "" {
+			uses[use] = uses[use] || !neverLeft(outcome)
+		}
+	}
+	return uses
 }
 
 func pendingOf(outcomes []*housev1.Outcome) []*housev1.Outcome {

@@ -100,6 +100,10 @@ func newRig(t *testing.T) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
+	// No test cuts the power.
+	if _, err := db.ExecContext(t.Context(), "PRAGMA synchronous = OFF"); err != nil {
+		t.Fatal(err)
+	}
 	entries, err := journal.Open(t.Context(), db)
 	if err != nil {
 		t.Fatal(err)

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -60,6 +61,7 @@ func (s *Service) Watch(_ *housev1.WatchRequest, stream housev1.HouseService_Wat
 
 // Execute implements HouseService.
 func (s *Service) Execute(ctx context.Context, request *housev1.ExecuteRequest) (*housev1.ExecuteResponse, error) {
+	request.Starter = nil
 	switch caller, person := rpc.Caller(ctx).Role, rpc.Person(ctx); {
 	case caller == pki.Turn:
 		request.Assurance = housev1.Assurance_ASSURANCE_HEARD
@@ -70,7 +72,7 @@ func (s *Service) Execute(ctx context.Context, request *housev1.ExecuteRequest) 
 		return nil, status.Error(codes.Unauthenticated, "sign in to change the house")
 	default:
 		request.Principal, request.Channel = person, housev1.Channel_CHANNEL_PANEL
-		request.Assurance = assuranceOf(ctx, request.GetAssurance())
+		request.Assurance = AssuranceOf(rpc.Visitor(ctx).GetRights(), request.GetAssurance())
 		if caller == pki.CLI {
 			request.Channel = housev1.Channel_CHANNEL_CLI
 		}
@@ -78,15 +80,18 @@ func (s *Service) Execute(ctx context.Context, request *housev1.ExecuteRequest) 
 	return s.Gate.Execute(ctx, request)
 }
 
-// assuranceOf lets a visitor ask for less than their rights give, and never for more.
-func assuranceOf(ctx context.Context, asked housev1.Assurance) housev1.Assurance {
-	switch {
-	case asked != housev1.Assurance_ASSURANCE_UNSPECIFIED && asked != housev1.Assurance_ASSURANCE_TAPPED && asked != housev1.Assurance_ASSURANCE_TOUCHED:
-		return housev1.Assurance_ASSURANCE_HEARD
-	case asked == housev1.Assurance_ASSURANCE_TOUCHED || !rpc.May(ctx, accessv1.Right_RIGHT_SENSITIVE):
-		return housev1.Assurance_ASSURANCE_TOUCHED
+// AssuranceOf lets a visitor ask for less than their rights give, and never for more.
+func AssuranceOf(rights []accessv1.Right, asked housev1.Assurance) housev1.Assurance {
+	switch asked {
+	case housev1.Assurance_ASSURANCE_UNSPECIFIED, housev1.Assurance_ASSURANCE_TAPPED:
+		if slices.Contains(rights, accessv1.Right_RIGHT_SENSITIVE) {
+			return housev1.Assurance_ASSURANCE_TAPPED
+		}
+		return housev1.Assurance_ASSURANCE_CONFIRMED
+	case housev1.Assurance_ASSURANCE_TOUCHED, housev1.Assurance_ASSURANCE_CONFIRMED:
+		return asked
 	default:
-		return housev1.Assurance_ASSURANCE_TAPPED
+		return housev1.Assurance_ASSURANCE_HEARD
 	}
 }
 

@@ -15,10 +15,10 @@ import (
 // device, or with an empty id all.
 func (j *Journal) Requests(ctx context.Context, device string, until time.Time, limit int) ([]Entry, error) {
 	if device == "" {
-		return collect(ctx, j.db, scanEntry, `SELECT request, response, settled FROM requests WHERE settled AND at <= ? ORDER BY at DESC LIMIT ?`,
+		return collect(ctx, j.db, scanEntry, `SELECT request, response, settled, grounds FROM requests WHERE settled AND at <= ? ORDER BY at DESC LIMIT ?`,
 			until.UnixMicro(), limit)
 	}
-	return collect(ctx, j.db, scanEntry, `SELECT request, response, settled FROM requests
+	return collect(ctx, j.db, scanEntry, `SELECT request, response, settled, grounds FROM requests
 		WHERE id IN (SELECT request_id FROM changes WHERE device = ?) AND at <= ? ORDER BY at DESC LIMIT ?`, device, until.UnixMicro(), limit)
 }
 

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"sync"
 	"time"
 
 	"nova.home.arpa/nova/workloads/home/store"
@@ -18,6 +19,8 @@ var migrations embed.FS
 // Journal reads and writes requests, changes and turns.
 type Journal struct {
 	db *sql.DB
+	// forgetting keeps retention from running in the middle of a verification.
+	forgetting sync.Mutex
 }
 
 // Open migrates the journal's tables.
@@ -26,12 +29,21 @@ func Open(ctx context.Context, db *sql.DB) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Journal{db: db}, store.Migrate(ctx, db, "journal", files)
+	if err := store.Migrate(ctx, db, "journal", files); err != nil {
+		return nil, err
+	}
+	j := &Journal{db: db}
+	return j, j.sealOlder(ctx)
 }
 
 // Forget deletes the words of turns before one time, and whole entries before another.
 func (j *Journal) Forget(ctx context.Context, wordsBefore, entriesBefore time.Time) error {
+	j.forgetting.Lock()
+	defer j.forgetting.Unlock()
 	err := j.transact(ctx, func(tx *sql.Tx) error {
+		if err := shorten(ctx, tx, entriesBefore); err != nil {
+			return err
+		}
 		_, err := tx.ExecContext(ctx,
 			`DELETE FROM transcripts WHERE at < ?1; DELETE FROM traces WHERE at < ?2; DELETE FROM requests WHERE at < ?2`,
 			wordsBefore.UnixMicro(), entriesBefore.UnixMicro())

@@ -16,6 +16,10 @@ type Entry struct {
 	Request  *housev1.ExecuteRequest
 	Response *housev1.ExecuteResponse
 	Settled  bool
+	// Grounds are the facts behind the decisions.
+	Grounds []byte
+	// Uses is true for each grant that the request spends, and false for one that it gives back. It is not read back.
+	Uses map[Use]bool
 }
 
 // Write stores an entry, or settles one that was stored unsettled. It is on disk when Write returns.
@@ -27,13 +31,19 @@ func (j *Journal) Write(ctx context.Context, entry Entry) error {
 		if err := errors.Join(requestErr, responseErr); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `INSERT INTO requests VALUES (?, ?, ?, ?, ?)
+		_, err := tx.ExecContext(ctx, `INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET response = excluded.response, settled = excluded.settled WHERE NOT settled`,
-			id, entry.Response.GetAuthorizedAt().AsTime().UnixMicro(), request, response, entry.Settled)
-		if err != nil || !entry.Settled {
+			id, entry.Response.GetAuthorizedAt().AsTime().UnixMicro(), request, response, entry.Settled, entry.Grounds)
+		if err == nil && entry.Settled {
+			err = writeChanges(ctx, tx, entry)
+		}
+		if err == nil {
+			err = seal(ctx, tx, id)
+		}
+		if err != nil {
 			return err
 		}
-		return writeChanges(ctx, tx, entry)
+		return writeUses(ctx, tx, entry)
 	})
 	if err != nil {
 		return fmt.Errorf("journal request %q: %w", id, err)
@@ -60,7 +70,7 @@ func writeChanges(ctx context.Context, tx *sql.Tx, entry Entry) error {
 
 // Find returns the entry for a request id, or nil.
 func (j *Journal) Find(ctx context.Context, requestID string) (*Entry, error) {
-	found, err := collect(ctx, j.db, scanEntry, `SELECT request, response, settled FROM requests WHERE id = ?`, requestID)
+	found, err := collect(ctx, j.db, scanEntry, `SELECT request, response, settled, grounds FROM requests WHERE id = ?`, requestID)
 	if len(found) == 0 {
 		return nil, err
 	}
@@ -69,13 +79,13 @@ func (j *Journal) Find(ctx context.Context, requestID string) (*Entry, error) {
 
 // Unsettled lists the entries that were written and never settled.
 func (j *Journal) Unsettled(ctx context.Context) ([]Entry, error) {
-	return collect(ctx, j.db, scanEntry, `SELECT request, response, settled FROM requests WHERE NOT settled`)
+	return collect(ctx, j.db, scanEntry, `SELECT request, response, settled, grounds FROM requests WHERE NOT settled`)
 }
 
 func scanEntry(rows *sql.Rows) (Entry, error) {
 	entry := Entry{Request: &housev1.ExecuteRequest{}, Response: &housev1.ExecuteResponse{}}
 	var request, response []byte
-	err := rows.Scan(&request, &response, &entry.Settled)
+	err := rows.Scan(&request, &response, &entry.Settled, &entry.Grounds)
 	return entry, errors.Join(err, proto.Unmarshal(request, entry.Request), proto.Unmarshal(response, entry.Response))
 }
 

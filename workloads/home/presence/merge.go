@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
@@ -21,14 +22,18 @@ type scene struct {
 	// report is nil while turn is away.
 	report *presencev1.ReportRequest
 	// moods are those in force, oldest first.
-	moods []mood
+	moods     []mood
+	approvals []*approvalv1.Approval
 }
 
-// sources adds what turn cannot report: the satellites that it has lost, and its own absence.
+// sources adds what turn cannot report: the satellites that it has lost, its own absence, and approvals.
 func (s scene) sources() []*presencev1.Source {
 	sources := slices.Clone(s.report.GetSources())
 	if s.report == nil {
 		sources = append(sources, &presencev1.Source{State: presencev1.State_STATE_ERROR, Reason: turnAway})
+	}
+	for _, approval := range s.approvals {
+		sources = append(sources, &presencev1.Source{Zone: approval.GetZone(), State: presencev1.State_STATE_NEEDS_YOU, Reason: "an action awaits approval"})
 	}
 	for _, satellite := range s.satellites {
 		if slices.ContainsFunc(sources, func(source *presencev1.Source) bool { return source.GetSatellite() == satellite.Name }) {

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
@@ -36,6 +37,8 @@ type Service struct {
 	presencev1.UnimplementedPresenceServiceServer
 	House    *latest.Value[*house.House]
 	Compiled *latest.Value[*config.Compiled]
+	// Approvals, when set, are those that await a tap.
+	Approvals *latest.Value[[]*approvalv1.Approval]
 
 	// editing orders the changes to report and moods.
 	editing sync.Mutex
@@ -61,6 +64,10 @@ func (s *Service) Run(ctx context.Context) error {
 		report, reported := s.report.Get()
 		moods, moodsChanged := s.moods.Get()
 		now := scene{layout: s.House.Now().Layout, report: report, moods: inForce(moods, time.Now())}
+		var asked <-chan struct{}
+		if s.Approvals != nil {
+			now.approvals, asked = s.Approvals.Get()
+		}
 		if compiled != nil {
 			now.satellites = compiled.Spec.Satellites
 		}
@@ -73,6 +80,7 @@ func (s *Service) Run(ctx context.Context) error {
 		case <-recompiled:
 		case <-reported:
 		case <-moodsChanged:
+		case <-asked:
 		case <-firstExpiry(now.moods):
 		}
 	}

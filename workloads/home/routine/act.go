@@ -113,6 +113,7 @@ func (s *Service) perform(ctx context.Context, r *run, i int, patience time.Dura
 	request := &housev1.ExecuteRequest{
 		RequestId: id, Actions: []*housev1.Action{config.StepAction(view, r.Spec.Zone, step)},
 		Principal: r.Called, Channel: housev1.Channel_CHANNEL_ROUTINE, Assurance: housev1.Assurance_ASSURANCE_TOUCHED, Zone: r.Spec.Zone,
+		Starter: &housev1.Starter{Principal: r.From.Starter, Spoke: r.From.Spoke},
 	}
 	if r.From.Heard {
 		request.Assurance = housev1.Assurance_ASSURANCE_HEARD

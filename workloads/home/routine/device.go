@@ -89,9 +89,12 @@ func (s *Service) Handle(ctx context.Context, request *housev1.ExecuteRequest, a
 
 func (s *Service) originOf(request *housev1.ExecuteRequest, d *definition) origin {
 	if request.GetChannel() != housev1.Channel_CHANNEL_ROUTINE {
-		return origin{Cause: channelCauses[request.GetChannel()], By: request.GetPrincipal(), Asked: true, TellIn: cmp.Or(request.GetZone(), d.spec.Zone)}
+		return origin{
+			Cause: channelCauses[request.GetChannel()], By: request.GetPrincipal(), Asked: true, TellIn: cmp.Or(request.GetZone(), d.spec.Zone),
+			Starter: request.GetPrincipal(), Spoke: request.GetAssurance() == housev1.Assurance_ASSURANCE_HEARD,
+		}
 	}
-	from := origin{Cause: "By the routine " + request.GetPrincipal()}
+	from := origin{Cause: "By the routine " + request.GetPrincipal(), Starter: request.GetStarter().GetPrincipal(), Spoke: request.GetStarter().GetSpoke()}
 	if at := slices.IndexFunc(s.runs, func(r *run) bool { return strings.HasPrefix(request.GetRequestId(), requestPrefix+r.ID+"/") }); at >= 0 {
 		from.Chain, from.TellIn = s.runs[at].chain(), s.runs[at].From.TellIn
 	}

@@ -152,7 +152,7 @@ func (s *Service) RunRoutine(ctx context.Context, request *routinev1.RunRoutineR
 		if request.GetZone() != "" {
 			zone = view.FindZone(request.GetZone()).GetId()
 		}
-		from := origin{Cause: "By touch", By: rpc.Person(ctx), RequestID: id, Asked: true, TellIn: zone}
+		from := origin{Cause: "By touch", By: rpc.Person(ctx), Starter: rpc.Person(ctx), RequestID: id, Asked: true, TellIn: zone}
 		switch {
 		case request.GetShortcut() && !d.shortcut():
 			return status.Errorf(codes.FailedPrecondition, "%s has no shortcut trigger, so a phone may not run it", d.called)
@@ -161,6 +161,7 @@ func (s *Service) RunRoutine(ctx context.Context, request *routinev1.RunRoutineR
 		case rpc.Caller(ctx).Role == pki.Turn:
 			// Only a phrase is the owner's word that speech may do all that the routine does.
 			from.Cause, from.Heard, from.TellIn = "By voice", len(d.phrases()) == 0, cmp.Or(zone, d.spec.Zone)
+			from.Starter, from.Spoke = request.GetPrincipal(), true
 		}
 		r, err := s.begin(d, from, view, now)
 		if response.AlreadyRunning = errors.Is(err, errRunning); err != nil && !response.GetAlreadyRunning() {

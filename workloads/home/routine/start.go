@@ -29,6 +29,9 @@ type origin struct {
 	TellIn string `json:"tellIn,omitempty"`
 	// Heard keeps the steps to what speech may control.
 	Heard bool `json:"heard,omitempty"`
+	// Starter is the principal whose limits bind the steps, and Spoke says that they asked in words.
+	Starter string `json:"starter,omitempty"`
+	Spoke   bool   `json:"spoke,omitempty"`
 	// Chain is the routines that led to it.
 	Chain []string `json:"chain,omitempty"`
 }

@@ -232,3 +232,24 @@ Routine empty
 		}
 	})
 }
+
+func TestARoutineIsNoWayRoundOneWay(t *testing.T) {
+	inHousehold(t, london, noon, `
+Device switch.pump
+  oneWayByVoice: true
+Routine water
+  triggers: [{phrase: water the beds}]
+  steps: [{set: {device: switch.pump, capability: power, value: true}}]
+Routine garden
+  triggers: [{phrase: see to the garden}]
+  steps: [{set: {device: routine.water, capability: activate}}]`, func(_ *testing.T, h *household) {
+		const why = "study: In Water, I couldn't turn on Pump: Pump was left alone, as by voice it can only be switched off."
+		h.speak("routine.garden", house.Activate, nil)
+		h.wantSaid(why)
+		must(h.RunRoutine(h.from(pki.Turn), &routinev1.RunRoutineRequest{Name: "Water", Zone: "study"}))
+		h.wantSaid(why)
+		h.wantSent()
+		h.start("water")
+		h.wantSent("switch.pump power on")
+	})
+}

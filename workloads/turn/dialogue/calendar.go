@@ -9,20 +9,15 @@ import (
 
 	calendarv1 "nova.home.arpa/nova/api/proto/nova/calendar/v1"
 	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
+	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
 // searchedDays is as far ahead as home keeps the calendars.
 const searchedDays = 60
 
-// asker is the Person behind a principal, which is "sam", "sam at panel hall" or "panel hall".
-func (u Utterance) asker() string {
-	name, rest, _ := strings.Cut(u.Principal, " ")
-	if rest != "" && !strings.HasPrefix(rest, "at panel ") && !strings.HasPrefix(rest, "with token ") {
-		return ""
-	}
-	return name
-}
+// asker is the Person who is signed in behind the words, if one is.
+func (u Utterance) asker() string { return rpc.PersonIn(u.Principal) }
 
 // reportEvents answers from the calendars, and from the reminders where people would expect them too.
 func (e *errand) reportEvents(ctx context.Context, report *plan.Report) ([]string, error) {

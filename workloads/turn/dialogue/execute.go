@@ -95,7 +95,8 @@ func (e *errand) report(ctx context.Context, step plan.Step, outcomes []*housev1
 	}
 	step.Actions = nil
 	for _, o := range outcomes {
-		if sent(o) || reply.Succeeded(o) {
+		// A door that a tap is about to unlock for five minutes must be locked again too.
+		if sent(o) || reply.Succeeded(o) || o.GetVerdict() == housev1.Verdict_VERDICT_NEEDS_APPROVAL {
 			step.Actions = append(step.Actions, plan.Action{Device: o.GetDevice(), Capability: o.GetCapability(), Value: o.GetWanted()})
 		}
 	}
@@ -131,6 +132,10 @@ func (e *errand) schedule(ctx context.Context, step plan.Step, delay time.Durati
 	}
 	for _, a := range step.Actions {
 		// The gate would refuse it when due, with nobody there to hear why.
+		if reason := house.WrongWay(e.view.Device(a.Device), a.Capability, a.Value); reason != "" {
+			e.tell(e.write.Say("verdict.refused.because", request.GetName(), reason))
+			return false
+		}
 		if house.NeedsTap(house.Capability(e.view.Device(a.Device), a.Capability), a.Value) {
 			e.tell(e.write.Say("delayed.approval", request.GetName()))
 			return false

@@ -67,6 +67,8 @@ func hopedFor(view *house.House, actions []plan.Action) []*housev1.Outcome {
 		device := view.Device(a.Device)
 		outcomes[i] = &housev1.Outcome{Device: a.Device, Capability: a.Capability, Wanted: a.Value, Verdict: housev1.Verdict_VERDICT_VERIFIED}
 		switch capability := house.Capability(device, a.Capability); {
+		case house.WrongWay(device, a.Capability, a.Value) != "":
+			outcomes[i].Verdict, outcomes[i].Reason = housev1.Verdict_VERDICT_REFUSED, house.WrongWay(device, a.Capability, a.Value)
 		case house.NeedsTap(capability, a.Value):
 			outcomes[i].Verdict = housev1.Verdict_VERDICT_NEEDS_APPROVAL
 		case !device.GetAvailable():

@@ -17,7 +17,7 @@ func (e *errand) routine(ctx context.Context, r *plan.Routine) {
 		}
 		return
 	}
-	switch response, err := e.routines.RunRoutine(ctx, &routinev1.RunRoutineRequest{RequestId: e.requestID(), Name: r.Name, Zone: e.utterance.Zone}); {
+	switch response, err := e.routines.RunRoutine(ctx, &routinev1.RunRoutineRequest{RequestId: e.requestID(), Name: r.Name, Zone: e.utterance.Zone, Principal: e.utterance.Principal}); {
 	case e.failed(err):
 	case response.GetAlreadyRunning():
 		e.tell(e.write.Say("routine.already", response.GetRun().GetDisplayName()))

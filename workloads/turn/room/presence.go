@@ -3,33 +3,24 @@ package room
 import (
 	"context"
 	"iter"
-	"slices"
 	"sync"
 	"time"
 
-	"google.golang.org/protobuf/proto"
-
-	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
-	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
-	"nova.home.arpa/nova/internal/house"
 )
 
 const (
 	// soundLingers is how long after a frame its microphone counts as live. It outlasts a wireless stall.
 	soundLingers = 1500 * time.Millisecond
-	// approvalWindow is as long as a page offers the approval.
-	approvalWindow = time.Minute
 	// reviewEvery is how soon something that lapses by itself is seen to have.
 	reviewEvery = 250 * time.Millisecond
 )
 
 // Why Nova needs someone.
 const (
-	awaitsAnswer   = "a question awaits an answer"
-	awaitsApproval = "an action awaits approval"
-	awaitsStop     = "a timer or an alarm is ringing"
+	awaitsAnswer = "a question awaits an answer"
+	awaitsStop   = "a timer or an alarm is ringing"
 )
 
 // bearing is what a session leaves for Presence to read, so that listening never waits for a report.
@@ -44,20 +35,6 @@ type bearing struct {
 type awaited struct {
 	reason string
 	until  time.Time
-	// withheld holds the actions that need approval, and then is the house when they were withheld.
-	withheld []*housev1.Outcome
-	then     *house.House
-}
-
-// open reports whether it still stands. An approval does not once its devices have changed, by whatever hand.
-func (a awaited) open(view *house.House, now time.Time) bool {
-	unchanged := func(action *housev1.Outcome) bool {
-		value := func(h *house.House) *housev1.Value {
-			return house.Capability(h.Device(action.GetDevice()), action.GetCapability()).GetValue()
-		}
-		return proto.Equal(value(a.then), value(view))
-	}
-	return now.Before(a.until) && (len(a.withheld) == 0 || slices.ContainsFunc(a.withheld, unchanged))
 }
 
 func (h *Hub) stir() { h.stirred.Set(struct{}{}) }
@@ -85,18 +62,6 @@ func (s *session) noteSound(now time.Time) {
 	s.bearing.lastSound = now
 }
 
-// noteEnding replaces what an earlier turn left open.
-func (s *session) noteEnding(trace *turnv1.Trace) {
-	withheld := slices.DeleteFunc(slices.Clone(trace.GetOutcomes()), func(outcome *housev1.Outcome) bool {
-		return outcome.GetVerdict() != housev1.Verdict_VERDICT_NEEDS_APPROVAL
-	})
-	if len(withheld) == 0 {
-		s.await(awaited{})
-		return
-	}
-	s.await(awaited{reason: awaitsApproval, until: time.Now().Add(approvalWindow), withheld: withheld, then: s.hub.House.Now()})
-}
-
 func (s *session) await(what awaited) {
 	defer s.hub.stir()
 	s.bearing.mu.Lock()
@@ -109,7 +74,7 @@ func (s *session) source(now time.Time) (source *presencev1.Source, lapses bool)
 	s.bearing.mu.Lock()
 	activity, sounding, awaited := s.bearing.activity, now.Sub(s.bearing.lastSound) < soundLingers, s.bearing.awaited
 	s.bearing.mu.Unlock()
-	devices, waiting := s.devices.Now(), awaited.open(s.hub.House.Now(), now)
+	devices, waiting := s.devices.Now(), now.Before(awaited.until)
 
 	source = &presencev1.Source{Zone: s.zone(), State: presencev1.State_STATE_IDLE, Microphone: s.microphone(devices.GetCapture(), sounding)}
 	if s.peer.Declared {

@@ -1,7 +1,6 @@
 package room_test
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -10,12 +9,8 @@ import (
 	"time"
 
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
-	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
-	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
-	"nova.home.arpa/nova/internal/house"
-	"nova.home.arpa/nova/workloads/turn/machine"
 	"nova.home.arpa/nova/workloads/turn/room"
 )
 
@@ -83,28 +78,6 @@ func TestAQuestionNeedsYouUntilItsAnswerIsNoLongerExpected(t *testing.T) {
 		w.after(10*time.Second, "IDLE")
 		kitchen.disconnect()
 		w.after(0, "absent")
-	})
-}
-
-func TestAnApprovalNeedsYouUntilTheDeviceChangesOrAMinutePasses(t *testing.T) {
-	door := func(locked bool) *house.House {
-		return house.New(nil, []*housev1.Device{{Id: "lock.door", Capabilities: []*housev1.Capability{{Name: "locked", Value: house.On(locked)}}}}, nil)
-	}
-	inRooms(t, func(_ *testing.T, r *rig) {
-		r.hub.House.Set(door(true))
-		r.hub.RunTurn = func(context.Context, machine.Request) *turnv1.Turn {
-			time.Sleep(time.Second)
-			return &turnv1.Turn{Trace: &turnv1.Trace{Outcomes: []*housev1.Outcome{{Device: "lock.door", Capability: "locked", Verdict: housev1.Verdict_VERDICT_NEEDS_APPROVAL}}}}
-		}
-		kitchen := r.satellite("kitchen")
-		w := r.watch(states)
-		kitchen.says("Nova, unlock the door")
-		w.after(55*time.Second, "IDLE", "LISTENING", "THINKING", "NEEDS_YOU")
-		w.after(10*time.Second, "IDLE")
-		kitchen.says("Nova, unlock the door")
-		w.after(10*time.Second, "LISTENING", "THINKING", "NEEDS_YOU")
-		r.hub.House.Set(door(false))
-		w.after(time.Second, "IDLE")
 	})
 }
 

@@ -177,7 +177,7 @@ func (s *session) start(answering *session, request machine.Request, mergeable b
 		ended := s.hub.RunTurn(reply.ctx, request)
 		t.decided.Store(true)
 		reply.close()
-		answering.noteEnding(ended.GetTrace())
+		answering.await(awaited{})
 		_ = answering.out.enqueue(answering.ctx, &satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Turn{Turn: ended}})
 		answering.thinking.Add(-1)
 		answering.wake()

@@ -134,6 +134,11 @@ spec:
                 - message: name each capability in lowercase with underscores, such
                     as volume or target_temperature
                   rule: self.all(name, name.matches('^[a-z][a-z0-9_]*$'))
+              oneWayByVoice:
+                description: |-
+                  Words, spoken or typed, may only close, lock, arm or switch it off, and no approval changes
+                  that. They cannot run a scene that holds it. Its controls work both ways.
+                type: boolean
               power:
                 description: What it draws, for the energy screen.
                 properties:

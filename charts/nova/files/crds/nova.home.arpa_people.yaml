@@ -65,6 +65,181 @@ spec:
                   too.
                 maxLength: 255
                 type: string
+              grants:
+                description: What they may do beyond their role and their limits.
+                  Removing one revokes it at once.
+                items:
+                  description: Grant lets one person set one capability of some devices.
+                  properties:
+                    capability:
+                      description: What they may set, such as locked, open or power.
+                      maxLength: 63
+                      type: string
+                      x-kubernetes-validations:
+                      - message: name one capability in lowercase with underscores,
+                          such as locked
+                        rule: self.matches('^[a-z][a-z0-9_]*$')
+                    devices:
+                      description: The devices that it is for.
+                      items:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: set
+                    hours:
+                      description: When it holds. Always when empty.
+                      items:
+                        description: Hours is a part of the day, on the household's
+                          clock.
+                        properties:
+                          days:
+                            description: The days on which it begins. Every day when
+                              empty.
+                            items:
+                              description: RoutineDay is a day of the week.
+                              enum:
+                              - monday
+                              - tuesday
+                              - wednesday
+                              - thursday
+                              - friday
+                              - saturday
+                              - sunday
+                              type: string
+                            maxItems: 7
+                            type: array
+                            x-kubernetes-list-type: set
+                          from:
+                            description: When it begins, such as "07:00".
+                            maxLength: 5
+                            type: string
+                            x-kubernetes-validations:
+                            - message: write a time on the 24-hour clock, such as
+                                22:30
+                              rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                          until:
+                            description: When it ends, which may be after midnight.
+                            maxLength: 5
+                            type: string
+                            x-kubernetes-validations:
+                            - message: write a time on the 24-hour clock, such as
+                                22:30
+                              rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                        required:
+                        - from
+                        - until
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set until to another time than from
+                          rule: self.from != self.until
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    name:
+                      description: What it is for, such as Cleaning. Its uses are
+                        counted under this name.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    until:
+                      description: When it expires, such as 2027-01-03T12:00:00Z.
+                        Never when empty.
+                      format: date-time
+                      type: string
+                    uses:
+                      description: How many times it may be used in all. Any number
+                        when empty.
+                      format: int32
+                      maximum: 10000
+                      minimum: 1
+                      type: integer
+                    zones:
+                      description: It is also for every device in these zones.
+                      items:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: set
+                  required:
+                  - capability
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: name the devices or the zones that the grant is for
+                    rule: has(self.devices) && size(self.devices) > 0 || has(self.zones)
+                      && size(self.zones) > 0
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              limits:
+                description: Where and when a child or a guest may change things,
+                  while signed in as themselves.
+                properties:
+                  hours:
+                    description: When they may. At other times they can only switch
+                      things off. Always when empty.
+                    items:
+                      description: Hours is a part of the day, on the household's
+                        clock.
+                      properties:
+                        days:
+                          description: The days on which it begins. Every day when
+                            empty.
+                          items:
+                            description: RoutineDay is a day of the week.
+                            enum:
+                            - monday
+                            - tuesday
+                            - wednesday
+                            - thursday
+                            - friday
+                            - saturday
+                            - sunday
+                            type: string
+                          maxItems: 7
+                          type: array
+                          x-kubernetes-list-type: set
+                        from:
+                          description: When it begins, such as "07:00".
+                          maxLength: 5
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a time on the 24-hour clock, such as 22:30
+                            rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                        until:
+                          description: When it ends, which may be after midnight.
+                          maxLength: 5
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a time on the 24-hour clock, such as 22:30
+                            rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                      required:
+                      - from
+                      - until
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set until to another time than from
+                        rule: self.from != self.until
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  zones:
+                    description: The zones in which they may change things, with the
+                      zones inside those. Everywhere when empty.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               role:
                 default: guest
                 description: |-
@@ -93,6 +268,11 @@ spec:
                 format: date-time
                 type: string
             type: object
+            x-kubernetes-validations:
+            - message: only a child or a guest can have limits; take them out, or
+                change the role
+              rule: '!has(self.limits) || !has(self.role) || self.role in [''child'',
+                ''guest'']'
           status:
             description: Ready means that they can be given a way to sign in.
             properties:

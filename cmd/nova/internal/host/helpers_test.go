@@ -37,6 +37,10 @@ type household struct {
 }
 
 func start(t *testing.T, options host.Options, declared ...[3]string) *household {
+	return startAbove(t, simhouse.Demo(), options, declared...)
+}
+
+func startAbove(t *testing.T, home simhouse.Home, options host.Options, declared ...[3]string) *household {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
 	h := &household{t: t, ctx: ctx, manifests: t.TempDir()}
@@ -48,7 +52,7 @@ func start(t *testing.T, options host.Options, declared ...[3]string) *household
 	}
 	options.DataDir, options.ConfigDir, options.Listen = t.TempDir(), h.manifests, "127.0.0.1:0"
 	options.NoSpeech, options.NoLanguageModel = true, true
-	t.Cleanup(must(options.Simulate(simhouse.New(simhouse.Demo()))))
+	t.Cleanup(must(options.Simulate(simhouse.New(home))))
 	h.Host = must(host.Start(ctx, options))
 	t.Cleanup(func() { _ = h.Close() })
 	if err := h.Settle(ctx); err != nil {

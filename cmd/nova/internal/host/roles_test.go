@@ -59,6 +59,10 @@ var admitted = map[string]string{
 	"POST moods":      controllers,
 	"POST moods/end":  controllers,
 
+	"GET approvals":          signedIn,
+	"POST approvals/decline": controllers,
+	"POST approvals/approve": ownAdults + " pin",
+
 	"GET activity":   adults,
 	"GET resources":  adults,
 	"POST resources": adults,

@@ -35,14 +35,17 @@ test("a reply comes sentence by sentence, claims nothing, and leaves an approval
 
   await test.step("a sensitive request waits for its button", async () => {
     await type(panel, "unlock the front door");
-    const approve = chat.getByRole("button", { name: "Unlock Front Door" });
-    await expect(approve).toBeVisible();
+    const offer = panel.getByRole("complementary", { name: "Approval" });
+    const approve = offer.getByRole("button", { name: "Approve" });
+    await expect(offer).toContainText("Unlock Front Door");
+    await expect(approve).toBeEnabled();
     await expectLook(panel, "needs-you");
     await expectAccessible(panel);
     expect(await nova.run("say", "is the front door locked")).toMatch(/is locked/);
     await approve.click();
-    await expect(chat.locator(".offer")).toContainText("Verified");
+    await expect(offer).toContainText("Verified");
     await expectLook(panel, "idle");
+    await expect(offer).toBeHidden();
   });
 
   await test.step("once closed, it finishes as a caption, and keeps what was being typed", async () => {

@@ -70,13 +70,16 @@ test("the demo runs the household's rules from a folder on a static host", async
     const chat = page.getByRole("complementary", { name: "Conversation" });
     await toggleChat(page);
     await type(page, "unlock the front door");
-    const approve = chat.getByRole("button", { name: "Unlock Front Door" });
-    await approve.waitFor();
+    const offer = page.getByRole("complementary", { name: "Approval" });
+    const approve = offer.getByRole("button", { name: "Approve" });
+    await expect(offer).toContainText("Unlock Front Door");
+    await expect(approve).toBeEnabled();
     await expectAccessible(page);
     await type(page, "is the front door locked");
     await expect(chat.locator(".reply").last()).toContainText("is locked");
     await approve.click();
-    await expect(chat.locator(".offer")).toContainText("Verified");
+    await expect(offer).toContainText("Verified");
+    await expect(offer).toBeHidden();
   });
 
   await test.step("the orb says that it cannot listen, and a timer rings over the talk socket", async () => {

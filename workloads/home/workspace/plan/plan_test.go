@@ -166,6 +166,17 @@ func TestOnlyNewDanglingReferencesAreNamed(t *testing.T) {
 	}
 }
 
+func TestASafeguardThatGoesIsWarnedOf(t *testing.T) {
+	const grant = "grants: [{name: %s, capability: locked, devices: [lock.door]}]"
+	before := "Device lock.door oneWayByVoice: true\nPerson kit limits: {zones: [hall]}, " + fmt.Sprintf(grant, "Old")
+	got := strings.Join(said(plan.Of(changeOf(t, smallHouse(), before, "Person kit "+fmt.Sprintf(grant, "New")))), "\n")
+	for _, want := range []string{"! Door is no longer one-way", "! Kit is no longer limited", "! The grant “New” lets Kit set “locked”", "Kit loses the grant “Old”"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got\n%s\nwant %q in it", got, want)
+		}
+	}
+}
+
 func TestEnginesThatMoveOrNoLongerFitAreNamed(t *testing.T) {
 	change := changeOf(t, smallHouse(), "", "Zone hall")
 	seat := func(name, place, refusal string) *resourcesv1.Seat {

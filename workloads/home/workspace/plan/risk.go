@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
@@ -25,6 +27,9 @@ func (p *planner) risks() {
 			if before.GetShape() == housev1.Shape_SHAPE_RANGE && (after.GetMin() < before.GetMin() || after.GetMax() > before.GetMax()) {
 				widened = append(widened, fmt.Sprintf("The %s of %s may be set from %s, where it was held from %s.", spaced(before.GetName()), d.name(), span(after), span(before)))
 			}
+		}
+		if d.before.GetOneWayByVoice() && !d.after.GetOneWayByVoice() {
+			widened = append(widened, d.name()+" is no longer one-way by voice.")
 		}
 		guarded.add(d.name(), lowered, raised && !lowered)
 	}
@@ -66,6 +71,27 @@ func (p *planner) access() {
 			p.warn(topicRisk, "%s is removed, with the rights that it gave.", key)
 		case was != is:
 			p.say(topicRisk, strings.EqualFold(is, "owner") || strings.EqualFold(is, "adult"), "%s gets the role %s.", key, strings.ToLower(is))
+		}
+		if after != nil {
+			p.terms(key.Name)
+		}
+	}
+}
+
+// terms says how a person's limits and grants change.
+func (p *planner) terms(person string) {
+	before, after, called := p.Before.Spec.Person(person), p.After.Spec.Person(person), p.After.PersonName(person)
+	if before.Limits != nil && after.Limits == nil {
+		p.warn(topicRisk, "%s is no longer limited by room or hour.", called)
+	}
+	for _, grant := range after.Grants {
+		if !slices.ContainsFunc(before.Grants, func(old v1.Grant) bool { return equality.Semantic.DeepEqual(old, grant) }) {
+			p.warn(topicRisk, "The grant %s lets %s set %s with no adult's tap.", quoted(grant.Name), called, quoted(spaced(grant.Capability)))
+		}
+	}
+	for _, grant := range before.Grants {
+		if !slices.ContainsFunc(after.Grants, func(kept v1.Grant) bool { return kept.Name == grant.Name }) {
+			p.note(topicRisk, "%s loses the grant %s at once.", called, quoted(grant.Name))
 		}
 	}
 }

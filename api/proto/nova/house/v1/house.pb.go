@@ -102,6 +102,8 @@ const (
 	Assurance_ASSURANCE_TAPPED Assurance = 2
 	// Someone signed in chose this very action, which is enough for all but sensitive ones.
 	Assurance_ASSURANCE_TOUCHED Assurance = 3
+	// What a tap comes to without the sensitive right. For a sensitive action it takes a grant.
+	Assurance_ASSURANCE_CONFIRMED Assurance = 4
 )
 
 // Enum value maps for Assurance.
@@ -111,12 +113,14 @@ var (
 		1: "ASSURANCE_HEARD",
 		2: "ASSURANCE_TAPPED",
 		3: "ASSURANCE_TOUCHED",
+		4: "ASSURANCE_CONFIRMED",
 	}
 	Assurance_value = map[string]int32{
 		"ASSURANCE_UNSPECIFIED": 0,
 		"ASSURANCE_HEARD":       1,
 		"ASSURANCE_TAPPED":      2,
 		"ASSURANCE_TOUCHED":     3,
+		"ASSURANCE_CONFIRMED":   4,
 	}
 )
 
@@ -488,7 +492,9 @@ type ExecuteRequest struct {
 	// The turn that asked, if one did.
 	TurnId string `protobuf:"bytes,7,opt,name=turn_id,json=turnId,proto3" json:"turn_id,omitempty"`
 	// Where the request was made.
-	Zone          string `protobuf:"bytes,8,opt,name=zone,proto3" json:"zone,omitempty"`
+	Zone string `protobuf:"bytes,8,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Who started the routine whose step this is. The gate discards a caller's own.
+	Starter       *Starter `protobuf:"bytes,9,opt,name=starter,proto3" json:"starter,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -579,6 +585,67 @@ func (x *ExecuteRequest) GetZone() string {
 	return ""
 }
 
+func (x *ExecuteRequest) GetStarter() *Starter {
+	if x != nil {
+		return x.Starter
+	}
+	return nil
+}
+
+// Starter is whoever started a routine. Its steps reach no further than they do.
+type Starter struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Principal string                 `protobuf:"bytes,1,opt,name=principal,proto3" json:"principal,omitempty"`
+	// They asked in words.
+	Spoke         bool `protobuf:"varint,2,opt,name=spoke,proto3" json:"spoke,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Starter) Reset() {
+	*x = Starter{}
+	mi := &file_nova_house_v1_house_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Starter) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Starter) ProtoMessage() {}
+
+func (x *Starter) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_house_v1_house_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Starter.ProtoReflect.Descriptor instead.
+func (*Starter) Descriptor() ([]byte, []int) {
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Starter) GetPrincipal() string {
+	if x != nil {
+		return x.Principal
+	}
+	return ""
+}
+
+func (x *Starter) GetSpoke() bool {
+	if x != nil {
+		return x.Spoke
+	}
+	return false
+}
+
 // Action sets one capability, of one device or of all that a broad command reaches.
 type Action struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -597,7 +664,7 @@ type Action struct {
 
 func (x *Action) Reset() {
 	*x = Action{}
-	mi := &file_nova_house_v1_house_proto_msgTypes[6]
+	mi := &file_nova_house_v1_house_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -609,7 +676,7 @@ func (x *Action) String() string {
 func (*Action) ProtoMessage() {}
 
 func (x *Action) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_house_proto_msgTypes[6]
+	mi := &file_nova_house_v1_house_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -622,7 +689,7 @@ func (x *Action) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Action.ProtoReflect.Descriptor instead.
 func (*Action) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{6}
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Action) GetTarget() isAction_Target {
@@ -702,7 +769,7 @@ type Scope struct {
 
 func (x *Scope) Reset() {
 	*x = Scope{}
-	mi := &file_nova_house_v1_house_proto_msgTypes[7]
+	mi := &file_nova_house_v1_house_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -714,7 +781,7 @@ func (x *Scope) String() string {
 func (*Scope) ProtoMessage() {}
 
 func (x *Scope) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_house_proto_msgTypes[7]
+	mi := &file_nova_house_v1_house_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -727,7 +794,7 @@ func (x *Scope) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scope.ProtoReflect.Descriptor instead.
 func (*Scope) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{7}
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Scope) GetZone() string {
@@ -766,7 +833,7 @@ type ExecuteResponse struct {
 
 func (x *ExecuteResponse) Reset() {
 	*x = ExecuteResponse{}
-	mi := &file_nova_house_v1_house_proto_msgTypes[8]
+	mi := &file_nova_house_v1_house_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -778,7 +845,7 @@ func (x *ExecuteResponse) String() string {
 func (*ExecuteResponse) ProtoMessage() {}
 
 func (x *ExecuteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_house_proto_msgTypes[8]
+	mi := &file_nova_house_v1_house_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -791,7 +858,7 @@ func (x *ExecuteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExecuteResponse.ProtoReflect.Descriptor instead.
 func (*ExecuteResponse) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{8}
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ExecuteResponse) GetOutcomes() []*Outcome {
@@ -836,14 +903,18 @@ type Outcome struct {
 	Wanted *Value `protobuf:"bytes,7,opt,name=wanted,proto3" json:"wanted,omitempty"`
 	Before *Value `protobuf:"bytes,8,opt,name=before,proto3" json:"before,omitempty"`
 	// The last value read.
-	After         *Value `protobuf:"bytes,9,opt,name=after,proto3" json:"after,omitempty"`
+	After *Value `protobuf:"bytes,9,opt,name=after,proto3" json:"after,omitempty"`
+	// The adult whose tap let words do this.
+	ApprovedBy string `protobuf:"bytes,10,opt,name=approved_by,json=approvedBy,proto3" json:"approved_by,omitempty"`
+	// The grant that allowed it or, if it needs approval, that will once its holder confirms.
+	Grant         string `protobuf:"bytes,11,opt,name=grant,proto3" json:"grant,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_nova_house_v1_house_proto_msgTypes[9]
+	mi := &file_nova_house_v1_house_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -855,7 +926,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_house_proto_msgTypes[9]
+	mi := &file_nova_house_v1_house_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -868,7 +939,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{9}
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Outcome) GetAction() uint32 {
@@ -934,6 +1005,20 @@ func (x *Outcome) GetAfter() *Value {
 	return nil
 }
 
+func (x *Outcome) GetApprovedBy() string {
+	if x != nil {
+		return x.ApprovedBy
+	}
+	return ""
+}
+
+func (x *Outcome) GetGrant() string {
+	if x != nil {
+		return x.Grant
+	}
+	return ""
+}
+
 type ListChangesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Only changes to this device, when set.
@@ -946,7 +1031,7 @@ type ListChangesRequest struct {
 
 func (x *ListChangesRequest) Reset() {
 	*x = ListChangesRequest{}
-	mi := &file_nova_house_v1_house_proto_msgTypes[10]
+	mi := &file_nova_house_v1_house_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -958,7 +1043,7 @@ func (x *ListChangesRequest) String() string {
 func (*ListChangesRequest) ProtoMessage() {}
 
 func (x *ListChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_house_proto_msgTypes[10]
+	mi := &file_nova_house_v1_house_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -971,7 +1056,7 @@ func (x *ListChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListChangesRequest) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{10}
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListChangesRequest) GetDevice() string {
@@ -997,7 +1082,7 @@ type ListChangesResponse struct {
 
 func (x *ListChangesResponse) Reset() {
 	*x = ListChangesResponse{}
-	mi := &file_nova_house_v1_house_proto_msgTypes[11]
+	mi := &file_nova_house_v1_house_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1009,7 +1094,7 @@ func (x *ListChangesResponse) String() string {
 func (*ListChangesResponse) ProtoMessage() {}
 
 func (x *ListChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_house_proto_msgTypes[11]
+	mi := &file_nova_house_v1_house_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1022,7 +1107,7 @@ func (x *ListChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListChangesResponse) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{11}
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListChangesResponse) GetChanges() []*Change {
@@ -1048,7 +1133,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_nova_house_v1_house_proto_msgTypes[12]
+	mi := &file_nova_house_v1_house_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1060,7 +1145,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_house_v1_house_proto_msgTypes[12]
+	mi := &file_nova_house_v1_house_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1073,7 +1158,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{12}
+	return file_nova_house_v1_house_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Change) GetRequestId() string {
@@ -1143,7 +1228,7 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\x04link\x18\x04 \x01(\v2\x13.nova.house.v1.LinkR\x04link\"0\n" +
 	"\x04Link\x12\x0e\n" +
 	"\x02up\x18\x01 \x01(\bR\x02up\x12\x18\n" +
-	"\aproblem\x18\x02 \x01(\tR\aproblem\"\xcd\x02\n" +
+	"\aproblem\x18\x02 \x01(\tR\aproblem\"\xff\x02\n" +
 	"\x0eExecuteRequest\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12/\n" +
@@ -1153,7 +1238,11 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\tassurance\x18\x05 \x01(\x0e2\x18.nova.house.v1.AssuranceR\tassurance\x126\n" +
 	"\bdeadline\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\x12\x17\n" +
 	"\aturn_id\x18\a \x01(\tR\x06turnId\x12\x12\n" +
-	"\x04zone\x18\b \x01(\tR\x04zone\"\xbc\x01\n" +
+	"\x04zone\x18\b \x01(\tR\x04zone\x120\n" +
+	"\astarter\x18\t \x01(\v2\x16.nova.house.v1.StarterR\astarter\"=\n" +
+	"\aStarter\x12\x1c\n" +
+	"\tprincipal\x18\x01 \x01(\tR\tprincipal\x12\x14\n" +
+	"\x05spoke\x18\x02 \x01(\bR\x05spoke\"\xbc\x01\n" +
 	"\x06Action\x12\x18\n" +
 	"\x06device\x18\x01 \x01(\tH\x00R\x06device\x12,\n" +
 	"\x05scope\x18\x02 \x01(\v2\x14.nova.house.v1.ScopeH\x00R\x05scope\x12\x1e\n" +
@@ -1171,7 +1260,7 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\boutcomes\x18\x01 \x03(\v2\x16.nova.house.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\brepeated\x18\x02 \x01(\bR\brepeated\x12?\n" +
 	"\rauthorized_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\fauthorizedAt\x123\n" +
-	"\asent_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x06sentAt\"\xcc\x02\n" +
+	"\asent_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x06sentAt\"\x83\x03\n" +
 	"\aOutcome\x12\x16\n" +
 	"\x06action\x18\x01 \x01(\rR\x06action\x12\x16\n" +
 	"\x06device\x18\x02 \x01(\tR\x06device\x12\x1f\n" +
@@ -1184,7 +1273,11 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\x06reason\x18\x06 \x01(\tR\x06reason\x12,\n" +
 	"\x06wanted\x18\a \x01(\v2\x14.nova.house.v1.ValueR\x06wanted\x12,\n" +
 	"\x06before\x18\b \x01(\v2\x14.nova.house.v1.ValueR\x06before\x12*\n" +
-	"\x05after\x18\t \x01(\v2\x14.nova.house.v1.ValueR\x05after\"B\n" +
+	"\x05after\x18\t \x01(\v2\x14.nova.house.v1.ValueR\x05after\x12\x1f\n" +
+	"\vapproved_by\x18\n" +
+	" \x01(\tR\n" +
+	"approvedBy\x12\x14\n" +
+	"\x05grant\x18\v \x01(\tR\x05grant\"B\n" +
 	"\x12ListChangesRequest\x12\x16\n" +
 	"\x06device\x18\x01 \x01(\tR\x06device\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\rR\x05limit\"F\n" +
@@ -1207,12 +1300,13 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\vCHANNEL_CLI\x10\x04\x12\x14\n" +
 	"\x10CHANNEL_SCHEDULE\x10\x05\x12\x13\n" +
 	"\x0fCHANNEL_ROUTINE\x10\x06\x12\x13\n" +
-	"\x0fCHANNEL_CLIMATE\x10\a*h\n" +
+	"\x0fCHANNEL_CLIMATE\x10\a*\x81\x01\n" +
 	"\tAssurance\x12\x19\n" +
 	"\x15ASSURANCE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fASSURANCE_HEARD\x10\x01\x12\x14\n" +
 	"\x10ASSURANCE_TAPPED\x10\x02\x12\x15\n" +
-	"\x11ASSURANCE_TOUCHED\x10\x03*\xc3\x01\n" +
+	"\x11ASSURANCE_TOUCHED\x10\x03\x12\x17\n" +
+	"\x13ASSURANCE_CONFIRMED\x10\x04*\xc3\x01\n" +
 	"\aVerdict\x12\x17\n" +
 	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10VERDICT_VERIFIED\x10\x01\x12\x13\n" +
@@ -1241,7 +1335,7 @@ func file_nova_house_v1_house_proto_rawDescGZIP() []byte {
 }
 
 var file_nova_house_v1_house_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_nova_house_v1_house_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_nova_house_v1_house_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_nova_house_v1_house_proto_goTypes = []any{
 	(Channel)(0),                  // 0: nova.house.v1.Channel
 	(Assurance)(0),                // 1: nova.house.v1.Assurance
@@ -1252,55 +1346,57 @@ var file_nova_house_v1_house_proto_goTypes = []any{
 	(*WatchResponse)(nil),         // 6: nova.house.v1.WatchResponse
 	(*Link)(nil),                  // 7: nova.house.v1.Link
 	(*ExecuteRequest)(nil),        // 8: nova.house.v1.ExecuteRequest
-	(*Action)(nil),                // 9: nova.house.v1.Action
-	(*Scope)(nil),                 // 10: nova.house.v1.Scope
-	(*ExecuteResponse)(nil),       // 11: nova.house.v1.ExecuteResponse
-	(*Outcome)(nil),               // 12: nova.house.v1.Outcome
-	(*ListChangesRequest)(nil),    // 13: nova.house.v1.ListChangesRequest
-	(*ListChangesResponse)(nil),   // 14: nova.house.v1.ListChangesResponse
-	(*Change)(nil),                // 15: nova.house.v1.Change
-	(*Zone)(nil),                  // 16: nova.house.v1.Zone
-	(*Device)(nil),                // 17: nova.house.v1.Device
-	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
-	(*Value)(nil),                 // 19: nova.house.v1.Value
+	(*Starter)(nil),               // 9: nova.house.v1.Starter
+	(*Action)(nil),                // 10: nova.house.v1.Action
+	(*Scope)(nil),                 // 11: nova.house.v1.Scope
+	(*ExecuteResponse)(nil),       // 12: nova.house.v1.ExecuteResponse
+	(*Outcome)(nil),               // 13: nova.house.v1.Outcome
+	(*ListChangesRequest)(nil),    // 14: nova.house.v1.ListChangesRequest
+	(*ListChangesResponse)(nil),   // 15: nova.house.v1.ListChangesResponse
+	(*Change)(nil),                // 16: nova.house.v1.Change
+	(*Zone)(nil),                  // 17: nova.house.v1.Zone
+	(*Device)(nil),                // 18: nova.house.v1.Device
+	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
+	(*Value)(nil),                 // 20: nova.house.v1.Value
 }
 var file_nova_house_v1_house_proto_depIdxs = []int32{
-	16, // 0: nova.house.v1.GetHouseResponse.zones:type_name -> nova.house.v1.Zone
-	17, // 1: nova.house.v1.GetHouseResponse.devices:type_name -> nova.house.v1.Device
+	17, // 0: nova.house.v1.GetHouseResponse.zones:type_name -> nova.house.v1.Zone
+	18, // 1: nova.house.v1.GetHouseResponse.devices:type_name -> nova.house.v1.Device
 	7,  // 2: nova.house.v1.GetHouseResponse.link:type_name -> nova.house.v1.Link
-	16, // 3: nova.house.v1.WatchResponse.zones:type_name -> nova.house.v1.Zone
-	17, // 4: nova.house.v1.WatchResponse.devices:type_name -> nova.house.v1.Device
+	17, // 3: nova.house.v1.WatchResponse.zones:type_name -> nova.house.v1.Zone
+	18, // 4: nova.house.v1.WatchResponse.devices:type_name -> nova.house.v1.Device
 	7,  // 5: nova.house.v1.WatchResponse.link:type_name -> nova.house.v1.Link
-	9,  // 6: nova.house.v1.ExecuteRequest.actions:type_name -> nova.house.v1.Action
+	10, // 6: nova.house.v1.ExecuteRequest.actions:type_name -> nova.house.v1.Action
 	0,  // 7: nova.house.v1.ExecuteRequest.channel:type_name -> nova.house.v1.Channel
 	1,  // 8: nova.house.v1.ExecuteRequest.assurance:type_name -> nova.house.v1.Assurance
-	18, // 9: nova.house.v1.ExecuteRequest.deadline:type_name -> google.protobuf.Timestamp
-	10, // 10: nova.house.v1.Action.scope:type_name -> nova.house.v1.Scope
-	19, // 11: nova.house.v1.Action.value:type_name -> nova.house.v1.Value
-	12, // 12: nova.house.v1.ExecuteResponse.outcomes:type_name -> nova.house.v1.Outcome
-	18, // 13: nova.house.v1.ExecuteResponse.authorized_at:type_name -> google.protobuf.Timestamp
-	18, // 14: nova.house.v1.ExecuteResponse.sent_at:type_name -> google.protobuf.Timestamp
-	2,  // 15: nova.house.v1.Outcome.verdict:type_name -> nova.house.v1.Verdict
-	19, // 16: nova.house.v1.Outcome.wanted:type_name -> nova.house.v1.Value
-	19, // 17: nova.house.v1.Outcome.before:type_name -> nova.house.v1.Value
-	19, // 18: nova.house.v1.Outcome.after:type_name -> nova.house.v1.Value
-	15, // 19: nova.house.v1.ListChangesResponse.changes:type_name -> nova.house.v1.Change
-	18, // 20: nova.house.v1.Change.at:type_name -> google.protobuf.Timestamp
-	0,  // 21: nova.house.v1.Change.channel:type_name -> nova.house.v1.Channel
-	12, // 22: nova.house.v1.Change.outcome:type_name -> nova.house.v1.Outcome
-	3,  // 23: nova.house.v1.HouseService.GetHouse:input_type -> nova.house.v1.GetHouseRequest
-	5,  // 24: nova.house.v1.HouseService.Watch:input_type -> nova.house.v1.WatchRequest
-	8,  // 25: nova.house.v1.HouseService.Execute:input_type -> nova.house.v1.ExecuteRequest
-	13, // 26: nova.house.v1.HouseService.ListChanges:input_type -> nova.house.v1.ListChangesRequest
-	4,  // 27: nova.house.v1.HouseService.GetHouse:output_type -> nova.house.v1.GetHouseResponse
-	6,  // 28: nova.house.v1.HouseService.Watch:output_type -> nova.house.v1.WatchResponse
-	11, // 29: nova.house.v1.HouseService.Execute:output_type -> nova.house.v1.ExecuteResponse
-	14, // 30: nova.house.v1.HouseService.ListChanges:output_type -> nova.house.v1.ListChangesResponse
-	27, // [27:31] is the sub-list for method output_type
-	23, // [23:27] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	19, // 9: nova.house.v1.ExecuteRequest.deadline:type_name -> google.protobuf.Timestamp
+	9,  // 10: nova.house.v1.ExecuteRequest.starter:type_name -> nova.house.v1.Starter
+	11, // 11: nova.house.v1.Action.scope:type_name -> nova.house.v1.Scope
+	20, // 12: nova.house.v1.Action.value:type_name -> nova.house.v1.Value
+	13, // 13: nova.house.v1.ExecuteResponse.outcomes:type_name -> nova.house.v1.Outcome
+	19, // 14: nova.house.v1.ExecuteResponse.authorized_at:type_name -> google.protobuf.Timestamp
+	19, // 15: nova.house.v1.ExecuteResponse.sent_at:type_name -> google.protobuf.Timestamp
+	2,  // 16: nova.house.v1.Outcome.verdict:type_name -> nova.house.v1.Verdict
+	20, // 17: nova.house.v1.Outcome.wanted:type_name -> nova.house.v1.Value
+	20, // 18: nova.house.v1.Outcome.before:type_name -> nova.house.v1.Value
+	20, // 19: nova.house.v1.Outcome.after:type_name -> nova.house.v1.Value
+	16, // 20: nova.house.v1.ListChangesResponse.changes:type_name -> nova.house.v1.Change
+	19, // 21: nova.house.v1.Change.at:type_name -> google.protobuf.Timestamp
+	0,  // 22: nova.house.v1.Change.channel:type_name -> nova.house.v1.Channel
+	13, // 23: nova.house.v1.Change.outcome:type_name -> nova.house.v1.Outcome
+	3,  // 24: nova.house.v1.HouseService.GetHouse:input_type -> nova.house.v1.GetHouseRequest
+	5,  // 25: nova.house.v1.HouseService.Watch:input_type -> nova.house.v1.WatchRequest
+	8,  // 26: nova.house.v1.HouseService.Execute:input_type -> nova.house.v1.ExecuteRequest
+	14, // 27: nova.house.v1.HouseService.ListChanges:input_type -> nova.house.v1.ListChangesRequest
+	4,  // 28: nova.house.v1.HouseService.GetHouse:output_type -> nova.house.v1.GetHouseResponse
+	6,  // 29: nova.house.v1.HouseService.Watch:output_type -> nova.house.v1.WatchResponse
+	12, // 30: nova.house.v1.HouseService.Execute:output_type -> nova.house.v1.ExecuteResponse
+	15, // 31: nova.house.v1.HouseService.ListChanges:output_type -> nova.house.v1.ListChangesResponse
+	28, // [28:32] is the sub-list for method output_type
+	24, // [24:28] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_nova_house_v1_house_proto_init() }
@@ -1309,7 +1405,7 @@ func file_nova_house_v1_house_proto_init() {
 		return
 	}
 	file_nova_house_v1_model_proto_init()
-	file_nova_house_v1_house_proto_msgTypes[6].OneofWrappers = []any{
+	file_nova_house_v1_house_proto_msgTypes[7].OneofWrappers = []any{
 		(*Action_Device)(nil),
 		(*Action_Scope)(nil),
 	}
@@ -1319,7 +1415,7 @@ func file_nova_house_v1_house_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_house_v1_house_proto_rawDesc), len(file_nova_house_v1_house_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -396,7 +396,9 @@ type Device struct {
 	// The device never reports back, as with a one-way radio blind: its values are only what was last asked of it.
 	Assumed bool `protobuf:"varint,18,opt,name=assumed,proto3" json:"assumed,omitempty"`
 	// What Home Assistant gives as the cause of its last change.
-	Cause         Cause `protobuf:"varint,19,opt,name=cause,proto3,enum=nova.house.v1.Cause" json:"cause,omitempty"`
+	Cause Cause `protobuf:"varint,19,opt,name=cause,proto3,enum=nova.house.v1.Cause" json:"cause,omitempty"`
+	// Words may only close, lock, arm or switch it off.
+	OneWayByVoice bool `protobuf:"varint,20,opt,name=one_way_by_voice,json=oneWayByVoice,proto3" json:"one_way_by_voice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -562,6 +564,13 @@ func (x *Device) GetCause() Cause {
 		return x.Cause
 	}
 	return Cause_CAUSE_UNSPECIFIED
+}
+
+func (x *Device) GetOneWayByVoice() bool {
+	if x != nil {
+		return x.OneWayByVoice
+	}
+	return false
 }
 
 // Capability is one thing a device can do or tell.
@@ -903,7 +912,7 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	"\n" +
 	"capability\x18\x03 \x01(\tR\n" +
 	"capability\x12*\n" +
-	"\x05value\x18\x04 \x01(\v2\x14.nova.house.v1.ValueR\x05value\"\xba\x04\n" +
+	"\x05value\x18\x04 \x01(\v2\x14.nova.house.v1.ValueR\x05value\"\xe3\x04\n" +
 	"\x06Device\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -925,7 +934,8 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	"\n" +
 	"changed_at\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\tchangedAt\x12\x18\n" +
 	"\aassumed\x18\x12 \x01(\bR\aassumed\x12*\n" +
-	"\x05cause\x18\x13 \x01(\x0e2\x14.nova.house.v1.CauseR\x05cause\"\xf0\x02\n" +
+	"\x05cause\x18\x13 \x01(\x0e2\x14.nova.house.v1.CauseR\x05cause\x12'\n" +
+	"\x10one_way_by_voice\x18\x14 \x01(\bR\roneWayByVoice\"\xf0\x02\n" +
 	"\n" +
 	"Capability\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12*\n" +

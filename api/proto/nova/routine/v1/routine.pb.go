@@ -709,7 +709,9 @@ type RunRoutineRequest struct {
 	// A phone asks, so the routine must have a shortcut trigger.
 	Shortcut bool `protobuf:"varint,3,opt,name=shortcut,proto3" json:"shortcut,omitempty"`
 	// Where the request was made, which is where a step that fails is told.
-	Zone          string `protobuf:"bytes,4,opt,name=zone,proto3" json:"zone,omitempty"`
+	Zone string `protobuf:"bytes,4,opt,name=zone,proto3" json:"zone,omitempty"`
+	// Who is signed in behind the words, if anyone. Only turn is believed.
+	Principal     string `protobuf:"bytes,5,opt,name=principal,proto3" json:"principal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -768,6 +770,13 @@ func (x *RunRoutineRequest) GetShortcut() bool {
 func (x *RunRoutineRequest) GetZone() string {
 	if x != nil {
 		return x.Zone
+	}
+	return ""
+}
+
+func (x *RunRoutineRequest) GetPrincipal() string {
+	if x != nil {
+		return x.Principal
 	}
 	return ""
 }
@@ -1207,13 +1216,14 @@ const file_nova_routine_v1_routine_proto_rawDesc = "" +
 	"\x14ListRoutinesResponse\x124\n" +
 	"\broutines\x18\x01 \x03(\v2\x18.nova.routine.v1.RoutineR\broutines\x12+\n" +
 	"\x05lamps\x18\x02 \x03(\v2\x15.nova.routine.v1.LampR\x05lamps\x12%\n" +
-	"\x0elighting_zones\x18\x03 \x03(\tR\rlightingZones\"v\n" +
+	"\x0elighting_zones\x18\x03 \x03(\tR\rlightingZones\"\x94\x01\n" +
 	"\x11RunRoutineRequest\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1a\n" +
 	"\bshortcut\x18\x03 \x01(\bR\bshortcut\x12\x12\n" +
-	"\x04zone\x18\x04 \x01(\tR\x04zone\"e\n" +
+	"\x04zone\x18\x04 \x01(\tR\x04zone\x12\x1c\n" +
+	"\tprincipal\x18\x05 \x01(\tR\tprincipal\"e\n" +
 	"\x12RunRoutineResponse\x12&\n" +
 	"\x03run\x18\x01 \x01(\v2\x14.nova.routine.v1.RunR\x03run\x12'\n" +
 	"\x0falready_running\x18\x02 \x01(\bR\x0ealreadyRunning\"f\n" +

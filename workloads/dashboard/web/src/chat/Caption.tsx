@@ -25,13 +25,12 @@ function dismiss(): void {
   passing.value = undefined;
 }
 
-/** The latest exchange, until there has been time to read it and no offer is open. */
+/** The latest exchange, until there has been time to read it. */
 export function usePassing(): Exchange | undefined {
   const exchange = exchanges.value.find(({ id }) => id === passing.value);
   const speaking = phase.value === "speaking";
   useEffect(() => {
-    const settled = exchange?.offers?.every(({ result }) => result && result.phase !== "pending") ?? true;
-    if (exchange?.reply === undefined || speaking || !settled) return;
+    if (exchange?.reply === undefined || speaking) return;
     const timer = setTimeout(dismiss, LINGER_MS + exchange.reply.length * LINGER_MS_PER_LETTER);
     return () => clearTimeout(timer);
   }, [exchange, speaking]);

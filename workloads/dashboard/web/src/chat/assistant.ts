@@ -1,4 +1,5 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { forgetApprovals } from "../approval/approvals";
 import { Right } from "../gen/nova/access/v1/access_pb";
 import { may } from "../identity/rights";
 import { forgetPresence } from "../orb/presence";
@@ -17,5 +18,6 @@ export function connectAssistant(): () => void {
     chatOpen.value = false;
     forgetConversation();
     forgetPresence();
+    forgetApprovals();
   };
 }

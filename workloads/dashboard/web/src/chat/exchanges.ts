@@ -1,28 +1,13 @@
 import { create, toJson } from "@bufbuild/protobuf";
 import { signal } from "@preact/signals";
 import { decode, explain, newRequestId } from "../api/http";
-import { Right } from "../gen/nova/access/v1/access_pb";
-import { type Action, ActionSchema, Verdict } from "../gen/nova/house/v1/house_pb";
 import { Ending, StreamSayRequestSchema, StreamSayResponseSchema, type Turn } from "../gen/nova/turn/v1/turn_pb";
-import { execute, PENDING, type Result } from "../house/execute";
-import { describeAction } from "../house/words";
 import { selectedZone } from "../house/zones";
-import { ensure } from "../identity/rights";
 import { stream } from "./stream";
 
 const MAX_EXCHANGES = 30;
-/** An offer left on a wall must not be taken up an hour later. */
-const OFFER_MS = 60_000;
 
 const BROKE_OFF = "The reply broke off, because the connection to Nova was lost.";
-
-/** A sensitive action that words asked for, and that a tap may now send. */
-export interface Offer {
-  readonly label: string;
-  readonly action: Action;
-  readonly turnId: string;
-  readonly result?: Result;
-}
 
 export interface Exchange {
   readonly id: number;
@@ -32,7 +17,6 @@ export interface Exchange {
   /** Absent until the turn has ended. */
   readonly reply?: string;
   readonly failed?: boolean;
-  readonly offers?: readonly Offer[];
 }
 
 /** The words live only in this tab's memory. */
@@ -74,13 +58,6 @@ export function announce(reply: string): void {
 }
 
 export function conclude(id: number, { heard, reply, trace }: Turn): void {
-  const offers = (trace?.outcomes ?? [])
-    .filter((outcome) => outcome.verdict === Verdict.NEEDS_APPROVAL)
-    .map(({ device, deviceName, capability, wanted }) => ({
-      label: describeAction(deviceName, capability, wanted),
-      action: create(ActionSchema, { target: { case: "device", value: device }, capability, value: wanted }),
-      turnId: trace?.id ?? "",
-    }));
   const unsaid: Partial<Record<Ending, string>> = {
     [Ending.SILENT]: "I didn't hear anything. Check that the microphone isn't muted, and try again.",
     [Ending.CANCELLED]: "Cancelled.",
@@ -90,13 +67,7 @@ export function conclude(id: number, { heard, reply, trace }: Turn): void {
     heard: heard || old.heard,
     reply: reply || (unsaid[ending] ?? ""),
     failed: ending === Ending.FAILED,
-    offers,
   }));
-  if (offers.length > 0) setTimeout(withdrawOffers, OFFER_MS, id);
-}
-
-function withdrawOffers(id: number): void {
-  amend(id, (old) => ({ offers: old.offers?.filter((offer) => offer.result) }));
 }
 
 /** Runs a typed turn in the selected zone. Resolves to false when nothing came of it. */
@@ -120,19 +91,6 @@ export async function say(text: string): Promise<boolean> {
   }
   fail(id, written.length > 0 ? BROKE_OFF : explain(failure));
   return written.length > 0;
-}
-
-export async function accept(id: number, offer: Offer): Promise<void> {
-  if (!(await ensure(Right.SENSITIVE))) return;
-  // While a PIN was typed the offer may have lapsed, or a second tap have taken it.
-  if (!exchanges.value.some(({ offers }) => offers?.includes(offer))) return;
-  const { action, turnId } = offer;
-  const report = (result: Result) =>
-    amend(id, (old) => ({
-      offers: old.offers?.map((other) => (other.action === action ? { ...other, result } : other)),
-    }));
-  report(PENDING);
-  report(await execute(action, turnId));
 }
 
 export function forgetConversation(): void {

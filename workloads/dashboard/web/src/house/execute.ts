@@ -2,7 +2,7 @@ import { create, toJson } from "@bufbuild/protobuf";
 import { decode, explain, newRequestId, request, sentence } from "../api/http";
 import {
   type Action,
-  Assurance,
+  type Assurance,
   Channel,
   ExecuteRequestSchema,
   ExecuteResponseSchema,
@@ -22,25 +22,19 @@ export const PENDING: Result = { phase: "pending", text: "Sending…" };
 const MAX_NAMED = 3;
 
 /** Sends actions once, and never retries. */
-export async function send(actions: Action[], assurance: Assurance, turnId = ""): Promise<Outcome[]> {
+export async function send(actions: Action[], assurance: Assurance): Promise<Outcome[]> {
   const message = create(ExecuteRequestSchema, {
     requestId: newRequestId(),
     actions,
     channel: Channel.PANEL,
     assurance,
     zone: selectedZone.value,
-    turnId,
   });
   return decode(ExecuteResponseSchema, await request("execute", toJson(ExecuteRequestSchema, message))).outcomes;
 }
 
 export function unanswered(error: unknown): Result {
   return { phase: "failed", text: explain(error, "Nova didn't answer, so this may not have happened.") };
-}
-
-/** Sends one action that was named to whoever tapped, so that it counts as their approval. It never throws. */
-export function execute(action: Action, turnId = ""): Promise<Result> {
-  return send([action], Assurance.TAPPED, turnId).then(judge, unanswered);
 }
 
 /** The worst outcome decides, and among several devices those that failed are named. */

@@ -64,10 +64,11 @@ async function touch(subject: string, part: string, action: Action): Promise<boo
   try {
     let outcomes = await send([action], Assurance.TOUCHED);
     const held = outcomes.filter((outcome) => outcome.verdict === Verdict.NEEDS_APPROVAL);
-    if (held.length > 0 && withinReach(Right.SENSITIVE)) {
+    const granted = held.every((outcome) => outcome.grant);
+    if (held.length > 0 && (granted || withinReach(Right.SENSITIVE))) {
       forget();
       const others = outcomes.filter((outcome) => !held.includes(outcome));
-      const approved = (await ask(`${describe(held)}?`)) && (await ensure(Right.SENSITIVE));
+      const approved = (await ask(`${describe(held)}?`)) && (granted || (await ensure(Right.SENSITIVE)));
       if (!approved && others.length === 0) return false;
       begin();
       // A group is sent again as itself, because its own limits bind its members.

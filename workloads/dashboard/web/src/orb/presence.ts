@@ -1,6 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { streamListeners } from "../api/events";
 import { decode, sentence } from "../api/http";
+import { waiting } from "../approval/approvals";
 import { exchanges } from "../chat/exchanges";
 import { Microphone, type Presence, State, WatchResponseSchema } from "../gen/nova/presence/v1/presence_pb";
 import { outage } from "../house/store";
@@ -38,8 +39,7 @@ export const orbState = computed((): OrbState => {
   if (own !== "idle") return own;
   if (room === "listening" || room === "speaking") return room;
   if (exchanges.value.some(({ reply }) => reply === undefined)) return "thinking";
-  const offered = exchanges.value.some(({ offers }) => offers?.some((offer) => !offer.result));
-  return offered && room !== "thinking" ? "needs-you" : room;
+  return waiting.value.length > 0 && room !== "thinking" ? "needs-you" : room;
 });
 
 /** It holds through the pauses of a ring, in which a tap must stop it too. */

@@ -1,4 +1,5 @@
 import { session } from "../api/http";
+import { Approvals } from "../approval/Approvals";
 import { Chat } from "../chat/Chat";
 import { Right } from "../gen/nova/access/v1/access_pb";
 import { loaded, staleness } from "../house/store";
@@ -29,6 +30,7 @@ export function App() {
   return (
     <>
       <Page />
+      <Approvals />
       <Question />
       <PinPrompt />
       {wall.value && <Rest />}

@@ -22,6 +22,7 @@ import { CameraField } from "./Camera";
 import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
 import { energyField } from "./Energy";
+import { GrantCapabilityField, GrantDevicesField } from "./Grants";
 import { LampsField } from "./Lighting";
 import { LimitsField } from "./Limits";
 import { PresetsField } from "./Presets";
@@ -65,7 +66,7 @@ const TimeZoneField = (props: FieldProps) => (
 const withRecipe = (Recipe: ComponentType<FieldProps>) => (props: FieldProps) =>
   valueAt(props.entry.resource?.spec, props.path) ? <GroupField {...props} /> : <Recipe {...props} />;
 
-/** Fields that deserve better than their type gives them. */
+/** Fields that deserve better than their type gives them. A path here has no positions in lists. */
 const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
   Object.entries({
     "Zone.presets": PresetsField,
@@ -90,6 +91,12 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Device.risk": RiskField,
     "Device.inEverything": EverythingField,
     "Device.limits": LimitsField,
+    "Person.limits.hours.from": clockField(""),
+    "Person.limits.hours.until": clockField(""),
+    "Person.grants.hours.from": clockField(""),
+    "Person.grants.hours.until": clockField(""),
+    "Person.grants.devices": GrantDevicesField,
+    "Person.grants.capability": GrantCapabilityField,
     "VoiceProfile.voice": VoiceField,
     "VoiceProfile.settings": VoiceSettingsField,
     "Theme.light": ColoursField,
@@ -106,7 +113,7 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
 export function Field(props: FieldProps) {
   const { entry, path, schema } = props;
   const field = `${entry.kind}.${path.join(".")}`;
-  const Made = MADE_FOR.get(field) ?? energyField(field);
+  const Made = MADE_FOR.get(field.replaceAll(/\.\d+(?=\.)/g, "")) ?? energyField(field);
   if (Made) return <Made {...props} />;
   const { type, enum: choices } = schema.items ?? schema;
   const referred = type === "string" && referredKind(entry.kind, path);

@@ -43,7 +43,7 @@ export function ClockField(props: FieldProps & { usual: string }) {
           {...ties}
           class="ws-input"
           type="time"
-          value={(textOf(valueAt(entry.spec, path)) || usual).padStart(5, "0")}
+          value={(textOf(valueAt(entry.spec, path)) || usual).replace(/^\d:/, "0$&")}
           // A time is empty while one of its parts is being typed.
           onInput={({ currentTarget: { value } }) => value && edit(entry, path, value === usual ? undefined : value)}
         />

@@ -10,6 +10,7 @@ import { capabilityLabel, choiceOf, fullLabelOf, labelOf, spell, withoutJargon }
 const REFERENCES = new Map(
   Object.entries({
     zone: "Zone",
+    zones: "Zone",
     "Zone.parent": "Zone",
     device: "Device",
     theme: "Theme",

@@ -51,7 +51,18 @@ const MANNERS: Readonly<Record<string, Manner>> = {
   },
   Device: {
     noun: "device",
-    first: ["displayName", "aliases", "zone", "shown", "spoken", "excluded", "inEverything", "risk", "limits"],
+    first: [
+      "displayName",
+      "aliases",
+      "zone",
+      "shown",
+      "spoken",
+      "excluded",
+      "inEverything",
+      "risk",
+      "oneWayByVoice",
+      "limits",
+    ],
     rare: ["entity"],
     source: "Home Assistant",
   },
@@ -106,7 +117,12 @@ const MANNERS: Readonly<Record<string, Manner>> = {
     switches: ["ics"],
   },
   Theme: { noun: "theme", first: ["displayName", "radius", "light", "dark"] },
-  Person: { noun: "person", first: ["displayName", "role", "until"], rare: ["tailscaleLogin"] },
+  Person: {
+    noun: "person",
+    first: ["displayName", "role", "name", "devices", "zones", "capability", "from", "until", "limits", "grants"],
+    rare: ["tailscaleLogin"],
+    switches: ["limits"],
+  },
   App: {
     noun: "app",
     first: ["displayName", "url", "description", "icon", "roles", "people"],

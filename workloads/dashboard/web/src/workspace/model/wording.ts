@@ -29,6 +29,17 @@ const FIELDS = new Map<string, Words>(
     pollingSeconds: ["Seconds that the equipment takes to report"],
     staleMinutes: ["Minutes that the thermometer may be silent"],
     suspendMinutes: ["Minutes to leave a person's own setting alone"],
+    oneWayByVoice: ["One way by voice"],
+    "Person.limits": ["Limit by room and hour", "For a child or a guest, while signed in as themselves."],
+    "limits.zones": ["Rooms", "Everywhere, unless you tick some."],
+    "limits.hours": ["Hours", "At other times they can only switch things off."],
+    "grants.name": ["What it is for", "Its uses are counted under this name."],
+    "grants.capability": ["What they may set", ""],
+    "grants.devices": ["Devices", ""],
+    "grants.zones": ["And everything in", ""],
+    "grants.until": ["Expires", ""],
+    "hours.from": ["From", ""],
+    "hours.until": ["Until", ""],
     "Calendar.person": ["Whose it is", "A person's calendar is seen and heard by them alone, unless it is shared."],
     "Calendar.shared": ["Share it with everyone", "Wall panels and guests see it too."],
     "Calendar.color": ["Colour", ""],
@@ -257,7 +268,9 @@ const UNCHOSEN = new Map(
 );
 
 /** What one item of a list is called, by the list's name. */
-const ITEMS = new Map(Object.entries({ rates: "rate", tiers: "tier", changes: "change" }));
+const ITEMS = new Map(
+  Object.entries({ rates: "rate", tiers: "tier", changes: "change", grants: "grant", hours: "time" }),
+);
 
 /** A sentence that makes sense only to someone who writes manifests. */
 const JARGON = /metadata\.|\b(spec|status)\.\w|\{\}|in quotes/;
