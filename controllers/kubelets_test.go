@@ -34,7 +34,7 @@ func startKubelets(ctx context.Context, names ...string) *simulatedKubelets {
 	for _, name := range names {
 		room := corev1.ResourceList{
 			corev1.ResourceCPU: resource.MustParse("64"), corev1.ResourceMemory: resource.MustParse("512Gi"),
-			corev1.ResourcePods: resource.MustParse("500"), workload.SoundResource: resource.MustParse("8"),
+			corev1.ResourcePods: resource.MustParse("500"), workload.SoundResource: resource.MustParse("8"), workload.PlaybackResource: resource.MustParse("8"),
 		}
 		Expect(cluster.Create(ctx, &corev1.Node{
 			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelHostname: name}},

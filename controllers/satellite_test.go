@@ -30,6 +30,12 @@ var _ = Describe("A Satellite", func() {
 		Expect(pod.Spec.Containers[0].Resources.Limits).To(HaveKey(workload.SoundResource))
 		Expect(h.credentials("nova-satellite-hall-tls").Identity()).To(Equal(pki.Identity{Household: h.namespace, Role: pki.Satellite, Name: "hall"}))
 
+		h.apply(v1.KindSatellite, "hall", "zone: hall, node: {name: cellar, withholdMicrophone: true}")
+		Eventually(h.ready(&v1.Satellite{}, "hall")).Should(HavePrefix("True"))
+		pod = h.pod(hall)
+		Expect(pod.Spec.Containers[0].Args).To(ContainElement("--no-microphone"))
+		Expect(pod.Spec.Containers[0].Resources.Limits).To(And(HaveLen(1), HaveKey(workload.PlaybackResource)))
+
 		h.apply(v1.KindSatellite, "hall", "zone: hall, node: {name: attic, pulse: {socket: /run/user/1001/pulse/native, userID: 1001}}")
 		Eventually(h.ready(&v1.Satellite{}, "hall")).Should(HavePrefix("True"))
 		pod = h.pod(hall)

@@ -74,6 +74,8 @@ tags:
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through
       the gate, as any device is.
+  - name: MuteService
+    description: MuteService switches off the microphones of a zone or of the house.
   - name: FeedService
     description: FeedService fetches and parses calendars for home, and keeps nothing.
   - name: TileService
@@ -902,6 +904,65 @@ paths:
             $ref: '#/definitions/v1EndMoodRequest'
       tags:
         - PresenceService
+  /api/v1/mutes:
+    get:
+      operationId: MuteService_ListMutes
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListMutesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - MuteService
+    post:
+      summary: |-
+        Mute starts a zone's mute or makes it longer, and never shorter. It answers once the mute is
+        stored and the satellites have confirmed it, or two seconds have passed.
+      operationId: MuteService_Mute
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1MuteResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1MuteRequest'
+      tags:
+        - MuteService
+  /api/v1/mutes/end:
+    post:
+      summary: |-
+        Unmute ends or shortens a zone's own mute, and leaves those of the zones inside and around it.
+        It is for an adult, in their own browser or by PIN, and never for a token.
+      operationId: MuteService_Unmute
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1UnmuteResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1UnmuteRequest'
+      tags:
+        - MuteService
   /api/v1/pairing/approve:
     post:
       summary: ApprovePairing makes the screen that shows a code a wall panel.
@@ -1767,6 +1828,41 @@ definitions:
        - VERDICT_REFUSED: Nova or Home Assistant declined.
        - VERDICT_UNVERIFIED: It may have been sent, and no reading confirmed it.
        - VERDICT_NEEDS_APPROVAL: It is sensitive and had no tap, so nothing was sent.
+  novaMuteV1Mute:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: Empty for the whole house.
+      until:
+        type: string
+        format: date-time
+        description: Absent for a mute that lasts until an adult ends it.
+      by:
+        type: string
+        description: Who last set its end. Only for a visitor with the right to see
+          activity.
+      closed:
+        type: array
+        items:
+          type: string
+        description: The satellites that have confirmed that their microphones are
+          closed.
+      ignored:
+        type: array
+        items:
+          type: string
+        description: Those whose sound Nova drops, and whose microphones may be open.
+      unconfirmed:
+        type: array
+        items:
+          type: string
+        description: Those that are not connected, or of which nothing is known yet.
+      openPages:
+        type: integer
+        format: int64
+        description: How many pages still have a microphone open.
+    description: Mute covers a zone and the zones inside it.
   novaPanelV1Card:
     type: object
     properties:
@@ -3736,6 +3832,15 @@ definitions:
           type: object
           $ref: '#/definitions/v1Item'
         description: In the list's own order.
+  v1ListMutesResponse:
+    type: object
+    properties:
+      mutes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaMuteV1Mute'
+        description: The house's comes first.
   v1ListRadarFramesResponse:
     type: object
     properties:
@@ -3841,6 +3946,25 @@ definitions:
 
        - MICROPHONE_UNSPECIFIED: Nova has no microphone here.
        - MICROPHONE_UNCONFIRMED: It may be open, and Nova cannot tell.
+  v1MuteRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: By id or name. Empty for the whole house.
+      duration:
+        type: string
+        description: From a second to 30 days. Absent for good.
+      principal:
+        type: string
+        description: Who asked. Only turn is believed.
+  v1MuteResponse:
+    type: object
+    properties:
+      mute:
+        $ref: '#/definitions/novaMuteV1Mute'
+        description: It ends later than was asked if the zone was muted for longer
+          already.
   v1OpenAppRequest:
     type: object
     properties:
@@ -4817,6 +4941,17 @@ definitions:
       person:
         type: string
   v1UnlockResponse:
+    type: object
+  v1UnmuteRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: By id or name. Empty for the whole house.
+      after:
+        type: string
+        description: How much longer the mute may last at most. Absent ends it now.
+  v1UnmuteResponse:
     type: object
   v1UpdateReminderRequest:
     type: object

@@ -152,6 +152,7 @@ type WyomingSatellite struct {
 
 // NodeSatellite is a satellite that the operator runs.
 // +kubebuilder:validation:XValidation:rule="!(has(self.alsa) && has(self.pulse))",message="set alsa or pulse, not both"
+// +kubebuilder:validation:XValidation:rule="!(has(self.withholdMicrophone) && self.withholdMicrophone && has(self.pulse))",message="a sound server's socket also gives its microphones, so withholdMicrophone needs alsa"
 type NodeSatellite struct {
 	// The node that has the sound devices.
 	// +required
@@ -168,6 +169,10 @@ type NodeSatellite struct {
 	// Goes through PulseAudio or PipeWire, for a node where one of them owns the sound devices.
 	// +optional
 	Pulse *Pulse `json:"pulse,omitempty"`
+
+	// Gives the pod no capture device, which leaves a loudspeaker that cannot hear. It needs ALSA.
+	// +optional
+	WithholdMicrophone bool `json:"withholdMicrophone,omitempty"`
 }
 
 // ALSA names sound devices on a node.

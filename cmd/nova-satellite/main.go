@@ -34,6 +34,7 @@ type options struct {
 	input, output                     string
 	volume                            playback.Volume
 	noChime, noNotice, noCancelling   bool
+	noMicrophone                      bool
 }
 
 func main() {
@@ -67,6 +68,7 @@ First run nova pair on Nova's host, and here the command that it prints.`,
 	flags.BoolVar(&o.noChime, "no-chime", false, "do not chime on hearing the wake word")
 	flags.BoolVar(&o.noNotice, "no-notice", false, "do not say so when Nova cannot be reached")
 	flags.BoolVar(&o.noCancelling, "no-echo-cancellation", false, "leave the loudspeaker's sound in what the microphone hears")
+	flags.BoolVar(&o.noMicrophone, "no-microphone", false, "never open a microphone, and only play")
 	o.stateFlag(flags)
 	o.deviceFlags(flags)
 	root.PersistentFlags().TextVar(&o.backend, "backend", sound.DefaultBackend(), "`alsa|pulse`; pulse also reaches PipeWire")
@@ -77,7 +79,7 @@ First run nova pair on Nova's host, and here the command that it prints.`,
 func (o *options) stateFlag(flags *pflag.FlagSet) {
 	home, _ := os.UserHomeDir() // Without one, the default lies under the working directory.
 	shared := cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state"))
-	flags.StringVar(&o.state, "state", filepath.Join(shared, "nova-satellite"), "the `DIR` in which the pairing is kept")
+	flags.StringVar(&o.state, "state", filepath.Join(shared, "nova-satellite"), "the `DIR` in which the pairing and the mute are kept")
 }
 
 func (o *options) deviceFlags(flags *pflag.FlagSet) {
@@ -119,11 +121,11 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	defer conn.Close()
-	behaviour := satellite.Options{Volume: o.volume, Chime: !o.noChime}
+	behaviour := satellite.Options{Volume: o.volume, Chime: !o.noChime, State: o.state, NoMicrophone: o.noMicrophone}
 	if !o.noNotice {
 		behaviour.Notice = notice.Open(o.state)
 	}
-	if !o.noCancelling {
+	if !o.noCancelling && !o.noMicrophone {
 		if behaviour.Echo, err = echo.New(playback.Rate); err == nil {
 			defer behaviour.Echo.Close()
 		} else {

@@ -102,6 +102,7 @@
 - {kinds: [Satellite], spec: {zone: Hall, paired: {}}}
 - {kinds: [Satellite], spec: {zone: hall, node: {name: Attic}}}
 - {kinds: [Satellite], spec: {zone: hall, node: {name: attic, alsa: {}, pulse: {socket: /run/pulse}}}}
+- {kinds: [Satellite], spec: {zone: hall, node: {name: attic, withholdMicrophone: true, pulse: {socket: /run/pulse}}}}
 - {kinds: [Satellite], spec: {zone: hall, node: {name: attic, pulse: {socket: /run/../pulse}}}}
 - {kinds: [Satellite], spec: {zone: hall, paired: {}, esphome: {address: voice, encryptionKeySecretRef: {name: a, key: b}}}}
 - {kinds: [Satellite], spec: {zone: hall, esphome: {address: "http://voice", encryptionKeySecretRef: {name: a, key: b}}}}

@@ -14,8 +14,11 @@ import (
 	"nova.home.arpa/nova/internal/pki"
 )
 
-// SoundResource is what nodeagent's device plugin offers.
-const SoundResource corev1.ResourceName = "nova.home.arpa/sound"
+// What nodeagent's device plugins offer: the sound cards, and the same without their capture devices.
+const (
+	SoundResource    corev1.ResourceName = "nova.home.arpa/sound"
+	PlaybackResource corev1.ResourceName = "nova.home.arpa/playback"
+)
 
 const pulseDir = "/run/nova/pulse"
 
@@ -50,7 +53,12 @@ func (c Config) Satellite(satellite *v1.Satellite) *appsac.DaemonSetApplyConfigu
 	} else {
 		alsa := cmp.Or(node.ALSA, &v1.ALSA{})
 		p.sound("alsa", alsa.Input, alsa.Output)
-		p.container.Resources.WithLimits(corev1.ResourceList{SoundResource: resource.MustParse("1")})
+		lent := SoundResource
+		if node.WithholdMicrophone {
+			lent = PlaybackResource
+			p.container.WithArgs("--no-microphone")
+		}
+		p.container.Resources.WithLimits(corev1.ResourceList{lent: resource.MustParse("1")})
 	}
 	return appsac.DaemonSet(name, satellite.Namespace).WithLabels(labels).WithSpec(appsac.DaemonSetSpec().
 		WithRevisionHistoryLimit(1).

@@ -98,6 +98,7 @@ func TestRulesRefuseWithTheFix(t *testing.T) {
 		{"Satellite", "hall", "zone: hall, paired: {}, node: {name: a}", "spec", "exactly one"},
 		{"Satellite", "hall.left", "zone: hall, paired: {}", "metadata.name", "at most 40"},
 		{"Satellite", "hall", "zone: hall, node: {name: a, alsa: {}, pulse: {socket: /run/p}}", "spec.node", "not both"},
+		{"Satellite", "hall", "zone: hall, node: {name: a, withholdMicrophone: true, pulse: {socket: /run/p}}", "spec.node", "needs alsa"},
 		{"Satellite", "hall", "zone: hall, node: {name: a, pulse: {socket: native}}", "spec.node.pulse.socket", "full path"},
 		{"VoiceProfile", "default", "wakeWords: ['?!']", "spec.wakeWords[0]", "in letters"},
 		{"TTSEngine", "voice", "hosted: {runtime: moonshine, model: a}", "spec.hosted.runtime", "piper"},

@@ -15,6 +15,7 @@ import (
 	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	mutev1 "nova.home.arpa/nova/api/proto/nova/mute/v1"
 	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
@@ -48,6 +49,7 @@ func newGateway(to backends) (http.Handler, error) {
 		workspacev1.RegisterWorkspaceServiceHandlerClient(ctx, mux, workspacev1.NewWorkspaceServiceClient(home)),
 		panelv1.RegisterPanelServiceHandlerClient(ctx, mux, panelv1.NewPanelServiceClient(home)),
 		activityv1.RegisterActivityServiceHandlerClient(ctx, mux, activityv1.NewActivityServiceClient(home)),
+		mutev1.RegisterMuteServiceHandlerClient(ctx, mux, mutev1.NewMuteServiceClient(home)),
 		presencev1.RegisterPresenceServiceHandlerClient(ctx, mux, presencev1.NewPresenceServiceClient(home)),
 		approvalv1.RegisterApprovalServiceHandlerClient(ctx, mux, approvalv1.NewApprovalServiceClient(home)),
 		registerIdentity(ctx, mux, home),

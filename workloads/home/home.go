@@ -114,7 +114,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		func(ctx context.Context) error { return h.account.Persist(ctx, configStore) },
 	)
 	for _, wire := range []func(context.Context, Options) error{
-		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireWorkspace,
+		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireMute, h.wireWorkspace,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireWeather, h.wirePanel,
 		h.wireAuthority,
 	} {
@@ -191,7 +191,8 @@ func (h *Home) Sync(ctx context.Context) (*householdv1.Settings, error) {
 	if err := h.link.Sync(ctx); err != nil {
 		return nil, err
 	}
-	return h.state.Compiled.Now().Settings, nil
+	settings, _ := h.account.Settings(h.state.Compiled.Now())
+	return settings, nil
 }
 
 // Close releases the database, once Run has returned.

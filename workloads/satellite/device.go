@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/satellite/sound"
 )
 
@@ -35,7 +36,7 @@ type Stream interface {
 	Close()
 }
 
-// device keeps one microphone or loudspeaker open.
+// device keeps one microphone or loudspeaker open, unless it is switched off.
 type device struct {
 	kind     sound.Kind
 	rate     int
@@ -44,10 +45,13 @@ type device struct {
 	// opening is called while no exchange can be; changed, whenever the problem changes.
 	opening func()
 	changed func(problem string)
-	// held is called whenever isOpen changes.
+	// held is called whenever isOpen changes, and when the device comes to rest.
 	held func()
 	// isOpen holds from opening to closing, whether or not samples come.
 	isOpen atomic.Bool
+	// off asks for the device to be closed. It is resting once it is, and no attempt to open it is under way.
+	off     latest.Value[bool]
+	resting atomic.Bool
 
 	mu      sync.Mutex
 	problem *string
@@ -58,13 +62,36 @@ type device struct {
 func (d *device) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		d.moved()
-		d.serve(ctx)
-		pause(ctx, retryDelay)
+		d.resting.Store(false)
+		off, switched := d.off.Get()
+		var retry <-chan time.Time
+		if off {
+			d.rest()
+		} else {
+			d.serve(ctx, switched)
+			retry = time.After(retryDelay)
+		}
+		select {
+		case <-ctx.Done():
+		case <-switched:
+		case <-retry:
+		}
 	}
 }
 
-// serve opens the device and returns when it is lost or outranked.
-func (d *device) serve(ctx context.Context) {
+// rest forgets any problem, since nothing is known of a device that is not tried.
+func (d *device) rest() {
+	d.mu.Lock()
+	d.problem = nil
+	d.mu.Unlock()
+	d.resting.Store(true)
+	d.held()
+}
+
+func (d *device) switchedOff() bool { return d.off.Now() && d.resting.Load() }
+
+// serve opens the device and returns when it is lost, outranked or switched.
+func (d *device) serve(ctx context.Context, switched <-chan struct{}) {
 	d.opening()
 	beats := make(chan struct{}, 1)
 	stream, err := d.open(d.rate, func(pcm []byte) {
@@ -85,6 +112,8 @@ func (d *device) serve(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
+			return
+		case <-switched:
 			return
 		case <-beats:
 			stalled.Reset(stallLimit)
@@ -130,7 +159,7 @@ func (d *device) state() (problem string, known bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.problem == nil {
-		return "", false
+		return "", d.switchedOff()
 	}
 	return *d.problem, true
 }
@@ -144,7 +173,7 @@ func (d *device) moved() {
 func (d *device) hung() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if time.Since(d.progress) > hangLimit {
+	if !d.resting.Load() && time.Since(d.progress) > hangLimit {
 		return fmt.Errorf("the sound system has held the %s for over %s: restart nova-satellite", d.kind, hangLimit)
 	}
 	return nil

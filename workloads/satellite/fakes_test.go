@@ -30,7 +30,9 @@ type hardware struct {
 	// stuck blocks opening until it is closed.
 	stuck chan struct{}
 	// sounded counts the periods in which it played something.
-	sounded atomic.Int32
+	sounded  atomic.Int32
+	openings atomic.Int32
+	isOpen   atomic.Bool
 }
 
 func (h *hardware) open(rate int, exchange func([]byte)) (satellite.Stream, error) {
@@ -40,6 +42,8 @@ func (h *hardware) open(rate int, exchange func([]byte)) (satellite.Stream, erro
 	if h.unplugged.Load() {
 		return nil, errors.New("plug it in")
 	}
+	h.openings.Add(1)
+	h.isOpen.Store(true)
 	var closed atomic.Bool
 	var thread sync.WaitGroup
 	thread.Go(func() {
@@ -59,7 +63,7 @@ func (h *hardware) open(rate int, exchange func([]byte)) (satellite.Stream, erro
 			}
 		}
 	})
-	return stream(func() { closed.Store(true); thread.Wait() }), nil
+	return stream(func() { closed.Store(true); thread.Wait(); h.isOpen.Store(false) }), nil
 }
 
 type stream func()

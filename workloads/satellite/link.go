@@ -32,6 +32,7 @@ func (s *Satellite) stayConnected(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
+		s.recall()
 		problem := explain(err)
 		if before := s.linkProblem.Swap(&problem); before == nil || *before != problem {
 			slog.Warn("not connected; trying again", "problem", problem)
@@ -56,6 +57,7 @@ func (s *Satellite) converse(ctx context.Context) error {
 		return err
 	}
 	slog.Info("connected", "satellite", welcome.GetSatellite(), "zone", welcome.GetZone())
+	s.obey(welcome.GetMuted())
 	s.outbox.setOpen(true)
 	defer s.player.Reset()
 	defer s.outbox.setOpen(false)
@@ -115,6 +117,9 @@ func (s *Satellite) receive(link stream) error {
 			if s.options.Chime && kind.Presence.GetPrompt() {
 				s.player.Overlay(playback.Chime(), time.Now())
 			}
+		case *satellitev1.ConnectResponse_Mute:
+			s.obey(kind.Mute.GetMuted())
+			s.reportDevices()
 		case *satellitev1.ConnectResponse_Notice:
 			if s.options.Notice != nil {
 				s.options.Notice.Keep(kind.Notice.GetPcm())

@@ -30,6 +30,11 @@ type Options struct {
 	Notice *notice.Words
 	// Echo, unless nil, cleans what the microphone hears.
 	Echo *echo.Canceller
+	// State is a directory in which to keep whether the microphone is muted. Without one, the microphone
+	// stays closed after each start until Nova has been reached.
+	State string
+	// NoMicrophone keeps it closed for good.
+	NoMicrophone bool
 }
 
 // Satellite streams what its microphone hears and plays what Nova answers.
@@ -38,13 +43,17 @@ type Satellite struct {
 	options Options
 	started time.Time
 	devices []*device
-	player  *playback.Player
-	outbox  *outbox
+	// microphone is the first of devices.
+	microphone *device
+	player     *playback.Player
+	outbox     *outbox
 	// capture and listener belong to the microphone's thread.
 	capture  *capture.Stream
 	listener notice.Listener
 	// linkProblem is nil while connected.
 	linkProblem atomic.Pointer[string]
+	// told belongs to the link, and says that Nova has said whether the microphone is muted.
+	told bool
 	// reporting keeps an older report of the devices from overtaking a newer one.
 	reporting sync.Mutex
 }
@@ -77,6 +86,9 @@ func New(turn satellitev1.SatelliteServiceClient, microphone, loudspeaker Opener
 		},
 		exchange: s.speak,
 	}}
+	// A mute may have begun while the satellite was not running.
+	s.microphone = s.devices[0]
+	s.microphone.off.Set(true)
 	// An announcement that was waiting for this satellite can arrive before the loudspeaker is open.
 	s.player.Attach(true)
 	return s
@@ -120,10 +132,12 @@ func (s *Satellite) reportDevices() {
 	defer s.reporting.Unlock()
 	var problems []string
 	capture := satellitev1.Capture_CAPTURE_CLOSED
+	if s.microphone.isOpen.Load() {
+		capture = satellitev1.Capture_CAPTURE_OPEN
+	} else if s.microphone.switchedOff() {
+		capture = satellitev1.Capture_CAPTURE_MUTED
+	}
 	for _, d := range s.devices {
-		if d.kind == sound.Microphone && d.isOpen.Load() {
-			capture = satellitev1.Capture_CAPTURE_OPEN
-		}
 		if problem, _ := d.state(); problem != "" {
 			problems = append(problems, problem)
 		}

@@ -164,7 +164,7 @@ func (s *satelliteService) peer(ctx context.Context, hello *satellitev1.Hello) (
 		_, err := s.turn.resolveZone("")
 		return room.Peer{Name: caller.Name, Declared: true, WantsNotice: hello.GetWantsNotice()}, err
 	}
-	peer := room.Peer{Name: "page", Principal: rpc.Person(ctx)}
+	peer := room.Peer{Name: "page", Principal: rpc.Person(ctx), Panel: rpc.Visitor(ctx).GetPanel()}
 	if peer.Principal == "" {
 		return peer, status.Error(codes.Unauthenticated, "sign in to talk to Nova")
 	}

@@ -171,12 +171,20 @@ spec:
                     required:
                     - socket
                     type: object
+                  withholdMicrophone:
+                    description: Gives the pod no capture device, which leaves a loudspeaker
+                      that cannot hear. It needs ALSA.
+                    type: boolean
                 required:
                 - name
                 type: object
                 x-kubernetes-validations:
                 - message: set alsa or pulse, not both
                   rule: '!(has(self.alsa) && has(self.pulse))'
+                - message: a sound server's socket also gives its microphones, so
+                    withholdMicrophone needs alsa
+                  rule: '!(has(self.withholdMicrophone) && self.withholdMicrophone
+                    && has(self.pulse))'
               paired:
                 description: |-
                   Expects a nova-satellite that you run yourself, with a certificate for this Satellite's name.

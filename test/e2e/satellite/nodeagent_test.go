@@ -34,8 +34,8 @@ func (k *kubelet) Register(_ context.Context, request *pluginapi.RegisterRequest
 	return &pluginapi.Empty{}, nil
 }
 
-// startKubelet empties dir as a real one does, and returns the plugin that then registers.
-func startKubelet(dir string) (plugin pluginapi.DevicePluginClient, stop func()) {
+// startKubelet empties dir as a real one does, and returns the plugins that then register, by resource.
+func startKubelet(dir string) (plugins map[string]pluginapi.DevicePluginClient, stop func()) {
 	sockets, _ := filepath.Glob(filepath.Join(dir, "*"))
 	for _, socket := range sockets {
 		_ = os.Remove(socket)
@@ -46,13 +46,17 @@ func startKubelet(dir string) (plugin pluginapi.DevicePluginClient, stop func())
 	pluginapi.RegisterRegistrationServer(server, registry)
 	stop = background(func(ctx context.Context) error { return rpc.Serve(ctx, server, listener) })
 
-	var request *pluginapi.RegisterRequest
-	Eventually(registry.requests).Should(Receive(&request))
-	Expect(request.GetResourceName()).To(Equal("nova.home.arpa/sound"))
-	conn, err := grpc.NewClient("unix:"+filepath.Join(dir, request.GetEndpoint()), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(conn.Close)
-	return pluginapi.NewDevicePluginClient(conn), stop
+	plugins = map[string]pluginapi.DevicePluginClient{}
+	for len(plugins) < 2 {
+		var request *pluginapi.RegisterRequest
+		Eventually(registry.requests).Should(Receive(&request))
+		conn, err := grpc.NewClient("unix:"+filepath.Join(dir, request.GetEndpoint()), grpc.WithTransportCredentials(insecure.NewCredentials()))
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(conn.Close)
+		plugins[request.GetResourceName()] = pluginapi.NewDevicePluginClient(conn)
+	}
+	Expect(plugins).To(And(HaveKey("nova.home.arpa/sound"), HaveKey("nova.home.arpa/playback")))
+	return plugins, stop
 }
 
 // describeNode gives a device node's numbers and permissions.
@@ -95,7 +99,8 @@ var _ = Describe("nova-nodeagent", func() {
 		By("registering with a kubelet that comes late, and again when it restarts")
 		_, stop := startKubelet(plugins)
 		stop()
-		plugin, _ := startKubelet(plugins)
+		registered, _ := startKubelet(plugins)
+		plugin := registered["nova.home.arpa/sound"]
 		offers, err := plugin.ListAndWatch(ctx, &pluginapi.Empty{})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(offers.Recv()).To(HaveField("Devices", And(HaveLen(16), HaveEach(HaveField("Health", pluginapi.Healthy)))))
@@ -122,6 +127,17 @@ var _ = Describe("nova-nodeagent", func() {
 			Expect(unix.Mknod(filepath.Join(snd, "pcmC1D0c"), unix.S_IFCHR|0o600, int(unix.Mkdev(116, minor)))).To(Succeed())
 			Eventually(describeNode).WithArguments(filepath.Join(mounted, "pcmC1D0c")).Should(Equal(fmt.Sprintf("116:%d 666", minor)))
 		}
+
+		By("lending a card without its capture devices")
+		for minor, name := range []string{"controlC1", "hwC1D0", "pcmC1D0p"} {
+			Expect(unix.Mknod(filepath.Join(snd, name), unix.S_IFCHR|0o600, int(unix.Mkdev(116, uint32(20+minor))))).To(Succeed())
+		}
+		allocated, err = registered["nova.home.arpa/playback"].Allocate(ctx, &pluginapi.AllocateRequest{
+			ContainerRequests: []*pluginapi.ContainerAllocateRequest{{DevicesIds: []string{"sound-0"}}},
+		})
+		Expect(err).NotTo(HaveOccurred())
+		Eventually(os.ReadDir).WithArguments(allocated.GetContainerResponses()[0].GetMounts()[0].GetHostPath()).
+			Should(HaveExactElements(HaveField("Name()", "controlC1"), HaveField("Name()", "pcmC1D0p")))
 		Expect(os.RemoveAll(snd)).To(Succeed())
 		Eventually(os.ReadDir).WithArguments(mounted).Should(BeEmpty())
 

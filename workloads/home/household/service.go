@@ -51,6 +51,8 @@ type Service struct {
 	Judges []func(*resourcesv1.Verdict)
 	// StripProblem is why a satellite's light strip does not follow it, or empty. It may be nil.
 	StripProblem func(satellite string) string
+	// Muted is what must not be listened to, and a channel that closes when that changes.
+	Muted func(*config.Compiled) (*householdv1.Muted, <-chan struct{})
 
 	voice          latest.Value[voiceReport]
 	resourcesError latest.Value[error]
@@ -68,19 +70,37 @@ func (s *Service) compiled() (*config.Compiled, error) {
 	return nil, status.Error(codes.Unavailable, "home is waiting for the household's manifests")
 }
 
+// Settings adds the mutes to a configuration's, so that turn never knows a satellite without knowing
+// whether it is muted. The channel closes when a mute changes.
+func (s *Service) Settings(compiled *config.Compiled) (*householdv1.Settings, <-chan struct{}) {
+	settings := proto.CloneOf(compiled.Settings)
+	var changed <-chan struct{}
+	settings.Muted, changed = s.Muted(compiled)
+	return settings, changed
+}
+
 // WatchSettings implements HouseholdService.
 func (s *Service) WatchSettings(_ *householdv1.WatchSettingsRequest, stream householdv1.HouseholdService_WatchSettingsServer) error {
-	var sent *householdv1.Settings
-	for compiled := range s.State.Compiled.All(stream.Context()) {
-		if proto.Equal(sent, compiled.Settings) {
-			continue
+	var sent, settings *householdv1.Settings
+	for {
+		var mutesChanged <-chan struct{}
+		compiled, recompiled := s.State.Compiled.Get()
+		if compiled != nil {
+			settings, mutesChanged = s.Settings(compiled)
 		}
-		sent = compiled.Settings
-		if err := stream.Send(&householdv1.WatchSettingsResponse{Settings: sent}); err != nil {
-			return err
+		if !proto.Equal(sent, settings) {
+			sent = settings
+			if err := stream.Send(&householdv1.WatchSettingsResponse{Settings: sent}); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-stream.Context().Done():
+			return nil
+		case <-recompiled:
+		case <-mutesChanged:
 		}
 	}
-	return nil
 }
 
 // ReportVoice implements HouseholdService.

@@ -124,6 +124,9 @@ func (s *Service) Report(stream presencev1.PresenceService_ReportServer) error {
 	}
 }
 
+// Reported is turn's account, or nil while turn is away, and a channel that closes when it changes.
+func (s *Service) Reported() (*presencev1.ReportRequest, <-chan struct{}) { return s.report.Get() }
+
 // believe keeps a stream that was cut, and is found out late, from undoing its successor's report.
 func (s *Service) believe(reporter int, report *presencev1.ReportRequest) bool {
 	s.editing.Lock()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -24,10 +25,11 @@ const (
 // /dev/snd that is kept current. The copy also exists before the host has any card, and opens for
 // any user, so that pods need not know each host's audio group.
 type mirror struct {
+	loan
 	source, dir string
 }
 
-func (m mirror) live() string { return filepath.Join(m.dir, "snd") }
+func (m mirror) live() string { return filepath.Join(m.dir, m.folder) }
 
 func (m mirror) grant(minor int) string { return filepath.Join(m.dir, "grants", strconv.Itoa(minor)) }
 
@@ -53,6 +55,7 @@ func (m mirror) prepare() error {
 // refresh makes the copy match the source.
 func (m mirror) refresh() (err error) {
 	wanted, present := nodes(m.source), nodes(m.live())
+	maps.DeleteFunc(wanted, func(name string, _ uint64) bool { return !m.names.MatchString(name) })
 	for name, number := range present {
 		if wanted[name] != number {
 			err = errors.Join(err, os.Remove(filepath.Join(m.live(), name)))

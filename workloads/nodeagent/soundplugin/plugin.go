@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"sync"
 	"time"
@@ -17,11 +18,21 @@ import (
 	pluginapi "k8s.io/kubelet/pkg/apis/deviceplugin/v1beta1"
 )
 
-// Resource is what a pod asks for, one at a time, in its limits.
-const Resource = "nova.home.arpa/sound"
+// loan is a resource that a pod asks for, one at a time, in its limits.
+type loan struct {
+	resource, socket string
+	// folder holds the copies of the devices whose names match.
+	folder string
+	names  *regexp.Regexp
+}
+
+var loans = []loan{
+	{"nova.home.arpa/sound", "nova-sound.sock", "snd", regexp.MustCompile(``)},
+	// It names what playing needs, so that no other kind of device that can record slips through.
+	{"nova.home.arpa/playback", "nova-playback.sock", "playback", regexp.MustCompile(`^(controlC\d+|pcmC\d+D\d+p|timer)$`)},
+}
 
 const (
-	socketName = "nova-sound.sock"
 	// shares is how many pods of a node may hold the resource at once. Each gets every card.
 	shares = 16
 	// pollInterval is how soon a replug or a restarted kubelet is noticed.
@@ -39,10 +50,17 @@ type Options struct {
 	Dir string
 }
 
-// Run offers Resource until ctx ends, with or without cards: a satellite that starts can say that
+// Run offers the resources until ctx ends, with or without cards: a satellite that starts can say that
 // its microphone is missing, while one that stays Pending cannot.
 func Run(ctx context.Context, options Options) {
-	copies := mirror{source: options.Source, dir: options.Dir}
+	var lending sync.WaitGroup
+	for _, lent := range loans {
+		lending.Go(func() { lend(ctx, options.KubeletDir, mirror{loan: lent, source: options.Source, dir: options.Dir}) })
+	}
+	lending.Wait()
+}
+
+func lend(ctx context.Context, kubeletDir string, copies mirror) {
 	var mirroring sync.WaitGroup
 	defer mirroring.Wait()
 	follow := sync.OnceFunc(func() {
@@ -53,7 +71,7 @@ func Run(ctx context.Context, options Options) {
 			return err
 		}
 		follow()
-		return offer(ctx, options.KubeletDir, copies)
+		return offer(ctx, kubeletDir, copies)
 	})
 }
 
@@ -75,7 +93,7 @@ func repeat(ctx context.Context, task string, attempt func() error) {
 
 // offer registers with the kubelet and serves it, until it hangs up or ctx ends.
 func offer(ctx context.Context, kubeletDir string, copies mirror) error {
-	socket := filepath.Join(kubeletDir, socketName)
+	socket := filepath.Join(kubeletDir, copies.socket)
 	// A process that was killed leaves its socket behind.
 	_ = os.Remove(socket)
 	listener, err := net.Listen("unix", socket)
@@ -91,10 +109,10 @@ func offer(ctx context.Context, kubeletDir string, copies mirror) error {
 	defer server.Stop()
 	serving.Go(func() { _ = server.Serve(listener) })
 
-	if err := register(ctx, kubeletDir); err != nil {
+	if err := register(ctx, kubeletDir, copies.loan); err != nil {
 		return err
 	}
-	slog.Info("offering sound devices", "resource", Resource)
+	slog.Info("offering sound devices", "resource", copies.resource)
 	// A kubelet that starts deletes every plugin's socket, which is the sign to register again.
 	for err == nil {
 		select {
@@ -107,7 +125,7 @@ func offer(ctx context.Context, kubeletDir string, copies mirror) error {
 	return nil
 }
 
-func register(ctx context.Context, kubeletDir string) error {
+func register(ctx context.Context, kubeletDir string, lent loan) error {
 	kubelet, err := grpc.NewClient("unix:"+filepath.Join(kubeletDir, filepath.Base(pluginapi.KubeletSocket)),
 		grpc.WithTransportCredentials(insecure.NewCredentials()))
 	if err != nil {
@@ -116,7 +134,7 @@ func register(ctx context.Context, kubeletDir string) error {
 	defer kubelet.Close()
 	ctx, cancel := context.WithTimeout(ctx, registerLimit)
 	defer cancel()
-	request := &pluginapi.RegisterRequest{Version: pluginapi.Version, Endpoint: socketName, ResourceName: Resource}
+	request := &pluginapi.RegisterRequest{Version: pluginapi.Version, Endpoint: lent.socket, ResourceName: lent.resource}
 	if _, err := pluginapi.NewRegistrationClient(kubelet).Register(ctx, request); err != nil {
 		return fmt.Errorf("register in %s: %w", kubeletDir, err)
 	}

@@ -21,6 +21,7 @@ type Turn struct {
 	mu     sync.Mutex
 	stream satellitev1.SatelliteService_ConnectServer
 	record Record
+	muted  bool
 }
 
 // Record is what one stream sent.
@@ -61,7 +62,7 @@ func (t *Turn) Connect(stream satellitev1.SatelliteService_ConnectServer) error 
 	name := rpc.Caller(stream.Context()).Name
 	t.mu.Lock()
 	t.stream, t.record = stream, Record{Stream: t.record.Stream + 1, Satellite: name, Hello: first.GetHello()}
-	err = stream.Send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Welcome{Welcome: &satellitev1.Welcome{Satellite: name}}})
+	err = stream.Send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Welcome{Welcome: &satellitev1.Welcome{Satellite: name, Muted: t.muted}}})
 	t.mu.Unlock()
 	if t.Busy != nil {
 		<-t.Busy
@@ -110,6 +111,18 @@ func (t *Turn) Play(id string, pcm []byte, rate int) error {
 // Stop stops a sound.
 func (t *Turn) Stop(id string) error {
 	return t.send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Stop{Stop: &satellitev1.Stop{Id: id}}})
+}
+
+// Mute tells the satellite, and each stream that comes later.
+func (t *Turn) Mute(muted bool) error {
+	t.mu.Lock()
+	t.muted = muted
+	connected := t.stream != nil
+	t.mu.Unlock()
+	if !connected {
+		return nil
+	}
+	return t.send(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Mute{Mute: &satellitev1.Mute{Muted: muted}}})
 }
 
 // Show sends Nova's presence.

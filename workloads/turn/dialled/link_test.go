@@ -9,6 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
@@ -177,5 +179,21 @@ func TestADeviceThatCannotDropASoundIsSentLittleOfItAhead(t *testing.T) {
 		if got, want := time.Since(began), 5*time.Second-maxLead; got != want {
 			t.Errorf("5 s of sound went in %v, want %v", got, want)
 		}
+	})
+}
+
+func TestAMutedDeviceIsSentBackToSleepAndItsStreamIsDropped(t *testing.T) {
+	inRooms(t, func(t *testing.T, rooms *dialledtest.Rooms, hall, study *witness) {
+		settings := proto.CloneOf(rooms.Settings.Now())
+		settings.Muted = &householdv1.Muted{Satellites: []string{"hall", "study"}}
+		rooms.Settings.Set(settings)
+		synctest.Wait()
+		hall.wake(t)
+		hall.want(t, "begin end")
+		hall.hear(dialledtest.Say("lights on", 16000))
+		study.link.Stream()
+		study.hear(dialledtest.Say("Nova, lights on", 16000))
+		study.want(t, "")
+		wantActs(t, rooms)
 	})
 }

@@ -136,6 +136,8 @@ func (e *errand) perform(ctx context.Context, p plan.Plan) {
 			e.routine(ctx, step.Routine)
 		case step.Climate != nil:
 			e.climate(ctx, step.Climate)
+		case step.Mute != nil:
+			e.mute(ctx, step.Mute)
 		case step.Report != nil:
 			e.answerReport(ctx, step.Report)
 		case step.Message != nil:

@@ -24,6 +24,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
+	mutev1 "nova.home.arpa/nova/api/proto/nova/mute/v1"
 	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
@@ -72,6 +73,7 @@ type Dialogue struct {
 	weather       weatherv1.WeatherServiceClient
 	cameras       camerav1.CameraServiceClient
 	health        healthv1.HealthServiceClient
+	mutes         mutev1.MuteServiceClient
 
 	conversations conversations
 	// locations holds a *time.Location for each name, since loading one reads a file.
@@ -89,6 +91,7 @@ func New(deps Deps) *Dialogue {
 		routines: routinev1.NewRoutineServiceClient(deps.Home), thermostats: climatev1.NewClimateServiceClient(deps.Home),
 		energy: energyv1.NewEnergyServiceClient(deps.Home), weather: weatherv1.NewWeatherServiceClient(deps.Home),
 		cameras: camerav1.NewCameraServiceClient(deps.Home), health: healthv1.NewHealthServiceClient(deps.Home),
+		mutes: mutev1.NewMuteServiceClient(deps.Home),
 	}
 }
 

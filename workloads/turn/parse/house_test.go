@@ -155,6 +155,10 @@ func writtenStep(s plan.Step) string {
 	if c := s.Climate; c != nil {
 		note("climate ", string(c.Op)+" "+strings.Join(c.Zones, " "), true)
 	}
+	if m := s.Mute; m != nil {
+		note("mute ", fmt.Sprintf("%s %q", m.Op, m.Zones), true)
+		note("", m.Length, m.Length > 0)
+	}
 	if r := s.Report; r != nil {
 		parts = append(append(parts, "?"+string(r.Topic)), r.Zones...)
 		note("", r.Subject, r.Subject != "")

@@ -173,7 +173,7 @@ func (o *outcome) improve(other outcome) bool {
 }
 
 // doable reports whether the outcome is something to carry out, as opposed to a question back.
-func (o *outcome) doable() bool { return o.grade == settled && o.Ask == nil }
+func (o *outcome) doable() bool { return o.grade == settled && o.Ask == nil && !o.unmutes() }
 
 // verbatim reports whether the words make sense as they stand, though nothing can be done yet. No slip
 // is then looked for, which would make "remind me of this" into "remind me off".
@@ -249,7 +249,7 @@ func (r *reader) sentence(words []language.Word) (best outcome) {
 // script called "Good night" is run.
 func (r *reader) simple(words []language.Word) (best outcome) {
 	core := r.trim(words)
-	if best.improve(r.undo(words, core)) || best.improve(r.enquiry(core)) || best.improve(r.routine(core, "")) || best.improve(r.climate(core)) || best.improve(r.preset(core)) ||
+	if best.improve(r.undo(words, core)) || best.improve(r.mute(core)) || best.improve(r.enquiry(core)) || best.improve(r.routine(core, "")) || best.improve(r.climate(core)) || best.improve(r.preset(core)) ||
 		best.improve(r.changeReminder(words, core)) || best.improve(r.report(words, core)) || best.improve(r.newReminder(words, core)) {
 		return best
 	}

@@ -61,6 +61,15 @@ type Climate struct {
 	Zones []string
 }
 
+// Mute switches off the microphones of zones, or with OpStatus asks about them. No plan unmutes.
+type Mute struct {
+	Op Op
+	// Zones holds ids, of which an empty one is the whole house.
+	Zones []string
+	// Length is zero for good.
+	Length time.Duration
+}
+
 // Report is a question that one of home's services answers.
 type Report struct {
 	Topic Topic

@@ -67,6 +67,7 @@ type Step struct {
 	Reminder *Reminder
 	Routine  *Routine
 	Climate  *Climate
+	Mute     *Mute
 	Report   *Report
 	Social   Social
 }
@@ -148,6 +149,7 @@ const (
 	ReadOnly       Obstacle = "read_only"  // a calendar
 	Elsewhere      Obstacle = "elsewhere"  // the weather of another place
 	WholeList      Obstacle = "whole_list" // making, emptying or deleting one
+	NoUnmute       Obstacle = "no_unmute"
 	NoScreen       Obstacle = "no_screen"
 	ModelFailed    Obstacle = "model_failed" // Detail is a speakable sentence
 )
@@ -175,7 +177,7 @@ func (p Plan) Understood() bool {
 // Changes reports whether carrying the step out would alter anything.
 func (s Step) Changes() bool {
 	return len(s.Actions) > 0 || s.Message != nil || s.Reminder != nil || s.Routine != nil || s.Climate != nil ||
-		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus
+		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus || s.Mute != nil && s.Mute.Op != OpStatus
 }
 
 // SafeToCancel reports whether the plan only reads, so that nothing is lost if it is cut short.
@@ -238,6 +240,8 @@ func (s Step) summary() string {
 		return "routine " + string(s.Routine.Op)
 	case s.Climate != nil:
 		return "climate " + string(s.Climate.Op)
+	case s.Mute != nil:
+		return "mute " + string(s.Mute.Op)
 	case s.Report != nil:
 		return "question: " + string(s.Report.Topic)
 	case s.Message != nil:

@@ -65,6 +65,8 @@ type Peer struct {
 	Declared  bool
 	Zone      string
 	Principal string
+	// Panel is the wall panel that a page is paired as, if any.
+	Panel string
 	// Passing is true for a peer that is there for one turn, and so takes no announcements.
 	Passing bool
 	// WantsNotice asks for the sentence that a satellite says when it cannot reach Nova.

@@ -53,6 +53,10 @@ func (s *session) talk(state satellitev1.TalkState, now time.Time) {
 		}
 		return
 	}
+	if s.muted.Load() {
+		s.turnAway()
+		return
+	}
 	if s.utterance == nil || !s.utterance.pressed {
 		s.drop()
 		s.silence(now)

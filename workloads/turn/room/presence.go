@@ -77,6 +77,7 @@ func (s *session) source(now time.Time) (source *presencev1.Source, lapses bool)
 	devices, waiting := s.devices.Now(), now.Before(awaited.until)
 
 	source = &presencev1.Source{Zone: s.zone(), State: presencev1.State_STATE_IDLE, Microphone: s.microphone(devices.GetCapture(), sounding)}
+	source.Muting, source.Panel = s.muting(devices.GetCapture(), sounding), s.peer.Panel
 	if s.peer.Declared {
 		source.Satellite = s.peer.Name
 	}

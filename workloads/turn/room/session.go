@@ -37,6 +37,7 @@ type session struct {
 	speaker *speaker
 	devices latest.Value[*satellitev1.Devices]
 	bearing bearing
+	muted   atomic.Bool
 	// nudge makes run look again at what other goroutines changed.
 	nudge    chan struct{}
 	turns    sync.WaitGroup
@@ -66,7 +67,8 @@ func newSession(ctx context.Context, hub *Hub, peer Peer, end context.CancelCaus
 	s := &session{hub: hub, peer: peer, ctx: ctx, end: end, in: make(chan *satellitev1.ConnectRequest), out: newOutbox(end), nudge: make(chan struct{}, 1)}
 	s.mask.Own = peer.Name
 	s.speaker = &speaker{name: peer.Name, out: s.out, hub: hub, notify: s.wake, floor: make(chan struct{}, 1)}
-	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Welcome{Welcome: &satellitev1.Welcome{Satellite: peer.Name, Zone: s.zone()}}})
+	s.muted.Store(peer.mutedBy(hub.Settings.Now()))
+	s.out.post(&satellitev1.ConnectResponse{Kind: &satellitev1.ConnectResponse_Welcome{Welcome: &satellitev1.Welcome{Satellite: peer.Name, Zone: s.zone(), Muted: s.muted.Load()}}})
 	return s
 }
 
@@ -105,13 +107,14 @@ func (s *session) run() {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for {
+		settings, settingsChanged := s.hub.Settings.Get()
+		s.followMute(settings)
 		s.showPresence()
 		var ticks <-chan time.Time
 		var responses <-chan *enginev1.RecognizeResponse
 		if s.ear != nil {
 			ticks, responses = ticker.C, s.ear.responses
 		}
-		_, settingsChanged := s.hub.Settings.Get()
 		select {
 		case <-s.ctx.Done():
 			return
@@ -141,6 +144,7 @@ func (s *session) receive(message *satellitev1.ConnectRequest, now time.Time) {
 	case *satellitev1.ConnectRequest_Cancel:
 		s.cancel(now)
 	case *satellitev1.ConnectRequest_Devices:
+		s.noteClosed(kind.Devices.GetCapture())
 		s.devices.Set(kind.Devices)
 		if s.hub.stir(); s.peer.Declared {
 			s.hub.Changed.Set(struct{}{})
@@ -154,7 +158,7 @@ func (s *session) frame(frame *satellitev1.Frame, now time.Time) {
 		return
 	}
 	s.noteSound(now)
-	if frame.GetSequence() < s.nextSequence {
+	if s.muted.Load() || frame.GetSequence() < s.nextSequence {
 		return
 	}
 	s.nextSequence = frame.GetSequence() + 1

@@ -39,6 +39,9 @@ const (
 // NotKept stands in the record for a private reply.
 const NotKept = "The answer came from a personal calendar, so it is not kept."
 
+// Muted is shown to someone who tries to talk through a muted microphone.
+const Muted = "The microphones here are muted."
+
 // Unreachable is kept by satellites, to say by themselves. It has no wake word, for other rooms may hear it.
 const Unreachable = "I can't reach my server just now."
 

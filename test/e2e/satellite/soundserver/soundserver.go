@@ -125,6 +125,12 @@ func (s *Server) Record(ctx context.Context, out io.Writer) error {
 	return nil
 }
 
+// Recorders counts the streams that programs hold open to record, from any source.
+func (s *Server) Recorders(ctx context.Context) (int, error) {
+	listed, err := s.control(ctx, "list", "short", "source-outputs")
+	return strings.Count(listed, "protocol-native"), err
+}
+
 func (s *Server) control(ctx context.Context, args ...string) (string, error) {
 	output, err := s.command(ctx, "pactl", args...).Output()
 	if err != nil {

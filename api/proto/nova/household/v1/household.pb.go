@@ -125,6 +125,7 @@ type Settings struct {
 	WyomingServer *WyomingServer `protobuf:"bytes,9,opt,name=wyoming_server,json=wyomingServer,proto3" json:"wyoming_server,omitempty"`
 	// The zones that take commands with no wake word, by id: "act" or "shadow".
 	Wakeless      map[string]string `protobuf:"bytes,10,rep,name=wakeless,proto3" json:"wakeless,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Muted         *Muted            `protobuf:"bytes,11,opt,name=muted,proto3" json:"muted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -229,6 +230,75 @@ func (x *Settings) GetWakeless() map[string]string {
 	return nil
 }
 
+func (x *Settings) GetMuted() *Muted {
+	if x != nil {
+		return x.Muted
+	}
+	return nil
+}
+
+// Muted lists what Nova must not listen to.
+type Muted struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each muted zone's id, with those inside it. An empty one stands for the whole house.
+	Zones         []string `protobuf:"bytes,1,rep,name=zones,proto3" json:"zones,omitempty"`
+	Satellites    []string `protobuf:"bytes,2,rep,name=satellites,proto3" json:"satellites,omitempty"`
+	Panels        []string `protobuf:"bytes,3,rep,name=panels,proto3" json:"panels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Muted) Reset() {
+	*x = Muted{}
+	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Muted) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Muted) ProtoMessage() {}
+
+func (x *Muted) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Muted.ProtoReflect.Descriptor instead.
+func (*Muted) Descriptor() ([]byte, []int) {
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Muted) GetZones() []string {
+	if x != nil {
+		return x.Zones
+	}
+	return nil
+}
+
+func (x *Muted) GetSatellites() []string {
+	if x != nil {
+		return x.Satellites
+	}
+	return nil
+}
+
+func (x *Muted) GetPanels() []string {
+	if x != nil {
+		return x.Panels
+	}
+	return nil
+}
+
 type WyomingServer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Port  uint32                 `protobuf:"varint,1,opt,name=port,proto3" json:"port,omitempty"`
@@ -241,7 +311,7 @@ type WyomingServer struct {
 
 func (x *WyomingServer) Reset() {
 	*x = WyomingServer{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	mi := &file_nova_household_v1_household_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -253,7 +323,7 @@ func (x *WyomingServer) String() string {
 func (*WyomingServer) ProtoMessage() {}
 
 func (x *WyomingServer) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[3]
+	mi := &file_nova_household_v1_household_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -266,7 +336,7 @@ func (x *WyomingServer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WyomingServer.ProtoReflect.Descriptor instead.
 func (*WyomingServer) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{3}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *WyomingServer) GetPort() uint32 {
@@ -314,7 +384,7 @@ type Profile struct {
 
 func (x *Profile) Reset() {
 	*x = Profile{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[4]
+	mi := &file_nova_household_v1_household_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -326,7 +396,7 @@ func (x *Profile) String() string {
 func (*Profile) ProtoMessage() {}
 
 func (x *Profile) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[4]
+	mi := &file_nova_household_v1_household_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -339,7 +409,7 @@ func (x *Profile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Profile.ProtoReflect.Descriptor instead.
 func (*Profile) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{4}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Profile) GetAssistantName() string {
@@ -431,7 +501,7 @@ type Satellite struct {
 
 func (x *Satellite) Reset() {
 	*x = Satellite{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	mi := &file_nova_household_v1_household_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -443,7 +513,7 @@ func (x *Satellite) String() string {
 func (*Satellite) ProtoMessage() {}
 
 func (x *Satellite) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[5]
+	mi := &file_nova_household_v1_household_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -456,7 +526,7 @@ func (x *Satellite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Satellite.ProtoReflect.Descriptor instead.
 func (*Satellite) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{5}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Satellite) GetName() string {
@@ -496,7 +566,7 @@ type Dial struct {
 
 func (x *Dial) Reset() {
 	*x = Dial{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[6]
+	mi := &file_nova_household_v1_household_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -508,7 +578,7 @@ func (x *Dial) String() string {
 func (*Dial) ProtoMessage() {}
 
 func (x *Dial) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[6]
+	mi := &file_nova_household_v1_household_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -521,7 +591,7 @@ func (x *Dial) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dial.ProtoReflect.Descriptor instead.
 func (*Dial) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{6}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Dial) GetProtocol() string {
@@ -576,7 +646,7 @@ type Engine struct {
 
 func (x *Engine) Reset() {
 	*x = Engine{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[7]
+	mi := &file_nova_household_v1_household_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -588,7 +658,7 @@ func (x *Engine) String() string {
 func (*Engine) ProtoMessage() {}
 
 func (x *Engine) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[7]
+	mi := &file_nova_household_v1_household_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -601,7 +671,7 @@ func (x *Engine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Engine.ProtoReflect.Descriptor instead.
 func (*Engine) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{7}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Engine) GetKind() string {
@@ -679,7 +749,7 @@ type ReportVoiceRequest struct {
 
 func (x *ReportVoiceRequest) Reset() {
 	*x = ReportVoiceRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[8]
+	mi := &file_nova_household_v1_household_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -691,7 +761,7 @@ func (x *ReportVoiceRequest) String() string {
 func (*ReportVoiceRequest) ProtoMessage() {}
 
 func (x *ReportVoiceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[8]
+	mi := &file_nova_household_v1_household_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -704,7 +774,7 @@ func (x *ReportVoiceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportVoiceRequest.ProtoReflect.Descriptor instead.
 func (*ReportVoiceRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{8}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ReportVoiceRequest) GetSatellites() []*SatelliteHealth {
@@ -736,7 +806,7 @@ type ReportVoiceResponse struct {
 
 func (x *ReportVoiceResponse) Reset() {
 	*x = ReportVoiceResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[9]
+	mi := &file_nova_household_v1_household_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -748,7 +818,7 @@ func (x *ReportVoiceResponse) String() string {
 func (*ReportVoiceResponse) ProtoMessage() {}
 
 func (x *ReportVoiceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[9]
+	mi := &file_nova_household_v1_household_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -761,7 +831,7 @@ func (x *ReportVoiceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportVoiceResponse.ProtoReflect.Descriptor instead.
 func (*ReportVoiceResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{9}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{10}
 }
 
 // SatelliteHealth describes a satellite that is connected, or one that turn is calling.
@@ -778,7 +848,7 @@ type SatelliteHealth struct {
 
 func (x *SatelliteHealth) Reset() {
 	*x = SatelliteHealth{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[10]
+	mi := &file_nova_household_v1_household_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -790,7 +860,7 @@ func (x *SatelliteHealth) String() string {
 func (*SatelliteHealth) ProtoMessage() {}
 
 func (x *SatelliteHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[10]
+	mi := &file_nova_household_v1_household_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -803,7 +873,7 @@ func (x *SatelliteHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SatelliteHealth.ProtoReflect.Descriptor instead.
 func (*SatelliteHealth) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{10}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SatelliteHealth) GetName() string {
@@ -842,7 +912,7 @@ type EngineHealth struct {
 
 func (x *EngineHealth) Reset() {
 	*x = EngineHealth{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[11]
+	mi := &file_nova_household_v1_household_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -854,7 +924,7 @@ func (x *EngineHealth) String() string {
 func (*EngineHealth) ProtoMessage() {}
 
 func (x *EngineHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[11]
+	mi := &file_nova_household_v1_household_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -867,7 +937,7 @@ func (x *EngineHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EngineHealth.ProtoReflect.Descriptor instead.
 func (*EngineHealth) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{11}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *EngineHealth) GetKind() string {
@@ -920,7 +990,7 @@ type GetStatusRequest struct {
 
 func (x *GetStatusRequest) Reset() {
 	*x = GetStatusRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[12]
+	mi := &file_nova_household_v1_household_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -932,7 +1002,7 @@ func (x *GetStatusRequest) String() string {
 func (*GetStatusRequest) ProtoMessage() {}
 
 func (x *GetStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[12]
+	mi := &file_nova_household_v1_household_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -945,7 +1015,7 @@ func (x *GetStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetStatusRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{12}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{13}
 }
 
 type GetStatusResponse struct {
@@ -968,7 +1038,7 @@ type GetStatusResponse struct {
 
 func (x *GetStatusResponse) Reset() {
 	*x = GetStatusResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[13]
+	mi := &file_nova_household_v1_household_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -980,7 +1050,7 @@ func (x *GetStatusResponse) String() string {
 func (*GetStatusResponse) ProtoMessage() {}
 
 func (x *GetStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[13]
+	mi := &file_nova_household_v1_household_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -993,7 +1063,7 @@ func (x *GetStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetStatusResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{13}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetStatusResponse) GetVersion() string {
@@ -1074,7 +1144,7 @@ type DiscoverRequest struct {
 
 func (x *DiscoverRequest) Reset() {
 	*x = DiscoverRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[14]
+	mi := &file_nova_household_v1_household_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1086,7 +1156,7 @@ func (x *DiscoverRequest) String() string {
 func (*DiscoverRequest) ProtoMessage() {}
 
 func (x *DiscoverRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[14]
+	mi := &file_nova_household_v1_household_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1099,7 +1169,7 @@ func (x *DiscoverRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverRequest.ProtoReflect.Descriptor instead.
 func (*DiscoverRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{14}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{15}
 }
 
 type DiscoverResponse struct {
@@ -1113,7 +1183,7 @@ type DiscoverResponse struct {
 
 func (x *DiscoverResponse) Reset() {
 	*x = DiscoverResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[15]
+	mi := &file_nova_household_v1_household_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1125,7 +1195,7 @@ func (x *DiscoverResponse) String() string {
 func (*DiscoverResponse) ProtoMessage() {}
 
 func (x *DiscoverResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[15]
+	mi := &file_nova_household_v1_household_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1138,7 +1208,7 @@ func (x *DiscoverResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverResponse.ProtoReflect.Descriptor instead.
 func (*DiscoverResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{15}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *DiscoverResponse) GetObjects() []*v12.Object {
@@ -1166,7 +1236,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[16]
+	mi := &file_nova_household_v1_household_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1178,7 +1248,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[16]
+	mi := &file_nova_household_v1_household_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1191,7 +1261,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{16}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *LeftOut) GetSourceId() string {
@@ -1217,7 +1287,7 @@ type CommitTurnRequest struct {
 
 func (x *CommitTurnRequest) Reset() {
 	*x = CommitTurnRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[17]
+	mi := &file_nova_household_v1_household_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1229,7 +1299,7 @@ func (x *CommitTurnRequest) String() string {
 func (*CommitTurnRequest) ProtoMessage() {}
 
 func (x *CommitTurnRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[17]
+	mi := &file_nova_household_v1_household_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1242,7 +1312,7 @@ func (x *CommitTurnRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommitTurnRequest.ProtoReflect.Descriptor instead.
 func (*CommitTurnRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{17}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *CommitTurnRequest) GetTurn() *v13.Turn {
@@ -1260,7 +1330,7 @@ type CommitTurnResponse struct {
 
 func (x *CommitTurnResponse) Reset() {
 	*x = CommitTurnResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[18]
+	mi := &file_nova_household_v1_household_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1272,7 +1342,7 @@ func (x *CommitTurnResponse) String() string {
 func (*CommitTurnResponse) ProtoMessage() {}
 
 func (x *CommitTurnResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[18]
+	mi := &file_nova_household_v1_household_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1285,7 +1355,7 @@ func (x *CommitTurnResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommitTurnResponse.ProtoReflect.Descriptor instead.
 func (*CommitTurnResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{18}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{19}
 }
 
 type ListTurnsRequest struct {
@@ -1298,7 +1368,7 @@ type ListTurnsRequest struct {
 
 func (x *ListTurnsRequest) Reset() {
 	*x = ListTurnsRequest{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[19]
+	mi := &file_nova_household_v1_household_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1310,7 +1380,7 @@ func (x *ListTurnsRequest) String() string {
 func (*ListTurnsRequest) ProtoMessage() {}
 
 func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[19]
+	mi := &file_nova_household_v1_household_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1323,7 +1393,7 @@ func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsRequest.ProtoReflect.Descriptor instead.
 func (*ListTurnsRequest) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{19}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ListTurnsRequest) GetLimit() uint32 {
@@ -1342,7 +1412,7 @@ type ListTurnsResponse struct {
 
 func (x *ListTurnsResponse) Reset() {
 	*x = ListTurnsResponse{}
-	mi := &file_nova_household_v1_household_proto_msgTypes[20]
+	mi := &file_nova_household_v1_household_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1354,7 +1424,7 @@ func (x *ListTurnsResponse) String() string {
 func (*ListTurnsResponse) ProtoMessage() {}
 
 func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_household_v1_household_proto_msgTypes[20]
+	mi := &file_nova_household_v1_household_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1367,7 +1437,7 @@ func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsResponse.ProtoReflect.Descriptor instead.
 func (*ListTurnsResponse) Descriptor() ([]byte, []int) {
-	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{20}
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ListTurnsResponse) GetTurns() []*v13.Turn {
@@ -1384,7 +1454,7 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"!nova/household/v1/household.proto\x12\x11nova.household.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bnova/access/v1/access.proto\x1a\x1bnova/engine/v1/engine.proto\x1a\x19nova/house/v1/house.proto\x1a!nova/resources/v1/resources.proto\x1a\x17nova/turn/v1/turn.proto\"\x16\n" +
 	"\x14WatchSettingsRequest\"P\n" +
 	"\x15WatchSettingsResponse\x127\n" +
-	"\bsettings\x18\x01 \x01(\v2\x1b.nova.household.v1.SettingsR\bsettings\"\x85\x05\n" +
+	"\bsettings\x18\x01 \x01(\v2\x1b.nova.household.v1.SettingsR\bsettings\"\xb5\x05\n" +
 	"\bSettings\x12%\n" +
 	"\x0ehousehold_name\x18\x01 \x01(\tR\rhouseholdName\x12\x1b\n" +
 	"\ttime_zone\x18\x02 \x01(\tR\btimeZone\x12)\n" +
@@ -1398,10 +1468,17 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\x11journal_retention\x18\b \x01(\v2\x19.google.protobuf.DurationR\x10journalRetention\x12G\n" +
 	"\x0ewyoming_server\x18\t \x01(\v2 .nova.household.v1.WyomingServerR\rwyomingServer\x12E\n" +
 	"\bwakeless\x18\n" +
-	" \x03(\v2).nova.household.v1.Settings.WakelessEntryR\bwakeless\x1a;\n" +
+	" \x03(\v2).nova.household.v1.Settings.WakelessEntryR\bwakeless\x12.\n" +
+	"\x05muted\x18\v \x01(\v2\x18.nova.household.v1.MutedR\x05muted\x1a;\n" +
 	"\rWakelessEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"V\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"U\n" +
+	"\x05Muted\x12\x14\n" +
+	"\x05zones\x18\x01 \x03(\tR\x05zones\x12\x1e\n" +
+	"\n" +
+	"satellites\x18\x02 \x03(\tR\n" +
+	"satellites\x12\x16\n" +
+	"\x06panels\x18\x03 \x03(\tR\x06panels\"V\n" +
 	"\rWyomingServer\x12\x12\n" +
 	"\x04port\x18\x01 \x01(\rR\x04port\x12\x1d\n" +
 	"\n" +
@@ -1511,78 +1588,80 @@ func file_nova_household_v1_household_proto_rawDescGZIP() []byte {
 	return file_nova_household_v1_household_proto_rawDescData
 }
 
-var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_nova_household_v1_household_proto_goTypes = []any{
 	(*WatchSettingsRequest)(nil),  // 0: nova.household.v1.WatchSettingsRequest
 	(*WatchSettingsResponse)(nil), // 1: nova.household.v1.WatchSettingsResponse
 	(*Settings)(nil),              // 2: nova.household.v1.Settings
-	(*WyomingServer)(nil),         // 3: nova.household.v1.WyomingServer
-	(*Profile)(nil),               // 4: nova.household.v1.Profile
-	(*Satellite)(nil),             // 5: nova.household.v1.Satellite
-	(*Dial)(nil),                  // 6: nova.household.v1.Dial
-	(*Engine)(nil),                // 7: nova.household.v1.Engine
-	(*ReportVoiceRequest)(nil),    // 8: nova.household.v1.ReportVoiceRequest
-	(*ReportVoiceResponse)(nil),   // 9: nova.household.v1.ReportVoiceResponse
-	(*SatelliteHealth)(nil),       // 10: nova.household.v1.SatelliteHealth
-	(*EngineHealth)(nil),          // 11: nova.household.v1.EngineHealth
-	(*GetStatusRequest)(nil),      // 12: nova.household.v1.GetStatusRequest
-	(*GetStatusResponse)(nil),     // 13: nova.household.v1.GetStatusResponse
-	(*DiscoverRequest)(nil),       // 14: nova.household.v1.DiscoverRequest
-	(*DiscoverResponse)(nil),      // 15: nova.household.v1.DiscoverResponse
-	(*LeftOut)(nil),               // 16: nova.household.v1.LeftOut
-	(*CommitTurnRequest)(nil),     // 17: nova.household.v1.CommitTurnRequest
-	(*CommitTurnResponse)(nil),    // 18: nova.household.v1.CommitTurnResponse
-	(*ListTurnsRequest)(nil),      // 19: nova.household.v1.ListTurnsRequest
-	(*ListTurnsResponse)(nil),     // 20: nova.household.v1.ListTurnsResponse
-	nil,                           // 21: nova.household.v1.Settings.WakelessEntry
-	nil,                           // 22: nova.household.v1.Profile.VoiceSettingsEntry
-	(*durationpb.Duration)(nil),   // 23: google.protobuf.Duration
-	(*v1.DescribeResponse)(nil),   // 24: nova.engine.v1.DescribeResponse
-	(*v11.Link)(nil),              // 25: nova.house.v1.Link
-	(*v12.Verdict)(nil),           // 26: nova.resources.v1.Verdict
-	(*v12.Problem)(nil),           // 27: nova.resources.v1.Problem
-	(*v12.Object)(nil),            // 28: nova.resources.v1.Object
-	(*v13.Turn)(nil),              // 29: nova.turn.v1.Turn
+	(*Muted)(nil),                 // 3: nova.household.v1.Muted
+	(*WyomingServer)(nil),         // 4: nova.household.v1.WyomingServer
+	(*Profile)(nil),               // 5: nova.household.v1.Profile
+	(*Satellite)(nil),             // 6: nova.household.v1.Satellite
+	(*Dial)(nil),                  // 7: nova.household.v1.Dial
+	(*Engine)(nil),                // 8: nova.household.v1.Engine
+	(*ReportVoiceRequest)(nil),    // 9: nova.household.v1.ReportVoiceRequest
+	(*ReportVoiceResponse)(nil),   // 10: nova.household.v1.ReportVoiceResponse
+	(*SatelliteHealth)(nil),       // 11: nova.household.v1.SatelliteHealth
+	(*EngineHealth)(nil),          // 12: nova.household.v1.EngineHealth
+	(*GetStatusRequest)(nil),      // 13: nova.household.v1.GetStatusRequest
+	(*GetStatusResponse)(nil),     // 14: nova.household.v1.GetStatusResponse
+	(*DiscoverRequest)(nil),       // 15: nova.household.v1.DiscoverRequest
+	(*DiscoverResponse)(nil),      // 16: nova.household.v1.DiscoverResponse
+	(*LeftOut)(nil),               // 17: nova.household.v1.LeftOut
+	(*CommitTurnRequest)(nil),     // 18: nova.household.v1.CommitTurnRequest
+	(*CommitTurnResponse)(nil),    // 19: nova.household.v1.CommitTurnResponse
+	(*ListTurnsRequest)(nil),      // 20: nova.household.v1.ListTurnsRequest
+	(*ListTurnsResponse)(nil),     // 21: nova.household.v1.ListTurnsResponse
+	nil,                           // 22: nova.household.v1.Settings.WakelessEntry
+	nil,                           // 23: nova.household.v1.Profile.VoiceSettingsEntry
+	(*durationpb.Duration)(nil),   // 24: google.protobuf.Duration
+	(*v1.DescribeResponse)(nil),   // 25: nova.engine.v1.DescribeResponse
+	(*v11.Link)(nil),              // 26: nova.house.v1.Link
+	(*v12.Verdict)(nil),           // 27: nova.resources.v1.Verdict
+	(*v12.Problem)(nil),           // 28: nova.resources.v1.Problem
+	(*v12.Object)(nil),            // 29: nova.resources.v1.Object
+	(*v13.Turn)(nil),              // 30: nova.turn.v1.Turn
 }
 var file_nova_household_v1_household_proto_depIdxs = []int32{
 	2,  // 0: nova.household.v1.WatchSettingsResponse.settings:type_name -> nova.household.v1.Settings
-	4,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
-	5,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
-	7,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
-	23, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
-	23, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
-	3,  // 6: nova.household.v1.Settings.wyoming_server:type_name -> nova.household.v1.WyomingServer
-	21, // 7: nova.household.v1.Settings.wakeless:type_name -> nova.household.v1.Settings.WakelessEntry
-	22, // 8: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
-	23, // 9: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
-	6,  // 10: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
-	10, // 11: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
-	11, // 12: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
-	24, // 13: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
-	25, // 14: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
-	26, // 15: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
-	27, // 16: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
-	28, // 17: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
-	16, // 18: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
-	29, // 19: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
-	29, // 20: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
-	0,  // 21: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
-	8,  // 22: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
-	12, // 23: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
-	14, // 24: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
-	17, // 25: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
-	19, // 26: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
-	1,  // 27: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
-	9,  // 28: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
-	13, // 29: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
-	15, // 30: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
-	18, // 31: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
-	20, // 32: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
-	27, // [27:33] is the sub-list for method output_type
-	21, // [21:27] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	5,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
+	6,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
+	8,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
+	24, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
+	24, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
+	4,  // 6: nova.household.v1.Settings.wyoming_server:type_name -> nova.household.v1.WyomingServer
+	22, // 7: nova.household.v1.Settings.wakeless:type_name -> nova.household.v1.Settings.WakelessEntry
+	3,  // 8: nova.household.v1.Settings.muted:type_name -> nova.household.v1.Muted
+	23, // 9: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
+	24, // 10: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
+	7,  // 11: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
+	11, // 12: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
+	12, // 13: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
+	25, // 14: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
+	26, // 15: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
+	27, // 16: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
+	28, // 17: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
+	29, // 18: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
+	17, // 19: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
+	30, // 20: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
+	30, // 21: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
+	0,  // 22: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
+	9,  // 23: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
+	13, // 24: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
+	15, // 25: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
+	18, // 26: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
+	20, // 27: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
+	1,  // 28: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
+	10, // 29: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
+	14, // 30: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
+	16, // 31: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
+	19, // 32: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
+	21, // 33: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
+	28, // [28:34] is the sub-list for method output_type
+	22, // [22:28] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_nova_household_v1_household_proto_init() }
@@ -1596,7 +1675,7 @@ func file_nova_household_v1_household_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_household_v1_household_proto_rawDesc), len(file_nova_household_v1_household_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   23,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

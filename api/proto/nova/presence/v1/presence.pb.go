@@ -145,6 +145,59 @@ func (Microphone) EnumDescriptor() ([]byte, []int) {
 	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{1}
 }
 
+// Muting is how far a mute has taken hold of a source.
+type Muting int32
+
+const (
+	// It is not muted.
+	Muting_MUTING_UNSPECIFIED Muting = 0
+	// Its sound is dropped.
+	Muting_MUTING_IGNORED Muting = 1
+	// Besides, the Satellite has said that its microphone is switched off.
+	Muting_MUTING_CLOSED Muting = 2
+)
+
+// Enum value maps for Muting.
+var (
+	Muting_name = map[int32]string{
+		0: "MUTING_UNSPECIFIED",
+		1: "MUTING_IGNORED",
+		2: "MUTING_CLOSED",
+	}
+	Muting_value = map[string]int32{
+		"MUTING_UNSPECIFIED": 0,
+		"MUTING_IGNORED":     1,
+		"MUTING_CLOSED":      2,
+	}
+)
+
+func (x Muting) Enum() *Muting {
+	p := new(Muting)
+	*p = x
+	return p
+}
+
+func (x Muting) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Muting) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_presence_v1_presence_proto_enumTypes[2].Descriptor()
+}
+
+func (Muting) Type() protoreflect.EnumType {
+	return &file_nova_presence_v1_presence_proto_enumTypes[2]
+}
+
+func (x Muting) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Muting.Descriptor instead.
+func (Muting) EnumDescriptor() ([]byte, []int) {
+	return file_nova_presence_v1_presence_proto_rawDescGZIP(), []int{2}
+}
+
 // Presence is Nova in one zone and the zones inside it.
 type Presence struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -694,11 +747,14 @@ func (x *ReportRequest) GetSources() []*Source {
 type Source struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A Satellite's name. Empty for a page or a command.
-	Satellite     string     `protobuf:"bytes,1,opt,name=satellite,proto3" json:"satellite,omitempty"`
-	Zone          string     `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
-	State         State      `protobuf:"varint,3,opt,name=state,proto3,enum=nova.presence.v1.State" json:"state,omitempty"`
-	Reason        string     `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
-	Microphone    Microphone `protobuf:"varint,5,opt,name=microphone,proto3,enum=nova.presence.v1.Microphone" json:"microphone,omitempty"`
+	Satellite  string     `protobuf:"bytes,1,opt,name=satellite,proto3" json:"satellite,omitempty"`
+	Zone       string     `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	State      State      `protobuf:"varint,3,opt,name=state,proto3,enum=nova.presence.v1.State" json:"state,omitempty"`
+	Reason     string     `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	Microphone Microphone `protobuf:"varint,5,opt,name=microphone,proto3,enum=nova.presence.v1.Microphone" json:"microphone,omitempty"`
+	Muting     Muting     `protobuf:"varint,6,opt,name=muting,proto3,enum=nova.presence.v1.Muting" json:"muting,omitempty"`
+	// The wall panel that a page is paired as.
+	Panel         string `protobuf:"bytes,7,opt,name=panel,proto3" json:"panel,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -766,6 +822,20 @@ func (x *Source) GetMicrophone() Microphone {
 		return x.Microphone
 	}
 	return Microphone_MICROPHONE_UNSPECIFIED
+}
+
+func (x *Source) GetMuting() Muting {
+	if x != nil {
+		return x.Muting
+	}
+	return Muting_MUTING_UNSPECIFIED
+}
+
+func (x *Source) GetPanel() string {
+	if x != nil {
+		return x.Panel
+	}
+	return ""
 }
 
 type ReportResponse struct {
@@ -839,7 +909,7 @@ const file_nova_presence_v1_presence_proto_rawDesc = "" +
 	"\x04zone\x18\x02 \x01(\tR\x04zone\"\x11\n" +
 	"\x0fEndMoodResponse\"C\n" +
 	"\rReportRequest\x122\n" +
-	"\asources\x18\x01 \x03(\v2\x18.nova.presence.v1.SourceR\asources\"\xbf\x01\n" +
+	"\asources\x18\x01 \x03(\v2\x18.nova.presence.v1.SourceR\asources\"\x87\x02\n" +
 	"\x06Source\x12\x1c\n" +
 	"\tsatellite\x18\x01 \x01(\tR\tsatellite\x12\x12\n" +
 	"\x04zone\x18\x02 \x01(\tR\x04zone\x12-\n" +
@@ -847,7 +917,9 @@ const file_nova_presence_v1_presence_proto_rawDesc = "" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12<\n" +
 	"\n" +
 	"microphone\x18\x05 \x01(\x0e2\x1c.nova.presence.v1.MicrophoneR\n" +
-	"microphone\"\x10\n" +
+	"microphone\x120\n" +
+	"\x06muting\x18\x06 \x01(\x0e2\x18.nova.presence.v1.MutingR\x06muting\x12\x14\n" +
+	"\x05panel\x18\a \x01(\tR\x05panel\"\x10\n" +
 	"\x0eReportResponse*\xa2\x01\n" +
 	"\x05State\x12\x15\n" +
 	"\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n" +
@@ -864,7 +936,11 @@ const file_nova_presence_v1_presence_proto_rawDesc = "" +
 	"\x16MICROPHONE_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11MICROPHONE_CLOSED\x10\x01\x12\x1a\n" +
 	"\x16MICROPHONE_UNCONFIRMED\x10\x02\x12\x13\n" +
-	"\x0fMICROPHONE_LIVE\x10\x032\xc0\x03\n" +
+	"\x0fMICROPHONE_LIVE\x10\x03*G\n" +
+	"\x06Muting\x12\x16\n" +
+	"\x12MUTING_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eMUTING_IGNORED\x10\x01\x12\x11\n" +
+	"\rMUTING_CLOSED\x10\x022\xc0\x03\n" +
 	"\x0fPresenceService\x12P\n" +
 	"\x05Watch\x12\x1e.nova.presence.v1.WatchRequest\x1a\x1f.nova.presence.v1.WatchResponse\"\x04\xe8\xf0\x1b\x010\x01\x12`\n" +
 	"\vGetPresence\x12$.nova.presence.v1.GetPresenceRequest\x1a%.nova.presence.v1.GetPresenceResponse\"\x04\xe8\xf0\x1b\x01\x12T\n" +
@@ -884,53 +960,55 @@ func file_nova_presence_v1_presence_proto_rawDescGZIP() []byte {
 	return file_nova_presence_v1_presence_proto_rawDescData
 }
 
-var file_nova_presence_v1_presence_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_nova_presence_v1_presence_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_nova_presence_v1_presence_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_nova_presence_v1_presence_proto_goTypes = []any{
 	(State)(0),                    // 0: nova.presence.v1.State
 	(Microphone)(0),               // 1: nova.presence.v1.Microphone
-	(*Presence)(nil),              // 2: nova.presence.v1.Presence
-	(*WatchRequest)(nil),          // 3: nova.presence.v1.WatchRequest
-	(*WatchResponse)(nil),         // 4: nova.presence.v1.WatchResponse
-	(*GetPresenceRequest)(nil),    // 5: nova.presence.v1.GetPresenceRequest
-	(*GetPresenceResponse)(nil),   // 6: nova.presence.v1.GetPresenceResponse
-	(*Strip)(nil),                 // 7: nova.presence.v1.Strip
-	(*AddMoodRequest)(nil),        // 8: nova.presence.v1.AddMoodRequest
-	(*AddMoodResponse)(nil),       // 9: nova.presence.v1.AddMoodResponse
-	(*EndMoodRequest)(nil),        // 10: nova.presence.v1.EndMoodRequest
-	(*EndMoodResponse)(nil),       // 11: nova.presence.v1.EndMoodResponse
-	(*ReportRequest)(nil),         // 12: nova.presence.v1.ReportRequest
-	(*Source)(nil),                // 13: nova.presence.v1.Source
-	(*ReportResponse)(nil),        // 14: nova.presence.v1.ReportResponse
-	(*durationpb.Duration)(nil),   // 15: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 16: google.protobuf.Timestamp
+	(Muting)(0),                   // 2: nova.presence.v1.Muting
+	(*Presence)(nil),              // 3: nova.presence.v1.Presence
+	(*WatchRequest)(nil),          // 4: nova.presence.v1.WatchRequest
+	(*WatchResponse)(nil),         // 5: nova.presence.v1.WatchResponse
+	(*GetPresenceRequest)(nil),    // 6: nova.presence.v1.GetPresenceRequest
+	(*GetPresenceResponse)(nil),   // 7: nova.presence.v1.GetPresenceResponse
+	(*Strip)(nil),                 // 8: nova.presence.v1.Strip
+	(*AddMoodRequest)(nil),        // 9: nova.presence.v1.AddMoodRequest
+	(*AddMoodResponse)(nil),       // 10: nova.presence.v1.AddMoodResponse
+	(*EndMoodRequest)(nil),        // 11: nova.presence.v1.EndMoodRequest
+	(*EndMoodResponse)(nil),       // 12: nova.presence.v1.EndMoodResponse
+	(*ReportRequest)(nil),         // 13: nova.presence.v1.ReportRequest
+	(*Source)(nil),                // 14: nova.presence.v1.Source
+	(*ReportResponse)(nil),        // 15: nova.presence.v1.ReportResponse
+	(*durationpb.Duration)(nil),   // 16: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
 }
 var file_nova_presence_v1_presence_proto_depIdxs = []int32{
 	0,  // 0: nova.presence.v1.Presence.state:type_name -> nova.presence.v1.State
 	1,  // 1: nova.presence.v1.Presence.microphone:type_name -> nova.presence.v1.Microphone
-	2,  // 2: nova.presence.v1.WatchResponse.zones:type_name -> nova.presence.v1.Presence
-	2,  // 3: nova.presence.v1.GetPresenceResponse.zones:type_name -> nova.presence.v1.Presence
-	7,  // 4: nova.presence.v1.GetPresenceResponse.strips:type_name -> nova.presence.v1.Strip
-	15, // 5: nova.presence.v1.AddMoodRequest.duration:type_name -> google.protobuf.Duration
-	16, // 6: nova.presence.v1.AddMoodResponse.expires_at:type_name -> google.protobuf.Timestamp
-	13, // 7: nova.presence.v1.ReportRequest.sources:type_name -> nova.presence.v1.Source
+	3,  // 2: nova.presence.v1.WatchResponse.zones:type_name -> nova.presence.v1.Presence
+	3,  // 3: nova.presence.v1.GetPresenceResponse.zones:type_name -> nova.presence.v1.Presence
+	8,  // 4: nova.presence.v1.GetPresenceResponse.strips:type_name -> nova.presence.v1.Strip
+	16, // 5: nova.presence.v1.AddMoodRequest.duration:type_name -> google.protobuf.Duration
+	17, // 6: nova.presence.v1.AddMoodResponse.expires_at:type_name -> google.protobuf.Timestamp
+	14, // 7: nova.presence.v1.ReportRequest.sources:type_name -> nova.presence.v1.Source
 	0,  // 8: nova.presence.v1.Source.state:type_name -> nova.presence.v1.State
 	1,  // 9: nova.presence.v1.Source.microphone:type_name -> nova.presence.v1.Microphone
-	3,  // 10: nova.presence.v1.PresenceService.Watch:input_type -> nova.presence.v1.WatchRequest
-	5,  // 11: nova.presence.v1.PresenceService.GetPresence:input_type -> nova.presence.v1.GetPresenceRequest
-	8,  // 12: nova.presence.v1.PresenceService.AddMood:input_type -> nova.presence.v1.AddMoodRequest
-	10, // 13: nova.presence.v1.PresenceService.EndMood:input_type -> nova.presence.v1.EndMoodRequest
-	12, // 14: nova.presence.v1.PresenceService.Report:input_type -> nova.presence.v1.ReportRequest
-	4,  // 15: nova.presence.v1.PresenceService.Watch:output_type -> nova.presence.v1.WatchResponse
-	6,  // 16: nova.presence.v1.PresenceService.GetPresence:output_type -> nova.presence.v1.GetPresenceResponse
-	9,  // 17: nova.presence.v1.PresenceService.AddMood:output_type -> nova.presence.v1.AddMoodResponse
-	11, // 18: nova.presence.v1.PresenceService.EndMood:output_type -> nova.presence.v1.EndMoodResponse
-	14, // 19: nova.presence.v1.PresenceService.Report:output_type -> nova.presence.v1.ReportResponse
-	15, // [15:20] is the sub-list for method output_type
-	10, // [10:15] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	2,  // 10: nova.presence.v1.Source.muting:type_name -> nova.presence.v1.Muting
+	4,  // 11: nova.presence.v1.PresenceService.Watch:input_type -> nova.presence.v1.WatchRequest
+	6,  // 12: nova.presence.v1.PresenceService.GetPresence:input_type -> nova.presence.v1.GetPresenceRequest
+	9,  // 13: nova.presence.v1.PresenceService.AddMood:input_type -> nova.presence.v1.AddMoodRequest
+	11, // 14: nova.presence.v1.PresenceService.EndMood:input_type -> nova.presence.v1.EndMoodRequest
+	13, // 15: nova.presence.v1.PresenceService.Report:input_type -> nova.presence.v1.ReportRequest
+	5,  // 16: nova.presence.v1.PresenceService.Watch:output_type -> nova.presence.v1.WatchResponse
+	7,  // 17: nova.presence.v1.PresenceService.GetPresence:output_type -> nova.presence.v1.GetPresenceResponse
+	10, // 18: nova.presence.v1.PresenceService.AddMood:output_type -> nova.presence.v1.AddMoodResponse
+	12, // 19: nova.presence.v1.PresenceService.EndMood:output_type -> nova.presence.v1.EndMoodResponse
+	15, // 20: nova.presence.v1.PresenceService.Report:output_type -> nova.presence.v1.ReportResponse
+	16, // [16:21] is the sub-list for method output_type
+	11, // [11:16] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_nova_presence_v1_presence_proto_init() }
@@ -943,7 +1021,7 @@ func file_nova_presence_v1_presence_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_presence_v1_presence_proto_rawDesc), len(file_nova_presence_v1_presence_proto_rawDesc)),
-			NumEnums:      2,
+			NumEnums:      3,
 			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,

@@ -722,6 +722,7 @@ type ConnectResponse struct {
 	//	*ConnectResponse_Stop
 	//	*ConnectResponse_Turn
 	//	*ConnectResponse_Notice
+	//	*ConnectResponse_Mute
 	Kind          isConnectResponse_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -827,6 +828,15 @@ func (x *ConnectResponse) GetNotice() *Notice {
 	return nil
 }
 
+func (x *ConnectResponse) GetMute() *Mute {
+	if x != nil {
+		if x, ok := x.Kind.(*ConnectResponse_Mute); ok {
+			return x.Mute
+		}
+	}
+	return nil
+}
+
 type isConnectResponse_Kind interface {
 	isConnectResponse_Kind()
 }
@@ -860,6 +870,10 @@ type ConnectResponse_Notice struct {
 	Notice *Notice `protobuf:"bytes,7,opt,name=notice,proto3,oneof"`
 }
 
+type ConnectResponse_Mute struct {
+	Mute *Mute `protobuf:"bytes,8,opt,name=mute,proto3,oneof"`
+}
+
 func (*ConnectResponse_Welcome) isConnectResponse_Kind() {}
 
 func (*ConnectResponse_Presence) isConnectResponse_Kind() {}
@@ -874,10 +888,14 @@ func (*ConnectResponse_Turn) isConnectResponse_Kind() {}
 
 func (*ConnectResponse_Notice) isConnectResponse_Kind() {}
 
+func (*ConnectResponse_Mute) isConnectResponse_Kind() {}
+
 type Welcome struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Satellite     string                 `protobuf:"bytes,1,opt,name=satellite,proto3" json:"satellite,omitempty"`
-	Zone          string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Satellite string                 `protobuf:"bytes,1,opt,name=satellite,proto3" json:"satellite,omitempty"`
+	Zone      string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`
+	// As in Mute.
+	Muted         bool `protobuf:"varint,3,opt,name=muted,proto3" json:"muted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -926,6 +944,59 @@ func (x *Welcome) GetZone() string {
 	return ""
 }
 
+func (x *Welcome) GetMuted() bool {
+	if x != nil {
+		return x.Muted
+	}
+	return false
+}
+
+// Mute comes whenever the microphone is muted or unmuted. A muted satellite closes its capture device,
+// reports CAPTURE_MUTED, and opens it again only when told. Nova drops its frames meanwhile.
+type Mute struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Muted         bool                   `protobuf:"varint,1,opt,name=muted,proto3" json:"muted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Mute) Reset() {
+	*x = Mute{}
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Mute) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Mute) ProtoMessage() {}
+
+func (x *Mute) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Mute.ProtoReflect.Descriptor instead.
+func (*Mute) Descriptor() ([]byte, []int) {
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Mute) GetMuted() bool {
+	if x != nil {
+		return x.Muted
+	}
+	return false
+}
+
 type Presence struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	State PresenceState          `protobuf:"varint,1,opt,name=state,proto3,enum=nova.satellite.v1.PresenceState" json:"state,omitempty"`
@@ -937,7 +1008,7 @@ type Presence struct {
 
 func (x *Presence) Reset() {
 	*x = Presence{}
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[9]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -949,7 +1020,7 @@ func (x *Presence) String() string {
 func (*Presence) ProtoMessage() {}
 
 func (x *Presence) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[9]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -962,7 +1033,7 @@ func (x *Presence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Presence.ProtoReflect.Descriptor instead.
 func (*Presence) Descriptor() ([]byte, []int) {
-	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{9}
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Presence) GetState() PresenceState {
@@ -990,7 +1061,7 @@ type Heard struct {
 
 func (x *Heard) Reset() {
 	*x = Heard{}
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[10]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1002,7 +1073,7 @@ func (x *Heard) String() string {
 func (*Heard) ProtoMessage() {}
 
 func (x *Heard) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[10]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1015,7 +1086,7 @@ func (x *Heard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Heard.ProtoReflect.Descriptor instead.
 func (*Heard) Descriptor() ([]byte, []int) {
-	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{10}
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Heard) GetText() string {
@@ -1048,7 +1119,7 @@ type Play struct {
 
 func (x *Play) Reset() {
 	*x = Play{}
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[11]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1060,7 +1131,7 @@ func (x *Play) String() string {
 func (*Play) ProtoMessage() {}
 
 func (x *Play) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[11]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1073,7 +1144,7 @@ func (x *Play) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Play.ProtoReflect.Descriptor instead.
 func (*Play) Descriptor() ([]byte, []int) {
-	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{11}
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Play) GetId() string {
@@ -1121,7 +1192,7 @@ type Stop struct {
 
 func (x *Stop) Reset() {
 	*x = Stop{}
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[12]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1133,7 +1204,7 @@ func (x *Stop) String() string {
 func (*Stop) ProtoMessage() {}
 
 func (x *Stop) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[12]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1146,7 +1217,7 @@ func (x *Stop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stop.ProtoReflect.Descriptor instead.
 func (*Stop) Descriptor() ([]byte, []int) {
-	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{12}
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Stop) GetId() string {
@@ -1167,7 +1238,7 @@ type Notice struct {
 
 func (x *Notice) Reset() {
 	*x = Notice{}
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[13]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1179,7 +1250,7 @@ func (x *Notice) String() string {
 func (*Notice) ProtoMessage() {}
 
 func (x *Notice) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[13]
+	mi := &file_nova_satellite_v1_satellite_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1192,7 +1263,7 @@ func (x *Notice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Notice.ProtoReflect.Descriptor instead.
 func (*Notice) Descriptor() ([]byte, []int) {
-	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{13}
+	return file_nova_satellite_v1_satellite_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Notice) GetPcm() []byte {
@@ -1232,7 +1303,7 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x06Cancel\"Y\n" +
 	"\aDevices\x12\x18\n" +
 	"\aproblem\x18\x01 \x01(\tR\aproblem\x124\n" +
-	"\acapture\x18\x02 \x01(\x0e2\x1a.nova.satellite.v1.CaptureR\acapture\"\xfb\x02\n" +
+	"\acapture\x18\x02 \x01(\x0e2\x1a.nova.satellite.v1.CaptureR\acapture\"\xaa\x03\n" +
 	"\x0fConnectResponse\x126\n" +
 	"\awelcome\x18\x01 \x01(\v2\x1a.nova.satellite.v1.WelcomeH\x00R\awelcome\x129\n" +
 	"\bpresence\x18\x02 \x01(\v2\x1b.nova.satellite.v1.PresenceH\x00R\bpresence\x120\n" +
@@ -1240,11 +1311,15 @@ const file_nova_satellite_v1_satellite_proto_rawDesc = "" +
 	"\x04play\x18\x04 \x01(\v2\x17.nova.satellite.v1.PlayH\x00R\x04play\x12-\n" +
 	"\x04stop\x18\x05 \x01(\v2\x17.nova.satellite.v1.StopH\x00R\x04stop\x12(\n" +
 	"\x04turn\x18\x06 \x01(\v2\x12.nova.turn.v1.TurnH\x00R\x04turn\x123\n" +
-	"\x06notice\x18\a \x01(\v2\x19.nova.satellite.v1.NoticeH\x00R\x06noticeB\x06\n" +
-	"\x04kind\";\n" +
+	"\x06notice\x18\a \x01(\v2\x19.nova.satellite.v1.NoticeH\x00R\x06notice\x12-\n" +
+	"\x04mute\x18\b \x01(\v2\x17.nova.satellite.v1.MuteH\x00R\x04muteB\x06\n" +
+	"\x04kind\"Q\n" +
 	"\aWelcome\x12\x1c\n" +
 	"\tsatellite\x18\x01 \x01(\tR\tsatellite\x12\x12\n" +
-	"\x04zone\x18\x02 \x01(\tR\x04zone\"Z\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x12\x14\n" +
+	"\x05muted\x18\x03 \x01(\bR\x05muted\"\x1c\n" +
+	"\x04Mute\x12\x14\n" +
+	"\x05muted\x18\x01 \x01(\bR\x05muted\"Z\n" +
 	"\bPresence\x126\n" +
 	"\x05state\x18\x01 \x01(\x0e2 .nova.satellite.v1.PresenceStateR\x05state\x12\x16\n" +
 	"\x06prompt\x18\x02 \x01(\bR\x06prompt\"1\n" +
@@ -1299,7 +1374,7 @@ func file_nova_satellite_v1_satellite_proto_rawDescGZIP() []byte {
 }
 
 var file_nova_satellite_v1_satellite_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_nova_satellite_v1_satellite_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_nova_satellite_v1_satellite_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_nova_satellite_v1_satellite_proto_goTypes = []any{
 	(TalkState)(0),          // 0: nova.satellite.v1.TalkState
 	(PlaybackState)(0),      // 1: nova.satellite.v1.PlaybackState
@@ -1314,12 +1389,13 @@ var file_nova_satellite_v1_satellite_proto_goTypes = []any{
 	(*Devices)(nil),         // 10: nova.satellite.v1.Devices
 	(*ConnectResponse)(nil), // 11: nova.satellite.v1.ConnectResponse
 	(*Welcome)(nil),         // 12: nova.satellite.v1.Welcome
-	(*Presence)(nil),        // 13: nova.satellite.v1.Presence
-	(*Heard)(nil),           // 14: nova.satellite.v1.Heard
-	(*Play)(nil),            // 15: nova.satellite.v1.Play
-	(*Stop)(nil),            // 16: nova.satellite.v1.Stop
-	(*Notice)(nil),          // 17: nova.satellite.v1.Notice
-	(*v1.Turn)(nil),         // 18: nova.turn.v1.Turn
+	(*Mute)(nil),            // 13: nova.satellite.v1.Mute
+	(*Presence)(nil),        // 14: nova.satellite.v1.Presence
+	(*Heard)(nil),           // 15: nova.satellite.v1.Heard
+	(*Play)(nil),            // 16: nova.satellite.v1.Play
+	(*Stop)(nil),            // 17: nova.satellite.v1.Stop
+	(*Notice)(nil),          // 18: nova.satellite.v1.Notice
+	(*v1.Turn)(nil),         // 19: nova.turn.v1.Turn
 }
 var file_nova_satellite_v1_satellite_proto_depIdxs = []int32{
 	5,  // 0: nova.satellite.v1.ConnectRequest.hello:type_name -> nova.satellite.v1.Hello
@@ -1332,20 +1408,21 @@ var file_nova_satellite_v1_satellite_proto_depIdxs = []int32{
 	1,  // 7: nova.satellite.v1.Playback.state:type_name -> nova.satellite.v1.PlaybackState
 	2,  // 8: nova.satellite.v1.Devices.capture:type_name -> nova.satellite.v1.Capture
 	12, // 9: nova.satellite.v1.ConnectResponse.welcome:type_name -> nova.satellite.v1.Welcome
-	13, // 10: nova.satellite.v1.ConnectResponse.presence:type_name -> nova.satellite.v1.Presence
-	14, // 11: nova.satellite.v1.ConnectResponse.heard:type_name -> nova.satellite.v1.Heard
-	15, // 12: nova.satellite.v1.ConnectResponse.play:type_name -> nova.satellite.v1.Play
-	16, // 13: nova.satellite.v1.ConnectResponse.stop:type_name -> nova.satellite.v1.Stop
-	18, // 14: nova.satellite.v1.ConnectResponse.turn:type_name -> nova.turn.v1.Turn
-	17, // 15: nova.satellite.v1.ConnectResponse.notice:type_name -> nova.satellite.v1.Notice
-	3,  // 16: nova.satellite.v1.Presence.state:type_name -> nova.satellite.v1.PresenceState
-	4,  // 17: nova.satellite.v1.SatelliteService.Connect:input_type -> nova.satellite.v1.ConnectRequest
-	11, // 18: nova.satellite.v1.SatelliteService.Connect:output_type -> nova.satellite.v1.ConnectResponse
-	18, // [18:19] is the sub-list for method output_type
-	17, // [17:18] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	14, // 10: nova.satellite.v1.ConnectResponse.presence:type_name -> nova.satellite.v1.Presence
+	15, // 11: nova.satellite.v1.ConnectResponse.heard:type_name -> nova.satellite.v1.Heard
+	16, // 12: nova.satellite.v1.ConnectResponse.play:type_name -> nova.satellite.v1.Play
+	17, // 13: nova.satellite.v1.ConnectResponse.stop:type_name -> nova.satellite.v1.Stop
+	19, // 14: nova.satellite.v1.ConnectResponse.turn:type_name -> nova.turn.v1.Turn
+	18, // 15: nova.satellite.v1.ConnectResponse.notice:type_name -> nova.satellite.v1.Notice
+	13, // 16: nova.satellite.v1.ConnectResponse.mute:type_name -> nova.satellite.v1.Mute
+	3,  // 17: nova.satellite.v1.Presence.state:type_name -> nova.satellite.v1.PresenceState
+	4,  // 18: nova.satellite.v1.SatelliteService.Connect:input_type -> nova.satellite.v1.ConnectRequest
+	11, // 19: nova.satellite.v1.SatelliteService.Connect:output_type -> nova.satellite.v1.ConnectResponse
+	19, // [19:20] is the sub-list for method output_type
+	18, // [18:19] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_nova_satellite_v1_satellite_proto_init() }
@@ -1369,6 +1446,7 @@ func file_nova_satellite_v1_satellite_proto_init() {
 		(*ConnectResponse_Stop)(nil),
 		(*ConnectResponse_Turn)(nil),
 		(*ConnectResponse_Notice)(nil),
+		(*ConnectResponse_Mute)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1376,7 +1454,7 @@ func file_nova_satellite_v1_satellite_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_satellite_v1_satellite_proto_rawDesc), len(file_nova_satellite_v1_satellite_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -8,7 +8,7 @@ import { Outstanding } from "../views/Due";
 import { Prose } from "../views/parts";
 import { go } from "../views/route";
 import { days, times, useNow } from "../views/time";
-import { awaitsTouch, cancel, player, presence, standby } from "../voice/voice";
+import { awaitsTouch, cancel, muted, player, presence, standby } from "../voice/voice";
 import { orbState, reason } from "./presence";
 import { StatusOrb } from "./StatusOrb";
 
@@ -72,6 +72,7 @@ function leaveByKey(event: KeyboardEvent): void {
 function hint(): string {
   if (awaitsTouch.value || player.blocked.value) return "The browser holds sound back. Tap anywhere.";
   const problem = reason.value || standby.problem.value;
+  if (!problem && muted.value) return "This screen's microphone is muted.";
   if (problem || orbState.value !== "idle" || !mayTalk.value) return problem;
   return standby.phase.value === "open" ? `Say “${assistantName.value}”` : "Tap the orb to talk";
 }

@@ -6,7 +6,7 @@ import { exchanges } from "../chat/exchanges";
 import { Microphone, type Presence, State, WatchResponseSchema } from "../gen/nova/presence/v1/presence_pb";
 import { outage } from "../house/store";
 import { selectedZone } from "../house/zones";
-import { announced, presence as ownTurn, player, recorder, voiceProblem } from "../voice/voice";
+import { announced, muted, presence as ownTurn, player, recorder, voiceProblem } from "../voice/voice";
 import { type Look, MOODS, type OrbState } from "./outline";
 
 const NAMES: Partial<Record<State, OrbState>> = {
@@ -39,7 +39,9 @@ export const orbState = computed((): OrbState => {
   if (own !== "idle") return own;
   if (room === "listening" || room === "speaking") return room;
   if (exchanges.value.some(({ reply }) => reply === undefined)) return "thinking";
-  return waiting.value.length > 0 && room !== "thinking" ? "needs-you" : room;
+  if (waiting.value.length > 0 && room !== "thinking") return "needs-you";
+  // This page's microphone may be the zone's only one, and a closed one is not reported.
+  return room === "idle" && muted.value && !microphone.value ? "muted" : room;
 });
 
 /** It holds through the pauses of a ring, in which a tap must stop it too. */

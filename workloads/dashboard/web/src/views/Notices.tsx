@@ -2,7 +2,8 @@ import { CloudOff, Info, type LucideIcon, MicOff, Pointer, Volume2 } from "lucid
 import type { ComponentChildren } from "preact";
 import { sentence } from "../api/http";
 import { assistantName, loaded, outage, staleness, status } from "../house/store";
-import { awaitsTouch, player, standby, voiceProblem } from "../voice/voice";
+import { alwaysOn } from "../voice/alwaysOn";
+import { awaitsTouch, muted, player, standby, voiceProblem } from "../voice/voice";
 import { Prose } from "./parts";
 
 /** Says plainly what is lost, for as long as it is. */
@@ -19,6 +20,7 @@ export function Notices({ children }: { children?: ComponentChildren }) {
         <Notice key={loss} Icon={Info} text={loss} />
       ))}
       {standby.problem.value && <Notice Icon={MicOff} lead={deaf} text={standby.problem.value} />}
+      {alwaysOn.value && muted.value && <Notice Icon={MicOff} text="This screen's microphone is muted." />}
       {awaitsTouch.value && (
         <Notice
           Icon={Pointer}

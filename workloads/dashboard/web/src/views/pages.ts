@@ -47,6 +47,12 @@ export const PAGES: readonly Page[] = [
     View: lazy(async () => (await import("../cameras/Cameras")).Cameras),
   },
   {
+    id: "microphones",
+    title: "Microphones",
+    Icon: icons.MicOff,
+    View: lazy(async () => (await import("../mute/Microphones")).Microphones),
+  },
+  {
     id: "health",
     title: "Health",
     Icon: icons.HeartPulse,

@@ -127,6 +127,30 @@ afterEach(() => {
   setAlwaysOn(false);
 });
 
+test("a mute closes the microphone, which neither the switch nor the orb then opens", async () => {
+  await switchOver();
+  nova({ case: "mute", value: { muted: true } });
+  await pass();
+  expect([microphone.capture, mark(), look()]).toEqual([undefined, undefined, "muted"]);
+  await switchOver();
+  await switchOver();
+  press();
+  await rooms({ zone: "hall", state: "STATE_IDLE", microphone: "MICROPHONE_UNCONFIRMED" });
+  expect([microphone.asked, mark(), look()]).toEqual([1, "unconfirmed", "idle"]);
+  nova({ case: "mute", value: { muted: false } });
+  await pass();
+  expect(mark()).toBe("live");
+});
+
+test("a mute closes a microphone that a press has opened", async () => {
+  press();
+  await pass();
+  expect(mark()).toBe("live");
+  nova({ case: "mute", value: { muted: true } });
+  await pass();
+  expect([microphone.capture, talk.phase.value]).toEqual([undefined, "idle"]);
+});
+
 test("the microphone is open, and shown to be, only while the switch is on", async () => {
   await pass();
   expect([microphone.asked, mark()]).toEqual([0, undefined]);
@@ -145,6 +169,9 @@ test("signing out closes the microphone, and so does switching off in another ta
   await pass();
   expect(microphone.capture).toBeUndefined();
   disconnect = connectAssistant();
+  await pass();
+  expect(microphone.capture, "Nova has yet to say whether it is muted").toBeUndefined();
+  socket.accept();
   await pass();
   expect(microphone.capture).toBeDefined();
   localStorage.setItem("always-on", "false");

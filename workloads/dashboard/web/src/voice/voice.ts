@@ -19,6 +19,11 @@ export const voiceProblem = signal("");
 /** An announcement has sounded here, and nobody has stopped it since. It may be one that repeats. */
 export const announced = signal(false);
 
+/** Nova's last word on this page's microphone, which stays closed until there is one. */
+export const muted = signal<boolean | undefined>(undefined);
+
+const MUTED = "The microphones here are muted. Type instead, or see Microphones in the menu.";
+
 const context = new AudioContext();
 const contextRuns = signal(context.state === "running");
 context.addEventListener("statechange", () => {
@@ -32,6 +37,7 @@ const bridge: Bridge = new Bridge({
       announced.value = true;
     }
     if (message.case === "turn") announced.value = false;
+    if (message.case === "welcome" || message.case === "mute") obey(message.value.muted);
     if (message.case === "welcome") welcomed();
     else if (message.case === "play") player.play(message.value);
     else if (message.case === "stop") player.stop(message.value.id);
@@ -78,6 +84,12 @@ export const presence = computed((): "idle" | "opening" | "listening" | "thinkin
   return voiceProblem.value || outage.value ? "error" : "idle";
 });
 
+function obey(mute: boolean): void {
+  muted.value = mute;
+  // A sentence that is whole may be the one that asked for the mute, and is still answered.
+  if (mute && (talk.phase.value === "opening" || talk.phase.value === "listening")) talk.abandon(MUTED);
+}
+
 function welcomed(): void {
   voiceProblem.value = "";
   if (recorder.open.value) reportCapture(true);
@@ -103,7 +115,8 @@ function abandon(problem: string): void {
 export function press(): void {
   switch (presence.value) {
     case "idle":
-      void talk.press();
+      if (muted.value) fail(begin(""), MUTED);
+      else void talk.press();
       standby.retry();
       break;
     case "listening":
@@ -134,8 +147,12 @@ export function connectVoice(): () => void {
   watchMicrophones(() => standby.retry(), stopped.signal);
   const stopStandingBy = effect(() => {
     if (!alwaysOn.value) return;
-    untracked(() => void standby.start());
+    const stopObeying = effect(() => {
+      const closed = muted.value !== false;
+      untracked(() => (closed ? standby.stop() : void standby.start()));
+    });
     return () => {
+      stopObeying();
       standby.stop();
       if (talk.phase.value === "idle" && summons.phase.value === "listening") cancel();
       summons.abandon();
@@ -168,6 +185,7 @@ export function connectVoice(): () => void {
     stopReporting();
     cancel();
     bridge.close();
+    muted.value = undefined;
     voiceProblem.value = "";
   };
 }

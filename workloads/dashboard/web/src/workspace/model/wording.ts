@@ -128,6 +128,7 @@ const FIELDS = new Map<string, Words>(
     "Satellite.esphome": ["ESPHome device"],
     "Satellite.wyoming": ["Wyoming satellite"],
     "Satellite.node": ["Its machine"],
+    withholdMicrophone: ["Loudspeaker only", "Its pod is given no microphone. This needs ALSA."],
     wled: ["Light strip"],
     "Panel.node": ["Kiosk in the cluster"],
     "Panel.zone": ["Zone", "The panel returns here at rest."],
