@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -202,6 +203,8 @@ func (r *referee) play(e event) {
 		r.restart()
 		clear(r.permits)
 	}
+	// A request may return as soon as it is verified, while its sender is still at work.
+	synctest.Wait()
 	r.declareGrant()
 	for _, waiting := range r.gate.Waiting.Now() {
 		if at := slices.IndexFunc(r.offers, func(old *approvalv1.Approval) bool { return old.GetId() == waiting.GetId() }); at >= 0 {
