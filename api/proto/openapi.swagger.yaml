@@ -110,6 +110,13 @@ tags:
       TimerService keeps countdowns, wake-up alarms and delayed commands. All survive a restart.
       A request that cannot be met fails with InvalidArgument or ResourceExhausted, and the status
       message is a speakable clause.
+  - name: VoiceService
+    description: |-
+      VoiceService is home's store of recorded voices, from which an engine clones or learns a voice.
+      It holds 16 voices and an hour of sound. A voice has at most 200 clips, of 1 to 30 seconds each.
+  - name: StudioService
+    description: StudioService lends turn's engines to whoever sets up a voice. Its
+      work gives way to any turn.
   - name: WeatherService
     description: |-
       WeatherService tells the weather as Home Assistant has it. Every refusal's status message is a
@@ -1762,6 +1769,14 @@ definitions:
         items:
           type: string
     description: Setting is a number between min and max, or else one of the choices.
+  novaEngineV1Voice:
+    type: object
+    properties:
+      name:
+        type: string
+      language:
+        type: string
+        description: A BCP 47 tag.
   novaHouseV1Outcome:
     type: object
     properties:
@@ -2769,7 +2784,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Voice'
+          $ref: '#/definitions/novaEngineV1Voice'
       settings:
         type: array
         items:
@@ -5045,14 +5060,6 @@ definitions:
         format: double
         description: The ground that one of the map's tiles spans at the house.
     description: View is the map at one zoom.
-  v1Voice:
-    type: object
-    properties:
-      name:
-        type: string
-      language:
-        type: string
-        description: A BCP 47 tag.
   v1Way:
     type: string
     enum:
