@@ -1777,6 +1777,9 @@ definitions:
       language:
         type: string
         description: A BCP 47 tag.
+      description:
+        type: string
+        description: A few words for someone choosing, such as "British, female".
   novaHouseV1Outcome:
     type: object
     properties:
@@ -2791,6 +2794,8 @@ definitions:
           type: object
           $ref: '#/definitions/novaEngineV1Setting'
         description: Only the settings that this engine honours.
+      voiceSource:
+        $ref: '#/definitions/v1VoiceSource'
   v1Device:
     type: object
     properties:
@@ -5060,6 +5065,19 @@ definitions:
         format: double
         description: The ground that one of the map's tiles spans at the house.
     description: View is the map at one zoom.
+  v1VoiceSource:
+    type: string
+    enum:
+      - VOICE_SOURCE_UNSPECIFIED
+      - VOICE_SOURCE_CLONED
+      - VOICE_SOURCE_TRAINED
+    default: VOICE_SOURCE_UNSPECIFIED
+    description: |-
+      VoiceSource says how a synthesis engine comes by a voice.
+
+       - VOICE_SOURCE_UNSPECIFIED: Its voices come with its model.
+       - VOICE_SOURCE_CLONED: It imitates the Reference of a request, and speaks in its first voice without one.
+       - VOICE_SOURCE_TRAINED: Each of its voices was trained from recordings beforehand.
   v1Way:
     type: string
     enum:

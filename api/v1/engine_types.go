@@ -12,7 +12,7 @@ type EngineSource struct {
 }
 
 // Runtime is a program that runs models.
-// +kubebuilder:validation:Enum=whisper;faster-whisper;moonshine;nemotron;piper;llama-server
+// +kubebuilder:validation:Enum=whisper;faster-whisper;moonshine;nemotron;piper;kokoro;qwen3-tts;dots-tts;gpt-sovits;llama-server
 type Runtime string
 
 // The runtimes.
@@ -22,6 +22,10 @@ const (
 	RuntimeMoonshine     Runtime = "moonshine"
 	RuntimeNemotron      Runtime = "nemotron"
 	RuntimePiper         Runtime = "piper"
+	RuntimeKokoro        Runtime = "kokoro"
+	RuntimeQwen3TTS      Runtime = "qwen3-tts"
+	RuntimeDotsTTS       Runtime = "dots-tts"
+	RuntimeGPTSoVITS     Runtime = "gpt-sovits"
 	RuntimeLlamaServer   Runtime = "llama-server"
 )
 
@@ -30,7 +34,8 @@ const (
 // +kubebuilder:validation:XValidation:rule="!has(self.contextSize) || self.runtime == 'llama-server'",fieldPath=".contextSize",message="remove contextSize, which only llama-server takes"
 type HostedEngine struct {
 	// The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
-	// piper for synthesis, llama-server for language. Only faster-whisper and llama-server use a GPU.
+	// piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
+	// faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
 	// +required
 	Runtime Runtime `json:"runtime"`
 

@@ -46,8 +46,8 @@ type TTSEngineList struct {
 
 // TTSEngineSpec says which model speaks.
 // +kubebuilder:validation:XValidation:rule="has(self.hosted) != has(self.external)",message="set exactly one of hosted, for a model that Nova runs, and external, for a server that you run"
-// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.hosted.runtime == 'piper'",fieldPath=".hosted.runtime",message="use the runtime piper for synthesis"
-// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime) || self.hosted.cpuFallback.runtime == 'piper'",fieldPath=".hosted.cpuFallback.runtime",message="use the runtime piper for synthesis"
+// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || self.hosted.runtime in ['piper', 'kokoro', 'qwen3-tts', 'dots-tts', 'gpt-sovits']",fieldPath=".hosted.runtime",message="use the runtime piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis"
+// +kubebuilder:validation:XValidation:rule="!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime) || self.hosted.cpuFallback.runtime in ['piper', 'kokoro', 'qwen3-tts', 'dots-tts', 'gpt-sovits']",fieldPath=".hosted.cpuFallback.runtime",message="use the runtime piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis"
 type TTSEngineSpec struct {
 	EngineSource `json:",inline"`
 }
@@ -60,7 +60,23 @@ type TTSEngineStatus struct {
 	// +optional
 	// +listType=atomic
 	Voices []Voice `json:"voices,omitempty"`
+
+	// How it comes by a voice: preset voices come with the model, a cloned one imitates a few recorded
+	// clips, and a trained one is trained from recordings beforehand.
+	// +optional
+	VoiceSource VoiceSource `json:"voiceSource,omitempty"`
 }
+
+// VoiceSource says how a synthesis engine comes by a voice.
+// +kubebuilder:validation:Enum=preset;cloned;trained
+type VoiceSource string
+
+// The sources of voices.
+const (
+	VoicePreset  VoiceSource = "preset"
+	VoiceCloned  VoiceSource = "cloned"
+	VoiceTrained VoiceSource = "trained"
+)
 
 // Voice is one voice of a synthesis engine.
 type Voice struct {
@@ -71,4 +87,8 @@ type Voice struct {
 	// The language that it speaks, such as en-US.
 	// +optional
 	Language string `json:"language,omitempty"`
+
+	// A few words on how it sounds, such as "British, female".
+	// +optional
+	Description string `json:"description,omitempty"`
 }

@@ -22,6 +22,7 @@
 - {kinds: [VoiceProfile], spec: {duckPercent: 0, shadow: true, recognition: {suppressNoise: true}}}
 - {kinds: [Zone], spec: {wakeless: act}}
 - {kinds: [TTSEngine], spec: {hosted: {runtime: piper, model: /cache/own-voice}}}
+- {kinds: [TTSEngine], spec: {hosted: {runtime: dots-tts, model: dots-studio/dots.tts-mf, accelerator: {memoryMiB: 5632}, cpuFallback: {runtime: kokoro, model: /cache/kokoro}}}}
 - {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: nova, address: "attic:7443"}}}
 - {kinds: [InferenceEngine], spec: {hosted: {runtime: faster-whisper, model: a/b@main, precision: int8, accelerator: {memoryMiB: 1, minComputeCapability: "12.0"}, cpuFallback: {}}}}
 - {kinds: [InferenceEngine], spec: {role: language, hosted: {runtime: llama-server, model: "a/b:Q4_K_M", contextSize: 512}}}

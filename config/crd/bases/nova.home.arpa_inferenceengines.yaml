@@ -222,6 +222,10 @@ spec:
                         - moonshine
                         - nemotron
                         - piper
+                        - kokoro
+                        - qwen3-tts
+                        - dots-tts
+                        - gpt-sovits
                         - llama-server
                         type: string
                     type: object
@@ -259,13 +263,18 @@ spec:
                   runtime:
                     description: |-
                       The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
-                      piper for synthesis, llama-server for language. Only faster-whisper and llama-server use a GPU.
+                      piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
+                      faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
                     enum:
                     - whisper
                     - faster-whisper
                     - moonshine
                     - nemotron
                     - piper
+                    - kokoro
+                    - qwen3-tts
+                    - dots-tts
+                    - gpt-sovits
                     - llama-server
                     type: string
                 required:

@@ -219,6 +219,10 @@ spec:
                         - moonshine
                         - nemotron
                         - piper
+                        - kokoro
+                        - qwen3-tts
+                        - dots-tts
+                        - gpt-sovits
                         - llama-server
                         type: string
                     type: object
@@ -256,13 +260,18 @@ spec:
                   runtime:
                     description: |-
                       The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
-                      piper for synthesis, llama-server for language. Only faster-whisper and llama-server use a GPU.
+                      piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
+                      faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
                     enum:
                     - whisper
                     - faster-whisper
                     - moonshine
                     - nemotron
                     - piper
+                    - kokoro
+                    - qwen3-tts
+                    - dots-tts
+                    - gpt-sovits
                     - llama-server
                     type: string
                 required:
@@ -283,12 +292,16 @@ spec:
                 external, for a server that you run
               rule: has(self.hosted) != has(self.external)
             - fieldPath: .hosted.runtime
-              message: use the runtime piper for synthesis
-              rule: '!has(self.hosted) || self.hosted.runtime == ''piper'''
+              message: use the runtime piper, kokoro, qwen3-tts, dots-tts or gpt-sovits
+                for synthesis
+              rule: '!has(self.hosted) || self.hosted.runtime in [''piper'', ''kokoro'',
+                ''qwen3-tts'', ''dots-tts'', ''gpt-sovits'']'
             - fieldPath: .hosted.cpuFallback.runtime
-              message: use the runtime piper for synthesis
+              message: use the runtime piper, kokoro, qwen3-tts, dots-tts or gpt-sovits
+                for synthesis
               rule: '!has(self.hosted) || !has(self.hosted.cpuFallback) || !has(self.hosted.cpuFallback.runtime)
-                || self.hosted.cpuFallback.runtime == ''piper'''
+                || self.hosted.cpuFallback.runtime in [''piper'', ''kokoro'', ''qwen3-tts'',
+                ''dots-tts'', ''gpt-sovits'']'
           status:
             description: Where the engine runs, and its voices and settings. Ready
               means that it has answered.
@@ -429,11 +442,24 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              voiceSource:
+                description: |-
+                  How it comes by a voice: preset voices come with the model, a cloned one imitates a few recorded
+                  clips, and a trained one is trained from recordings beforehand.
+                enum:
+                - preset
+                - cloned
+                - trained
+                type: string
               voices:
                 description: The voices that a VoiceProfile can choose from.
                 items:
                   description: Voice is one voice of a synthesis engine.
                   properties:
+                    description:
+                      description: A few words on how it sounds, such as "British,
+                        female".
+                      type: string
                     language:
                       description: The language that it speaks, such as en-US.
                       type: string

@@ -110,6 +110,12 @@ func (h health) engineProblem(engine *householdv1.EngineHealth) string {
 	return cmp.Or(engine.GetProblem(), "it is starting")
 }
 
+var voiceSources = map[enginev1.VoiceSource]v1.VoiceSource{
+	enginev1.VoiceSource_VOICE_SOURCE_UNSPECIFIED: v1.VoicePreset,
+	enginev1.VoiceSource_VOICE_SOURCE_CLONED:      v1.VoiceCloned,
+	enginev1.VoiceSource_VOICE_SOURCE_TRAINED:     v1.VoiceTrained,
+}
+
 func (h health) judgeEngine(verdict *resourcesv1.Verdict) {
 	engine := h.engine(verdict.GetKind(), verdict.GetName())
 	if !engine.GetAnswering() {
@@ -125,7 +131,10 @@ func (h health) judgeEngine(verdict *resourcesv1.Verdict) {
 		})
 	}
 	for _, voice := range engine.GetDescription().GetVoices() {
-		status.Voices = append(status.Voices, v1.Voice{Name: voice.GetName(), Language: voice.GetLanguage()})
+		status.Voices = append(status.Voices, v1.Voice{Name: voice.GetName(), Language: voice.GetLanguage(), Description: voice.GetDescription()})
+	}
+	if verdict.GetKind() == v1.KindTTSEngine {
+		status.VoiceSource = voiceSources[engine.GetDescription().GetVoiceSource()]
 	}
 	verdict.StatusJson, _ = json.Marshal(status) // It holds only strings and numbers.
 }

@@ -1,9 +1,9 @@
 """What a runtime gives the services."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,12 +77,37 @@ class Recogniser(Protocol):
 
 
 @dataclass(frozen=True)
+class Clip:
+    """A recording of one speaker, from -1 to 1, and its words where they are known."""
+
+    samples: Floats
+    rate: int
+    transcript: str
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Clips to imitate, the best first. References are equal when their digests are."""
+
+    digest: str
+    clips: Sequence[Clip] = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Voice:
-    """A voice, with its language as a BCP 47 tag and its samples a second."""
+    """A voice, with its language as a BCP 47 tag and its samples a second.
+
+    Only a synthesiser whose voices are cloned is given one with a reference.
+    """
 
     name: str
     language: str
     rate: int
+    description: str = ""
+    reference: Reference | None = None
+
+
+VoiceSource = Literal["preset", "cloned", "trained"]
 
 
 @dataclass(frozen=True)
@@ -99,10 +124,11 @@ class Setting:
 class Synthesiser(Protocol):
     """Turns text into speech. One thread at a time advances the iterators that it returns."""
 
+    source: VoiceSource
     voices: Sequence[Voice]
     settings: Sequence[Setting]
 
     def speak(
         self, text: str, voice: Voice, settings: Mapping[str, float], stop: Stop
     ) -> Iterator[bytes]:
-        """Yield PCM in pieces that begin and end in silence. Every setting is given."""
+        """Yield PCM in pieces, none empty. Every setting is given."""

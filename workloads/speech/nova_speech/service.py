@@ -1,6 +1,7 @@
 """nova.engine.v1.EngineService, for a recogniser or for a synthesiser."""
 
 import asyncio
+import dataclasses
 import math
 from collections.abc import AsyncIterable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -14,10 +15,16 @@ from nova_speech.activity import Detector
 from nova_speech.contract import Recogniser, Stop, Synthesiser, UnusableError, Voice
 from nova_speech.listening import Listener
 from nova_speech.recording import Recording
+from nova_speech.reference import read_reference
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
 _LONGEST_TEXT = 10_000
+_SOURCES = {
+    "preset": pb.VOICE_SOURCE_UNSPECIFIED,
+    "cloned": pb.VOICE_SOURCE_CLONED,
+    "trained": pb.VOICE_SOURCE_TRAINED,
+}
 
 
 class Engine(EngineServiceServicer):
@@ -67,8 +74,11 @@ class Synthesis(Engine):
         super().__init__(description)
         self._model = model
         self._thread = ThreadPoolExecutor(1)
+        description.voice_source = _SOURCES[model.source]
         for voice in model.voices:
-            description.voices.add(name=voice.name, language=voice.language)
+            description.voices.add(
+                name=voice.name, language=voice.language, description=voice.description
+            )
         for each in model.settings:
             description.settings.add(
                 name=each.name,
@@ -86,6 +96,13 @@ class Synthesis(Engine):
                     f"the text is over {_LONGEST_TEXT} characters; send it in parts"
                 )
             voice, settings = self._voice(request.voice), self._settings(request.settings)
+            if request.HasField("reference"):
+                if self._model.source != "cloned":
+                    raise UnusableError(
+                        f"the runtime {self._description.runtime} cannot clone a voice; "
+                        "send no reference"
+                    )
+                voice = dataclasses.replace(voice, reference=read_reference(request.reference))
             speech = self._model.speak(request.text, voice, settings, stop)
             loop = asyncio.get_running_loop()
             while pcm := await loop.run_in_executor(self._thread, next, speech, b""):

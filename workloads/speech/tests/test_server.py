@@ -19,6 +19,7 @@ TURN = "nova://maple/turn"
 
 
 class Parrot:
+    source = "preset"
     voices = (Voice("ada", "en-GB", 8000),)
     settings = (Setting("speed", "", 1, 0.5, 2),)
 

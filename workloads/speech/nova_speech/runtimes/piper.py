@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from piper import PiperConfig, PiperVoice
 
-from nova_speech.contract import Options, Setting, Stop, UnusableError, Voice
+from nova_speech.contract import Options, Setting, Stop, UnusableError, Voice, VoiceSource
 from nova_speech.inference import Runner, open_session
 from nova_speech.phrasing import pieces
 
@@ -22,6 +22,8 @@ _SENTENCE_GAP_SECONDS = 0.15
 
 class Piper:
     """Every voice in a folder: NAME.onnx beside NAME.onnx.json."""
+
+    source: VoiceSource = "preset"
 
     def __init__(self, options: Options) -> None:
         self._threads = options.threads

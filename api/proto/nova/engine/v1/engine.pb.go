@@ -21,6 +21,59 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// VoiceSource says how a synthesis engine comes by a voice.
+type VoiceSource int32
+
+const (
+	// Its voices come with its model.
+	VoiceSource_VOICE_SOURCE_UNSPECIFIED VoiceSource = 0
+	// It imitates the Reference of a request, and speaks in its first voice without one.
+	VoiceSource_VOICE_SOURCE_CLONED VoiceSource = 1
+	// Each of its voices was trained from recordings beforehand.
+	VoiceSource_VOICE_SOURCE_TRAINED VoiceSource = 2
+)
+
+// Enum value maps for VoiceSource.
+var (
+	VoiceSource_name = map[int32]string{
+		0: "VOICE_SOURCE_UNSPECIFIED",
+		1: "VOICE_SOURCE_CLONED",
+		2: "VOICE_SOURCE_TRAINED",
+	}
+	VoiceSource_value = map[string]int32{
+		"VOICE_SOURCE_UNSPECIFIED": 0,
+		"VOICE_SOURCE_CLONED":      1,
+		"VOICE_SOURCE_TRAINED":     2,
+	}
+)
+
+func (x VoiceSource) Enum() *VoiceSource {
+	p := new(VoiceSource)
+	*p = x
+	return p
+}
+
+func (x VoiceSource) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (VoiceSource) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_engine_v1_engine_proto_enumTypes[0].Descriptor()
+}
+
+func (VoiceSource) Type() protoreflect.EnumType {
+	return &file_nova_engine_v1_engine_proto_enumTypes[0]
+}
+
+func (x VoiceSource) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use VoiceSource.Descriptor instead.
+func (VoiceSource) EnumDescriptor() ([]byte, []int) {
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{0}
+}
+
 type DescribeRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -65,7 +118,8 @@ type DescribeResponse struct {
 	Device string   `protobuf:"bytes,3,opt,name=device,proto3" json:"device,omitempty"`
 	Voices []*Voice `protobuf:"bytes,4,rep,name=voices,proto3" json:"voices,omitempty"`
 	// Only the settings that this engine honours.
-	Settings      []*Setting `protobuf:"bytes,5,rep,name=settings,proto3" json:"settings,omitempty"`
+	Settings      []*Setting  `protobuf:"bytes,5,rep,name=settings,proto3" json:"settings,omitempty"`
+	VoiceSource   VoiceSource `protobuf:"varint,6,opt,name=voice_source,json=voiceSource,proto3,enum=nova.engine.v1.VoiceSource" json:"voice_source,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -135,11 +189,20 @@ func (x *DescribeResponse) GetSettings() []*Setting {
 	return nil
 }
 
+func (x *DescribeResponse) GetVoiceSource() VoiceSource {
+	if x != nil {
+		return x.VoiceSource
+	}
+	return VoiceSource_VOICE_SOURCE_UNSPECIFIED
+}
+
 type Voice struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// A BCP 47 tag.
-	Language      string `protobuf:"bytes,2,opt,name=language,proto3" json:"language,omitempty"`
+	Language string `protobuf:"bytes,2,opt,name=language,proto3" json:"language,omitempty"`
+	// A few words for someone choosing, such as "British, female".
+	Description   string `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -184,6 +247,13 @@ func (x *Voice) GetName() string {
 func (x *Voice) GetLanguage() string {
 	if x != nil {
 		return x.Language
+	}
+	return ""
+}
+
+func (x *Voice) GetDescription() string {
+	if x != nil {
+		return x.Description
 	}
 	return ""
 }
@@ -835,8 +905,10 @@ type SynthesizeRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Text  string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	// The engine's first voice when empty.
-	Voice         string            `protobuf:"bytes,2,opt,name=voice,proto3" json:"voice,omitempty"`
-	Settings      map[string]string `protobuf:"bytes,3,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Voice    string            `protobuf:"bytes,2,opt,name=voice,proto3" json:"voice,omitempty"`
+	Settings map[string]string `protobuf:"bytes,3,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Only for an engine whose voices are cloned; any other refuses it.
+	Reference     *Reference `protobuf:"bytes,4,opt,name=reference,proto3" json:"reference,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -892,6 +964,134 @@ func (x *SynthesizeRequest) GetSettings() map[string]string {
 	return nil
 }
 
+func (x *SynthesizeRequest) GetReference() *Reference {
+	if x != nil {
+		return x.Reference
+	}
+	return nil
+}
+
+// Reference is a voice to imitate. It comes whole with every request, so that an engine holds no
+// state. Its clips last from 1 to 30 seconds together, which keeps a request under gRPC's 4 MiB.
+type Reference struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The same for the same clips, and never for others: an engine keeps what it derives from them
+	// under this key.
+	Digest string `protobuf:"bytes,1,opt,name=digest,proto3" json:"digest,omitempty"`
+	// The best first: an engine may use only as many as its model takes.
+	Clips         []*Clip `protobuf:"bytes,2,rep,name=clips,proto3" json:"clips,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Reference) Reset() {
+	*x = Reference{}
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Reference) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Reference) ProtoMessage() {}
+
+func (x *Reference) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Reference.ProtoReflect.Descriptor instead.
+func (*Reference) Descriptor() ([]byte, []int) {
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Reference) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *Reference) GetClips() []*Clip {
+	if x != nil {
+		return x.Clips
+	}
+	return nil
+}
+
+// Clip is a recording of one speaker.
+type Clip struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Mono 16-bit little-endian samples.
+	Pcm []byte `protobuf:"bytes,1,opt,name=pcm,proto3" json:"pcm,omitempty"`
+	// From 8,000 to 48,000.
+	SampleRate uint32 `protobuf:"varint,2,opt,name=sample_rate,json=sampleRate,proto3" json:"sample_rate,omitempty"`
+	// The words said, which make the likeness closer. Empty when unknown.
+	Transcript    string `protobuf:"bytes,3,opt,name=transcript,proto3" json:"transcript,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Clip) Reset() {
+	*x = Clip{}
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Clip) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Clip) ProtoMessage() {}
+
+func (x *Clip) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Clip.ProtoReflect.Descriptor instead.
+func (*Clip) Descriptor() ([]byte, []int) {
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Clip) GetPcm() []byte {
+	if x != nil {
+		return x.Pcm
+	}
+	return nil
+}
+
+func (x *Clip) GetSampleRate() uint32 {
+	if x != nil {
+		return x.SampleRate
+	}
+	return 0
+}
+
+func (x *Clip) GetTranscript() string {
+	if x != nil {
+		return x.Transcript
+	}
+	return ""
+}
+
 type SynthesizeResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Mono 16-bit little-endian samples, at one rate for the whole call.
@@ -903,7 +1103,7 @@ type SynthesizeResponse struct {
 
 func (x *SynthesizeResponse) Reset() {
 	*x = SynthesizeResponse{}
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[13]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1115,7 @@ func (x *SynthesizeResponse) String() string {
 func (*SynthesizeResponse) ProtoMessage() {}
 
 func (x *SynthesizeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_engine_v1_engine_proto_msgTypes[13]
+	mi := &file_nova_engine_v1_engine_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1128,7 @@ func (x *SynthesizeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SynthesizeResponse.ProtoReflect.Descriptor instead.
 func (*SynthesizeResponse) Descriptor() ([]byte, []int) {
-	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{13}
+	return file_nova_engine_v1_engine_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SynthesizeResponse) GetPcm() []byte {
@@ -950,16 +1150,18 @@ var File_nova_engine_v1_engine_proto protoreflect.FileDescriptor
 const file_nova_engine_v1_engine_proto_rawDesc = "" +
 	"\n" +
 	"\x1bnova/engine/v1/engine.proto\x12\x0enova.engine.v1\"\x11\n" +
-	"\x0fDescribeRequest\"\xbe\x01\n" +
+	"\x0fDescribeRequest\"\xfe\x01\n" +
 	"\x10DescribeResponse\x12\x18\n" +
 	"\aruntime\x18\x01 \x01(\tR\aruntime\x12\x14\n" +
 	"\x05model\x18\x02 \x01(\tR\x05model\x12\x16\n" +
 	"\x06device\x18\x03 \x01(\tR\x06device\x12-\n" +
 	"\x06voices\x18\x04 \x03(\v2\x15.nova.engine.v1.VoiceR\x06voices\x123\n" +
-	"\bsettings\x18\x05 \x03(\v2\x17.nova.engine.v1.SettingR\bsettings\"7\n" +
+	"\bsettings\x18\x05 \x03(\v2\x17.nova.engine.v1.SettingR\bsettings\x12>\n" +
+	"\fvoice_source\x18\x06 \x01(\x0e2\x1b.nova.engine.v1.VoiceSourceR\vvoiceSource\"Y\n" +
 	"\x05Voice\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
-	"\blanguage\x18\x02 \x01(\tR\blanguage\"\xa2\x01\n" +
+	"\blanguage\x18\x02 \x01(\tR\blanguage\x12 \n" +
+	"\vdescription\x18\x03 \x01(\tR\vdescription\"\xa2\x01\n" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12#\n" +
@@ -1004,18 +1206,33 @@ const file_nova_engine_v1_engine_proto_rawDesc = "" +
 	"confidence\x18\x04 \x01(\x02H\x00R\n" +
 	"confidence\x88\x01\x01\x12)\n" +
 	"\x10doubtful_opening\x18\x05 \x01(\bR\x0fdoubtfulOpeningB\r\n" +
-	"\v_confidence\"\xc7\x01\n" +
+	"\v_confidence\"\x80\x02\n" +
 	"\x11SynthesizeRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
 	"\x05voice\x18\x02 \x01(\tR\x05voice\x12K\n" +
-	"\bsettings\x18\x03 \x03(\v2/.nova.engine.v1.SynthesizeRequest.SettingsEntryR\bsettings\x1a;\n" +
+	"\bsettings\x18\x03 \x03(\v2/.nova.engine.v1.SynthesizeRequest.SettingsEntryR\bsettings\x127\n" +
+	"\treference\x18\x04 \x01(\v2\x19.nova.engine.v1.ReferenceR\treference\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"G\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"O\n" +
+	"\tReference\x12\x16\n" +
+	"\x06digest\x18\x01 \x01(\tR\x06digest\x12*\n" +
+	"\x05clips\x18\x02 \x03(\v2\x14.nova.engine.v1.ClipR\x05clips\"Y\n" +
+	"\x04Clip\x12\x10\n" +
+	"\x03pcm\x18\x01 \x01(\fR\x03pcm\x12\x1f\n" +
+	"\vsample_rate\x18\x02 \x01(\rR\n" +
+	"sampleRate\x12\x1e\n" +
+	"\n" +
+	"transcript\x18\x03 \x01(\tR\n" +
+	"transcript\"G\n" +
 	"\x12SynthesizeResponse\x12\x10\n" +
 	"\x03pcm\x18\x01 \x01(\fR\x03pcm\x12\x1f\n" +
 	"\vsample_rate\x18\x02 \x01(\rR\n" +
-	"sampleRate2\x8b\x02\n" +
+	"sampleRate*^\n" +
+	"\vVoiceSource\x12\x1c\n" +
+	"\x18VOICE_SOURCE_UNSPECIFIED\x10\x00\x12\x17\n" +
+	"\x13VOICE_SOURCE_CLONED\x10\x01\x12\x18\n" +
+	"\x14VOICE_SOURCE_TRAINED\x10\x022\x8b\x02\n" +
 	"\rEngineService\x12M\n" +
 	"\bDescribe\x12\x1f.nova.engine.v1.DescribeRequest\x1a .nova.engine.v1.DescribeResponse\x12T\n" +
 	"\tRecognize\x12 .nova.engine.v1.RecognizeRequest\x1a!.nova.engine.v1.RecognizeResponse(\x010\x01\x12U\n" +
@@ -1034,45 +1251,52 @@ func file_nova_engine_v1_engine_proto_rawDescGZIP() []byte {
 	return file_nova_engine_v1_engine_proto_rawDescData
 }
 
-var file_nova_engine_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_nova_engine_v1_engine_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_nova_engine_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_nova_engine_v1_engine_proto_goTypes = []any{
-	(*DescribeRequest)(nil),    // 0: nova.engine.v1.DescribeRequest
-	(*DescribeResponse)(nil),   // 1: nova.engine.v1.DescribeResponse
-	(*Voice)(nil),              // 2: nova.engine.v1.Voice
-	(*Setting)(nil),            // 3: nova.engine.v1.Setting
-	(*RecognizeRequest)(nil),   // 4: nova.engine.v1.RecognizeRequest
-	(*Bias)(nil),               // 5: nova.engine.v1.Bias
-	(*Tuning)(nil),             // 6: nova.engine.v1.Tuning
-	(*Finalize)(nil),           // 7: nova.engine.v1.Finalize
-	(*Discard)(nil),            // 8: nova.engine.v1.Discard
-	(*RecognizeResponse)(nil),  // 9: nova.engine.v1.RecognizeResponse
-	(*Activity)(nil),           // 10: nova.engine.v1.Activity
-	(*Transcript)(nil),         // 11: nova.engine.v1.Transcript
-	(*SynthesizeRequest)(nil),  // 12: nova.engine.v1.SynthesizeRequest
-	(*SynthesizeResponse)(nil), // 13: nova.engine.v1.SynthesizeResponse
-	nil,                        // 14: nova.engine.v1.SynthesizeRequest.SettingsEntry
+	(VoiceSource)(0),           // 0: nova.engine.v1.VoiceSource
+	(*DescribeRequest)(nil),    // 1: nova.engine.v1.DescribeRequest
+	(*DescribeResponse)(nil),   // 2: nova.engine.v1.DescribeResponse
+	(*Voice)(nil),              // 3: nova.engine.v1.Voice
+	(*Setting)(nil),            // 4: nova.engine.v1.Setting
+	(*RecognizeRequest)(nil),   // 5: nova.engine.v1.RecognizeRequest
+	(*Bias)(nil),               // 6: nova.engine.v1.Bias
+	(*Tuning)(nil),             // 7: nova.engine.v1.Tuning
+	(*Finalize)(nil),           // 8: nova.engine.v1.Finalize
+	(*Discard)(nil),            // 9: nova.engine.v1.Discard
+	(*RecognizeResponse)(nil),  // 10: nova.engine.v1.RecognizeResponse
+	(*Activity)(nil),           // 11: nova.engine.v1.Activity
+	(*Transcript)(nil),         // 12: nova.engine.v1.Transcript
+	(*SynthesizeRequest)(nil),  // 13: nova.engine.v1.SynthesizeRequest
+	(*Reference)(nil),          // 14: nova.engine.v1.Reference
+	(*Clip)(nil),               // 15: nova.engine.v1.Clip
+	(*SynthesizeResponse)(nil), // 16: nova.engine.v1.SynthesizeResponse
+	nil,                        // 17: nova.engine.v1.SynthesizeRequest.SettingsEntry
 }
 var file_nova_engine_v1_engine_proto_depIdxs = []int32{
-	2,  // 0: nova.engine.v1.DescribeResponse.voices:type_name -> nova.engine.v1.Voice
-	3,  // 1: nova.engine.v1.DescribeResponse.settings:type_name -> nova.engine.v1.Setting
-	5,  // 2: nova.engine.v1.RecognizeRequest.bias:type_name -> nova.engine.v1.Bias
-	7,  // 3: nova.engine.v1.RecognizeRequest.finalize:type_name -> nova.engine.v1.Finalize
-	8,  // 4: nova.engine.v1.RecognizeRequest.discard:type_name -> nova.engine.v1.Discard
-	6,  // 5: nova.engine.v1.RecognizeRequest.tuning:type_name -> nova.engine.v1.Tuning
-	10, // 6: nova.engine.v1.RecognizeResponse.activity:type_name -> nova.engine.v1.Activity
-	11, // 7: nova.engine.v1.RecognizeResponse.transcript:type_name -> nova.engine.v1.Transcript
-	14, // 8: nova.engine.v1.SynthesizeRequest.settings:type_name -> nova.engine.v1.SynthesizeRequest.SettingsEntry
-	0,  // 9: nova.engine.v1.EngineService.Describe:input_type -> nova.engine.v1.DescribeRequest
-	4,  // 10: nova.engine.v1.EngineService.Recognize:input_type -> nova.engine.v1.RecognizeRequest
-	12, // 11: nova.engine.v1.EngineService.Synthesize:input_type -> nova.engine.v1.SynthesizeRequest
-	1,  // 12: nova.engine.v1.EngineService.Describe:output_type -> nova.engine.v1.DescribeResponse
-	9,  // 13: nova.engine.v1.EngineService.Recognize:output_type -> nova.engine.v1.RecognizeResponse
-	13, // 14: nova.engine.v1.EngineService.Synthesize:output_type -> nova.engine.v1.SynthesizeResponse
-	12, // [12:15] is the sub-list for method output_type
-	9,  // [9:12] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	3,  // 0: nova.engine.v1.DescribeResponse.voices:type_name -> nova.engine.v1.Voice
+	4,  // 1: nova.engine.v1.DescribeResponse.settings:type_name -> nova.engine.v1.Setting
+	0,  // 2: nova.engine.v1.DescribeResponse.voice_source:type_name -> nova.engine.v1.VoiceSource
+	6,  // 3: nova.engine.v1.RecognizeRequest.bias:type_name -> nova.engine.v1.Bias
+	8,  // 4: nova.engine.v1.RecognizeRequest.finalize:type_name -> nova.engine.v1.Finalize
+	9,  // 5: nova.engine.v1.RecognizeRequest.discard:type_name -> nova.engine.v1.Discard
+	7,  // 6: nova.engine.v1.RecognizeRequest.tuning:type_name -> nova.engine.v1.Tuning
+	11, // 7: nova.engine.v1.RecognizeResponse.activity:type_name -> nova.engine.v1.Activity
+	12, // 8: nova.engine.v1.RecognizeResponse.transcript:type_name -> nova.engine.v1.Transcript
+	17, // 9: nova.engine.v1.SynthesizeRequest.settings:type_name -> nova.engine.v1.SynthesizeRequest.SettingsEntry
+	14, // 10: nova.engine.v1.SynthesizeRequest.reference:type_name -> nova.engine.v1.Reference
+	15, // 11: nova.engine.v1.Reference.clips:type_name -> nova.engine.v1.Clip
+	1,  // 12: nova.engine.v1.EngineService.Describe:input_type -> nova.engine.v1.DescribeRequest
+	5,  // 13: nova.engine.v1.EngineService.Recognize:input_type -> nova.engine.v1.RecognizeRequest
+	13, // 14: nova.engine.v1.EngineService.Synthesize:input_type -> nova.engine.v1.SynthesizeRequest
+	2,  // 15: nova.engine.v1.EngineService.Describe:output_type -> nova.engine.v1.DescribeResponse
+	10, // 16: nova.engine.v1.EngineService.Recognize:output_type -> nova.engine.v1.RecognizeResponse
+	16, // 17: nova.engine.v1.EngineService.Synthesize:output_type -> nova.engine.v1.SynthesizeResponse
+	15, // [15:18] is the sub-list for method output_type
+	12, // [12:15] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_nova_engine_v1_engine_proto_init() }
@@ -1097,13 +1321,14 @@ func file_nova_engine_v1_engine_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_engine_v1_engine_proto_rawDesc), len(file_nova_engine_v1_engine_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   15,
+			NumEnums:      1,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_nova_engine_v1_engine_proto_goTypes,
 		DependencyIndexes: file_nova_engine_v1_engine_proto_depIdxs,
+		EnumInfos:         file_nova_engine_v1_engine_proto_enumTypes,
 		MessageInfos:      file_nova_engine_v1_engine_proto_msgTypes,
 	}.Build()
 	File_nova_engine_v1_engine_proto = out.File

@@ -1,4 +1,5 @@
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
@@ -6,31 +7,44 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class VoiceSource(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    VOICE_SOURCE_UNSPECIFIED: _ClassVar[VoiceSource]
+    VOICE_SOURCE_CLONED: _ClassVar[VoiceSource]
+    VOICE_SOURCE_TRAINED: _ClassVar[VoiceSource]
+VOICE_SOURCE_UNSPECIFIED: VoiceSource
+VOICE_SOURCE_CLONED: VoiceSource
+VOICE_SOURCE_TRAINED: VoiceSource
+
 class DescribeRequest(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
 class DescribeResponse(_message.Message):
-    __slots__ = ("runtime", "model", "device", "voices", "settings")
+    __slots__ = ("runtime", "model", "device", "voices", "settings", "voice_source")
     RUNTIME_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
     VOICES_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    VOICE_SOURCE_FIELD_NUMBER: _ClassVar[int]
     runtime: str
     model: str
     device: str
     voices: _containers.RepeatedCompositeFieldContainer[Voice]
     settings: _containers.RepeatedCompositeFieldContainer[Setting]
-    def __init__(self, runtime: _Optional[str] = ..., model: _Optional[str] = ..., device: _Optional[str] = ..., voices: _Optional[_Iterable[_Union[Voice, _Mapping]]] = ..., settings: _Optional[_Iterable[_Union[Setting, _Mapping]]] = ...) -> None: ...
+    voice_source: VoiceSource
+    def __init__(self, runtime: _Optional[str] = ..., model: _Optional[str] = ..., device: _Optional[str] = ..., voices: _Optional[_Iterable[_Union[Voice, _Mapping]]] = ..., settings: _Optional[_Iterable[_Union[Setting, _Mapping]]] = ..., voice_source: _Optional[_Union[VoiceSource, str]] = ...) -> None: ...
 
 class Voice(_message.Message):
-    __slots__ = ("name", "language")
+    __slots__ = ("name", "language", "description")
     NAME_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     name: str
     language: str
-    def __init__(self, name: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+    description: str
+    def __init__(self, name: _Optional[str] = ..., language: _Optional[str] = ..., description: _Optional[str] = ...) -> None: ...
 
 class Setting(_message.Message):
     __slots__ = ("name", "description", "default_value", "min", "max", "choices")
@@ -123,7 +137,7 @@ class Transcript(_message.Message):
     def __init__(self, text: _Optional[str] = ..., finalize_id: _Optional[int] = ..., end_ms: _Optional[int] = ..., confidence: _Optional[float] = ..., doubtful_opening: _Optional[bool] = ...) -> None: ...
 
 class SynthesizeRequest(_message.Message):
-    __slots__ = ("text", "voice", "settings")
+    __slots__ = ("text", "voice", "settings", "reference")
     class SettingsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -134,10 +148,30 @@ class SynthesizeRequest(_message.Message):
     TEXT_FIELD_NUMBER: _ClassVar[int]
     VOICE_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
     text: str
     voice: str
     settings: _containers.ScalarMap[str, str]
-    def __init__(self, text: _Optional[str] = ..., voice: _Optional[str] = ..., settings: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    reference: Reference
+    def __init__(self, text: _Optional[str] = ..., voice: _Optional[str] = ..., settings: _Optional[_Mapping[str, str]] = ..., reference: _Optional[_Union[Reference, _Mapping]] = ...) -> None: ...
+
+class Reference(_message.Message):
+    __slots__ = ("digest", "clips")
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
+    CLIPS_FIELD_NUMBER: _ClassVar[int]
+    digest: str
+    clips: _containers.RepeatedCompositeFieldContainer[Clip]
+    def __init__(self, digest: _Optional[str] = ..., clips: _Optional[_Iterable[_Union[Clip, _Mapping]]] = ...) -> None: ...
+
+class Clip(_message.Message):
+    __slots__ = ("pcm", "sample_rate", "transcript")
+    PCM_FIELD_NUMBER: _ClassVar[int]
+    SAMPLE_RATE_FIELD_NUMBER: _ClassVar[int]
+    TRANSCRIPT_FIELD_NUMBER: _ClassVar[int]
+    pcm: bytes
+    sample_rate: int
+    transcript: str
+    def __init__(self, pcm: _Optional[bytes] = ..., sample_rate: _Optional[int] = ..., transcript: _Optional[str] = ...) -> None: ...
 
 class SynthesizeResponse(_message.Message):
     __slots__ = ("pcm", "sample_rate")
