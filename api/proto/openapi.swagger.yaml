@@ -110,6 +110,9 @@ tags:
       TimerService keeps countdowns, wake-up alarms and delayed commands. All survive a restart.
       A request that cannot be met fails with InvalidArgument or ResourceExhausted, and the status
       message is a speakable clause.
+  - name: TrainingService
+    description: TrainingService is where home hears from trainers, and keeps the
+      voices that they make.
   - name: VoiceService
     description: |-
       VoiceService is home's store of recorded voices, from which an engine clones or learns a voice.

@@ -25,6 +25,7 @@ const (
 	KindSatellite       = "Satellite"
 	KindVoiceProfile    = "VoiceProfile"
 	KindTTSEngine       = "TTSEngine"
+	KindVoiceTraining   = "VoiceTraining"
 	KindInferenceEngine = "InferenceEngine"
 	KindPerson          = "Person"
 	KindApp             = "App"
@@ -40,7 +41,7 @@ const (
 // HouseholdKinds lists the kinds that describe a household, in the order that a reader would want them.
 func HouseholdKinds() []string {
 	return []string{
-		KindHousehold, KindZone, KindDevice, KindSatellite, KindVoiceProfile, KindTTSEngine, KindInferenceEngine,
+		KindHousehold, KindZone, KindDevice, KindSatellite, KindVoiceProfile, KindTTSEngine, KindInferenceEngine, KindVoiceTraining,
 		KindPerson, KindPanel, KindTheme, KindApp, KindRoutine, KindCalendar, KindTariff, KindCamera,
 	}
 }
@@ -57,6 +58,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Satellite{}, &SatelliteList{},
 		&VoiceProfile{}, &VoiceProfileList{},
 		&TTSEngine{}, &TTSEngineList{},
+		&VoiceTraining{}, &VoiceTrainingList{},
 		&InferenceEngine{}, &InferenceEngineList{},
 		&Person{}, &PersonList{},
 		&App{}, &AppList{},

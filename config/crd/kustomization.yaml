@@ -16,4 +16,5 @@ resources:
   - bases/nova.home.arpa_themes.yaml
   - bases/nova.home.arpa_ttsengines.yaml
   - bases/nova.home.arpa_voiceprofiles.yaml
+  - bases/nova.home.arpa_voicetrainings.yaml
   - bases/nova.home.arpa_zones.yaml

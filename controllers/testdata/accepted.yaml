@@ -1,5 +1,6 @@
 # Manifests that are accepted. The name is "home" unless given.
 - {kinds: [Household, Zone, Device, VoiceProfile], spec: {}}
+- {kinds: [VoiceTraining], spec: {recordedVoice: robin, effort: quick, epochs: {gpt: 3}, paused: true, mayDisplace: [InferenceEngine/language], accelerator: {memoryMiB: 5000}}}
 - kinds: [Household]
   spec:
     displayName: Café "Zur Mühle"

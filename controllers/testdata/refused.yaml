@@ -6,6 +6,10 @@
 - {kinds: [Zone, Device], spec: {aliases: [den, den]}}
 - {kinds: [Zone, Device], spec: {aliases: den}}
 - {kinds: [Device], spec: {risk: high}}
+- {kinds: [VoiceTraining], spec: {}}
+- {kinds: [VoiceTraining], name: 9lives, spec: {recordedVoice: robin}}
+- {kinds: [VoiceTraining], spec: {recordedVoice: robin, mayDisplace: [language]}}
+- {kinds: [VoiceTraining], spec: {recordedVoice: robin, epochs: {gpt: 51}}}
 - {kinds: [Household], spec: {retention: {journalDays: 0}}}
 - {kinds: [Household], spec: {cluster: {storage: {size: lots}}}}
 - {kinds: [Household], spec: {wyomingServer: {}}}

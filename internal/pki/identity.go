@@ -23,6 +23,7 @@ const (
 	Kiosk     Role = "kiosk"
 	Outside   Role = "outside"
 	Camera    Role = "camera"
+	Trainer   Role = "trainer"
 	CLI       Role = "cli"
 )
 

@@ -64,7 +64,9 @@ type WatchResponse struct {
 	// Where each hosted engine can be reached.
 	Routes []*EngineRoute `protobuf:"bytes,2,rep,name=routes,proto3" json:"routes,omitempty"`
 	// Files or objects that were refused. Their last accepted versions are among the objects.
-	Problems      []*Problem `protobuf:"bytes,3,rep,name=problems,proto3" json:"problems,omitempty"`
+	Problems []*Problem `protobuf:"bytes,3,rep,name=problems,proto3" json:"problems,omitempty"`
+	// Where each VoiceTraining runs, or why it does not. Home adds how far it is.
+	Trainings     []*Verdict `protobuf:"bytes,4,rep,name=trainings,proto3" json:"trainings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -116,6 +118,13 @@ func (x *WatchResponse) GetRoutes() []*EngineRoute {
 func (x *WatchResponse) GetProblems() []*Problem {
 	if x != nil {
 		return x.Problems
+	}
+	return nil
+}
+
+func (x *WatchResponse) GetTrainings() []*Verdict {
+	if x != nil {
+		return x.Trainings
 	}
 	return nil
 }
@@ -1577,11 +1586,12 @@ var File_nova_resources_v1_resources_proto protoreflect.FileDescriptor
 const file_nova_resources_v1_resources_proto_rawDesc = "" +
 	"\n" +
 	"!nova/resources/v1/resources.proto\x12\x11nova.resources.v1\"\x0e\n" +
-	"\fWatchRequest\"\xb4\x01\n" +
+	"\fWatchRequest\"\xee\x01\n" +
 	"\rWatchResponse\x123\n" +
 	"\aobjects\x18\x01 \x03(\v2\x19.nova.resources.v1.ObjectR\aobjects\x126\n" +
 	"\x06routes\x18\x02 \x03(\v2\x1e.nova.resources.v1.EngineRouteR\x06routes\x126\n" +
-	"\bproblems\x18\x03 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\"d\n" +
+	"\bproblems\x18\x03 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\x128\n" +
+	"\ttrainings\x18\x04 \x03(\v2\x1a.nova.resources.v1.VerdictR\ttrainings\"d\n" +
 	"\x06Object\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1e\n" +
@@ -1740,44 +1750,45 @@ var file_nova_resources_v1_resources_proto_depIdxs = []int32{
 	2,  // 0: nova.resources.v1.WatchResponse.objects:type_name -> nova.resources.v1.Object
 	3,  // 1: nova.resources.v1.WatchResponse.routes:type_name -> nova.resources.v1.EngineRoute
 	4,  // 2: nova.resources.v1.WatchResponse.problems:type_name -> nova.resources.v1.Problem
-	2,  // 3: nova.resources.v1.ApplyRequest.objects:type_name -> nova.resources.v1.Object
-	6,  // 4: nova.resources.v1.ApplyRequest.removals:type_name -> nova.resources.v1.Ref
-	6,  // 5: nova.resources.v1.ApplyRequest.expected:type_name -> nova.resources.v1.Ref
-	9,  // 6: nova.resources.v1.ListResponse.records:type_name -> nova.resources.v1.Record
-	4,  // 7: nova.resources.v1.ListResponse.problems:type_name -> nova.resources.v1.Problem
-	2,  // 8: nova.resources.v1.Record.object:type_name -> nova.resources.v1.Object
-	10, // 9: nova.resources.v1.Record.claims:type_name -> nova.resources.v1.Claim
-	9,  // 10: nova.resources.v1.Preview.before:type_name -> nova.resources.v1.Record
-	2,  // 11: nova.resources.v1.Preview.after:type_name -> nova.resources.v1.Object
-	12, // 12: nova.resources.v1.Preview.seats_before:type_name -> nova.resources.v1.Seat
-	12, // 13: nova.resources.v1.Preview.seats_after:type_name -> nova.resources.v1.Seat
-	6,  // 14: nova.resources.v1.Preview.removed_in_workspace:type_name -> nova.resources.v1.Ref
-	15, // 15: nova.resources.v1.SurveyResponse.machines:type_name -> nova.resources.v1.Machine
-	12, // 16: nova.resources.v1.SurveyResponse.seats:type_name -> nova.resources.v1.Seat
-	16, // 17: nova.resources.v1.Machine.memory:type_name -> nova.resources.v1.Capacity
-	16, // 18: nova.resources.v1.Machine.disk:type_name -> nova.resources.v1.Capacity
-	17, // 19: nova.resources.v1.Machine.gpus:type_name -> nova.resources.v1.Gpu
-	16, // 20: nova.resources.v1.Gpu.memory:type_name -> nova.resources.v1.Capacity
-	18, // 21: nova.resources.v1.Gpu.promises:type_name -> nova.resources.v1.Promise
-	20, // 22: nova.resources.v1.ApplyResponse.applied:type_name -> nova.resources.v1.Applied
-	4,  // 23: nova.resources.v1.ApplyResponse.problems:type_name -> nova.resources.v1.Problem
-	11, // 24: nova.resources.v1.ApplyResponse.preview:type_name -> nova.resources.v1.Preview
-	23, // 25: nova.resources.v1.ReportRequest.verdicts:type_name -> nova.resources.v1.Verdict
-	0,  // 26: nova.resources.v1.ResourcesService.Watch:input_type -> nova.resources.v1.WatchRequest
-	7,  // 27: nova.resources.v1.ResourcesService.List:input_type -> nova.resources.v1.ListRequest
-	5,  // 28: nova.resources.v1.ResourcesService.Apply:input_type -> nova.resources.v1.ApplyRequest
-	13, // 29: nova.resources.v1.ResourcesService.Survey:input_type -> nova.resources.v1.SurveyRequest
-	21, // 30: nova.resources.v1.ResourcesService.Report:input_type -> nova.resources.v1.ReportRequest
-	1,  // 31: nova.resources.v1.ResourcesService.Watch:output_type -> nova.resources.v1.WatchResponse
-	8,  // 32: nova.resources.v1.ResourcesService.List:output_type -> nova.resources.v1.ListResponse
-	19, // 33: nova.resources.v1.ResourcesService.Apply:output_type -> nova.resources.v1.ApplyResponse
-	14, // 34: nova.resources.v1.ResourcesService.Survey:output_type -> nova.resources.v1.SurveyResponse
-	22, // 35: nova.resources.v1.ResourcesService.Report:output_type -> nova.resources.v1.ReportResponse
-	31, // [31:36] is the sub-list for method output_type
-	26, // [26:31] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	23, // 3: nova.resources.v1.WatchResponse.trainings:type_name -> nova.resources.v1.Verdict
+	2,  // 4: nova.resources.v1.ApplyRequest.objects:type_name -> nova.resources.v1.Object
+	6,  // 5: nova.resources.v1.ApplyRequest.removals:type_name -> nova.resources.v1.Ref
+	6,  // 6: nova.resources.v1.ApplyRequest.expected:type_name -> nova.resources.v1.Ref
+	9,  // 7: nova.resources.v1.ListResponse.records:type_name -> nova.resources.v1.Record
+	4,  // 8: nova.resources.v1.ListResponse.problems:type_name -> nova.resources.v1.Problem
+	2,  // 9: nova.resources.v1.Record.object:type_name -> nova.resources.v1.Object
+	10, // 10: nova.resources.v1.Record.claims:type_name -> nova.resources.v1.Claim
+	9,  // 11: nova.resources.v1.Preview.before:type_name -> nova.resources.v1.Record
+	2,  // 12: nova.resources.v1.Preview.after:type_name -> nova.resources.v1.Object
+	12, // 13: nova.resources.v1.Preview.seats_before:type_name -> nova.resources.v1.Seat
+	12, // 14: nova.resources.v1.Preview.seats_after:type_name -> nova.resources.v1.Seat
+	6,  // 15: nova.resources.v1.Preview.removed_in_workspace:type_name -> nova.resources.v1.Ref
+	15, // 16: nova.resources.v1.SurveyResponse.machines:type_name -> nova.resources.v1.Machine
+	12, // 17: nova.resources.v1.SurveyResponse.seats:type_name -> nova.resources.v1.Seat
+	16, // 18: nova.resources.v1.Machine.memory:type_name -> nova.resources.v1.Capacity
+	16, // 19: nova.resources.v1.Machine.disk:type_name -> nova.resources.v1.Capacity
+	17, // 20: nova.resources.v1.Machine.gpus:type_name -> nova.resources.v1.Gpu
+	16, // 21: nova.resources.v1.Gpu.memory:type_name -> nova.resources.v1.Capacity
+	18, // 22: nova.resources.v1.Gpu.promises:type_name -> nova.resources.v1.Promise
+	20, // 23: nova.resources.v1.ApplyResponse.applied:type_name -> nova.resources.v1.Applied
+	4,  // 24: nova.resources.v1.ApplyResponse.problems:type_name -> nova.resources.v1.Problem
+	11, // 25: nova.resources.v1.ApplyResponse.preview:type_name -> nova.resources.v1.Preview
+	23, // 26: nova.resources.v1.ReportRequest.verdicts:type_name -> nova.resources.v1.Verdict
+	0,  // 27: nova.resources.v1.ResourcesService.Watch:input_type -> nova.resources.v1.WatchRequest
+	7,  // 28: nova.resources.v1.ResourcesService.List:input_type -> nova.resources.v1.ListRequest
+	5,  // 29: nova.resources.v1.ResourcesService.Apply:input_type -> nova.resources.v1.ApplyRequest
+	13, // 30: nova.resources.v1.ResourcesService.Survey:input_type -> nova.resources.v1.SurveyRequest
+	21, // 31: nova.resources.v1.ResourcesService.Report:input_type -> nova.resources.v1.ReportRequest
+	1,  // 32: nova.resources.v1.ResourcesService.Watch:output_type -> nova.resources.v1.WatchResponse
+	8,  // 33: nova.resources.v1.ResourcesService.List:output_type -> nova.resources.v1.ListResponse
+	19, // 34: nova.resources.v1.ResourcesService.Apply:output_type -> nova.resources.v1.ApplyResponse
+	14, // 35: nova.resources.v1.ResourcesService.Survey:output_type -> nova.resources.v1.SurveyResponse
+	22, // 36: nova.resources.v1.ResourcesService.Report:output_type -> nova.resources.v1.ReportResponse
+	32, // [32:37] is the sub-list for method output_type
+	27, // [27:32] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_nova_resources_v1_resources_proto_init() }

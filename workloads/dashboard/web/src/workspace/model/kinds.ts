@@ -150,6 +150,7 @@ const MANNERS: Readonly<Record<string, Manner>> = {
     switches: ["cluster.ingress.tailscale"],
     source: "Home Assistant",
   },
+  VoiceTraining: { noun: "training", first: ["recordedVoice", "effort"], rare: ["epochs", "accelerator", "model"] },
   InferenceEngine: { ...ENGINE, noun: "engine" },
   TTSEngine: { ...ENGINE, noun: "voice engine" },
 };
