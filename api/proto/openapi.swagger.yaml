@@ -48,6 +48,10 @@ tags:
       EngineService is what every hosted speech engine serves. An engine infers and decides nothing.
       It answers UNIMPLEMENTED for a job that its model does not do, and serves grpc.health.v1,
       reporting SERVING once the model has answered.
+  - name: SpeakerService
+    description: |-
+      SpeakerService is what an engine with the role speaker serves, beside EngineService's Describe
+      and grpc.health.v1. It keeps nothing, and knows nobody: the caller compares the vectors.
   - name: HealthService
     description: |-
       HealthService says how the network and the hosts are, to anyone in the household. It names no
