@@ -162,6 +162,9 @@
 - {kinds: *engines, spec: {external: {protocol: nova, address: "attic:7443", apiKeySecretRef: {name: a, key: b}}}}
 - {kinds: [InferenceEngine], spec: {role: language, hosted: {runtime: piper, model: a}}}
 - {kinds: [InferenceEngine], spec: {role: speaker, hosted: {runtime: whisper, model: a}}}
+- {kinds: [InferenceEngine], spec: {role: speaker, hosted: {runtime: resemblyzer, model: ge2e, accelerator: {memoryMiB: 100}}}}
+- {kinds: [InferenceEngine], spec: {role: speaker, external: {protocol: wyoming, address: "attic:10300"}}}
+- {kinds: [InferenceEngine], spec: {role: embedding, hosted: {runtime: whisper, model: a}}}
 - {kinds: [InferenceEngine], spec: {role: language, external: {protocol: nova, address: "attic:7443"}}}
 
 # The engines share these rules, so one manifest serves both, though its runtime or protocol suits only one.

@@ -227,6 +227,8 @@ spec:
                         - dots-tts
                         - gpt-sovits
                         - llama-server
+                        - sherpa-speaker
+                        - resemblyzer
                         type: string
                     type: object
                     x-kubernetes-validations:
@@ -265,6 +267,7 @@ spec:
                       The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
                       piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
                       faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
+                      The role speaker takes sherpa-speaker or resemblyzer.
                     enum:
                     - whisper
                     - faster-whisper
@@ -276,6 +279,8 @@ spec:
                     - dots-tts
                     - gpt-sovits
                     - llama-server
+                    - sherpa-speaker
+                    - resemblyzer
                     type: string
                 required:
                 - model
@@ -315,9 +320,20 @@ spec:
               message: use the runtime llama-server for language
               rule: '!has(self.hosted) || self.role != ''language'' || self.hosted.runtime
                 == ''llama-server'''
+            - fieldPath: .hosted.runtime
+              message: use the runtime sherpa-speaker or resemblyzer for speaker
+              rule: '!has(self.hosted) || self.role != ''speaker'' || self.hosted.runtime
+                in [''sherpa-speaker'', ''resemblyzer'']'
+            - fieldPath: .hosted.accelerator
+              message: 'remove accelerator: a speaker model runs on the CPU'
+              rule: '!has(self.hosted) || self.role != ''speaker'' || !has(self.hosted.accelerator)'
+            - fieldPath: .external.protocol
+              message: use the protocol nova for speaker
+              rule: '!has(self.external) || self.role != ''speaker'' || self.external.protocol
+                == ''nova'''
             - fieldPath: .hosted
               message: no hosted runtime serves this role; use external
-              rule: '!has(self.hosted) || self.role in [''recognition'', ''language'']'
+              rule: '!has(self.hosted) || self.role != ''embedding'''
             - fieldPath: .hosted.cpuFallback.runtime
               message: 'use a runtime for this role: whisper, faster-whisper, moonshine
                 or nemotron for recognition, llama-server for language'

@@ -224,6 +224,8 @@ spec:
                         - dots-tts
                         - gpt-sovits
                         - llama-server
+                        - sherpa-speaker
+                        - resemblyzer
                         type: string
                     type: object
                     x-kubernetes-validations:
@@ -262,6 +264,7 @@ spec:
                       The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
                       piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
                       faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
+                      The role speaker takes sherpa-speaker or resemblyzer.
                     enum:
                     - whisper
                     - faster-whisper
@@ -273,6 +276,8 @@ spec:
                     - dots-tts
                     - gpt-sovits
                     - llama-server
+                    - sherpa-speaker
+                    - resemblyzer
                     type: string
                 required:
                 - model
