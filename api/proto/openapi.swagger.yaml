@@ -3325,6 +3325,9 @@ definitions:
       speechReady:
         type: boolean
         description: Recognition and synthesis both answer.
+      voice:
+        type: string
+        description: Which voice answers and why. Empty where Nova hosts no speech.
   v1GetSummaryResponse:
     type: object
     properties:

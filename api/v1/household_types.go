@@ -314,6 +314,10 @@ type HouseholdStatus struct {
 	// +optional
 	Devices int32 `json:"devices,omitempty"`
 
+	// Which synthesis engine speaks, and how far a change of it has come.
+	// +optional
+	Voice *VoiceStatus `json:"voice,omitempty"`
+
 	// The address of the panel, once an ingress serves it.
 	// +optional
 	URL string `json:"url,omitempty"`

@@ -9,6 +9,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=nova,shortName=tts
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$')",message="choose a metadata.name of at most 40 lowercase letters, digits and hyphens that starts with a letter, since pods are named after it"
+// +kubebuilder:validation:XValidation:rule="self.metadata.name != 'stand-by'",message="choose another metadata.name: stand-by is Nova's own small CPU voice"
 // +kubebuilder:printcolumn:name="Runtime",type=string,JSONPath=".spec.hosted.runtime"
 // +kubebuilder:printcolumn:name="Node",type=string,JSONPath=".status.placement.node"
 // +kubebuilder:printcolumn:name="Card",type=string,JSONPath=".status.placement.accelerator"

@@ -154,6 +154,7 @@
 - {kinds: [Zone], spec: {presets: [{name: a, settings: [{capability: power}]}]}}
 - {kinds: [Zone], spec: {presets: [{name: a, settings: [{kind: light, capability: Power}]}]}}
 - {kinds: &engines [TTSEngine, InferenceEngine], name: 1st, spec: {external: {protocol: nova, address: "attic:7443"}}}
+- {kinds: [TTSEngine], name: stand-by, spec: {hosted: {runtime: piper, model: a}}}
 - {kinds: *engines, spec: {}}
 - {kinds: *engines, spec: {hosted: {runtime: llama-server, model: a}}}
 - {kinds: *engines, spec: {external: {protocol: wyoming, address: "tcp://attic:10300"}}}

@@ -642,6 +642,108 @@ spec:
               url:
                 description: The address of the panel, once an ingress serves it.
                 type: string
+              voice:
+                description: Which synthesis engine speaks, and how far a change of
+                  it has come.
+                properties:
+                  chosen:
+                    description: The TTSEngine that the VoiceProfile in use asks for.
+                    type: string
+                  deadline:
+                    description: When the phase is given up. It is absent while the
+                      wait is no fault of the engine's.
+                    format: date-time
+                    type: string
+                  failure:
+                    description: Why the phase is Failed.
+                    type: string
+                  lastGood:
+                    description: The last engine that worked, to which a failed change
+                      goes back.
+                    properties:
+                      name:
+                        description: The TTSEngine's name.
+                        type: string
+                      spec:
+                        description: Its spec at the time.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    required:
+                    - name
+                    - spec
+                    type: object
+                  loads:
+                    description: Counts the loads, so that a report on an earlier
+                      one is not taken for the present one.
+                    format: int64
+                    type: integer
+                  message:
+                    description: Which voice answers and why, in words.
+                    type: string
+                  phase:
+                    description: |-
+                      A change goes through Draining, Unloading, Loading, Warming and Switching to Ready, and so does
+                      a rollback. Failed means that the engine does not work, and there is none to go back to.
+                    enum:
+                    - Draining
+                    - Unloading
+                    - Loading
+                    - Warming
+                    - Switching
+                    - Ready
+                    - Failed
+                    type: string
+                  resident:
+                    description: 'The engine that the phase is about: the old one
+                      until Loading, and the new one from then on.'
+                    properties:
+                      name:
+                        description: The TTSEngine's name.
+                        type: string
+                      spec:
+                        description: Its spec at the time.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    required:
+                    - name
+                    - spec
+                    type: object
+                  rolledBack:
+                    description: |-
+                      Present while the chosen engine is set aside. It is tried again when its spec changes, or when
+                      it is chosen anew.
+                    properties:
+                      from:
+                        description: The engine that did not warm.
+                        properties:
+                          name:
+                            description: The TTSEngine's name.
+                            type: string
+                          spec:
+                            description: Its spec at the time.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                        - name
+                        - spec
+                        type: object
+                      reason:
+                        description: What went wrong.
+                        type: string
+                    required:
+                    - from
+                    - reason
+                    type: object
+                  speaking:
+                    description: The TTSEngine that answers now, or "stand-by" for
+                      the small CPU voice. Empty when none can.
+                    type: string
+                  standBy:
+                    description: Whether the small CPU voice is kept running.
+                    type: boolean
+                required:
+                - phase
+                type: object
               zones:
                 description: How many zones there are, imported and declared.
                 format: int32

@@ -484,6 +484,9 @@ spec:
         - message: choose a metadata.name of at most 40 lowercase letters, digits
             and hyphens that starts with a letter, since pods are named after it
           rule: self.metadata.name.matches('^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$')
+        - message: 'choose another metadata.name: stand-by is Nova''s own small CPU
+            voice'
+          rule: self.metadata.name != 'stand-by'
     served: true
     storage: true
     subresources:

@@ -11,9 +11,9 @@ import (
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
-	v1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
-	v11 "nova.home.arpa/nova/api/proto/nova/house/v1"
-	v12 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	v11 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	v12 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	v1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v13 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	reflect "reflect"
 	sync "sync"
@@ -26,6 +26,65 @@ const (
 	// Verify that runtime/protoimpl is sufficiently up-to-date.
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
+
+// Duty is a synthesis engine's part in speaking. Of those that answer, the lowest takes a reply.
+type Duty int32
+
+const (
+	// It speaks if it is active.
+	Duty_DUTY_UNSPECIFIED Duty = 0
+	Duty_DUTY_SPEAKS      Duty = 1
+	Duty_DUTY_STANDS_BY   Duty = 2
+	// It finishes its replies, and is then stopped.
+	Duty_DUTY_DRAINS Duty = 3
+	// It takes no reply, and a hosted one runs only for a preview.
+	Duty_DUTY_RESTS Duty = 4
+)
+
+// Enum value maps for Duty.
+var (
+	Duty_name = map[int32]string{
+		0: "DUTY_UNSPECIFIED",
+		1: "DUTY_SPEAKS",
+		2: "DUTY_STANDS_BY",
+		3: "DUTY_DRAINS",
+		4: "DUTY_RESTS",
+	}
+	Duty_value = map[string]int32{
+		"DUTY_UNSPECIFIED": 0,
+		"DUTY_SPEAKS":      1,
+		"DUTY_STANDS_BY":   2,
+		"DUTY_DRAINS":      3,
+		"DUTY_RESTS":       4,
+	}
+)
+
+func (x Duty) Enum() *Duty {
+	p := new(Duty)
+	*p = x
+	return p
+}
+
+func (x Duty) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Duty) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_household_v1_household_proto_enumTypes[0].Descriptor()
+}
+
+func (Duty) Type() protoreflect.EnumType {
+	return &file_nova_household_v1_household_proto_enumTypes[0]
+}
+
+func (x Duty) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Duty.Descriptor instead.
+func (Duty) EnumDescriptor() ([]byte, []int) {
+	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{0}
+}
 
 type WatchSettingsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -639,7 +698,10 @@ type Engine struct {
 	// The API key's place under the secrets directory, as NAME/KEY.
 	Secret string `protobuf:"bytes,8,opt,name=secret,proto3" json:"secret,omitempty"`
 	// Why it is not running as asked.
-	Problem       string `protobuf:"bytes,9,opt,name=problem,proto3" json:"problem,omitempty"`
+	Problem string `protobuf:"bytes,9,opt,name=problem,proto3" json:"problem,omitempty"`
+	Duty    Duty   `protobuf:"varint,10,opt,name=duty,proto3,enum=nova.household.v1.Duty" json:"duty,omitempty"`
+	// Differs each time that a synthesis engine is loaded. Such an engine is used only once it is warm.
+	Load          string `protobuf:"bytes,11,opt,name=load,proto3" json:"load,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -737,12 +799,27 @@ func (x *Engine) GetProblem() string {
 	return ""
 }
 
+func (x *Engine) GetDuty() Duty {
+	if x != nil {
+		return x.Duty
+	}
+	return Duty_DUTY_UNSPECIFIED
+}
+
+func (x *Engine) GetLoad() string {
+	if x != nil {
+		return x.Load
+	}
+	return ""
+}
+
 type ReportVoiceRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	Satellites []*SatelliteHealth     `protobuf:"bytes,1,rep,name=satellites,proto3" json:"satellites,omitempty"`
 	Engines    []*EngineHealth        `protobuf:"bytes,2,rep,name=engines,proto3" json:"engines,omitempty"`
 	// Why turn cannot serve Wyoming, though it is asked to.
-	WyomingProblem string `protobuf:"bytes,3,opt,name=wyoming_problem,json=wyomingProblem,proto3" json:"wyoming_problem,omitempty"`
+	WyomingProblem string            `protobuf:"bytes,3,opt,name=wyoming_problem,json=wyomingProblem,proto3" json:"wyoming_problem,omitempty"`
+	Voice          *v1.VoiceProgress `protobuf:"bytes,4,opt,name=voice,proto3" json:"voice,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
@@ -796,6 +873,13 @@ func (x *ReportVoiceRequest) GetWyomingProblem() string {
 		return x.WyomingProblem
 	}
 	return ""
+}
+
+func (x *ReportVoiceRequest) GetVoice() *v1.VoiceProgress {
+	if x != nil {
+		return x.Voice
+	}
+	return nil
 }
 
 type ReportVoiceResponse struct {
@@ -903,9 +987,9 @@ type EngineHealth struct {
 	Name      string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Answering bool                   `protobuf:"varint,3,opt,name=answering,proto3" json:"answering,omitempty"`
 	// The address in use.
-	Address       string               `protobuf:"bytes,4,opt,name=address,proto3" json:"address,omitempty"`
-	Problem       string               `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
-	Description   *v1.DescribeResponse `protobuf:"bytes,6,opt,name=description,proto3" json:"description,omitempty"`
+	Address       string                `protobuf:"bytes,4,opt,name=address,proto3" json:"address,omitempty"`
+	Problem       string                `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
+	Description   *v11.DescribeResponse `protobuf:"bytes,6,opt,name=description,proto3" json:"description,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -975,7 +1059,7 @@ func (x *EngineHealth) GetProblem() string {
 	return ""
 }
 
-func (x *EngineHealth) GetDescription() *v1.DescribeResponse {
+func (x *EngineHealth) GetDescription() *v11.DescribeResponse {
 	if x != nil {
 		return x.Description
 	}
@@ -1022,16 +1106,18 @@ type GetStatusResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Version       string                 `protobuf:"bytes,1,opt,name=version,proto3" json:"version,omitempty"`
 	HouseholdName string                 `protobuf:"bytes,2,opt,name=household_name,json=householdName,proto3" json:"household_name,omitempty"`
-	Link          *v11.Link              `protobuf:"bytes,3,opt,name=link,proto3" json:"link,omitempty"`
+	Link          *v12.Link              `protobuf:"bytes,3,opt,name=link,proto3" json:"link,omitempty"`
 	Zones         uint32                 `protobuf:"varint,4,opt,name=zones,proto3" json:"zones,omitempty"`
 	Devices       uint32                 `protobuf:"varint,5,opt,name=devices,proto3" json:"devices,omitempty"`
-	Verdicts      []*v12.Verdict         `protobuf:"bytes,6,rep,name=verdicts,proto3" json:"verdicts,omitempty"`
-	Problems      []*v12.Problem         `protobuf:"bytes,7,rep,name=problems,proto3" json:"problems,omitempty"`
+	Verdicts      []*v1.Verdict          `protobuf:"bytes,6,rep,name=verdicts,proto3" json:"verdicts,omitempty"`
+	Problems      []*v1.Problem          `protobuf:"bytes,7,rep,name=problems,proto3" json:"problems,omitempty"`
 	// Parts of Nova that are lost, each said plainly.
 	Losses        []string `protobuf:"bytes,8,rep,name=losses,proto3" json:"losses,omitempty"`
 	AssistantName string   `protobuf:"bytes,9,opt,name=assistant_name,json=assistantName,proto3" json:"assistant_name,omitempty"`
 	// Recognition and synthesis both answer.
-	SpeechReady   bool `protobuf:"varint,10,opt,name=speech_ready,json=speechReady,proto3" json:"speech_ready,omitempty"`
+	SpeechReady bool `protobuf:"varint,10,opt,name=speech_ready,json=speechReady,proto3" json:"speech_ready,omitempty"`
+	// Which voice answers and why. Empty where Nova hosts no speech.
+	Voice         string `protobuf:"bytes,11,opt,name=voice,proto3" json:"voice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1080,7 +1166,7 @@ func (x *GetStatusResponse) GetHouseholdName() string {
 	return ""
 }
 
-func (x *GetStatusResponse) GetLink() *v11.Link {
+func (x *GetStatusResponse) GetLink() *v12.Link {
 	if x != nil {
 		return x.Link
 	}
@@ -1101,14 +1187,14 @@ func (x *GetStatusResponse) GetDevices() uint32 {
 	return 0
 }
 
-func (x *GetStatusResponse) GetVerdicts() []*v12.Verdict {
+func (x *GetStatusResponse) GetVerdicts() []*v1.Verdict {
 	if x != nil {
 		return x.Verdicts
 	}
 	return nil
 }
 
-func (x *GetStatusResponse) GetProblems() []*v12.Problem {
+func (x *GetStatusResponse) GetProblems() []*v1.Problem {
 	if x != nil {
 		return x.Problems
 	}
@@ -1134,6 +1220,13 @@ func (x *GetStatusResponse) GetSpeechReady() bool {
 		return x.SpeechReady
 	}
 	return false
+}
+
+func (x *GetStatusResponse) GetVoice() string {
+	if x != nil {
+		return x.Voice
+	}
+	return ""
 }
 
 type DiscoverRequest struct {
@@ -1175,8 +1268,8 @@ func (*DiscoverRequest) Descriptor() ([]byte, []int) {
 type DiscoverResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A Zone or Device for each import, as JSON.
-	Objects       []*v12.Object `protobuf:"bytes,1,rep,name=objects,proto3" json:"objects,omitempty"`
-	LeftOut       []*LeftOut    `protobuf:"bytes,2,rep,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
+	Objects       []*v1.Object `protobuf:"bytes,1,rep,name=objects,proto3" json:"objects,omitempty"`
+	LeftOut       []*LeftOut   `protobuf:"bytes,2,rep,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1211,7 +1304,7 @@ func (*DiscoverResponse) Descriptor() ([]byte, []int) {
 	return file_nova_household_v1_household_proto_rawDescGZIP(), []int{16}
 }
 
-func (x *DiscoverResponse) GetObjects() []*v12.Object {
+func (x *DiscoverResponse) GetObjects() []*v1.Object {
 	if x != nil {
 		return x.Objects
 	}
@@ -1511,7 +1604,7 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\bprotocol\x18\x01 \x01(\tR\bprotocol\x12\x18\n" +
 	"\aaddress\x18\x02 \x01(\tR\aaddress\x12\x16\n" +
 	"\x06secret\x18\x03 \x01(\tR\x06secret\x12#\n" +
-	"\rreply_address\x18\x04 \x01(\tR\freplyAddress\"\xde\x01\n" +
+	"\rreply_address\x18\x04 \x01(\tR\freplyAddress\"\x9f\x02\n" +
 	"\x06Engine\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1521,13 +1614,17 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\taddresses\x18\x06 \x03(\tR\taddresses\x12\x14\n" +
 	"\x05model\x18\a \x01(\tR\x05model\x12\x16\n" +
 	"\x06secret\x18\b \x01(\tR\x06secret\x12\x18\n" +
-	"\aproblem\x18\t \x01(\tR\aproblem\"\xbc\x01\n" +
+	"\aproblem\x18\t \x01(\tR\aproblem\x12+\n" +
+	"\x04duty\x18\n" +
+	" \x01(\x0e2\x17.nova.household.v1.DutyR\x04duty\x12\x12\n" +
+	"\x04load\x18\v \x01(\tR\x04load\"\xf4\x01\n" +
 	"\x12ReportVoiceRequest\x12B\n" +
 	"\n" +
 	"satellites\x18\x01 \x03(\v2\".nova.household.v1.SatelliteHealthR\n" +
 	"satellites\x129\n" +
 	"\aengines\x18\x02 \x03(\v2\x1f.nova.household.v1.EngineHealthR\aengines\x12'\n" +
-	"\x0fwyoming_problem\x18\x03 \x01(\tR\x0ewyomingProblem\"\x15\n" +
+	"\x0fwyoming_problem\x18\x03 \x01(\tR\x0ewyomingProblem\x126\n" +
+	"\x05voice\x18\x04 \x01(\v2 .nova.resources.v1.VoiceProgressR\x05voice\"\x15\n" +
 	"\x13ReportVoiceResponse\"W\n" +
 	"\x0fSatelliteHealth\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
@@ -1540,7 +1637,7 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\aaddress\x18\x04 \x01(\tR\aaddress\x12\x18\n" +
 	"\aproblem\x18\x05 \x01(\tR\aproblem\x12B\n" +
 	"\vdescription\x18\x06 \x01(\v2 .nova.engine.v1.DescribeResponseR\vdescription\"\x12\n" +
-	"\x10GetStatusRequest\"\xff\x02\n" +
+	"\x10GetStatusRequest\"\x95\x03\n" +
 	"\x11GetStatusResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12%\n" +
 	"\x0ehousehold_name\x18\x02 \x01(\tR\rhouseholdName\x12'\n" +
@@ -1552,7 +1649,8 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\x06losses\x18\b \x03(\tR\x06losses\x12%\n" +
 	"\x0eassistant_name\x18\t \x01(\tR\rassistantName\x12!\n" +
 	"\fspeech_ready\x18\n" +
-	" \x01(\bR\vspeechReady\"\x11\n" +
+	" \x01(\bR\vspeechReady\x12\x14\n" +
+	"\x05voice\x18\v \x01(\tR\x05voice\"\x11\n" +
 	"\x0fDiscoverRequest\"~\n" +
 	"\x10DiscoverResponse\x123\n" +
 	"\aobjects\x18\x01 \x03(\v2\x19.nova.resources.v1.ObjectR\aobjects\x125\n" +
@@ -1566,7 +1664,14 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\x10ListTurnsRequest\x12\x14\n" +
 	"\x05limit\x18\x01 \x01(\rR\x05limit\"=\n" +
 	"\x11ListTurnsResponse\x12(\n" +
-	"\x05turns\x18\x01 \x03(\v2\x12.nova.turn.v1.TurnR\x05turns2\xbc\x04\n" +
+	"\x05turns\x18\x01 \x03(\v2\x12.nova.turn.v1.TurnR\x05turns*b\n" +
+	"\x04Duty\x12\x14\n" +
+	"\x10DUTY_UNSPECIFIED\x10\x00\x12\x0f\n" +
+	"\vDUTY_SPEAKS\x10\x01\x12\x12\n" +
+	"\x0eDUTY_STANDS_BY\x10\x02\x12\x0f\n" +
+	"\vDUTY_DRAINS\x10\x03\x12\x0e\n" +
+	"\n" +
+	"DUTY_RESTS\x10\x042\xbc\x04\n" +
 	"\x10HouseholdService\x12d\n" +
 	"\rWatchSettings\x12'.nova.household.v1.WatchSettingsRequest\x1a(.nova.household.v1.WatchSettingsResponse0\x01\x12\\\n" +
 	"\vReportVoice\x12%.nova.household.v1.ReportVoiceRequest\x1a&.nova.household.v1.ReportVoiceResponse\x12\\\n" +
@@ -1588,80 +1693,85 @@ func file_nova_household_v1_household_proto_rawDescGZIP() []byte {
 	return file_nova_household_v1_household_proto_rawDescData
 }
 
+var file_nova_household_v1_household_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_nova_household_v1_household_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_nova_household_v1_household_proto_goTypes = []any{
-	(*WatchSettingsRequest)(nil),  // 0: nova.household.v1.WatchSettingsRequest
-	(*WatchSettingsResponse)(nil), // 1: nova.household.v1.WatchSettingsResponse
-	(*Settings)(nil),              // 2: nova.household.v1.Settings
-	(*Muted)(nil),                 // 3: nova.household.v1.Muted
-	(*WyomingServer)(nil),         // 4: nova.household.v1.WyomingServer
-	(*Profile)(nil),               // 5: nova.household.v1.Profile
-	(*Satellite)(nil),             // 6: nova.household.v1.Satellite
-	(*Dial)(nil),                  // 7: nova.household.v1.Dial
-	(*Engine)(nil),                // 8: nova.household.v1.Engine
-	(*ReportVoiceRequest)(nil),    // 9: nova.household.v1.ReportVoiceRequest
-	(*ReportVoiceResponse)(nil),   // 10: nova.household.v1.ReportVoiceResponse
-	(*SatelliteHealth)(nil),       // 11: nova.household.v1.SatelliteHealth
-	(*EngineHealth)(nil),          // 12: nova.household.v1.EngineHealth
-	(*GetStatusRequest)(nil),      // 13: nova.household.v1.GetStatusRequest
-	(*GetStatusResponse)(nil),     // 14: nova.household.v1.GetStatusResponse
-	(*DiscoverRequest)(nil),       // 15: nova.household.v1.DiscoverRequest
-	(*DiscoverResponse)(nil),      // 16: nova.household.v1.DiscoverResponse
-	(*LeftOut)(nil),               // 17: nova.household.v1.LeftOut
-	(*CommitTurnRequest)(nil),     // 18: nova.household.v1.CommitTurnRequest
-	(*CommitTurnResponse)(nil),    // 19: nova.household.v1.CommitTurnResponse
-	(*ListTurnsRequest)(nil),      // 20: nova.household.v1.ListTurnsRequest
-	(*ListTurnsResponse)(nil),     // 21: nova.household.v1.ListTurnsResponse
-	nil,                           // 22: nova.household.v1.Settings.WakelessEntry
-	nil,                           // 23: nova.household.v1.Profile.VoiceSettingsEntry
-	(*durationpb.Duration)(nil),   // 24: google.protobuf.Duration
-	(*v1.DescribeResponse)(nil),   // 25: nova.engine.v1.DescribeResponse
-	(*v11.Link)(nil),              // 26: nova.house.v1.Link
-	(*v12.Verdict)(nil),           // 27: nova.resources.v1.Verdict
-	(*v12.Problem)(nil),           // 28: nova.resources.v1.Problem
-	(*v12.Object)(nil),            // 29: nova.resources.v1.Object
-	(*v13.Turn)(nil),              // 30: nova.turn.v1.Turn
+	(Duty)(0),                     // 0: nova.household.v1.Duty
+	(*WatchSettingsRequest)(nil),  // 1: nova.household.v1.WatchSettingsRequest
+	(*WatchSettingsResponse)(nil), // 2: nova.household.v1.WatchSettingsResponse
+	(*Settings)(nil),              // 3: nova.household.v1.Settings
+	(*Muted)(nil),                 // 4: nova.household.v1.Muted
+	(*WyomingServer)(nil),         // 5: nova.household.v1.WyomingServer
+	(*Profile)(nil),               // 6: nova.household.v1.Profile
+	(*Satellite)(nil),             // 7: nova.household.v1.Satellite
+	(*Dial)(nil),                  // 8: nova.household.v1.Dial
+	(*Engine)(nil),                // 9: nova.household.v1.Engine
+	(*ReportVoiceRequest)(nil),    // 10: nova.household.v1.ReportVoiceRequest
+	(*ReportVoiceResponse)(nil),   // 11: nova.household.v1.ReportVoiceResponse
+	(*SatelliteHealth)(nil),       // 12: nova.household.v1.SatelliteHealth
+	(*EngineHealth)(nil),          // 13: nova.household.v1.EngineHealth
+	(*GetStatusRequest)(nil),      // 14: nova.household.v1.GetStatusRequest
+	(*GetStatusResponse)(nil),     // 15: nova.household.v1.GetStatusResponse
+	(*DiscoverRequest)(nil),       // 16: nova.household.v1.DiscoverRequest
+	(*DiscoverResponse)(nil),      // 17: nova.household.v1.DiscoverResponse
+	(*LeftOut)(nil),               // 18: nova.household.v1.LeftOut
+	(*CommitTurnRequest)(nil),     // 19: nova.household.v1.CommitTurnRequest
+	(*CommitTurnResponse)(nil),    // 20: nova.household.v1.CommitTurnResponse
+	(*ListTurnsRequest)(nil),      // 21: nova.household.v1.ListTurnsRequest
+	(*ListTurnsResponse)(nil),     // 22: nova.household.v1.ListTurnsResponse
+	nil,                           // 23: nova.household.v1.Settings.WakelessEntry
+	nil,                           // 24: nova.household.v1.Profile.VoiceSettingsEntry
+	(*durationpb.Duration)(nil),   // 25: google.protobuf.Duration
+	(*v1.VoiceProgress)(nil),      // 26: nova.resources.v1.VoiceProgress
+	(*v11.DescribeResponse)(nil),  // 27: nova.engine.v1.DescribeResponse
+	(*v12.Link)(nil),              // 28: nova.house.v1.Link
+	(*v1.Verdict)(nil),            // 29: nova.resources.v1.Verdict
+	(*v1.Problem)(nil),            // 30: nova.resources.v1.Problem
+	(*v1.Object)(nil),             // 31: nova.resources.v1.Object
+	(*v13.Turn)(nil),              // 32: nova.turn.v1.Turn
 }
 var file_nova_household_v1_household_proto_depIdxs = []int32{
-	2,  // 0: nova.household.v1.WatchSettingsResponse.settings:type_name -> nova.household.v1.Settings
-	5,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
-	6,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
-	8,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
-	24, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
-	24, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
-	4,  // 6: nova.household.v1.Settings.wyoming_server:type_name -> nova.household.v1.WyomingServer
-	22, // 7: nova.household.v1.Settings.wakeless:type_name -> nova.household.v1.Settings.WakelessEntry
-	3,  // 8: nova.household.v1.Settings.muted:type_name -> nova.household.v1.Muted
-	23, // 9: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
-	24, // 10: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
-	7,  // 11: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
-	11, // 12: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
-	12, // 13: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
-	25, // 14: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
-	26, // 15: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
-	27, // 16: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
-	28, // 17: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
-	29, // 18: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
-	17, // 19: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
-	30, // 20: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
-	30, // 21: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
-	0,  // 22: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
-	9,  // 23: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
-	13, // 24: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
-	15, // 25: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
-	18, // 26: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
-	20, // 27: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
-	1,  // 28: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
-	10, // 29: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
-	14, // 30: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
-	16, // 31: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
-	19, // 32: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
-	21, // 33: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
-	28, // [28:34] is the sub-list for method output_type
-	22, // [22:28] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	3,  // 0: nova.household.v1.WatchSettingsResponse.settings:type_name -> nova.household.v1.Settings
+	6,  // 1: nova.household.v1.Settings.profile:type_name -> nova.household.v1.Profile
+	7,  // 2: nova.household.v1.Settings.satellites:type_name -> nova.household.v1.Satellite
+	9,  // 3: nova.household.v1.Settings.engines:type_name -> nova.household.v1.Engine
+	25, // 4: nova.household.v1.Settings.transcript_retention:type_name -> google.protobuf.Duration
+	25, // 5: nova.household.v1.Settings.journal_retention:type_name -> google.protobuf.Duration
+	5,  // 6: nova.household.v1.Settings.wyoming_server:type_name -> nova.household.v1.WyomingServer
+	23, // 7: nova.household.v1.Settings.wakeless:type_name -> nova.household.v1.Settings.WakelessEntry
+	4,  // 8: nova.household.v1.Settings.muted:type_name -> nova.household.v1.Muted
+	24, // 9: nova.household.v1.Profile.voice_settings:type_name -> nova.household.v1.Profile.VoiceSettingsEntry
+	25, // 10: nova.household.v1.Profile.follow_up:type_name -> google.protobuf.Duration
+	8,  // 11: nova.household.v1.Satellite.dial:type_name -> nova.household.v1.Dial
+	0,  // 12: nova.household.v1.Engine.duty:type_name -> nova.household.v1.Duty
+	12, // 13: nova.household.v1.ReportVoiceRequest.satellites:type_name -> nova.household.v1.SatelliteHealth
+	13, // 14: nova.household.v1.ReportVoiceRequest.engines:type_name -> nova.household.v1.EngineHealth
+	26, // 15: nova.household.v1.ReportVoiceRequest.voice:type_name -> nova.resources.v1.VoiceProgress
+	27, // 16: nova.household.v1.EngineHealth.description:type_name -> nova.engine.v1.DescribeResponse
+	28, // 17: nova.household.v1.GetStatusResponse.link:type_name -> nova.house.v1.Link
+	29, // 18: nova.household.v1.GetStatusResponse.verdicts:type_name -> nova.resources.v1.Verdict
+	30, // 19: nova.household.v1.GetStatusResponse.problems:type_name -> nova.resources.v1.Problem
+	31, // 20: nova.household.v1.DiscoverResponse.objects:type_name -> nova.resources.v1.Object
+	18, // 21: nova.household.v1.DiscoverResponse.left_out:type_name -> nova.household.v1.LeftOut
+	32, // 22: nova.household.v1.CommitTurnRequest.turn:type_name -> nova.turn.v1.Turn
+	32, // 23: nova.household.v1.ListTurnsResponse.turns:type_name -> nova.turn.v1.Turn
+	1,  // 24: nova.household.v1.HouseholdService.WatchSettings:input_type -> nova.household.v1.WatchSettingsRequest
+	10, // 25: nova.household.v1.HouseholdService.ReportVoice:input_type -> nova.household.v1.ReportVoiceRequest
+	14, // 26: nova.household.v1.HouseholdService.GetStatus:input_type -> nova.household.v1.GetStatusRequest
+	16, // 27: nova.household.v1.HouseholdService.Discover:input_type -> nova.household.v1.DiscoverRequest
+	19, // 28: nova.household.v1.HouseholdService.CommitTurn:input_type -> nova.household.v1.CommitTurnRequest
+	21, // 29: nova.household.v1.HouseholdService.ListTurns:input_type -> nova.household.v1.ListTurnsRequest
+	2,  // 30: nova.household.v1.HouseholdService.WatchSettings:output_type -> nova.household.v1.WatchSettingsResponse
+	11, // 31: nova.household.v1.HouseholdService.ReportVoice:output_type -> nova.household.v1.ReportVoiceResponse
+	15, // 32: nova.household.v1.HouseholdService.GetStatus:output_type -> nova.household.v1.GetStatusResponse
+	17, // 33: nova.household.v1.HouseholdService.Discover:output_type -> nova.household.v1.DiscoverResponse
+	20, // 34: nova.household.v1.HouseholdService.CommitTurn:output_type -> nova.household.v1.CommitTurnResponse
+	22, // 35: nova.household.v1.HouseholdService.ListTurns:output_type -> nova.household.v1.ListTurnsResponse
+	30, // [30:36] is the sub-list for method output_type
+	24, // [24:30] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_nova_household_v1_household_proto_init() }
@@ -1674,13 +1784,14 @@ func file_nova_household_v1_household_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_household_v1_household_proto_rawDesc), len(file_nova_household_v1_household_proto_rawDesc)),
-			NumEnums:      0,
+			NumEnums:      1,
 			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_nova_household_v1_household_proto_goTypes,
 		DependencyIndexes: file_nova_household_v1_household_proto_depIdxs,
+		EnumInfos:         file_nova_household_v1_household_proto_enumTypes,
 		MessageInfos:      file_nova_household_v1_household_proto_msgTypes,
 	}.Build()
 	File_nova_household_v1_household_proto = out.File

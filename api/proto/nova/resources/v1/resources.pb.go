@@ -66,7 +66,9 @@ type WatchResponse struct {
 	// Files or objects that were refused. Their last accepted versions are among the objects.
 	Problems []*Problem `protobuf:"bytes,3,rep,name=problems,proto3" json:"problems,omitempty"`
 	// Where each VoiceTraining runs, or why it does not. Home adds how far it is.
-	Trainings     []*Verdict `protobuf:"bytes,4,rep,name=trainings,proto3" json:"trainings,omitempty"`
+	Trainings []*Verdict `protobuf:"bytes,4,rep,name=trainings,proto3" json:"trainings,omitempty"`
+	// The Household's status.voice, as JSON. Empty where Nova hosts no speech.
+	VoiceJson     []byte `protobuf:"bytes,5,opt,name=voice_json,json=voiceJson,proto3" json:"voice_json,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -125,6 +127,13 @@ func (x *WatchResponse) GetProblems() []*Problem {
 func (x *WatchResponse) GetTrainings() []*Verdict {
 	if x != nil {
 		return x.Trainings
+	}
+	return nil
+}
+
+func (x *WatchResponse) GetVoiceJson() []byte {
+	if x != nil {
+		return x.VoiceJson
 	}
 	return nil
 }
@@ -205,7 +214,9 @@ type EngineRoute struct {
 	// Each is host:port. The preferred one comes first, and stand-bys follow.
 	Addresses []string `protobuf:"bytes,3,rep,name=addresses,proto3" json:"addresses,omitempty"`
 	// Why it is not running as asked: a download under way, a crash, a full card.
-	Problem       string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
+	Problem string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
+	// The voices and settings that a TTSEngine last published, as in Verdict.status_json.
+	PublishedJson []byte `protobuf:"bytes,5,opt,name=published_json,json=publishedJson,proto3" json:"published_json,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -266,6 +277,13 @@ func (x *EngineRoute) GetProblem() string {
 		return x.Problem
 	}
 	return ""
+}
+
+func (x *EngineRoute) GetPublishedJson() []byte {
+	if x != nil {
+		return x.PublishedJson
+	}
+	return nil
 }
 
 type Problem struct {
@@ -1406,8 +1424,10 @@ func (x *Applied) GetEffect() string {
 }
 
 type ReportRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Verdicts      []*Verdict             `protobuf:"bytes,1,rep,name=verdicts,proto3" json:"verdicts,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Verdicts []*Verdict             `protobuf:"bytes,1,rep,name=verdicts,proto3" json:"verdicts,omitempty"`
+	// Absent while turn is silent.
+	Voice         *VoiceProgress `protobuf:"bytes,2,opt,name=voice,proto3" json:"voice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1449,6 +1469,113 @@ func (x *ReportRequest) GetVerdicts() []*Verdict {
 	return nil
 }
 
+func (x *ReportRequest) GetVoice() *VoiceProgress {
+	if x != nil {
+		return x.Voice
+	}
+	return nil
+}
+
+// VoiceProgress is turn's part in a change of the synthesis engine.
+type VoiceProgress struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The load that warm, failure, drained and switched are about.
+	Load string `protobuf:"bytes,1,opt,name=load,proto3" json:"load,omitempty"`
+	// The resident engine has made sound, and still answers.
+	Warm bool `protobuf:"varint,2,opt,name=warm,proto3" json:"warm,omitempty"`
+	// Why it makes none, though it answers.
+	Failure string `protobuf:"bytes,3,opt,name=failure,proto3" json:"failure,omitempty"`
+	// It was told to drain, and no reply needs it any more.
+	Drained bool `protobuf:"varint,4,opt,name=drained,proto3" json:"drained,omitempty"`
+	// The resident engine takes new replies, and the stand-by has finished its own.
+	Switched bool `protobuf:"varint,5,opt,name=switched,proto3" json:"switched,omitempty"`
+	// The engine that would take a reply now.
+	Speaking string `protobuf:"bytes,6,opt,name=speaking,proto3" json:"speaking,omitempty"`
+	// Resting engines that someone wants to hear.
+	Auditions     []string `protobuf:"bytes,7,rep,name=auditions,proto3" json:"auditions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *VoiceProgress) Reset() {
+	*x = VoiceProgress{}
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VoiceProgress) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VoiceProgress) ProtoMessage() {}
+
+func (x *VoiceProgress) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VoiceProgress.ProtoReflect.Descriptor instead.
+func (*VoiceProgress) Descriptor() ([]byte, []int) {
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *VoiceProgress) GetLoad() string {
+	if x != nil {
+		return x.Load
+	}
+	return ""
+}
+
+func (x *VoiceProgress) GetWarm() bool {
+	if x != nil {
+		return x.Warm
+	}
+	return false
+}
+
+func (x *VoiceProgress) GetFailure() string {
+	if x != nil {
+		return x.Failure
+	}
+	return ""
+}
+
+func (x *VoiceProgress) GetDrained() bool {
+	if x != nil {
+		return x.Drained
+	}
+	return false
+}
+
+func (x *VoiceProgress) GetSwitched() bool {
+	if x != nil {
+		return x.Switched
+	}
+	return false
+}
+
+func (x *VoiceProgress) GetSpeaking() string {
+	if x != nil {
+		return x.Speaking
+	}
+	return ""
+}
+
+func (x *VoiceProgress) GetAuditions() []string {
+	if x != nil {
+		return x.Auditions
+	}
+	return nil
+}
+
 type ReportResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1457,7 +1584,7 @@ type ReportResponse struct {
 
 func (x *ReportResponse) Reset() {
 	*x = ReportResponse{}
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[22]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1469,7 +1596,7 @@ func (x *ReportResponse) String() string {
 func (*ReportResponse) ProtoMessage() {}
 
 func (x *ReportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[22]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1482,7 +1609,7 @@ func (x *ReportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportResponse.ProtoReflect.Descriptor instead.
 func (*ReportResponse) Descriptor() ([]byte, []int) {
-	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{22}
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{23}
 }
 
 // Verdict says whether one generation of an object works.
@@ -1504,7 +1631,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[23]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1516,7 +1643,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_resources_v1_resources_proto_msgTypes[23]
+	mi := &file_nova_resources_v1_resources_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1529,7 +1656,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{23}
+	return file_nova_resources_v1_resources_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Verdict) GetKind() string {
@@ -1586,24 +1713,27 @@ var File_nova_resources_v1_resources_proto protoreflect.FileDescriptor
 const file_nova_resources_v1_resources_proto_rawDesc = "" +
 	"\n" +
 	"!nova/resources/v1/resources.proto\x12\x11nova.resources.v1\"\x0e\n" +
-	"\fWatchRequest\"\xee\x01\n" +
+	"\fWatchRequest\"\x8d\x02\n" +
 	"\rWatchResponse\x123\n" +
 	"\aobjects\x18\x01 \x03(\v2\x19.nova.resources.v1.ObjectR\aobjects\x126\n" +
 	"\x06routes\x18\x02 \x03(\v2\x1e.nova.resources.v1.EngineRouteR\x06routes\x126\n" +
 	"\bproblems\x18\x03 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\x128\n" +
-	"\ttrainings\x18\x04 \x03(\v2\x1a.nova.resources.v1.VerdictR\ttrainings\"d\n" +
+	"\ttrainings\x18\x04 \x03(\v2\x1a.nova.resources.v1.VerdictR\ttrainings\x12\x1d\n" +
+	"\n" +
+	"voice_json\x18\x05 \x01(\fR\tvoiceJson\"d\n" +
 	"\x06Object\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1e\n" +
 	"\n" +
 	"generation\x18\x03 \x01(\x03R\n" +
 	"generation\x12\x12\n" +
-	"\x04json\x18\x04 \x01(\fR\x04json\"m\n" +
+	"\x04json\x18\x04 \x01(\fR\x04json\"\x94\x01\n" +
 	"\vEngineRoute\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1c\n" +
 	"\taddresses\x18\x03 \x03(\tR\taddresses\x12\x18\n" +
-	"\aproblem\x18\x04 \x01(\tR\aproblem\"\xa1\x01\n" +
+	"\aproblem\x18\x04 \x01(\tR\aproblem\x12%\n" +
+	"\x0epublished_json\x18\x05 \x01(\fR\rpublishedJson\"\xa1\x01\n" +
 	"\aProblem\x12\x12\n" +
 	"\x04file\x18\x01 \x01(\tR\x04file\x12\x12\n" +
 	"\x04line\x18\x02 \x01(\rR\x04line\x12\x12\n" +
@@ -1685,9 +1815,18 @@ const file_nova_resources_v1_resources_proto_rawDesc = "" +
 	"\aApplied\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
-	"\x06effect\x18\x03 \x01(\tR\x06effect\"G\n" +
+	"\x06effect\x18\x03 \x01(\tR\x06effect\"\x7f\n" +
 	"\rReportRequest\x126\n" +
-	"\bverdicts\x18\x01 \x03(\v2\x1a.nova.resources.v1.VerdictR\bverdicts\"\x10\n" +
+	"\bverdicts\x18\x01 \x03(\v2\x1a.nova.resources.v1.VerdictR\bverdicts\x126\n" +
+	"\x05voice\x18\x02 \x01(\v2 .nova.resources.v1.VoiceProgressR\x05voice\"\xc1\x01\n" +
+	"\rVoiceProgress\x12\x12\n" +
+	"\x04load\x18\x01 \x01(\tR\x04load\x12\x12\n" +
+	"\x04warm\x18\x02 \x01(\bR\x04warm\x12\x18\n" +
+	"\afailure\x18\x03 \x01(\tR\afailure\x12\x18\n" +
+	"\adrained\x18\x04 \x01(\bR\adrained\x12\x1a\n" +
+	"\bswitched\x18\x05 \x01(\bR\bswitched\x12\x1a\n" +
+	"\bspeaking\x18\x06 \x01(\tR\bspeaking\x12\x1c\n" +
+	"\tauditions\x18\a \x03(\tR\tauditions\"\x10\n" +
 	"\x0eReportResponse\"\xba\x01\n" +
 	"\aVerdict\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
@@ -1719,7 +1858,7 @@ func file_nova_resources_v1_resources_proto_rawDescGZIP() []byte {
 	return file_nova_resources_v1_resources_proto_rawDescData
 }
 
-var file_nova_resources_v1_resources_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
+var file_nova_resources_v1_resources_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_nova_resources_v1_resources_proto_goTypes = []any{
 	(*WatchRequest)(nil),   // 0: nova.resources.v1.WatchRequest
 	(*WatchResponse)(nil),  // 1: nova.resources.v1.WatchResponse
@@ -1743,14 +1882,15 @@ var file_nova_resources_v1_resources_proto_goTypes = []any{
 	(*ApplyResponse)(nil),  // 19: nova.resources.v1.ApplyResponse
 	(*Applied)(nil),        // 20: nova.resources.v1.Applied
 	(*ReportRequest)(nil),  // 21: nova.resources.v1.ReportRequest
-	(*ReportResponse)(nil), // 22: nova.resources.v1.ReportResponse
-	(*Verdict)(nil),        // 23: nova.resources.v1.Verdict
+	(*VoiceProgress)(nil),  // 22: nova.resources.v1.VoiceProgress
+	(*ReportResponse)(nil), // 23: nova.resources.v1.ReportResponse
+	(*Verdict)(nil),        // 24: nova.resources.v1.Verdict
 }
 var file_nova_resources_v1_resources_proto_depIdxs = []int32{
 	2,  // 0: nova.resources.v1.WatchResponse.objects:type_name -> nova.resources.v1.Object
 	3,  // 1: nova.resources.v1.WatchResponse.routes:type_name -> nova.resources.v1.EngineRoute
 	4,  // 2: nova.resources.v1.WatchResponse.problems:type_name -> nova.resources.v1.Problem
-	23, // 3: nova.resources.v1.WatchResponse.trainings:type_name -> nova.resources.v1.Verdict
+	24, // 3: nova.resources.v1.WatchResponse.trainings:type_name -> nova.resources.v1.Verdict
 	2,  // 4: nova.resources.v1.ApplyRequest.objects:type_name -> nova.resources.v1.Object
 	6,  // 5: nova.resources.v1.ApplyRequest.removals:type_name -> nova.resources.v1.Ref
 	6,  // 6: nova.resources.v1.ApplyRequest.expected:type_name -> nova.resources.v1.Ref
@@ -1773,22 +1913,23 @@ var file_nova_resources_v1_resources_proto_depIdxs = []int32{
 	20, // 23: nova.resources.v1.ApplyResponse.applied:type_name -> nova.resources.v1.Applied
 	4,  // 24: nova.resources.v1.ApplyResponse.problems:type_name -> nova.resources.v1.Problem
 	11, // 25: nova.resources.v1.ApplyResponse.preview:type_name -> nova.resources.v1.Preview
-	23, // 26: nova.resources.v1.ReportRequest.verdicts:type_name -> nova.resources.v1.Verdict
-	0,  // 27: nova.resources.v1.ResourcesService.Watch:input_type -> nova.resources.v1.WatchRequest
-	7,  // 28: nova.resources.v1.ResourcesService.List:input_type -> nova.resources.v1.ListRequest
-	5,  // 29: nova.resources.v1.ResourcesService.Apply:input_type -> nova.resources.v1.ApplyRequest
-	13, // 30: nova.resources.v1.ResourcesService.Survey:input_type -> nova.resources.v1.SurveyRequest
-	21, // 31: nova.resources.v1.ResourcesService.Report:input_type -> nova.resources.v1.ReportRequest
-	1,  // 32: nova.resources.v1.ResourcesService.Watch:output_type -> nova.resources.v1.WatchResponse
-	8,  // 33: nova.resources.v1.ResourcesService.List:output_type -> nova.resources.v1.ListResponse
-	19, // 34: nova.resources.v1.ResourcesService.Apply:output_type -> nova.resources.v1.ApplyResponse
-	14, // 35: nova.resources.v1.ResourcesService.Survey:output_type -> nova.resources.v1.SurveyResponse
-	22, // 36: nova.resources.v1.ResourcesService.Report:output_type -> nova.resources.v1.ReportResponse
-	32, // [32:37] is the sub-list for method output_type
-	27, // [27:32] is the sub-list for method input_type
-	27, // [27:27] is the sub-list for extension type_name
-	27, // [27:27] is the sub-list for extension extendee
-	0,  // [0:27] is the sub-list for field type_name
+	24, // 26: nova.resources.v1.ReportRequest.verdicts:type_name -> nova.resources.v1.Verdict
+	22, // 27: nova.resources.v1.ReportRequest.voice:type_name -> nova.resources.v1.VoiceProgress
+	0,  // 28: nova.resources.v1.ResourcesService.Watch:input_type -> nova.resources.v1.WatchRequest
+	7,  // 29: nova.resources.v1.ResourcesService.List:input_type -> nova.resources.v1.ListRequest
+	5,  // 30: nova.resources.v1.ResourcesService.Apply:input_type -> nova.resources.v1.ApplyRequest
+	13, // 31: nova.resources.v1.ResourcesService.Survey:input_type -> nova.resources.v1.SurveyRequest
+	21, // 32: nova.resources.v1.ResourcesService.Report:input_type -> nova.resources.v1.ReportRequest
+	1,  // 33: nova.resources.v1.ResourcesService.Watch:output_type -> nova.resources.v1.WatchResponse
+	8,  // 34: nova.resources.v1.ResourcesService.List:output_type -> nova.resources.v1.ListResponse
+	19, // 35: nova.resources.v1.ResourcesService.Apply:output_type -> nova.resources.v1.ApplyResponse
+	14, // 36: nova.resources.v1.ResourcesService.Survey:output_type -> nova.resources.v1.SurveyResponse
+	23, // 37: nova.resources.v1.ResourcesService.Report:output_type -> nova.resources.v1.ReportResponse
+	33, // [33:38] is the sub-list for method output_type
+	28, // [28:33] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_nova_resources_v1_resources_proto_init() }
@@ -1804,7 +1945,7 @@ func file_nova_resources_v1_resources_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_resources_v1_resources_proto_rawDesc), len(file_nova_resources_v1_resources_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   24,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
