@@ -1599,6 +1599,144 @@ paths:
             $ref: '#/definitions/v1CreateTokenRequest'
       tags:
         - AccountService
+  /api/v1/voices:
+    get:
+      operationId: VoiceService_ListVoices
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListVoicesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - VoiceService
+    post:
+      operationId: VoiceService_CreateVoice
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1CreateVoiceResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1CreateVoiceRequest'
+      tags:
+        - VoiceService
+  /api/v1/voices/clips/delete:
+    post:
+      operationId: VoiceService_DeleteClip
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1DeleteClipResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1DeleteClipRequest'
+      tags:
+        - VoiceService
+  /api/v1/voices/clips/transcribe:
+    post:
+      summary: TranscribeClip returns what the household's recogniser hears in a clip,
+        and stores nothing.
+      operationId: StudioService_TranscribeClip
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1TranscribeClipResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1TranscribeClipRequest'
+      tags:
+        - StudioService
+  /api/v1/voices/clips/transcript:
+    post:
+      operationId: VoiceService_SetTranscript
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1SetTranscriptResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1SetTranscriptRequest'
+      tags:
+        - VoiceService
+  /api/v1/voices/delete:
+    post:
+      summary: DeleteVoice erases a voice and its clips from the database's files.
+      operationId: VoiceService_DeleteVoice
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1DeleteVoiceResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1DeleteVoiceRequest'
+      tags:
+        - VoiceService
+  /api/v1/voices/preview:
+    post:
+      summary: Preview speaks a text with choices that need not be saved. Nothing
+        is played in a room.
+      operationId: StudioService_Preview
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1PreviewResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1PreviewRequest'
+      tags:
+        - StudioService
   /api/v1/weather:
     get:
       summary: |-
@@ -2035,6 +2173,52 @@ definitions:
           Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
           Never live device state.
     description: Verdict says whether one generation of an object works.
+  novaVoiceV1Clip:
+    type: object
+    properties:
+      id:
+        type: string
+      transcript:
+        type: string
+        description: The words as they are spoken, at most 1,000 characters.
+      duration:
+        type: string
+      flaws:
+        type: array
+        items:
+          $ref: '#/definitions/v1Flaw'
+      usable:
+        type: boolean
+        description: It has a transcript and is not silent, so engines get it.
+      reference:
+        type: boolean
+        description: It is among the few that a cloning engine gets.
+  novaVoiceV1Voice:
+    type: object
+    properties:
+      name:
+        type: string
+        description: 'What a VoiceProfile''s spec.voice takes: up to 40 lowercase
+          letters, digits and hyphens.'
+      displayName:
+        type: string
+      createdBy:
+        type: string
+        description: Who said that the speaker agrees, and when.
+      createdAt:
+        type: string
+        format: date-time
+      clips:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaVoiceV1Clip'
+        description: Oldest first.
+      revision:
+        type: string
+        description: A digest of the usable clips and their transcripts. Empty while
+          there is none.
+    description: Voice is a named set of one speaker's clips.
   novaWeatherV1Source:
     type: object
     properties:
@@ -2735,6 +2919,23 @@ definitions:
         type: string
       id:
         type: string
+  v1CreateVoiceRequest:
+    type: object
+    properties:
+      name:
+        type: string
+      displayName:
+        type: string
+        description: At most 64 characters. The name when empty.
+      consent:
+        type: boolean
+        description: The speaker has agreed to have their voice copied. It must be
+          true.
+  v1CreateVoiceResponse:
+    type: object
+    properties:
+      voice:
+        $ref: '#/definitions/novaVoiceV1Voice'
   v1DateOrder:
     type: string
     enum:
@@ -2767,6 +2968,20 @@ definitions:
       firstDay:
         type: string
   v1DeleteBillResponse:
+    type: object
+  v1DeleteClipRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  v1DeleteClipResponse:
+    type: object
+  v1DeleteVoiceRequest:
+    type: object
+    properties:
+      name:
+        type: string
+  v1DeleteVoiceResponse:
     type: object
   v1Demand:
     type: object
@@ -3153,6 +3368,20 @@ definitions:
         format: double
         description: How much of the whole is taken, from 0 to 1, where there is a
           whole.
+  v1Flaw:
+    type: string
+    enum:
+      - FLAW_UNSPECIFIED
+      - FLAW_SILENT
+      - FLAW_CLIPPED
+      - FLAW_SHORT
+      - FLAW_QUIET
+    default: FLAW_UNSPECIFIED
+    description: |-
+      Flaw is something about a clip that will be heard in the voice.
+
+       - FLAW_CLIPPED: It was recorded too loud, and its peaks are cut off.
+       - FLAW_SHORT: It lasts under three seconds.
   v1ForgetSecretsRequest:
     type: object
     properties:
@@ -3947,6 +4176,14 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/v1Thermostat'
+  v1ListVoicesResponse:
+    type: object
+    properties:
+      voices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaVoiceV1Voice'
   v1Look:
     type: object
     properties:
@@ -4065,6 +4302,29 @@ definitions:
           type: object
           $ref: '#/definitions/novaHouseV1Setting'
     description: Preset is a named set of values for a zone's devices.
+  v1PreviewRequest:
+    type: object
+    properties:
+      text:
+        type: string
+        description: At most 300 characters.
+      engine:
+        type: string
+        description: A TTSEngine that is answering. The one in use when empty.
+      voice:
+        type: string
+        description: As in a VoiceProfile. Unlike a reply, a preview refuses what
+          the engine does not offer.
+      settings:
+        type: object
+        additionalProperties:
+          type: string
+  v1PreviewResponse:
+    type: object
+    properties:
+      wav:
+        type: string
+        format: byte
   v1PreviewRuleResponse:
     type: object
     properties:
@@ -4624,6 +4884,19 @@ definitions:
         description: From 4 to 8 digits. Empty removes it.
   v1SetPinResponse:
     type: object
+  v1SetTranscriptRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The clip's.
+      transcript:
+        type: string
+  v1SetTranscriptResponse:
+    type: object
+    properties:
+      clip:
+        $ref: '#/definitions/novaVoiceV1Clip'
   v1Shape:
     type: string
     enum:
@@ -4944,6 +5217,17 @@ definitions:
           $ref: '#/definitions/novaHouseV1Outcome'
     description: Trace is the lasting record of a turn. It holds no words that were
       said, and no audio.
+  v1TranscribeClipRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  v1TranscribeClipResponse:
+    type: object
+    properties:
+      transcript:
+        type: string
+        description: Empty when no speech was heard.
   v1Turn:
     type: object
     properties:

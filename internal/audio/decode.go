@@ -18,8 +18,8 @@ var (
 	ErrFormat = errors.New("not a WAV or FLAC recording; convert it with `ffmpeg -i FILE out.wav`")
 	// ErrEmpty means that the input has no samples.
 	ErrEmpty = errors.New("the recording holds no sound; record it again")
-	// ErrTooLong means that the input lasts longer than MaxDuration.
-	ErrTooLong = fmt.Errorf("the recording is longer than %.0f minutes; cut it shorter", MaxDuration.Minutes())
+	// ErrTooLong means that the input lasts longer than its limit.
+	ErrTooLong = errors.New("the recording is too long")
 )
 
 // recording is mono sound, with levels between -1 and 1.
@@ -28,15 +28,18 @@ type recording struct {
 	levels []float64
 }
 
-func (r recording) tooLong() bool {
-	return len(r.levels) > min(r.rate, MaxRate)*int(MaxDuration/time.Second)
+func (r recording) tooLong(limit time.Duration) bool {
+	return len(r.levels) > min(r.rate, MaxRate)*int(limit/time.Second)
 }
 
 // Decode reads a WAV or FLAC file of any rate, depth and number of channels, as mono PCM at Rate.
 func Decode(r io.Reader) ([]byte, error) { return DecodeAt(r, Rate) }
 
 // DecodeAt is Decode for another rate.
-func DecodeAt(r io.Reader, rate int) ([]byte, error) {
+func DecodeAt(r io.Reader, rate int) ([]byte, error) { return DecodeWithin(r, rate, MaxDuration) }
+
+// DecodeWithin is DecodeAt for another limit, in whole seconds. It reads no further than that.
+func DecodeWithin(r io.Reader, rate int, limit time.Duration) ([]byte, error) {
 	buffered := bufio.NewReader(r)
 	magic, err := buffered.Peek(4)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -47,9 +50,12 @@ func DecodeAt(r io.Reader, rate int) ([]byte, error) {
 	case "":
 		err = ErrEmpty
 	case "RIFF":
-		sound, err = readWAV(buffered)
+		sound, err = readWAV(buffered, limit)
 	default:
-		sound, err = readFLAC(buffered)
+		sound, err = readFLAC(buffered, limit)
+	}
+	if errors.Is(err, ErrTooLong) {
+		return nil, fmt.Errorf("%w; cut it to %.0f seconds at most", err, limit.Seconds())
 	}
 	if err != nil {
 		return nil, err
@@ -60,13 +66,13 @@ func DecodeAt(r io.Reader, rate int) ([]byte, error) {
 	return convert(sound.levels, sound.rate, rate)
 }
 
-func readFLAC(r io.Reader) (recording, error) {
+func readFLAC(r io.Reader, limit time.Duration) (recording, error) {
 	stream, err := flac.New(r)
 	if err != nil {
 		return recording{}, ErrFormat
 	}
 	sound := recording{rate: int(stream.Info.SampleRate)}
-	for !sound.tooLong() {
+	for !sound.tooLong(limit) {
 		frame, err := stream.ParseNext()
 		if errors.Is(err, io.EOF) {
 			return sound, nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"time"
 
 	"github.com/go-audio/riff"
 )
@@ -50,7 +51,7 @@ func WAV(pcm []byte, rate int) []byte {
 	return file
 }
 
-func readWAV(r io.Reader) (recording, error) {
+func readWAV(r io.Reader, limit time.Duration) (recording, error) {
 	parser := riff.New(r)
 	if err := parser.ParseHeaders(); err != nil || parser.Format != riff.WavFormatID {
 		return recording{}, ErrFormat
@@ -66,7 +67,7 @@ func readWAV(r io.Reader) (recording, error) {
 			if size > 0 {
 				r = io.LimitReader(r, int64(size))
 			}
-			return format.read(r)
+			return format.read(r, limit)
 		}
 		chunk := io.LimitReader(r, int64(size)+int64(size%2))
 		if id == riff.FmtID {
@@ -92,7 +93,7 @@ func readWAVFormat(chunk io.Reader) (wavFormat, error) {
 }
 
 // read mixes the channels of a data chunk.
-func (f wavFormat) read(data io.Reader) (recording, error) {
+func (f wavFormat) read(data io.Reader, limit time.Duration) (recording, error) {
 	if f.Channels == 0 || f.Rate == 0 || f.FrameBytes == 0 || f.FrameBytes%f.Channels != 0 {
 		return recording{}, errDamagedWAV
 	}
@@ -103,7 +104,7 @@ func (f wavFormat) read(data io.Reader) (recording, error) {
 	}
 	sound := recording{rate: int(f.Rate)}
 	frame := make([]byte, f.FrameBytes)
-	for !sound.tooLong() {
+	for !sound.tooLong(limit) {
 		_, err := io.ReadFull(data, frame)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return sound, nil

@@ -58,6 +58,7 @@ func newGateway(to backends) (http.Handler, error) {
 		registerReminder(ctx, mux, to),
 		registerCalendar(ctx, mux, to),
 		registerEnergy(ctx, mux, to),
+		registerVoice(ctx, mux, to),
 		registerCamera(ctx, mux, to),
 		registerWeather(ctx, mux, to),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),

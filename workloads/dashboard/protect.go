@@ -44,17 +44,21 @@ func protect(next http.Handler) http.Handler {
 // limitBody reads the body ahead, because grpc-gateway would report an oversized one as malformed.
 func limitBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			writeStatus(w, http.StatusRequestEntityTooLarge,
-				status.New(codes.ResourceExhausted, "the request body is over the limit of 1 MiB; send less at once"))
-			return
+		if body, whole := readBody(w, r, maxBodyBytes); whole {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			next.ServeHTTP(w, r)
 		}
-		if err != nil {
-			writeError(w, status.Errorf(codes.InvalidArgument, "read the request body: %v", err))
-			return
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		next.ServeHTTP(w, r)
 	})
+}
+
+// readBody has answered the request if it could not read it whole.
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, whole bool) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		writeStatus(w, http.StatusRequestEntityTooLarge,
+			status.Newf(codes.ResourceExhausted, "the request body is over the limit of %d MiB; send less at once", limit>>20))
+	} else if err != nil {
+		writeError(w, status.Errorf(codes.InvalidArgument, "read the request body: %v", err))
+	}
+	return body, err == nil
 }

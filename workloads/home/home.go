@@ -114,7 +114,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		func(ctx context.Context) error { return h.account.Persist(ctx, configStore) },
 	)
 	for _, wire := range []func(context.Context, Options) error{
-		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireMute, h.wireWorkspace,
+		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireWeather, h.wirePanel,
 		h.wireAuthority,
 	} {

@@ -12,6 +12,7 @@ import (
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
@@ -31,6 +32,9 @@ var callers = rpc.Callers{
 	turnv1.TurnService_Say_FullMethodName:               {pki.Dashboard, pki.CLI},
 	turnv1.TurnService_StreamSay_FullMethodName:         {pki.Dashboard, pki.CLI},
 	satellitev1.SatelliteService_Connect_FullMethodName: {pki.Satellite, pki.Dashboard, pki.CLI},
+
+	voicev1.StudioService_Preview_FullMethodName:        {pki.Dashboard, pki.CLI},
+	voicev1.StudioService_TranscribeClip_FullMethodName: {pki.Dashboard, pki.CLI},
 }
 
 // Options says how turn reaches home and its engines.
@@ -68,6 +72,7 @@ func New(options Options) *Turn {
 	t := &Turn{options: options, Dialogue: dialogue.New(dialogue.Deps{Home: options.Home, SecretsDir: options.SecretsDir})}
 	t.engines = &engine.Pool{Credentials: options.Credentials, SecretsDir: options.SecretsDir, Settings: &t.Settings}
 	t.speech = engine.NewSpeech(t.engines)
+	t.speech.Voices = voicev1.NewVoiceServiceClient(options.Home)
 	t.ducker = &duck.Ducker{Gate: housev1.NewHouseServiceClient(options.Home), House: &t.House, Settings: &t.Settings}
 	t.machine = &machine.Machine{Dialogue: t.Dialogue, Media: t.ducker, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
 	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, Duck: t.ducker.Hold, House: &t.House, Settings: &t.Settings}
@@ -83,11 +88,12 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	server := rpc.NewServer(t.options.Credentials, callers, t.options.ServerOptions...)
 	turnv1.RegisterTurnServiceServer(server, &typedService{turn: t})
 	satellitev1.RegisterSatelliteServiceServer(server, &satelliteService{turn: t})
+	voicev1.RegisterStudioServiceServer(server, &engine.Studio{Speech: t.speech})
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
 	group.Go(func() error { return t.esphome.Serve(ctx) })
-	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followAnnouncements, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.speech.FollowVoices, t.followAnnouncements, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
 		group.Go(func() error {
 			follow(ctx)
 			return nil

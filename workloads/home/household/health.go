@@ -35,13 +35,14 @@ type health struct {
 	house    *house.House
 	// voice is nil while turn is silent.
 	voice *householdv1.ReportVoiceRequest
-	// stripProblem may be nil.
+	// stripProblem and recorded may be nil.
+	recorded     func(voice string) string
 	stripProblem func(satellite string) string
 	judges       []func(*resourcesv1.Verdict)
 }
 
 func (s *Service) health(compiled *config.Compiled) health {
-	h := health{compiled: compiled, house: s.State.House.Now(), stripProblem: s.StripProblem, judges: s.Judges}
+	h := health{compiled: compiled, house: s.State.House.Now(), stripProblem: s.StripProblem, recorded: s.Recorded, judges: s.Judges}
 	if report := s.voice.Now(); time.Since(report.at) < voiceStaleAfter {
 		h.voice = report.ReportVoiceRequest
 	}
@@ -152,8 +153,12 @@ func (h health) judgeProfile(verdict *resourcesv1.Verdict) {
 		if profile.Name != verdict.GetName() || offered == nil {
 			continue
 		}
-		if voice := profile.Spec.Voice; voice != "" && !slices.ContainsFunc(offered.GetVoices(), func(v *enginev1.Voice) bool { return v.GetName() == voice }) {
+		switch voice := profile.Spec.Voice; {
+		case voice == "" || slices.ContainsFunc(offered.GetVoices(), func(v *enginev1.Voice) bool { return v.GetName() == voice }):
+		case offered.GetVoiceSource() != enginev1.VoiceSource_VOICE_SOURCE_CLONED:
 			config.Fail(verdict, "VoiceMissing", "the TTSEngine %q has no voice %q; see its status.voices", name, voice)
+		case h.recorded == nil || h.recorded(voice) == "":
+			config.Fail(verdict, "VoiceMissing", "there is no recorded voice %q with a usable clip, so the TTSEngine %q speaks in its own; record one in the workspace", voice, name)
 		}
 		for setting := range profile.Spec.Settings {
 			if !slices.ContainsFunc(offered.GetSettings(), func(s *enginev1.Setting) bool { return s.GetName() == setting }) {

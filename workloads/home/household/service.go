@@ -51,6 +51,8 @@ type Service struct {
 	Judges []func(*resourcesv1.Verdict)
 	// StripProblem is why a satellite's light strip does not follow it, or empty. It may be nil.
 	StripProblem func(satellite string) string
+	// Recorded is a recorded voice's revision, which is empty unless it can be cloned. It may be nil.
+	Recorded func(voice string) string
 	// Muted is what must not be listened to, and a channel that closes when that changes.
 	Muted func(*config.Compiled) (*householdv1.Muted, <-chan struct{})
 

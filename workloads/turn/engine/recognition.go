@@ -18,6 +18,8 @@ type recognition struct {
 	ctx context.Context
 	// open connects to an engine that this stream has not used yet.
 	open func() (enginev1.EngineService_RecognizeClient, error)
+	// order may be nil.
+	order *precedence
 
 	// sending keeps requests in order, those that are sent again too.
 	sending sync.Mutex
@@ -40,6 +42,10 @@ func (r *recognition) Send(request *enginev1.RecognizeRequest) error {
 	r.sending.Lock()
 	defer r.sending.Unlock()
 	r.keep(request)
+	if request.GetFinalize() != nil && r.order != nil {
+		// An engine decodes in the order asked, so later spare work cannot get ahead of this.
+		r.order.claim()()
+	}
 	if discard := request.GetDiscard(); discard != nil {
 		before := max(discard.GetBeforeMs(), r.baseMs) - r.baseMs
 		request = &enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Discard{Discard: &enginev1.Discard{BeforeMs: before}}}

@@ -6,13 +6,20 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	"nova.home.arpa/nova/internal/latest"
 )
 
 // Speech recognises and synthesises with the active engines.
 type Speech struct {
+	// Voices is home's store of recorded voices.
+	Voices voicev1.VoiceServiceClient
+
 	pool  *Pool
 	cache *lru.Cache[string, *latest.Value[rendition]]
+
+	recorded          recorded
+	speaking, hearing precedence
 }
 
 // NewSpeech uses the pool's engines.
@@ -38,5 +45,5 @@ func (s *Speech) Recognize(ctx context.Context) (enginev1.EngineService_Recogniz
 	if err != nil {
 		return nil, err
 	}
-	return &recognition{ClientStream: stream, ctx: ctx, open: open, stream: stream}, nil
+	return &recognition{ClientStream: stream, ctx: ctx, open: open, order: &s.hearing, stream: stream}, nil
 }

@@ -65,7 +65,8 @@ func (s *Speech) render(ctx context.Context, text string) (*latest.Value[renditi
 		return nil, err
 	}
 	request := s.request(connected.description, text)
-	key := fmt.Sprint(connected.description.GetModel(), request.GetVoice(), request.GetSettings(), text)
+	request.Reference = s.reference(ctx, connected.description)
+	key := fmt.Sprint(connected.description.GetModel(), request.GetVoice(), request.GetReference().GetDigest(), request.GetSettings(), text)
 	if progress, known := s.cache.Get(key); known {
 		return progress, nil
 	}
@@ -76,7 +77,9 @@ func (s *Speech) render(ctx context.Context, text string) (*latest.Value[renditi
 		ctx = context.WithoutCancel(ctx)
 		s.cache.Add(key, progress)
 	}
+	finished := s.speaking.claim()
 	go func() {
+		defer finished()
 		ctx, cancel := context.WithTimeout(ctx, synthesisTimeout)
 		defer cancel()
 		bounded, release := connected.bound(ctx)
