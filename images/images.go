@@ -68,6 +68,8 @@ var All = []Definition{
 	speech(runtimes.Piper, false),
 	speech(runtimes.Moonshine, false),
 	speech(runtimes.Nemotron, false),
+	speech(runtimes.SherpaSpeaker, false),
+	speech(runtimes.Resemblyzer, false),
 	speech(runtimes.FasterWhisper, false),
 	speech(runtimes.FasterWhisper+"-cuda", true),
 }

@@ -14,6 +14,7 @@ import (
 var hostMiB = map[v1.Runtime]int32{
 	v1.RuntimePiper:         384,
 	v1.RuntimeFasterWhisper: 1536,
+	v1.RuntimeResemblyzer:   256,
 	v1.RuntimeNemotron:      1536,
 	v1.RuntimeLlamaServer:   2048,
 }

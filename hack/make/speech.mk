@@ -1,6 +1,7 @@
 SPEECH := workloads/speech
 SPEECH_TOOLS := $(NOVA_CACHE)/tools/speech
 SPEECH_LOCKS := whisper moonshine nemotron faster-whisper faster-whisper-cuda piper development
+SPEECH_LOCKS += sherpa-speaker resemblyzer
 
 .PHONY: speech-tools generate-speech lock-speech lint-speech test-speech
 generate: generate-speech

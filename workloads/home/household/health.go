@@ -173,6 +173,7 @@ func (h health) engineLosses() (losses []string, speechReady bool) {
 	cost := map[string]string{
 		string(v1.RoleRecognition): "Nova cannot hear; typing and the controls work",
 		config.RoleSynthesis:       "Nova cannot speak; commands work",
+		string(v1.RoleSpeaker):     "Nova cannot tell voices apart; commands work",
 		string(v1.RoleLanguage):    "The language model is away; commands work",
 	}
 	answering := map[string]bool{}

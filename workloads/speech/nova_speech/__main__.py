@@ -16,8 +16,9 @@ import numpy as np
 from nova.engine.v1 import engine_pb2 as pb
 from nova_speech import runtimes, server
 from nova_speech.activity import Silero
-from nova_speech.contract import RATE, Bias, Options, Recogniser, Stop, UnusableError
+from nova_speech.contract import RATE, Bias, Embedder, Options, Recogniser, Stop, UnusableError
 from nova_speech.service import Engine, Recognition, Synthesis
+from nova_speech.speaker import Speaker
 
 
 def _arguments() -> argparse.Namespace:
@@ -43,6 +44,9 @@ def _warm_engine(arguments: argparse.Namespace) -> Engine:
     description = pb.DescribeResponse(
         runtime=arguments.runtime, model=arguments.model, device=arguments.device
     )
+    if isinstance(model, Embedder):
+        model.embed(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
+        return Speaker(description, model, Silero().detector)
     if isinstance(model, Recogniser):
         model.transcribe(np.zeros(RATE // 2, np.float32), Bias(), Stop())
         return Recognition(description, model, Silero().detector)

@@ -93,6 +93,18 @@ class Reference:
     clips: Sequence[Clip] = field(compare=False)
 
 
+@runtime_checkable
+class Embedder(Protocol):
+    """Describes the voice in speech without pauses. It is called by one thread at a time."""
+
+    identity: str
+    """Differs between any two embedders whose vectors cannot be compared."""
+    threshold: float
+    margin: float
+
+    def embed(self, speech: Floats) -> Floats: ...
+
+
 @dataclass(frozen=True)
 class Voice:
     """A voice, with its language as a BCP 47 tag and its samples a second.

@@ -10,8 +10,10 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from nova.engine.v1 import engine_pb2 as pb
 from nova.engine.v1.engine_pb2_grpc import add_EngineServiceServicer_to_server
+from nova.engine.v1.speaker_pb2_grpc import add_SpeakerServiceServicer_to_server
 from nova_speech.contract import UnusableError
 from nova_speech.service import Context, Engine
+from nova_speech.speaker import Speaker
 
 _ROLES = ("turn", "cli")
 # A stream for each of 64 satellites, and as many again for browsers, replies and probes.
@@ -35,6 +37,8 @@ async def start(
         interceptors=[_Admission(household)], options=_OPTIONS, maximum_concurrent_rpcs=_MOST_CALLS
     )
     add_EngineServiceServicer_to_server(engine, server)  # type: ignore[no-untyped-call]
+    if isinstance(engine, Speaker):
+        add_SpeakerServiceServicer_to_server(engine, server)  # type: ignore[no-untyped-call]
     probes = health.aio.HealthServicer()
     name = pb.DESCRIPTOR.services_by_name["EngineService"].full_name
     await probes.set(name, health_pb2.HealthCheckResponse.SERVING)

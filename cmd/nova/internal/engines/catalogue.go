@@ -39,6 +39,9 @@ var modelFiles = map[string][]hubFile{
 	runtimes.Moonshine: {{path: "config.json"}, {path: "tokenizer.json"}, {path: "onnx/encoder_model_quantized.onnx"}, {path: "onnx/decoder_model_merged_quantized.onnx"}},
 	runtimes.Nemotron:  {{path: "tokens.txt"}, {path: "decoder.int8.onnx"}, {path: "joiner.int8.onnx"}, {path: "encoder.int8.onnx"}},
 	runtimes.Piper:     nil,
+
+	runtimes.SherpaSpeaker: nil,
+	runtimes.Resemblyzer:   nil,
 }
 
 // pin fixes the content of a model that Nova has been tested with.
@@ -81,6 +84,7 @@ var pins = map[string]pin{
 var (
 	repositoryName = regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*$`)
 	revisionName   = regexp.MustCompile(`^(\w[\w.-]*)?$`)
+	graphName      = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)/(\w[\w.+-]*\.onnx)$`)
 	voiceName      = regexp.MustCompile(`^(([a-z]+)_[A-Z]+)-(\w+)-(\w+)$`)
 )
 
@@ -96,6 +100,12 @@ func locate(spec Spec) (hubModel, error) {
 	case spec.Runtime == runtimes.Piper:
 		file := path.Join(voice[2], voice[1], voice[3], voice[4], name+".onnx")
 		model = hubModel{repository: "rhasspy/piper-voices", files: []hubFile{{path: file + ".json"}, {path: file}}}
+	case spec.Runtime == runtimes.SherpaSpeaker:
+		parts := graphName.FindStringSubmatch(name)
+		if parts == nil {
+			return hubModel{}, fmt.Errorf("%q is not a speaker model; give OWNER/REPOSITORY/FILE.onnx on Hugging Face, such as %s, or an absolute folder", spec.Model, runtimes.TitaNetModel)
+		}
+		model = hubModel{repository: parts[1], files: []hubFile{{path: parts[2]}}}
 	case !repositoryName.MatchString(name):
 		return hubModel{}, fmt.Errorf("%q is not a model's name; give OWNER/REPOSITORY on Hugging Face, or an absolute folder", spec.Model)
 	case spec.Runtime == runtimes.FasterWhisper && strings.HasPrefix(name, "openai/"):

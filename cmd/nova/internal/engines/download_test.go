@@ -151,6 +151,8 @@ func TestABadSpecIsToldTheRemedy(t *testing.T) {
 		"a commit or a tag":          {Runtime: runtimes.Whisper, Model: "maker/model@../x"},
 		"a name such as en_US":       {Runtime: runtimes.Piper, Model: "amy"},
 		"lacks tokens.txt":           {Runtime: runtimes.Nemotron, Model: t.TempDir()},
+		"set the model to ge2e":      {Runtime: runtimes.Resemblyzer, Model: "maker/model"},
+		"REPOSITORY/FILE.onnx":       {Runtime: runtimes.SherpaSpeaker, Model: "maker/model/../x.onnx"},
 		"name the folder":            {Runtime: runtimes.Piper, Model: filepath.Join(t.TempDir(), "gone")},
 	} {
 		if err := Prepare(t.Context(), spec, func(string) {}); err == nil || !strings.Contains(err.Error(), remedy) {

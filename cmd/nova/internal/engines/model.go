@@ -21,6 +21,12 @@ var converters = map[string]string{
 
 // fetchModel returns the folder that has the model as it was published.
 func fetchModel(ctx context.Context, root string, spec Spec, report func(string)) (string, error) {
+	if spec.Runtime == runtimes.Resemblyzer {
+		if spec.Model != runtimes.ResemblyzerModel {
+			return "", fmt.Errorf("the runtime %s has only the model in its own package; set the model to %s", spec.Runtime, runtimes.ResemblyzerModel)
+		}
+		return root, nil
+	}
 	if filepath.IsAbs(spec.Model) {
 		return spec.Model, checkFolder(spec)
 	}

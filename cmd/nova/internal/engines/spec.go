@@ -58,7 +58,7 @@ func (s Spec) Check() error {
 func (s Spec) device() string { return cmp.Or(s.Device, CPU) }
 
 func (s Spec) fixedPrecision() string {
-	if s.Runtime == runtimes.Piper {
+	if s.Runtime == runtimes.Piper || s.Runtime == runtimes.SherpaSpeaker || s.Runtime == runtimes.Resemblyzer {
 		return "float32"
 	}
 	return "int8"

@@ -69,6 +69,7 @@ func (h *Host) command(ctx context.Context, arguments ...string) *exec.Cmd {
 // Engine is a running `nova serve engine`, with a connection to it as the turn.
 type Engine struct {
 	enginev1.EngineServiceClient
+	enginev1.SpeakerServiceClient
 	Address, Probes, TLSDir string
 	Process                 *os.Process
 	conn                    *grpc.ClientConn
@@ -99,6 +100,7 @@ func (h *Host) Start(ctx context.Context, runtime, model string) (*Engine, error
 		return nil, errors.Join(err, conn.Close())
 	}
 	e.EngineServiceClient, e.conn, e.Process = enginev1.NewEngineServiceClient(conn), conn, command.Process
+	e.SpeakerServiceClient = enginev1.NewSpeakerServiceClient(conn)
 	if _, err := grpc_health_v1.NewHealthClient(conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{}, grpc.WaitForReady(true)); err != nil {
 		e.Stop()
 		return nil, fmt.Errorf("wait for %s: %w", model, err)

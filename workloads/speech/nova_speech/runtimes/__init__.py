@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from nova_speech.contract import Options, Recogniser, Synthesiser, UnusableError
+from nova_speech.contract import Embedder, Options, Recogniser, Synthesiser, UnusableError
 
 
-def load(runtime: str, options: Options) -> Recogniser | Synthesiser:
+def load(runtime: str, options: Options) -> Recogniser | Embedder | Synthesiser:
     """Load a model with the runtime of that name."""
     match runtime:
         case "whisper":
@@ -24,6 +24,14 @@ def load(runtime: str, options: Options) -> Recogniser | Synthesiser:
             from nova_speech.runtimes.nemotron import Nemotron
 
             return Nemotron(options)
+        case "sherpa-speaker":
+            from nova_speech.runtimes.sherpa_speaker import SherpaSpeaker
+
+            return SherpaSpeaker(options)
+        case "resemblyzer":
+            from nova_speech.runtimes.resemblyzer import Resemblyzer
+
+            return Resemblyzer(options)
         case "piper":
             from nova_speech.runtimes.piper import Piper
 
