@@ -69,8 +69,8 @@ func (r *engineReconciler) observeEngine(ctx context.Context, h house, engine ro
 const reasonNoGPUBuild = "NoGPUBuild"
 
 func noGPUBuild(hosted *v1.HostedEngine) string {
-	if hosted.Runtime == v1.RuntimeFasterWhisper {
-		return fmt.Sprintf("faster-whisper has no precision %q on a GPU: remove spec.hosted.precision to have one chosen", hosted.Precision)
+	if workload.HasPrecisions(hosted.Runtime) {
+		return fmt.Sprintf("%s has no precision %q on a GPU: remove spec.hosted.precision to have one chosen", hosted.Runtime, hosted.Precision)
 	}
 	return fmt.Sprintf("%s runs on the CPU only: remove spec.hosted.accelerator", hosted.Runtime)
 }
@@ -104,7 +104,7 @@ func (r *engineReconciler) writeEngine(ctx context.Context, engine roster.Engine
 		status.Placement = &v1.Placement{
 			Device: workload.CUDA, Node: card.Node, Accelerator: accelerator.Name, UUID: card.UUID, Precision: decision.Build.Precision,
 		}
-		status.DeclaredMiB, status.MeasuredMiB = engine.Hosted.Accelerator.MemoryMiB, cards.measured[engine.Key()]
+		status.DeclaredMiB, status.MeasuredMiB = workload.CardMiB(engine.Hosted), cards.measured[engine.Key()]
 		budget = withinBudget(placement.MiB(status.DeclaredMiB), placement.MiB(status.MeasuredMiB))
 		if view.placed.isTrue() {
 			view.placed.message = fmt.Sprintf("%s MiB on %s", placement.MiB(status.DeclaredMiB), card)

@@ -72,10 +72,20 @@ var All = []Definition{
 	speech(runtimes.Resemblyzer, false),
 	speech(runtimes.FasterWhisper, false),
 	speech(runtimes.FasterWhisper+"-cuda", true),
+	speech(runtimes.Kokoro, false),
+	pytorch(runtimes.Qwen3TTS),
+	pytorch(runtimes.DotsTTS),
 }
 
 func speech(lock string, cuda bool) Definition {
 	return Definition{Name: "speech-" + lock, Packages: []string{"ca-certificates", "python" + python}, Lock: lock, Program: nova, CUDA: cuda}
+}
+
+// pytorch is an image of several gigabytes, which serves both the CPU and a card.
+func pytorch(lock string) Definition {
+	definition := speech(lock, true)
+	definition.Apart = true
+	return definition
 }
 
 // RunsOn reports whether the image exists for an architecture.

@@ -51,10 +51,10 @@ func newServeEngineCommand(*globals) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&spec.Runtime, "runtime", "", "whisper, faster-whisper, moonshine, nemotron or piper")
+	flags.StringVar(&spec.Runtime, "runtime", "", "whisper, faster-whisper, moonshine, nemotron, piper, kokoro, qwen3-tts or dots-tts")
 	flags.StringVar(&spec.Model, "model", "", "OWNER/REPOSITORY[@REVISION], a Piper voice, or an absolute folder")
 	flags.StringVar(&spec.Device, "device", engines.CPU, "cpu or cuda")
-	flags.StringVar(&spec.Precision, "precision", "", "the number format for faster-whisper, such as int8_float32")
+	flags.StringVar(&spec.Precision, "precision", "", "the number format, where the runtime has a choice, such as int8")
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:7443", "the address to serve on")
 	flags.StringVar(&options.TLSDir, "tls-dir", "", "the folder with tls.crt, tls.key and ca.crt")
 	flags.StringVar(&probes, "health-listen", "", "the address for /healthz and /readyz")

@@ -50,9 +50,9 @@ func (p *plan) refusal(engine Engine) string {
 		case card.Capability < oldest:
 			reasons = append(reasons, fmt.Sprintf("%s has compute capability %s, below the %s needed", card, card.Capability, oldest))
 		case card.Foreign > 0:
-			reasons = append(reasons, fmt.Sprintf("%s has %s free (other programs use %s)", card, p.free(card), card.Foreign))
+			reasons = append(reasons, fmt.Sprintf("%s has %s free (other programs use %s)", card, p.free(card), card.Foreign)+p.rivalry(engine, card))
 		default:
-			reasons = append(reasons, fmt.Sprintf("%s has %s free", card, p.free(card)))
+			reasons = append(reasons, fmt.Sprintf("%s has %s free", card, p.free(card))+p.rivalry(engine, card))
 		}
 	}
 	if len(reasons) == 0 {

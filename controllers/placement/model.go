@@ -75,7 +75,9 @@ type Build struct {
 // Engine is a model that wants a card.
 type Engine struct {
 	// Name is unique among all engines.
-	Name  string
+	Name string
+	// Title is how a refusal speaks of an engine that is large enough to keep another off a card.
+	Title string
 	Needs MiB
 	// Builds lists the best first.
 	Builds []Build

@@ -103,7 +103,7 @@ func (c Config) OnCard(engine roster.Engine, card placement.Card, build placemen
 	suffix := fmt.Sprintf("%x", digest[:3])
 	labels := EngineLabels(engine, CUDA)
 	labels[LabelSeat] = suffix
-	ledger := map[string]string{AnnotationCard: card.UUID, AnnotationDeclared: strconv.Itoa(int(model.Accelerator.MemoryMiB))}
+	ledger := map[string]string{AnnotationCard: card.UUID, AnnotationDeclared: strconv.Itoa(int(CardMiB(&model)))}
 	deployment := p.deployment(serviceName(engine, CUDA)+"-"+suffix, engine.Object.GetNamespace(), labels, appsv1.RecreateDeploymentStrategyType)
 	deployment.WithAnnotations(ledger).Spec.Template.WithAnnotations(ledger)
 	return deployment

@@ -12,7 +12,11 @@ import (
 
 // hostMiB estimates the host memory of a runtime, for an engine that declares none.
 var hostMiB = map[v1.Runtime]int32{
-	v1.RuntimePiper:         384,
+	v1.RuntimePiper:    384,
+	v1.RuntimeKokoro:   1024,
+	v1.RuntimeQwen3TTS: 5120,
+	// It builds its model in float32 before it narrows it and moves it to the card.
+	v1.RuntimeDotsTTS:       10240,
 	v1.RuntimeFasterWhisper: 1536,
 	v1.RuntimeResemblyzer:   256,
 	v1.RuntimeNemotron:      1536,
@@ -36,6 +40,28 @@ var whisperPrecisions = []placement.Build{
 	{Precision: "bfloat16", Oldest: 80},
 }
 
+// precisions lists each runtime's number formats on a card. Qwen3-TTS cannot sample in float16, and
+// dots.tts would fill 8 GiB in float32.
+var precisions = map[v1.Runtime][]placement.Build{
+	v1.RuntimeFasterWhisper: whisperPrecisions,
+	v1.RuntimeQwen3TTS:      {{Precision: "bfloat16", Oldest: 80}, {Precision: "float32", Oldest: oldestCUDA12}},
+	v1.RuntimeDotsTTS:       {{Precision: "bfloat16", Oldest: 80}, {Precision: "float16", Oldest: oldestCUDA12}, {Precision: "float32", Oldest: oldestCUDA12}},
+}
+
+// HasPrecisions reports whether a runtime runs on a card in some number formats and not in others.
+func HasPrecisions(runtime v1.Runtime) bool { return precisions[runtime] != nil }
+
+var titles = map[v1.Runtime]string{
+	v1.RuntimeLlamaServer: "the language model",
+	v1.RuntimeQwen3TTS:    "Qwen3-TTS",
+	v1.RuntimeDotsTTS:     "dots.tts",
+}
+
+// CardMiB is the GPU memory set aside for an engine that asks for a card.
+func CardMiB(hosted *v1.HostedEngine) int32 {
+	return runtimes.CardMiB(string(hosted.Runtime), hosted.Accelerator.MemoryMiB)
+}
+
 func imageName(runtime v1.Runtime) string {
 	if runtime == v1.RuntimeLlamaServer {
 		return string(runtime)
@@ -48,15 +74,17 @@ func builds(hosted *v1.HostedEngine) (builds []placement.Build) {
 	switch hosted.Runtime {
 	case v1.RuntimeLlamaServer:
 		builds = []placement.Build{{Oldest: oldestCUDA12}}
-	case v1.RuntimeFasterWhisper:
-		for _, build := range whisperPrecisions {
+	default:
+		for _, build := range precisions[hosted.Runtime] {
 			if hosted.Precision == "" || hosted.Precision == build.Precision {
 				builds = append(builds, build)
 			}
 		}
 	}
 	for i := range builds {
-		builds[i].Image = imageName(hosted.Runtime) + "-cuda"
+		if builds[i].Image = imageName(hosted.Runtime); !runtimes.OnPyTorch(string(hosted.Runtime)) {
+			builds[i].Image += "-cuda"
+		}
 		builds[i].Oldest = max(builds[i].Oldest, placement.ParseCapability(hosted.Accelerator.MinComputeCapability))
 	}
 	return builds
@@ -69,7 +97,8 @@ var ranks = map[v1.EngineRole]int{v1.RoleRecognition: -2, roster.RoleSynthesis: 
 func Demand(engine roster.Engine) placement.Engine {
 	return placement.Engine{
 		Name:   engine.Key(),
-		Needs:  placement.MiB(engine.Hosted.Accelerator.MemoryMiB),
+		Title:  titles[engine.Hosted.Runtime],
+		Needs:  placement.MiB(CardMiB(engine.Hosted)),
 		Builds: builds(engine.Hosted),
 		Rank:   ranks[engine.Role],
 		Spare:  !engine.Active,

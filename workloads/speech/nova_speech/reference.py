@@ -1,15 +1,19 @@
 """Reads the clips that a request asks an engine to imitate."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nova.engine.v1 import engine_pb2 as pb
 from nova_speech.contract import Clip, Reference, UnusableError
+from nova_speech.phrasing import plain
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 1, 30
 _LOWEST_RATE, _HIGHEST_RATE = 8000, 48_000
 _LONGEST_TRANSCRIPT = 2000
 # A peak under -60 dB is no voice.
 _QUIETEST = 0.001
+_PAUSE_SECONDS = 0.2
 
 
 def read_reference(reference: pb.Reference) -> Reference:
@@ -24,6 +28,22 @@ def read_reference(reference: pb.Reference) -> Reference:
             f"send from {_SHORTEST_SECONDS} to {_LONGEST_SECONDS} seconds of speech"
         )
     return Reference(reference.digest, clips)
+
+
+def joined(clips: Sequence[Clip], seconds: float) -> Clip:
+    """Make one prompt of the first clip, and of the others like it that fit in so many seconds.
+
+    No clip is cut, since its transcript would no longer match.
+    """
+    first = clips[0]
+    samples, words = first.samples, [first.transcript]
+    pause = np.zeros(int(_PAUSE_SECONDS * first.rate), np.float32)
+    for clip in clips[1:]:
+        alike = clip.rate == first.rate and bool(clip.transcript) == bool(first.transcript)
+        if alike and len(samples) + len(clip.samples) <= seconds * first.rate:
+            samples = np.concatenate([samples, pause, clip.samples])
+            words.append(clip.transcript)
+    return Clip(samples, first.rate, " ".join(words).strip())
 
 
 def _clip(number: int, clip: pb.Clip) -> Clip:
@@ -43,4 +63,4 @@ def _clip(number: int, clip: pb.Clip) -> Clip:
     samples = np.frombuffer(clip.pcm, "<i2").astype(np.float32) / np.float32(32768)
     if np.abs(samples).max(initial=0) < _QUIETEST:
         raise UnusableError(f"{name} is silent; record it again")
-    return Clip(samples, clip.sample_rate, " ".join(clip.transcript.split()))
+    return Clip(samples, clip.sample_rate, " ".join(plain(clip.transcript).split()))

@@ -20,6 +20,8 @@ from nova_speech.reference import read_reference
 Context = grpc.aio.ServicerContext[Any, Any]
 
 _LONGEST_TEXT = 10_000
+# In bytes, well under the limit of a message.
+_LARGEST_PIECE = 1 << 20
 _SOURCES = {
     "preset": pb.VOICE_SOURCE_UNSPECIFIED,
     "cloned": pb.VOICE_SOURCE_CLONED,
@@ -106,7 +108,9 @@ class Synthesis(Engine):
             speech = self._model.speak(request.text, voice, settings, stop)
             loop = asyncio.get_running_loop()
             while pcm := await loop.run_in_executor(self._thread, next, speech, b""):
-                await context.write(pb.SynthesizeResponse(pcm=pcm, sample_rate=voice.rate))
+                for start in range(0, len(pcm), _LARGEST_PIECE):
+                    piece = pcm[start : start + _LARGEST_PIECE]
+                    await context.write(pb.SynthesizeResponse(pcm=piece, sample_rate=voice.rate))
         except UnusableError as error:
             await context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
         finally:
@@ -122,7 +126,7 @@ class Synthesis(Engine):
     def _settings(self, asked: Mapping[str, str]) -> dict[str, float]:
         values = {each.name: each.default for each in self._model.settings}
         if unknown := asked.keys() - values.keys():
-            known = ", ".join(values)
+            known = ", ".join(values) or "none"
             raise UnusableError(f"this engine has no setting {min(unknown)[:80]!r}; it has {known}")
         for each in self._model.settings:
             try:

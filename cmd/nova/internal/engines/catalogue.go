@@ -39,6 +39,9 @@ var modelFiles = map[string][]hubFile{
 	runtimes.Moonshine: {{path: "config.json"}, {path: "tokenizer.json"}, {path: "onnx/encoder_model_quantized.onnx"}, {path: "onnx/decoder_model_merged_quantized.onnx"}},
 	runtimes.Nemotron:  {{path: "tokens.txt"}, {path: "decoder.int8.onnx"}, {path: "joiner.int8.onnx"}, {path: "encoder.int8.onnx"}},
 	runtimes.Piper:     nil,
+	runtimes.Kokoro:    kokoroFiles(""),
+	runtimes.Qwen3TTS:  qwenFiles,
+	runtimes.DotsTTS:   dotsFiles,
 
 	runtimes.SherpaSpeaker: nil,
 	runtimes.Resemblyzer:   nil,
@@ -71,6 +74,8 @@ var pins = map[string]pin{
 		"1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751",
 		"cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3",
 	}},
+	// Its files depend on the precision, so the commit alone pins them.
+	"onnx-community/Kokoro-82M-v1.0-ONNX": {revision: "1939ad2a8e416c0acfeecc08a694d14ef25f2231"},
 	"en_US-john-medium": {sha256: []string{
 		"af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a",
 		"789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
@@ -111,7 +116,7 @@ func locate(spec Spec) (hubModel, error) {
 	case spec.Runtime == runtimes.FasterWhisper && strings.HasPrefix(name, "openai/"):
 		model.files = append(model.files, checkpointFiles...)
 	default:
-		model.files = append(model.files, modelFiles[spec.Runtime]...)
+		model.files = append(model.files, spec.files()...)
 	}
 	pinned := pins[spec.Model]
 	for i := range min(len(model.files), len(pinned.sha256)) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"nova.home.arpa/nova/internal/runtimes"
@@ -141,19 +142,34 @@ func TestEveryFileOfADefaultIsPinned(t *testing.T) {
 	}
 }
 
+func folderWith(t *testing.T, names ...string) string {
+	t.Helper()
+	files, dir := fstest.MapFS{}, t.TempDir()
+	for _, name := range names {
+		files[name] = &fstest.MapFile{}
+	}
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 func TestABadSpecIsToldTheRemedy(t *testing.T) {
 	startHub(t)
 	for remedy, spec := range map[string]Spec{
-		"choose from faster-whisper": {Runtime: "parrot"},
-		"only on the CPU":            {Runtime: runtimes.Nemotron, Device: CUDA},
-		"remove the precision":       {Runtime: runtimes.Whisper, Precision: "float16"},
-		"OWNER/REPOSITORY":           {Runtime: runtimes.Whisper, Model: "../base"},
-		"a commit or a tag":          {Runtime: runtimes.Whisper, Model: "maker/model@../x"},
-		"a name such as en_US":       {Runtime: runtimes.Piper, Model: "amy"},
-		"lacks tokens.txt":           {Runtime: runtimes.Nemotron, Model: t.TempDir()},
-		"set the model to ge2e":      {Runtime: runtimes.Resemblyzer, Model: "maker/model"},
-		"REPOSITORY/FILE.onnx":       {Runtime: runtimes.SherpaSpeaker, Model: "maker/model/../x.onnx"},
-		"name the folder":            {Runtime: runtimes.Piper, Model: filepath.Join(t.TempDir(), "gone")},
+		"choose from dots-tts":            {Runtime: "parrot"},
+		"choose from float32, bfloat16":   {Runtime: runtimes.Qwen3TTS, Device: CUDA, Precision: "float16"},
+		"lacks vocab.json":                {Runtime: runtimes.Qwen3TTS, Device: CUDA, Model: folderWith(t, "config.json", "generation_config.json", "tokenizer_config.json")},
+		"lacks onnx/model_quantized.onnx": {Runtime: runtimes.Kokoro, Precision: "int8", Model: folderWith(t, "tokenizer.json", "voices/af_heart.bin", "onnx/model.onnx")},
+		"only on the CPU":                 {Runtime: runtimes.Nemotron, Device: CUDA},
+		"remove the precision":            {Runtime: runtimes.Whisper, Precision: "float16"},
+		"OWNER/REPOSITORY":                {Runtime: runtimes.Whisper, Model: "../base"},
+		"a commit or a tag":               {Runtime: runtimes.Whisper, Model: "maker/model@../x"},
+		"a name such as en_US":            {Runtime: runtimes.Piper, Model: "amy"},
+		"lacks tokens.txt":                {Runtime: runtimes.Nemotron, Model: t.TempDir()},
+		"name the folder":                 {Runtime: runtimes.Piper, Model: filepath.Join(t.TempDir(), "gone")},
+		"set the model to ge2e":           {Runtime: runtimes.Resemblyzer, Model: "maker/model"},
+		"REPOSITORY/FILE.onnx":            {Runtime: runtimes.SherpaSpeaker, Model: "maker/model/../x.onnx"},
 	} {
 		if err := Prepare(t.Context(), spec, func(string) {}); err == nil || !strings.Contains(err.Error(), remedy) {
 			t.Errorf("%+v: got %v, want %q", spec, err, remedy)

@@ -93,8 +93,9 @@ func installEnvironment(ctx context.Context, name string, report func(string)) (
 		if err := makeEnvironment(ctx, dir); err != nil {
 			return err
 		}
+		// The lock has chosen by Python's version already, and dots.tts declares a limit that its code does not have.
 		pip := exec.CommandContext(ctx, python, "-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--progress-bar", "off",
-			"--require-hashes", "--no-deps", "--only-binary", ":all:", "--requirement", requirements)
+			"--require-hashes", "--no-deps", "--ignore-requires-python", "--only-binary", ":all:", "--requirement", requirements)
 		err := RunCommand(pip, func(line string) {
 			if wheel, found := strings.CutPrefix(line, "Collecting "); found {
 				report("installing the " + name + " runtime: " + strings.Fields(wheel)[0])

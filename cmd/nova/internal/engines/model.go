@@ -65,7 +65,7 @@ func checkFolder(spec Spec) error {
 	if _, err := os.ReadDir(spec.Model); err != nil {
 		return fmt.Errorf("%w; name the folder that holds the model's files", err)
 	}
-	files := modelFiles[spec.Runtime]
+	files := spec.files()
 	if spec.Runtime == runtimes.FasterWhisper && exists(spec.Model, checkpoint) {
 		files = checkpointFiles
 	}

@@ -2,6 +2,7 @@ package engines
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -58,6 +59,8 @@ func (in installation) run(ctx context.Context, spec Spec, printed func(string),
 	const start = `import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module("nova_speech", run_name="__main__")`
 	worker := exec.CommandContext(ctx, in.python, append([]string{"-I", "-c", start, in.source, "--runtime=" + spec.Runtime, "--folder=" + in.model}, arguments...)...)
 	worker.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1", "TOKENIZERS_PARALLELISM=false", "GRPC_VERBOSITY=ERROR", "HF_HUB_OFFLINE=1", "ORT_DISABLE_TELEMETRY=1", "MALLOC_ARENA_MAX=2")
+	// PyTorch asks for the user's name as it loads, and a pod's user has none.
+	worker.Env = append(worker.Env, "USER="+cmp.Or(os.Getenv("USER"), "nova"))
 	// The worker ends when this pipe closes, so it outlives not even a nova that was killed.
 	if _, err := worker.StdinPipe(); err != nil {
 		return err

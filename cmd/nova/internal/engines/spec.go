@@ -45,11 +45,13 @@ func (s Spec) Check() error {
 		return fmt.Errorf("there is no speech runtime named %q; choose from %s", s.Runtime, strings.Join(slices.Sorted(maps.Keys(modelFiles)), ", "))
 	case s.device() != CPU && s.device() != CUDA:
 		return fmt.Errorf("there is no device named %q; choose %s or %s", s.Device, CPU, CUDA)
-	case s.Runtime == runtimes.FasterWhisper:
+	case s.Precision != "" && precisions[s.Runtime] != nil && !slices.Contains(precisions[s.Runtime], s.Precision):
+		return fmt.Errorf("the runtime %s has no precision %q; choose from %s", s.Runtime, s.Precision, strings.Join(precisions[s.Runtime], ", "))
+	case s.Runtime == runtimes.FasterWhisper || runtimes.OnPyTorch(s.Runtime):
 		return nil
 	case s.device() == CUDA:
-		return fmt.Errorf("the runtime %s runs only on the CPU; of the speech runtimes only %s uses a GPU", s.Runtime, runtimes.FasterWhisper)
-	case s.Precision != "" && s.Precision != s.fixedPrecision():
+		return fmt.Errorf("the runtime %s runs only on the CPU; remove its accelerator", s.Runtime)
+	case s.Precision != "" && precisions[s.Runtime] == nil && s.Precision != s.fixedPrecision():
 		return fmt.Errorf("the runtime %s computes only in %s; remove the precision", s.Runtime, s.fixedPrecision())
 	}
 	return nil
@@ -66,7 +68,7 @@ func (s Spec) fixedPrecision() string {
 
 // environment names the lock that has the spec's packages.
 func (s Spec) environment() string {
-	if s.device() == CUDA {
+	if s.device() == CUDA && !runtimes.OnPyTorch(s.Runtime) {
 		return s.Runtime + "-" + CUDA
 	}
 	return s.Runtime

@@ -17,6 +17,7 @@ import (
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/manifest"
+	"nova.home.arpa/nova/internal/runtimes"
 )
 
 // driverTime bounds the wait for a driver that hangs.
@@ -100,7 +101,7 @@ func (c Cards) Seats(objects []*resourcesv1.Object) (seats []*resourcesv1.Seat) 
 	engines := hosted(objects)
 	for _, engine := range engines {
 		if engine.Accelerator != nil {
-			asked += int64(engine.Accelerator.MemoryMiB)
+			asked += int64(runtimes.CardMiB(string(engine.Runtime), engine.Accelerator.MemoryMiB))
 		}
 	}
 	for _, gpu := range c.gpus {
@@ -132,7 +133,7 @@ func (c Cards) promised(objects []*resourcesv1.Object) []*resourcesv1.Gpu {
 	gpu := proto.CloneOf(c.gpus[0])
 	for _, engine := range hosted(objects) {
 		if engine.Accelerator != nil {
-			gpu.Promises = append(gpu.Promises, &resourcesv1.Promise{Engine: engine.Name, Mib: uint32(engine.Accelerator.MemoryMiB)})
+			gpu.Promises = append(gpu.Promises, &resourcesv1.Promise{Engine: engine.Name, Mib: uint32(runtimes.CardMiB(string(engine.Runtime), engine.Accelerator.MemoryMiB))})
 		}
 	}
 	return []*resourcesv1.Gpu{gpu}

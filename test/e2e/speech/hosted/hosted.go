@@ -56,8 +56,8 @@ func (h *Host) Issue(household string, role pki.Role) (pki.Bundle, error) {
 }
 
 // Prepare fetches a model and its runtime.
-func (h *Host) Prepare(ctx context.Context, runtime, model string) error {
-	return h.command(ctx, "--runtime", runtime, "--model", model, "--prepare").Run()
+func (h *Host) Prepare(ctx context.Context, runtime, model string, flags ...string) error {
+	return h.command(ctx, append(flags, "--runtime", runtime, "--model", model, "--prepare")...).Run()
 }
 
 func (h *Host) command(ctx context.Context, arguments ...string) *exec.Cmd {
@@ -76,7 +76,7 @@ type Engine struct {
 }
 
 // Start returns once an engine that has been prepared answers.
-func (h *Host) Start(ctx context.Context, runtime, model string) (*Engine, error) {
+func (h *Host) Start(ctx context.Context, runtime, model string, flags ...string) (*Engine, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	own, ownErr := h.Issue(Household, pki.Engine)
@@ -90,7 +90,7 @@ func (h *Host) Start(ctx context.Context, runtime, model string) (*Engine, error
 	if err := pki.WriteBundle(dir, own); err != nil {
 		return nil, err
 	}
-	command := h.command(context.WithoutCancel(ctx), "--runtime", runtime, "--model", model, "--tls-dir", dir, "--listen", address, "--health-listen", probes)
+	command := h.command(context.WithoutCancel(ctx), append(flags, "--runtime", runtime, "--model", model, "--tls-dir", dir, "--listen", address, "--health-listen", probes)...)
 	e := &Engine{Address: address, Probes: probes, TLSDir: dir}
 	conn, err := e.Dial(turn)
 	if err != nil {

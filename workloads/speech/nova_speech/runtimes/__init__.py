@@ -36,6 +36,18 @@ def load(runtime: str, options: Options) -> Recogniser | Embedder | Synthesiser:
             from nova_speech.runtimes.piper import Piper
 
             return Piper(options)
+        case "kokoro":
+            from nova_speech.runtimes.kokoro import Kokoro
+
+            return Kokoro(options)
+        case "qwen3-tts":
+            from nova_speech.runtimes.qwen3_tts import Qwen3TTS
+
+            return Qwen3TTS(options)
+        case "dots-tts":
+            from nova_speech.runtimes.dots_tts import DotsTTS
+
+            return DotsTTS(options)
     raise UnusableError(f"there is no runtime named {runtime}")
 
 

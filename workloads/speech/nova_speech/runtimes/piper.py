@@ -2,7 +2,6 @@
 
 import functools
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,10 +11,8 @@ from piper import PiperConfig, PiperVoice
 
 from nova_speech.contract import Options, Setting, Stop, UnusableError, Voice, VoiceSource
 from nova_speech.inference import Runner, open_session
-from nova_speech.phrasing import pieces
+from nova_speech.phrasing import pieces, plain
 
-# Piper would read text between double brackets as phonemes, and eSpeak obeys control characters.
-_NOT_TEXT = re.compile(r"[\[\]\x00-\x1f]")
 _PEAK = 0.9 * 32767
 _SENTENCE_GAP_SECONDS = 0.15
 
@@ -64,7 +61,7 @@ class Piper:
         if config.num_speakers > 1:
             inputs["sid"] = np.array([speaker])
         gap = b""
-        for sentence in model.phonemize(_NOT_TEXT.sub(" ", text)):
+        for sentence in model.phonemize(plain(text)):
             for piece in pieces(sentence):
                 ids = model.phonemes_to_ids(piece)
                 inputs |= {"input": np.array([ids]), "input_lengths": np.array([len(ids)])}
