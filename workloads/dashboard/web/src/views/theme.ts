@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import builtIn from "../../../../home/theme/tokens.json";
 import { glance, look } from "../house/screens";
 import { chosen, lite } from "./preferences";
@@ -10,6 +10,10 @@ export interface Tokens {
 }
 
 export const builtInTokens: Tokens = builtIn;
+
+// Until Nova answers, the sun is where it was last seen, so a reload at night does not flash.
+const sun = computed(() => (glance.value ? (glance.value.dark ? "dark" : "light") : localStorage.getItem("sun")));
+const theme = computed(() => ["light", "dark"].find((name) => name === chosen.theme.value) ?? sun.value);
 
 /** Gives an element, and all inside it, the tokens as custom properties. Its color-scheme picks light or dark. */
 export function wear({ style }: HTMLElement, { light, dark, radius }: Tokens): void {
@@ -24,11 +28,13 @@ export function followTheme(): void {
   const root = document.documentElement;
   effect(() => wear(root, look.value?.tokens ?? builtInTokens));
   effect(() => {
-    // Until Nova answers, the sun is where it was last seen, so a reload at night does not flash.
-    if (glance.value) localStorage.setItem("sun", glance.value.dark ? "dark" : "light");
-    const theme = ["light", "dark"].find((name) => name === chosen.theme.value) ?? localStorage.getItem("sun");
-    if (theme) root.dataset.theme = theme;
-    const page = (look.value?.tokens ?? builtInTokens)[theme === "dark" ? "dark" : "light"].page ?? "";
+    if (sun.value) localStorage.setItem("sun", sun.value);
+  });
+  effect(() => {
+    if (theme.value) root.dataset.theme = theme.value;
+  });
+  effect(() => {
+    const page = (look.value?.tokens ?? builtInTokens)[theme.value === "dark" ? "dark" : "light"].page ?? "";
     document.querySelector("meta[name=theme-color]")?.setAttribute("content", page);
   });
   effect(() => {
