@@ -66,13 +66,14 @@ export function watchForFaults(page: Page): string[] {
 /** Runs axe over what is on show, in the light theme and in the dark. */
 export async function expectAccessible(page: Page): Promise<void> {
   const wear = (theme = "") =>
-    page.evaluate(async (next) => {
+    page.evaluate((next) => {
       const before = document.documentElement.dataset.theme;
       document.documentElement.dataset.theme = next;
-      const ending = document.getAnimations().filter((it) => it.effect?.getTiming().iterations !== Infinity);
-      for (const animation of ending) animation.finish();
       return before;
     }, theme);
+  // Whatever fades in while axe looks would be judged half transparent.
+  const still = await page.evaluate(() => matchMedia("(prefers-reduced-motion: reduce)").matches);
+  await page.emulateMedia({ reducedMotion: "reduce" });
   const worn = await wear("light");
   for (const theme of ["light", "dark"]) {
     await wear(theme);
@@ -83,4 +84,5 @@ export async function expectAccessible(page: Page): Promise<void> {
     expect(faults).toEqual([]);
   }
   await wear(worn);
+  if (!still) await page.emulateMedia({ reducedMotion: "no-preference" });
 }
