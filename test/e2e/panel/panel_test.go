@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
 
 	"nova.home.arpa/nova/test/e2e/novaproc"
 	"nova.home.arpa/nova/test/e2e/realhass"
@@ -24,7 +26,10 @@ const (
 	web  = root + "/workloads/dashboard/web"
 )
 
-var hass *realhass.Instance
+var (
+	hass  *realhass.Instance
+	flaky = regexp.MustCompile(`(?m)^ +\d+ flaky$`)
+)
 
 func TestPanel(t *testing.T) {
 	RegisterFailHandler(Fail)
@@ -55,7 +60,13 @@ func playEach(dir string) {
 			playwright.Dir = web
 			playwright.Env = append(os.Environ(),
 				"NOVA_BINARY="+novaproc.Binary(), "NOVA_HASS_URL="+hass.URL, "NOVA_HASS_TOKEN_FILE="+hass.TokenFile)
+			report := gbytes.NewBuffer()
+			GinkgoWriter.TeeTo(report)
+			defer GinkgoWriter.ClearTeeWriters()
 			Expect(run(playwright)).To(Succeed())
+			if flaky.Match(report.Contents()) {
+				AddReportEntry("Flaky", string(report.Contents()))
+			}
 		}, NodeTimeout(20*time.Minute))
 	}
 }

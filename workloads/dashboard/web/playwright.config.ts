@@ -7,6 +7,8 @@ export default defineConfig({
   // The specs share one Home Assistant.
   workers: 1,
   forbidOnly: true,
+  // A test that passes only the second time is reported as flaky, with its first failure.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   timeout: 120_000,
   expect: { timeout: 20_000 },
