@@ -8,7 +8,7 @@ export CGO_CFLAGS ?= -O2 -Wno-deprecated-declarations
 GO_BUILD = go build -ldflags '-s -w -X nova.home.arpa/nova/internal/version.Version=$(VERSION)'
 PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build run install dist test-go compile-tests lint-go lint-generated e2e bench
+.PHONY: build run install dist test-go lint-go lint-generated e2e bench
 test: test-go
 lint: lint-go lint-generated
 
@@ -28,10 +28,6 @@ dist: build ## Write an archive of nova and its manual to bin/dist
 
 test-go:
 	go test $(GOTESTFLAGS) ./...
-
-# Compiles and does not run.
-compile-tests:
-	go list $(GOTESTFLAGS) -export -test -deps ./... >/dev/null
 
 lint-go: lint-tools
 	golangci-lint run --timeout 20m ./...
