@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	appsac "k8s.io/client-go/applyconfigurations/apps/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -23,6 +24,7 @@ import (
 	"nova.home.arpa/nova/controllers/placement"
 	"nova.home.arpa/nova/controllers/roster"
 	"nova.home.arpa/nova/controllers/workload"
+	"nova.home.arpa/nova/internal/handover"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
 )
@@ -37,6 +39,8 @@ type engineReconciler struct {
 	decisions map[string]placement.Decision
 	// strangers holds when each pod that is not Nova's was first seen on a card, by UID.
 	strangers map[string]time.Time
+	// voices are the last pass's too, by Household.
+	voices map[types.UID]*v1.VoiceStatus
 }
 
 // house is one namespace's part of a pass.
@@ -45,19 +49,23 @@ type house struct {
 	// household is nil when there is none, and then no engine runs.
 	household *v1.Household
 	engines   []roster.Engine
+	// voice is the point of a change of voice that this pass carries out, in that world.
+	voice v1.VoiceStatus
+	world handover.World
 }
 
 func (h house) runs(engine roster.Engine) bool {
-	return h.household != nil && engine.Hosted != nil && engine.Object.GetDeletionTimestamp() == nil
+	return h.household != nil && engine.Hosted != nil && !engine.Resting && engine.Object.GetDeletionTimestamp() == nil
 }
 
 func (r *engineReconciler) register() error {
+	r.voices = map[types.UID]*v1.VoiceStatus{}
 	pass := request("", "all")
 	always := enqueue(func(client.Object) []ctrl.Request { return pass })
 	b := r.controller("engine", 1).
 		Watches(&corev1.Node{}, always, builder.WithPredicates(nodeHealthChanged)).
 		WatchesRawSource(r.verdicts(func(_ string, changed manifest.Key) []ctrl.Request {
-			if changed.Kind != v1.KindTTSEngine && changed.Kind != v1.KindInferenceEngine {
+			if changed.Kind != v1.KindHousehold && changed.Kind != v1.KindTTSEngine && changed.Kind != v1.KindInferenceEngine {
 				return nil
 			}
 			return pass
@@ -90,15 +98,19 @@ func (r *engineReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 	for _, house := range houses {
 		deployments, applied, applyErr := r.keepEngines(ctx, house, cards)
 		err = errors.Join(err, applyErr)
+		views := map[string]engineView{}
 		for _, engine := range house.engines {
 			seen, observeErr := r.observeEngine(ctx, house, engine, deployments[engine.Key()], applied, applyErr)
-			if seen.running.isFalse() {
+			if views[engine.Key()] = seen; seen.running.isFalse() {
 				problems[engine.Key()] = seen.running.message
 			}
-			patience, writeErr := r.writeEngine(ctx, engine, seen, cards)
+			patience, writeErr := r.writeEngine(ctx, house, engine, seen, cards)
 			wait, err = sooner(wait, patience), errors.Join(err, observeErr, writeErr)
 		}
+		patience, voiceErr := r.stepVoice(ctx, house, views)
+		wait, err = sooner(wait, patience), errors.Join(err, voiceErr)
 	}
+	r.forgetVoices(houses)
 	r.resources.SetProblems(problems)
 	if slices.ContainsFunc(cards.cards, func(card placement.Card) bool { return card.Passing > 0 }) {
 		wait = sooner(wait, passingTime)
@@ -130,7 +142,11 @@ func (r *engineReconciler) observeHouses(ctx context.Context) (houses []house, e
 		if err != nil {
 			return nil, err
 		}
-		houses = append(houses, house{namespace, household, engines})
+		h, err := r.voiced(ctx, house{namespace: namespace, household: household, engines: engines})
+		if err != nil {
+			return nil, err
+		}
+		houses = append(houses, h)
 	}
 	return houses, nil
 }

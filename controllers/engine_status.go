@@ -75,7 +75,7 @@ func noGPUBuild(hosted *v1.HostedEngine) string {
 	return fmt.Sprintf("%s runs on the CPU only: remove spec.hosted.accelerator", hosted.Runtime)
 }
 
-func (r *engineReconciler) writeEngine(ctx context.Context, engine roster.Engine, view engineView, cards hardware) (time.Duration, error) {
+func (r *engineReconciler) writeEngine(ctx context.Context, h house, engine roster.Engine, view engineView, cards hardware) (time.Duration, error) {
 	if engine.Implied {
 		return 0, nil
 	}
@@ -91,6 +91,10 @@ func (r *engineReconciler) writeEngine(ctx context.Context, engine roster.Engine
 		ready = view.running
 	case ready.isTrue() && view.placed != state{} && !view.gpu.isTrue():
 		ready = yes("OnStandBy", "its CPU stand-by answers: "+view.running.message)
+	}
+	declared, _ := roster.Of(object)
+	if voice, synthesis := object.(*v1.TTSEngine); synthesis {
+		ready = h.standing(voice, before.(*v1.TTSEngine), ready)
 	}
 	set(object, v1.ConditionReady, ready)
 
@@ -115,8 +119,8 @@ func (r *engineReconciler) writeEngine(ctx context.Context, engine roster.Engine
 			status.Placement.Node = view.cpu.pods[0].Spec.NodeName
 		}
 	}
-	if view.placed.reason == reasonNoGPUBuild && engine.Hosted.CPUFallback == nil {
-		stalled = yes(view.placed.reason, view.placed.message)
+	if hosted := declared.Hosted; h.household != nil && hosted != nil && hosted.Accelerator != nil && hosted.CPUFallback == nil && len(workload.Demand(declared).Builds) == 0 {
+		stalled = yes(reasonNoGPUBuild, noGPUBuild(hosted))
 	}
 	for _, c := range []struct {
 		name string

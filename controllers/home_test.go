@@ -4,6 +4,8 @@ package controllers_test
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +16,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/handover"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
@@ -25,6 +29,8 @@ type standInHome struct {
 	seen   latest.Value[*resourcesv1.WatchResponse]
 	amend  latest.Value[func(*resourcesv1.Verdict)]
 	silent atomic.Bool
+	// amendVoice changes what turn reports of a change of voice.
+	amendVoice latest.Value[func(v1.VoiceStatus, *resourcesv1.VoiceProgress)]
 }
 
 func (h household) credentials(secretName string) *pki.Credentials {
@@ -68,7 +74,7 @@ func (h household) startHome() *standInHome {
 }
 
 func (s *standInHome) judge(seen *resourcesv1.WatchResponse) *resourcesv1.ReportRequest {
-	report := &resourcesv1.ReportRequest{}
+	report := &resourcesv1.ReportRequest{Voice: s.voice(seen)}
 	for _, object := range seen.GetObjects() {
 		verdict := &resourcesv1.Verdict{Kind: object.GetKind(), Name: object.GetName(), Generation: object.GetGeneration(), Ready: true, Reason: "Works"}
 		if amend := s.amend.Now(); amend != nil {
@@ -77,6 +83,24 @@ func (s *standInHome) judge(seen *resourcesv1.WatchResponse) *resourcesv1.Report
 		report.Verdicts = append(report.Verdicts, verdict)
 	}
 	return report
+}
+
+// voice is a turn that has no reply in progress, and finds that every engine sounds.
+func (s *standInHome) voice(seen *resourcesv1.WatchResponse) *resourcesv1.VoiceProgress {
+	var status v1.VoiceStatus
+	if json.Unmarshal(seen.GetVoiceJson(), &status) != nil {
+		return nil
+	}
+	progress := &resourcesv1.VoiceProgress{Load: handover.Load(status), Drained: status.Phase == v1.VoiceDraining, Switched: true}
+	if progress.Warm = slices.Contains([]v1.VoicePhase{v1.VoiceWarming, v1.VoiceSwitching, v1.VoiceReady}, status.Phase); progress.GetWarm() {
+		progress.Speaking = status.Resident.Name
+	} else if status.StandBy {
+		progress.Speaking = v1.StandByVoice
+	}
+	if amend := s.amendVoice.Now(); amend != nil {
+		amend(status, progress)
+	}
+	return progress
 }
 
 func (s *standInHome) names() (names []string) {

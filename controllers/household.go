@@ -59,6 +59,7 @@ func (r householdReconciler) Reconcile(ctx context.Context, request ctrl.Request
 	running = worst(applyTrouble(errors.Join(storeErr, applyErr)), running)
 
 	verdict, wait := r.statuses.verdict(household, v1.KindHousehold, &household.Status)
+	household.Status.Voice = before.Status.Voice // The engines' pass writes it.
 	set(household, v1.ConditionReady, readiness(running, verdict))
 	set(household, v1.ConditionRunning, running)
 	set(household, v1.ConditionStored, stored)

@@ -185,7 +185,7 @@ var _ = Describe("A Household", func() {
 		h.apply(v1.KindInferenceEngine, "ears", "role: recognition, external: {protocol: nova, address: 'attic:7443'}")
 		h.apply(v1.KindTTSEngine, "voice", "hosted: {runtime: piper, model: en_GB-cori-high}")
 		Eventually(home.names).Should(ConsistOf("Household home", "TTSEngine voice", "InferenceEngine ears"))
-		Eventually(h.deployments).Should(ConsistOf("nova-home", "nova-turn", "nova-dashboard", "nova-tts-voice-cpu"))
+		Eventually(h.deployments).Should(ConsistOf("nova-home", "nova-turn", "nova-dashboard", "nova-tts-voice-cpu", "nova-tts-stand-by-cpu"))
 		Eventually(poll(h, "nova-tts-voice-cpu", &appsv1.Deployment{})).Should(HaveField("OwnerReferences", ConsistOf(HaveField("Kind", v1.KindTTSEngine))))
 		Eventually(h.condition(&v1.Household{}, "home", v1.ConditionDefaultSpeech)).Should(BeEmpty())
 	})

@@ -1,9 +1,11 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -79,8 +81,9 @@ func podTrouble(pod *corev1.Pod) state {
 			return no("ImageMissing", fmt.Sprintf("node %s cannot get the image %s: import it there, or set the chart's image.registry",
 				pod.Spec.NodeName, pod.Spec.Containers[0].Image))
 		case ended != nil && container.RestartCount > 1 && ended.Reason != "Unknown":
+			lines := strings.Split(strings.TrimSpace(ended.Message), "\n")
 			return no("Crashing", fmt.Sprintf("%s ended with status %d (%s): see kubectl logs --previous -n %s %s",
-				pod.Name, ended.ExitCode, ended.Reason, pod.Namespace, pod.Name))
+				pod.Name, ended.ExitCode, cmp.Or(lines[len(lines)-1], ended.Reason), pod.Namespace, pod.Name))
 		}
 	}
 	return state{}

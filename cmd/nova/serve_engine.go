@@ -19,6 +19,7 @@ func newServeEngineCommand(*globals) *cobra.Command {
 		spec            = engines.Spec{Name: "engine"}
 		options         engines.Options
 		probes, prepare string
+		giveUp          bool
 	)
 	command := &cobra.Command{
 		Use:   "engine",
@@ -46,7 +47,7 @@ func newServeEngineCommand(*globals) *cobra.Command {
 			case "environment":
 				return engines.PrepareEnvironment(command.Context(), spec, report)
 			default:
-				return serveEngine(command.Context(), spec, options, probes)
+				return serveEngine(command.Context(), spec, options, probes, giveUp)
 			}
 		},
 	}
@@ -58,13 +59,14 @@ func newServeEngineCommand(*globals) *cobra.Command {
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:7443", "the address to serve on")
 	flags.StringVar(&options.TLSDir, "tls-dir", "", "the folder with tls.crt, tls.key and ca.crt")
 	flags.StringVar(&probes, "health-listen", "", "the address for /healthz and /readyz")
+	flags.BoolVar(&giveUp, "give-up", false, "exit when the model has failed to load three times in a row")
 	flags.StringVar(&prepare, "prepare", "", "only fetch, and then exit: all, or the runtime's environment")
 	flags.Lookup("prepare").NoOptDefVal = "all"
 	_ = command.MarkFlagRequired("runtime")
 	return command
 }
 
-func serveEngine(ctx context.Context, spec engines.Spec, options engines.Options, probes string) error {
+func serveEngine(ctx context.Context, spec engines.Spec, options engines.Options, probes string, giveUp bool) error {
 	if _, err := pki.Open(options.TLSDir); err != nil {
 		return err
 	}
@@ -72,6 +74,14 @@ func serveEngine(ctx context.Context, spec engines.Spec, options engines.Options
 	supervisor.Want([]engines.Spec{spec})
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return supervisor.Run(ctx) })
+	group.Go(func() error {
+		for range supervisor.Routes().All(ctx) {
+			if broken := supervisor.Worker(spec.Kind, spec.Name).Broken; giveUp && broken != "" {
+				return errors.New(broken)
+			}
+		}
+		return nil
+	})
 	group.Go(func() error {
 		return health.Serve(ctx, probes, nil, func() error {
 			switch routes := supervisor.Routes().Now(); {

@@ -10,6 +10,7 @@ import (
 
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/handover"
 	"nova.home.arpa/nova/internal/manifest"
 )
 
@@ -55,6 +56,9 @@ func printStatus(out io.Writer, status *householdv1.GetStatusResponse, pageURL s
 	fmt.Fprintf(table, "Household\t%s (Nova %s)\n", printable(status.GetHouseholdName()), status.GetVersion())
 	fmt.Fprintf(table, "Page\t%s\n", pageURL)
 	fmt.Fprintf(table, "Home Assistant\t%s\n", describeLink(status))
+	if voice := status.GetVoice(); voice != "" {
+		fmt.Fprintf(table, "Voice\t%s\n", printable(voice))
+	}
 	for _, verdict := range status.GetVerdicts() {
 		// Zones and devices are many, so only those with something to mend are listed.
 		kind := verdict.GetKind()
@@ -65,6 +69,8 @@ func printStatus(out io.Writer, status *householdv1.GetStatusResponse, pageURL s
 		state := "ready"
 		if !verdict.GetReady() {
 			state = "not ready: " + printable(verdict.GetMessage())
+		} else if verdict.GetReason() == handover.Resting {
+			state = "resting"
 		}
 		fmt.Fprintf(table, "%s %s\t%s\n", kind, verdict.GetName(), state)
 	}

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/manifest"
 )
 
@@ -26,6 +27,7 @@ type Ledger struct {
 
 type report struct {
 	verdicts map[manifest.Key]*resourcesv1.Verdict
+	voice    *resourcesv1.VoiceProgress
 	expiry   *time.Timer
 }
 
@@ -42,10 +44,10 @@ func (l *Ledger) Listen(listener func(namespace string, changed manifest.Key)) {
 	l.listeners = append(l.listeners, listener)
 }
 
-// Record replaces a household's verdicts.
-func (l *Ledger) Record(namespace string, verdicts []*resourcesv1.Verdict) {
-	fresh := &report{verdicts: make(map[manifest.Key]*resourcesv1.Verdict, len(verdicts))}
-	for _, verdict := range verdicts {
+// Record replaces a household's report. A change in its voice's progress counts as the Household's.
+func (l *Ledger) Record(namespace string, request *resourcesv1.ReportRequest) {
+	fresh := &report{verdicts: make(map[manifest.Key]*resourcesv1.Verdict, len(request.GetVerdicts())), voice: request.GetVoice()}
+	for _, verdict := range request.GetVerdicts() {
 		fresh.verdicts[manifest.KeyOf(verdict)] = verdict
 	}
 	l.mu.Lock()
@@ -54,7 +56,9 @@ func (l *Ledger) Record(namespace string, verdicts []*resourcesv1.Verdict) {
 	var before map[manifest.Key]*resourcesv1.Verdict
 	if old := l.reports[namespace]; old != nil {
 		old.expiry.Stop()
-		before = old.verdicts
+		if before = old.verdicts; !proto.Equal(old.voice, fresh.voice) {
+			delete(before, manifest.Key{Kind: v1.KindHousehold, Name: v1.HouseholdName})
+		}
 	}
 	l.reports[namespace] = fresh
 	l.announce(namespace, before, fresh.verdicts)
@@ -85,6 +89,16 @@ func (l *Ledger) announce(namespace string, before, after map[manifest.Key]*reso
 			tell(key)
 		}
 	}
+}
+
+// Voice is turn's part in a change of voice. It is nil unless that was reported lately.
+func (l *Ledger) Voice(namespace string) *resourcesv1.VoiceProgress {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if report := l.reports[namespace]; report != nil {
+		return report.voice
+	}
+	return nil
 }
 
 // Finding is what the ledger knows about one object.

@@ -41,7 +41,7 @@ func (s *Service) seats(seating placement.Snapshot, namespace string, objects []
 	}
 	household, engines := s.Rosters.Among(objects)
 	for _, engine := range engines {
-		if household == nil || engine.Hosted == nil || engine.Object.GetDeletionTimestamp() != nil {
+		if household == nil || engine.Hosted == nil || engine.Object.GetDeletionTimestamp() != nil || engine.Kind == v1.KindTTSEngine && !engine.Active {
 			continue
 		}
 		seat := &resourcesv1.Seat{Kind: engine.Kind, Name: engine.Object.GetName()}

@@ -24,7 +24,6 @@ import (
 	"nova.home.arpa/nova/controllers/placement"
 	"nova.home.arpa/nova/controllers/reports"
 	"nova.home.arpa/nova/controllers/roster"
-	"nova.home.arpa/nova/controllers/workload"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
@@ -71,11 +70,17 @@ type Service struct {
 func (s *Service) Follow(ctx context.Context) error {
 	s.applying = make(chan struct{}, 1)
 	wake := func(any) { s.changes.Set(struct{}{}) }
+	s.Ledger.Listen(func(_ string, changed manifest.Key) {
+		// Its report says which resting voices are to be heard, and so have a route.
+		if changed.Kind == v1.KindHousehold {
+			wake(nil)
+		}
+	})
 	for _, kind := range kinds {
 		informer, err := s.Cache.GetInformerForKind(ctx, v1.GroupVersion.WithKind(kind))
 		if err == nil {
 			_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{AddFunc: wake, DeleteFunc: wake, UpdateFunc: func(before, after any) {
-				if old, fresh := before.(client.Object), after.(client.Object); old.GetGeneration() != fresh.GetGeneration() ||
+				if old, fresh := before.(client.Object), after.(client.Object); old.GetGeneration() != fresh.GetGeneration() || rerouted(before, after) ||
 					old.GetUID() != fresh.GetUID() || !maps.Equal(old.GetLabels(), fresh.GetLabels()) || !maps.Equal(old.GetAnnotations(), fresh.GetAnnotations()) {
 					wake(after)
 				}
@@ -115,7 +120,7 @@ func (s *Service) Report(ctx context.Context, request *resourcesv1.ReportRequest
 	if err != nil {
 		return nil, err
 	}
-	s.Ledger.Record(namespace, request.GetVerdicts())
+	s.Ledger.Record(namespace, request)
 	return &resourcesv1.ReportResponse{}, nil
 }
 
@@ -158,7 +163,7 @@ func (s *Service) Watch(_ *resourcesv1.WatchRequest, stream grpc.ServerStreaming
 type encodings map[[2]string]*resourcesv1.Object
 
 func (s *Service) snapshot(ctx context.Context, namespace string, encoded *encodings) (*resourcesv1.WatchResponse, error) {
-	_, engines, err := s.Rosters.Read(ctx, namespace)
+	household, engines, err := s.Rosters.Read(ctx, namespace)
 	if err != nil {
 		return nil, err
 	}
@@ -171,12 +176,8 @@ func (s *Service) snapshot(ctx context.Context, namespace string, encoded *encod
 	response := &resourcesv1.WatchResponse{}
 	for _, engine := range engines {
 		objects = append(objects, engine.Object)
-		if engine.Hosted != nil {
-			response.Routes = append(response.Routes, &resourcesv1.EngineRoute{
-				Kind: engine.Kind, Name: engine.Object.GetName(), Addresses: workload.Addresses(engine), Problem: s.problems.Now()[engine.Key()],
-			})
-		}
 	}
+	s.route(response, household, engines)
 	kept := make(encodings, len(objects))
 	for _, object := range objects {
 		version := [2]string{string(object.GetUID()), object.GetResourceVersion()}

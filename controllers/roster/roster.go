@@ -29,6 +29,8 @@ type Engine struct {
 	Role   v1.EngineRole
 	// Active is whether the household uses it for its role.
 	Active bool
+	// Resting marks a hosted synthesis engine that is not to run just now.
+	Resting bool
 	// Implied marks a default, which is not stored in the cluster. Storing it would race with the
 	// kubectl apply that declares an engine of that name right after the Household.
 	Implied bool

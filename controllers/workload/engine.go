@@ -149,6 +149,10 @@ func (c Config) engine(engine roster.Engine, model v1.HostedEngine, device, imag
 		if model.Precision != "" {
 			p.container.WithArgs("--precision=" + model.Precision)
 		}
+		if engine.Kind == v1.KindTTSEngine {
+			// The operator can see a crash, and so roll a broken voice back without waiting out its deadline.
+			p.container.WithArgs("--give-up").WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
+		}
 		p.identify(EngineName(engine))
 		p.env("NOVA_CACHE", cacheDir)
 	}

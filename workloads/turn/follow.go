@@ -90,7 +90,7 @@ func (t *Turn) report(ctx context.Context) {
 		wyomingProblem, wyomingChanged := t.wyoming.Problem.Get()
 		t.hub.SetDeaf(!t.engines.Hears())
 		attempt, cancel := context.WithTimeout(ctx, reportEvery)
-		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: append(t.hub.Health(), t.dialled.Health()...), Engines: t.engines.Health(), WyomingProblem: wyomingProblem})
+		_, err := client.ReportVoice(attempt, &householdv1.ReportVoiceRequest{Satellites: append(t.hub.Health(), t.dialled.Health()...), Engines: t.engines.Health(), Voice: t.engines.Voice(), WyomingProblem: wyomingProblem})
 		cancel()
 		next := reportEvery
 		if err != nil {

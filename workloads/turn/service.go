@@ -17,6 +17,7 @@ import (
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
+	"nova.home.arpa/nova/workloads/turn/engine"
 	"nova.home.arpa/nova/workloads/turn/interrupt"
 	"nova.home.arpa/nova/workloads/turn/machine"
 	"nova.home.arpa/nova/workloads/turn/room"
@@ -107,6 +108,7 @@ func (s *typedService) Say(ctx context.Context, request *turnv1.SayRequest) (*tu
 	var spoken []byte
 	var rate int
 	if request.GetSpeak() {
+		ctx = engine.AsOneReply(ctx)
 		addressed.Speak = func(ctx context.Context, sentence string) error {
 			return s.turn.speech.Synthesize(ctx, sentence, func(pcm []byte, pcmRate int) error {
 				spoken, rate = append(spoken, pcm...), pcmRate

@@ -75,7 +75,7 @@ func New(options Options) *Turn {
 	t.speech.Voices = voicev1.NewVoiceServiceClient(options.Home)
 	t.ducker = &duck.Ducker{Gate: housev1.NewHouseServiceClient(options.Home), House: &t.House, Settings: &t.Settings}
 	t.machine = &machine.Machine{Dialogue: t.Dialogue, Media: t.ducker, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
-	t.hub = &room.Hub{Speech: t.speech, Reader: reader{t}, RunTurn: t.machine.Run, Duck: t.ducker.Hold, House: &t.House, Settings: &t.Settings}
+	t.hub = &room.Hub{Speech: t.speech, AsOneReply: engine.AsOneReply, Reader: reader{t}, RunTurn: t.machine.Run, Duck: t.ducker.Hold, House: &t.House, Settings: &t.Settings}
 	t.esphome = &esphome.Driver{SecretsDir: options.SecretsDir, Listener: options.ReplyListener, Host: options.ReplyHost}
 	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet, v1.SatelliteWyoming: wyoming.Greet}}
 	t.wyoming = &wyoming.Server{Settings: &t.Settings, Speech: t.speech, Vocabulary: reader{t}.Vocabulary, Converse: t.converseAsGuest}

@@ -126,6 +126,7 @@ func (c *Compiled) compileVoice(household *resourcesv1.Verdict) {
 		Fail(household, "ProfileMissing", "spec.voiceProfile is %q, and there is no such VoiceProfile", named)
 	}
 	c.activate(RoleSynthesis, active.TTSEngine, v1.DefaultTTSEngine)
+	c.assignDuties()
 	c.Settings.Profile = &householdv1.Profile{
 		AssistantName: cmp.Or(active.AssistantName, defaultAssistantName), WakeWords: active.WakeWords,
 		Pronouns: active.Pronouns, Style: active.Style, Voice: active.Voice, VoiceSettings: active.Settings,
@@ -140,27 +141,27 @@ func (c *Compiled) compileVoice(household *resourcesv1.Verdict) {
 
 func (c *Compiled) addEngine(kind string, object v1.Object, role string, source v1.EngineSource) {
 	c.judge(kind, object, "Answering")
-	engine := &householdv1.Engine{Kind: kind, Name: object.GetName(), Role: role, Protocol: string(v1.ProtocolNova)}
-	c.Settings.Engines = append(c.Settings.Engines, engine)
+	c.Settings.Engines = append(c.Settings.Engines, c.engine(kind, object.GetName(), role, source))
+}
+
+func (c *Compiled) engine(kind, name, role string, source v1.EngineSource) *householdv1.Engine {
+	engine := &householdv1.Engine{Kind: kind, Name: name, Role: role, Protocol: string(v1.ProtocolNova)}
 	if external := source.External; external != nil {
 		engine.Protocol, engine.Addresses = string(external.Protocol), []string{external.Address}
 		engine.Model, engine.Secret = external.Model, external.APIKeySecretRef.Path()
 	}
 	if source.Hosted == nil {
-		return
+		return engine
 	}
-	engine.Model = source.Hosted.Model
-	for _, route := range c.Spec.Source.GetRoutes() {
-		if route.GetKind() == kind && route.GetName() == engine.GetName() {
-			engine.Addresses, engine.Problem = slices.Clone(route.GetAddresses()), route.GetProblem()
-		}
-	}
+	route := c.Spec.Route(kind, name)
+	engine.Model, engine.Addresses, engine.Problem = source.Hosted.Model, slices.Clone(route.GetAddresses()), route.GetProblem()
 	if source.Hosted.Runtime == v1.RuntimeLlamaServer {
 		engine.Protocol = string(v1.ProtocolOpenAI)
 		for i, address := range engine.GetAddresses() {
 			engine.Addresses[i] = "http://" + address + "/v1"
 		}
 	}
+	return engine
 }
 
 // activate marks the engine that a role uses, and reports whether there is one.

@@ -55,6 +55,8 @@ func engines(all []*workspacev1.Engine) []*healthv1.Check {
 		role := roles[engine.GetRole()]
 		check := &healthv1.Check{Part: healthv1.Part_PART_ENGINE, Name: cmp.Or(role.name, house.Label(engine.GetRole())+" engine"), Level: well, Summary: "Answering."}
 		switch {
+		case !engine.GetAnswering() && engine.GetRole() == config.RoleSynthesis && slices.ContainsFunc(all, standsIn):
+			check.Level, check.Summary = strained, "Another voice answers in place of the chosen one. The workspace says why."
 		case !engine.GetAnswering():
 			check.Level, check.Summary = down, cmp.Or(role.loss, "Not answering.")
 		case engine.GetProblem() != "":
@@ -63,6 +65,12 @@ func engines(all []*workspacev1.Engine) []*healthv1.Check {
 		checks = append(checks, check)
 	}
 	return checks
+}
+
+// standsIn reports whether an engine speaks for the chosen one. Of those that answer, only a hosted
+// one that is not chosen has no place.
+func standsIn(engine *workspacev1.Engine) bool {
+	return engine.GetRole() == config.RoleSynthesis && engine.GetAnswering() && engine.GetPlace() == ""
 }
 
 func hosts(all []*workspacev1.Host) []*healthv1.Check {

@@ -52,7 +52,7 @@ func (s *Service) health(compiled *config.Compiled) health {
 // verdicts adds what is live to what was compiled.
 func (h health) verdicts() []*resourcesv1.Verdict {
 	verdicts := make([]*resourcesv1.Verdict, len(h.compiled.Verdicts))
-	link := h.house.Link()
+	link, voice := h.house.Link(), h.voiceStatus()
 	for i, compiled := range h.compiled.Verdicts {
 		verdict := proto.CloneOf(compiled)
 		verdicts[i] = verdict
@@ -70,6 +70,7 @@ func (h health) verdicts() []*resourcesv1.Verdict {
 		case kind == v1.KindVoiceProfile:
 			h.judgeProfile(verdict)
 		}
+		h.judgeVoice(verdict, voice)
 		for _, judge := range h.judges {
 			judge(verdict)
 		}
@@ -176,15 +177,21 @@ func (h health) engineLosses() (losses []string, speechReady bool) {
 		string(v1.RoleSpeaker):     "Nova cannot tell voices apart; commands work",
 		string(v1.RoleLanguage):    "The language model is away; commands work",
 	}
-	answering := map[string]bool{}
+	answering, voice := map[string]bool{}, h.voiceStatus()
 	for _, engine := range h.compiled.Settings.GetEngines() {
-		if !engine.GetActive() {
+		if !engine.GetActive() || voice != nil && engine.GetRole() == config.RoleSynthesis {
 			continue
 		}
 		reported := h.engine(engine.GetKind(), engine.GetName())
 		answering[engine.GetRole()] = reported.GetAnswering()
 		if !reported.GetAnswering() && cost[engine.GetRole()] != "" {
 			losses = append(losses, fmt.Sprintf("%s (%s: %s).", cost[engine.GetRole()], engine.GetName(), h.engineProblem(reported)))
+		}
+	}
+	if voice != nil {
+		answering[config.RoleSynthesis] = voice.Speaking != "" && voice.Speaking != v1.StandByVoice
+		if loss := voiceLoss(voice); loss != "" {
+			losses = append(losses, loss)
 		}
 	}
 	return losses, answering[string(v1.RoleRecognition)] && answering[config.RoleSynthesis]
@@ -222,6 +229,9 @@ func (s *Service) GetStatus(context.Context, *householdv1.GetStatusRequest) (*ho
 		Verdicts: h.verdicts(), Problems: compiled.Spec.Source.GetProblems(),
 	}
 	response.Losses, response.SpeechReady = h.engineLosses()
+	if voice := h.voiceStatus(); voice != nil {
+		response.Voice = voice.Message
+	}
 	if h.voice == nil {
 		response.Losses = []string{"Nova cannot take spoken or typed requests, as " + turnSilent + "; the controls work."}
 	}

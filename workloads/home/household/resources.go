@@ -59,8 +59,10 @@ func (s *Service) Report(ctx context.Context, source resourcesv1.ResourcesServic
 	var sentAt time.Time
 	for {
 		compiled, recompiled := s.State.Compiled.Get()
+		_, heard := s.voice.Get()
 		if compiled != nil {
-			report := &resourcesv1.ReportRequest{Verdicts: s.health(compiled).verdicts()}
+			h := s.health(compiled)
+			report := &resourcesv1.ReportRequest{Verdicts: h.verdicts(), Voice: h.voice.GetVoice()}
 			if time.Since(sentAt) >= reportEvery || !proto.Equal(report, sent) {
 				sent, sentAt = report, time.Now()
 				attempt, cancel := context.WithTimeout(ctx, reportEvery)
@@ -74,6 +76,7 @@ func (s *Service) Report(ctx context.Context, source resourcesv1.ResourcesServic
 		case <-ctx.Done():
 			return nil
 		case <-recompiled:
+		case <-heard:
 		case <-time.After(judgeEvery):
 		}
 	}

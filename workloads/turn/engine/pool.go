@@ -27,6 +27,9 @@ type Pool struct {
 	// Changed is set whenever Health may differ.
 	Changed latest.Value[struct{}]
 
+	// stage is locked before mu.
+	stage stage
+
 	mu     sync.Mutex
 	probes map[target]*probe
 }
@@ -85,6 +88,7 @@ func (p *Pool) Health() []*householdv1.EngineHealth {
 		health := &householdv1.EngineHealth{Kind: engine.GetKind(), Name: engine.GetName(), Problem: problem}
 		if connected != nil {
 			health.Answering, health.Address, health.Description = true, connected.address, connected.description
+			health.Problem = cmp.Or(p.stumbled(engine.GetName(), connected), problem)
 		}
 		all = append(all, health)
 	}

@@ -33,7 +33,7 @@ const (
 
 // connection is an address for as long as it keeps answering.
 type connection struct {
-	address string
+	address, load string
 	// client is nil for a language model.
 	client      enginev1.EngineServiceClient
 	description *enginev1.DescribeResponse
@@ -53,6 +53,9 @@ func (c *connection) bound(ctx context.Context) (context.Context, context.Cancel
 type probeState struct {
 	connection *connection
 	problem    string
+	// warming is set from an engine's first answer to its first sound, and coldness once it has failed at that.
+	warming  bool
+	coldness string
 }
 
 type probe struct {
@@ -60,6 +63,8 @@ type probe struct {
 	pool  *Pool
 	stop  context.CancelFunc
 	state latest.Value[probeState]
+	// coldTries counts the failures to warm since the last success. Only run uses it.
+	coldTries int
 }
 
 func (p *probe) run(ctx context.Context) {
@@ -69,10 +74,17 @@ func (p *probe) run(ctx context.Context) {
 	}
 	for ctx.Err() == nil {
 		err := p.follow(ctx)
-		p.publish(probeState{problem: fmt.Sprintf("%s: %s", p.address, status.Convert(err).Message())})
+		state, pause := probeState{problem: fmt.Sprintf("%s: %s", p.address, status.Convert(err).Message())}, retry
+		if errors.Is(err, errCold) {
+			state.problem, state.warming, pause = err.Error(), true, time.Second
+			if p.coldTries++; p.coldTries >= warmTries {
+				state.coldness, pause = state.problem, coldRetry
+			}
+		}
+		p.publish(state)
 		select {
 		case <-ctx.Done():
-		case <-time.After(retry):
+		case <-time.After(pause):
 		}
 	}
 }
@@ -89,7 +101,7 @@ func (p *probe) publish(state probeState) {
 func (p *probe) follow(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	connected := &connection{address: p.address, alive: ctx}
+	connected := &connection{address: p.address, load: p.load, alive: ctx}
 	check, every, timeout := p.checkOpenAI, foreignEvery, foreignTimeout
 	if p.server != nil {
 		connected.client = foreign.Client{Server: p.server}
@@ -118,10 +130,13 @@ func (p *probe) follow(ctx context.Context) error {
 			return err
 		}
 	}
-	for {
+	for cold := p.load != ""; ; cold = false {
 		attempt, done := context.WithTimeout(ctx, timeout)
 		err := check(attempt)
 		done()
+		if err == nil && cold {
+			err = p.warm(ctx, connected)
+		}
 		if err != nil {
 			return err
 		}

@@ -56,8 +56,8 @@ func clones(offered *enginev1.DescribeResponse) bool {
 
 // reference is the profile's recorded voice, for an engine that clones. Without one the engine
 // speaks in a voice of its own, which is better than silence.
-func (s *Speech) reference(ctx context.Context, offered *enginev1.DescribeResponse) *enginev1.Reference {
-	name := s.pool.Settings.Now().GetProfile().GetVoice()
+func (s *Speech) reference(ctx context.Context, v voice) *enginev1.Reference {
+	offered, name := v.description, v.profile.GetVoice()
 	s.recorded.mu.Lock()
 	revision, held := s.recorded.revisions[name], s.recorded.held
 	s.recorded.mu.Unlock()

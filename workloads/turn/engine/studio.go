@@ -15,12 +15,15 @@ import (
 	"google.golang.org/grpc/status"
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	"nova.home.arpa/nova/internal/audio"
 )
 
 const (
 	maxPreviewCharacters = 300
+	// wakeTime is how long a preview waits for a resting engine, which goes on starting afterwards.
+	wakeTime = 20 * time.Second
 	// studioTimeout includes the time spent giving way to turns.
 	studioTimeout = 2 * time.Minute
 )
@@ -37,7 +40,7 @@ func (s *Studio) Preview(ctx context.Context, request *voicev1.PreviewRequest) (
 	if length := utf8.RuneCountInString(text); length == 0 || length > maxPreviewCharacters {
 		return nil, status.Errorf(codes.InvalidArgument, "give a text of 1 to %d characters; this has %d", maxPreviewCharacters, length)
 	}
-	connected, err := s.synthesiser(request.GetEngine())
+	connected, err := s.synthesiser(ctx, request.GetEngine())
 	if err != nil {
 		return nil, err
 	}
@@ -71,12 +74,19 @@ func (s *Studio) Preview(ctx context.Context, request *voicev1.PreviewRequest) (
 }
 
 // synthesiser never falls back on another engine, whose voice would be taken for this one's.
-func (s *Studio) synthesiser(name string) (*connection, error) {
+func (s *Studio) synthesiser(ctx context.Context, name string) (*connection, error) {
 	for _, engine := range s.Speech.pool.Settings.Now().GetEngines() {
 		if engine.GetRole() == Synthesis && (engine.GetName() == name || name == "" && engine.GetActive()) {
 			connected, problem := s.Speech.pool.answering(engine)
+			if onDemand(engine) {
+				waiting, cancel := context.WithTimeout(ctx, wakeTime)
+				connected, problem = s.Speech.pool.audition(waiting, engine.GetName())
+				cancel()
+			} else if engine.GetDuty() == householdv1.Duty_DUTY_RESTS && !engine.GetActive() && len(engine.GetAddresses()) == 0 {
+				problem = "it needs a card, and so can be heard only once it is chosen"
+			}
 			if connected == nil {
-				return nil, status.Errorf(codes.FailedPrecondition, "the voice engine %q is not answering: %s", engine.GetName(), cmp.Or(problem, "it starts once a profile chooses it"))
+				return nil, status.Errorf(codes.FailedPrecondition, "the voice engine %q is not answering: %s", engine.GetName(), cmp.Or(problem, "it is starting; try again in a moment"))
 			}
 			return connected, nil
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ const (
 	maxSharedText = 120
 	// synthesisTimeout frees an engine that hangs. The longest announcement is well within it.
 	synthesisTimeout = 2 * time.Minute
+	// soundPatience is how long a voice may take to begin while another could speak instead.
+	soundPatience = 10 * time.Second
 )
 
 // rendition is a sentence's audio, which may be played while it is still being made.
@@ -30,11 +33,51 @@ type rendition struct {
 }
 
 // Synthesize passes a sentence's audio to play, piece by piece. Recent sentences come from memory.
+// When a voice fails before its first audio, the next one says the sentence.
 func (s *Speech) Synthesize(ctx context.Context, text string, play func(pcm []byte, rate int) error) error {
-	progress, err := s.render(ctx, text)
-	if err != nil {
-		return err
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r, within := ctx.Value(replyKey{}).(*reply)
+	if !within {
+		r = &reply{ctx: ctx}
 	}
+	var failed []*connection
+	var failure error
+	for {
+		v, spare, found := s.pool.cast(r, failed)
+		if !found {
+			return cmp.Or(failure, s.pool.voiceless())
+		}
+		progress := s.render(ctx, v, text)
+		err := awaitSound(ctx, progress, spare)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if s.pool.judge(v, err); err == nil {
+			return perform(ctx, progress, play)
+		}
+		failed, failure = append(failed, v.connection), cmp.Or(failure, fmt.Errorf("synthesise speech: %w", err))
+	}
+}
+
+// awaitSound returns once a sentence has begun, or has turned out to hold nothing to say.
+func awaitSound(ctx context.Context, progress *latest.Value[rendition], spare bool) error {
+	if spare {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, soundPatience)
+		defer cancel()
+	}
+	for made := range progress.All(ctx) {
+		if len(made.pieces) > 0 || errors.Is(made.end, io.EOF) {
+			return nil
+		} else if made.end != nil {
+			return made.end
+		}
+	}
+	return fmt.Errorf("no sound came within %v", soundPatience)
+}
+
+func perform(ctx context.Context, progress *latest.Value[rendition], play func(pcm []byte, rate int) error) error {
 	played := 0
 	for made := range progress.All(ctx) {
 		for ; played < len(made.pieces); played++ {
@@ -53,22 +96,22 @@ func (s *Speech) Synthesize(ctx context.Context, text string, play func(pcm []by
 
 // Prepare starts on a sentence that is likely to be said next, and returns at once.
 func (s *Speech) Prepare(ctx context.Context, text string) {
-	if len(text) <= maxSharedText {
-		_, _ = s.render(ctx, text) // Saying it will report a failure.
+	s.pool.stage.mu.Lock()
+	voices := s.pool.voices(s.pool.Settings.Now())
+	s.pool.stage.mu.Unlock()
+	if len(text) <= maxSharedText && len(voices) > 0 {
+		s.render(ctx, voices[0], text) // Saying it will report a failure.
 	}
 }
 
 // render returns the sentence as it is made, and starts on it if nobody has.
-func (s *Speech) render(ctx context.Context, text string) (*latest.Value[rendition], error) {
-	connected, err := s.pool.active(Synthesis)
-	if err != nil {
-		return nil, err
-	}
-	request := s.request(connected.description, text)
-	request.Reference = s.reference(ctx, connected.description)
-	key := fmt.Sprint(connected.description.GetModel(), request.GetVoice(), request.GetReference().GetDigest(), request.GetSettings(), text)
+func (s *Speech) render(ctx context.Context, v voice, text string) *latest.Value[rendition] {
+	connected, request := v.connection, v.request(text)
+	request.Reference = s.reference(ctx, v)
+	// A model's name does not tell engines apart: two servers may share one, and a folder may change.
+	key := fmt.Sprintf("%q %q %q", []string{v.engine, v.address, v.load, v.description.GetModel(), request.GetVoice(), request.GetReference().GetDigest()}, request.GetSettings(), text)
 	if progress, known := s.cache.Get(key); known {
-		return progress, nil
+		return progress
 	}
 	progress := &latest.Value[rendition]{}
 	progress.Set(rendition{})
@@ -99,12 +142,12 @@ func (s *Speech) render(ctx context.Context, text string) (*latest.Value[renditi
 		}
 		progress.Set(made)
 	}()
-	return progress, nil
+	return progress
 }
 
 // request leaves out what the engine does not offer: a stand-by with other voices must still speak.
-func (s *Speech) request(offered *enginev1.DescribeResponse, text string) *enginev1.SynthesizeRequest {
-	profile := s.pool.Settings.Now().GetProfile()
+func (v voice) request(text string) *enginev1.SynthesizeRequest {
+	offered, profile := v.description, v.profile
 	request := &enginev1.SynthesizeRequest{Text: text, Settings: map[string]string{}}
 	if slices.ContainsFunc(offered.GetVoices(), func(voice *enginev1.Voice) bool { return voice.GetName() == profile.GetVoice() }) {
 		request.Voice = profile.GetVoice()

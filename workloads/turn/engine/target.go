@@ -13,6 +13,8 @@ import (
 // target is all that a probe depends on. A change to any of it starts a new one.
 type target struct {
 	protocol, address, secret string
+	// load is set for a synthesis engine that must be warmed before it is used.
+	load string
 	// server is nil unless this is a speech engine in another project's protocol.
 	server foreign.Server
 }
@@ -20,7 +22,7 @@ type target struct {
 func (t target) native() bool { return t.server == nil && t.protocol != string(v1.ProtocolOpenAI) }
 
 func (p *Pool) targetOf(engine *householdv1.Engine, address string) target {
-	at := target{protocol: engine.GetProtocol(), address: address, secret: engine.GetSecret()}
+	at := target{protocol: engine.GetProtocol(), address: address, secret: engine.GetSecret(), load: engine.GetLoad()}
 	switch speaks := engine.GetRole() == Synthesis; {
 	case !speaks && engine.GetRole() != Recognition:
 	case at.protocol == string(v1.ProtocolWyoming):

@@ -77,9 +77,11 @@ type Peer struct {
 
 // Hub holds what the rooms share.
 type Hub struct {
-	Speech  Speech
-	Reader  Reader
-	RunTurn func(context.Context, machine.Request) *turnv1.Turn
+	Speech Speech
+	// AsOneReply keeps what is synthesised under its context in one voice. It may be nil.
+	AsOneReply func(context.Context) context.Context
+	Reader     Reader
+	RunTurn    func(context.Context, machine.Request) *turnv1.Turn
 	// Duck turns a zone's media down until release.
 	Duck     func(zone string) (release func())
 	House    *latest.Value[*house.House]

@@ -49,6 +49,9 @@ type sound struct {
 
 func (s *speaker) newSound(ctx context.Context) *sound {
 	ctx, cancel := context.WithCancel(ctx)
+	if s.hub.AsOneReply != nil {
+		ctx = s.hub.AsOneReply(ctx)
+	}
 	return &sound{speaker: s, id: uuid.NewString(), ctx: ctx, cancel: cancel, heard: make(chan satellitev1.PlaybackState, 1)}
 }
 

@@ -46,6 +46,8 @@ type Options struct {
 	Override func(*v1.Household)
 	// Routes are passed on to watchers.
 	Routes *latest.Value[[]*resourcesv1.EngineRoute]
+	// Voice is passed on too: the status of the synthesis engine, as JSON.
+	Voice *latest.Value[[]byte]
 	// Machine is the host that Survey describes.
 	Machine machine.Machine
 }
@@ -58,6 +60,7 @@ type Service struct {
 	defaults []manifest.Entry
 	objects  latest.Value[[]*resourcesv1.Object]
 	served   latest.Value[*resourcesv1.WatchResponse]
+	reports  latest.Value[*resourcesv1.ReportRequest]
 
 	// mu orders reloads and writes.
 	mu    sync.Mutex
@@ -84,6 +87,9 @@ func New(options Options) (*Service, error) {
 	}
 	if options.Routes == nil {
 		options.Routes = &latest.Value[[]*resourcesv1.EngineRoute]{}
+	}
+	if options.Voice == nil {
+		options.Voice = &latest.Value[[]byte]{}
 	}
 	s := &Service{options: options}
 	if s.defaults, err = admitDefaults(options.Defaults); err != nil {
@@ -116,17 +122,22 @@ func (s *Service) Register(server *grpc.Server) {
 // Objects is what the service serves, in order of kind and name. Readers must not change it.
 func (s *Service) Objects() *latest.Value[[]*resourcesv1.Object] { return &s.objects }
 
+// Reports is home's last report. Readers must not change it.
+func (s *Service) Reports() *latest.Value[*resourcesv1.ReportRequest] { return &s.reports }
+
 // Watch implements the Resources service.
 func (s *Service) Watch(_ *resourcesv1.WatchRequest, stream grpc.ServerStreamingServer[resourcesv1.WatchResponse]) error {
 	for {
 		served, changed := s.served.Get()
+		voice, revoiced := s.options.Voice.Get()
 		routes, rerouted := s.options.Routes.Get()
-		if err := stream.Send(&resourcesv1.WatchResponse{Objects: served.GetObjects(), Problems: served.GetProblems(), Routes: routes}); err != nil {
+		if err := stream.Send(&resourcesv1.WatchResponse{Objects: served.GetObjects(), Problems: served.GetProblems(), Routes: routes, VoiceJson: voice}); err != nil {
 			return err
 		}
 		select {
 		case <-changed:
 		case <-rerouted:
+		case <-revoiced:
 		case <-stream.Context().Done():
 			return nil
 		}
@@ -153,6 +164,7 @@ func (s *Service) Report(_ context.Context, request *resourcesv1.ReportRequest) 
 		}
 	}
 	s.verdicts = verdicts
+	s.reports.Set(request)
 	return &resourcesv1.ReportResponse{}, nil
 }
 

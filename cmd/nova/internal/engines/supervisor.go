@@ -22,6 +22,8 @@ const (
 	longestRestartDelay = time.Minute
 	// A worker that has served this long starts the delays afresh.
 	steadyTime = time.Minute
+	// brokenAfter is how many starts in a row must fail before the fault is taken to last.
+	brokenAfter = 3
 )
 
 // Options configure a Supervisor.
@@ -48,6 +50,8 @@ type Supervisor struct {
 
 	mu      sync.Mutex
 	engines []*engine
+	// leaving are no longer wanted, and their workers have not ended yet.
+	leaving []*engine
 }
 
 // engine is a wanted Spec, and how its worker does.
@@ -55,6 +59,8 @@ type engine struct {
 	spec             Spec
 	stop             context.CancelFunc
 	address, problem string
+	// broken is the last failure, once brokenAfter starts in a row have failed.
+	broken string
 }
 
 // NewSupervisor returns a Supervisor that wants nothing yet.
@@ -67,7 +73,36 @@ func NewSupervisor(options Options) *Supervisor {
 }
 
 // Want replaces the wanted engines. Those that did not change keep running. It does not wait.
-func (s *Supervisor) Want(specs []Spec) { s.wanted.Set(slices.Clone(specs)) }
+func (s *Supervisor) Want(specs []Spec) {
+	if !slices.Equal(specs, s.wanted.Now()) {
+		s.wanted.Set(slices.Clone(specs))
+	}
+}
+
+// Worker is how one engine does.
+type Worker struct {
+	// Present is whether it has a process, or may be about to.
+	Present bool
+	// Up is whether it answers, and Problem says why not.
+	Up      bool
+	Problem string
+	// Broken is why it keeps failing to start.
+	Broken string
+}
+
+// Worker describes an engine as the last Want has it. Routes is set after each change.
+func (s *Supervisor) Worker(kind, name string) Worker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	wanted := s.wanted.Now()
+	named := func(e *engine) bool { return e.spec.Kind == kind && e.spec.Name == name }
+	if i := slices.IndexFunc(s.engines, named); i >= 0 && slices.Contains(wanted, s.engines[i].spec) {
+		e := s.engines[i]
+		return Worker{Present: true, Up: e.address != "", Problem: e.problem, Broken: e.broken}
+	}
+	settled := slices.EqualFunc(s.engines, wanted, func(e *engine, spec Spec) bool { return e.spec == spec })
+	return Worker{Present: !settled || slices.ContainsFunc(s.leaving, named)}
+}
 
 // Routes has one route for each wanted engine, in their order. A route has an address only while its
 // worker answers, and otherwise a problem.
@@ -90,11 +125,15 @@ func (s *Supervisor) Run(ctx context.Context) error {
 				ctx, stop := context.WithCancel(ctx)
 				e := &engine{spec: spec, stop: stop, problem: "starting"}
 				s.engines = append(s.engines, e)
-				workers.Go(func() { s.keep(ctx, e) })
+				workers.Go(func() {
+					s.keep(ctx, e)
+					s.update(func() { s.leaving = slices.DeleteFunc(s.leaving, func(left *engine) bool { return left == e }) })
+				})
 			}
 			for _, e := range unwanted {
 				e.stop()
 			}
+			s.leaving = append(s.leaving, unwanted...)
 		})
 	}
 	return nil
@@ -108,6 +147,7 @@ func (s *Supervisor) keep(ctx context.Context, e *engine) {
 		run = s.options.serveSpeech
 	}
 	var failure string
+	failedStarts := 0
 	for {
 		var readyAt time.Time
 		err := run(ctx, e.spec, func(step string) {
@@ -117,12 +157,13 @@ func (s *Supervisor) keep(ctx context.Context, e *engine) {
 			})
 		}, func(address string) {
 			readyAt = time.Now()
-			s.update(func() { e.address, e.problem = address, "" })
+			s.update(func() { e.address, e.problem, e.broken = address, "", "" })
 		})
 		if ctx.Err() != nil {
 			return
 		}
-		if !readyAt.IsZero() {
+		if failedStarts++; !readyAt.IsZero() {
+			failedStarts = 0
 			err = fmt.Errorf("the worker stopped: %w", cmp.Or(err, errors.New("it gave no reason")))
 			if time.Since(readyAt) >= steadyTime {
 				delays.Reset()
@@ -131,7 +172,11 @@ func (s *Supervisor) keep(ctx context.Context, e *engine) {
 		delay := delays.NextBackOff()
 		failure = fmt.Sprintf(", after a failure: %v", err)
 		slog.Warn("engine failed", "engine", e.spec.Name, "error", err, "retry", delay)
-		s.update(func() { e.address, e.problem = "", fmt.Sprintf("%v; trying again in %v", err, delay) })
+		s.update(func() {
+			if e.address, e.problem = "", fmt.Sprintf("%v; trying again in %v", err, delay); failedStarts >= brokenAfter {
+				e.broken = fmt.Sprint(err)
+			}
+		})
 		select {
 		case <-ctx.Done():
 			return

@@ -112,3 +112,32 @@ func TestAFailedCommandGivesItsLastWords(t *testing.T) {
 		t.Errorf("got %v after %q, want %q after the port", err, printed, want)
 	}
 }
+
+func TestAWorkerIsPresentUntilItHasEnded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := supervise(t, func(ctx context.Context, _ Spec, _, ready func(string)) error {
+			ready("here:1")
+			<-ctx.Done()
+			time.Sleep(time.Second)
+			return ctx.Err()
+		}, "a")
+		if want(s); s.Worker("", "a") != (Worker{Present: true}) {
+			t.Errorf("got %+v while it ends", s.Worker("", "a"))
+		}
+		if time.Sleep(2 * time.Second); s.Worker("", "a").Present {
+			t.Error("it is still present")
+		}
+	})
+}
+
+func TestAWorkerIsBrokenAfterThreeFailedStarts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := supervise(t, func(context.Context, Spec, func(string), func(string)) error { return errors.New("no model") }, "a")
+		if time.Sleep(2 * firstRestartDelay); s.Worker("", "a").Broken != "" {
+			t.Error("it is broken after two")
+		}
+		if time.Sleep(2 * firstRestartDelay); s.Worker("", "a").Broken != "no model" {
+			t.Errorf("got %+v after three", s.Worker("", "a"))
+		}
+	})
+}

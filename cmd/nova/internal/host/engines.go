@@ -3,6 +3,10 @@ package host
 import (
 	"cmp"
 	"context"
+	"path/filepath"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
@@ -68,27 +72,48 @@ func (o Options) defaultObjects() ([]*resourcesv1.Object, error) {
 }
 
 // hostEngines runs the hosted engines that the manifests declare, and publishes their routes.
-func (h *Host) hostEngines(manifests *directory.Service, routes *latest.Value[[]*resourcesv1.EngineRoute]) {
+func (h *Host) hostEngines(manifests *directory.Service, routes *latest.Value[[]*resourcesv1.EngineRoute], voice *latest.Value[[]byte]) {
 	supervisor := engines.NewSupervisor(engines.Options{
 		TLSDir: TLSDir(h.options.DataDir, pki.Engine), Progress: h.options.Progress,
 		Runners: map[string]engines.Runner{string(v1.RuntimeLlamaServer): llama.Serve},
 	})
-	var withheld latest.Value[[]*resourcesv1.EngineRoute]
 	h.spawn(supervisor.Run)
+	run := func(spec *config.Spec) []*resourcesv1.EngineRoute {
+		wanted, off := h.options.hostedEngines(spec)
+		supervisor.Want(wanted)
+		return off
+	}
+	if !h.options.NoSpeech {
+		h.spawn((&voiceKeeper{
+			file: filepath.Join(h.options.DataDir, "voice-state.json"), supervisor: supervisor, run: run,
+			objects: manifests.Objects(), reports: manifests.Reports(), routes: routes, status: voice,
+		}).keep)
+		return
+	}
 	h.spawn(func(ctx context.Context) error {
-		for objects := range manifests.Objects().All(ctx) {
-			wanted, off := h.options.hostedEngines(config.Read(&resourcesv1.WatchResponse{Objects: objects}))
-			withheld.Set(off)
-			supervisor.Want(wanted)
+		for ctx.Err() == nil {
+			objects, edited := manifests.Objects().Get()
+			running, rerouted := supervisor.Routes().Get()
+			routes.Set(slices.Concat(running, run(config.Read(&resourcesv1.WatchResponse{Objects: objects}))))
+			select {
+			case <-ctx.Done():
+			case <-edited:
+			case <-rerouted:
+			}
 		}
 		return nil
 	})
-	h.spawn(func(ctx context.Context) error {
-		for running := range supervisor.Routes().All(ctx) {
-			routes.Set(append(running[:len(running):len(running)], withheld.Now()...))
-		}
-		return nil
-	})
+}
+
+func voiceRoute(routes []*resourcesv1.EngineRoute, name string) *resourcesv1.EngineRoute {
+	if i := slices.IndexFunc(routes, func(r *resourcesv1.EngineRoute) bool { return r.GetKind() == v1.KindTTSEngine && r.GetName() == name }); i >= 0 {
+		return routes[i]
+	}
+	return nil
+}
+
+func sameRoutes(a, b []*resourcesv1.EngineRoute) bool {
+	return slices.EqualFunc(a, b, func(a, b *resourcesv1.EngineRoute) bool { return proto.Equal(a, b) })
 }
 
 // hostedEngines parts the engines to run from those that an option switches off. On one host an

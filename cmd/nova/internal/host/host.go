@@ -180,10 +180,11 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 		return nil, err
 	}
 	var routes latest.Value[[]*resourcesv1.EngineRoute]
+	var voice latest.Value[[]byte]
 	manifests, err := directory.New(directory.Options{
 		Dir:       cmp.Or(h.options.ConfigDir, filepath.Join(h.options.DataDir, "manifests")),
 		StateFile: filepath.Join(h.options.DataDir, "manifests-state.json"),
-		Defaults:  defaults, Override: h.options.override, Routes: &routes,
+		Defaults:  defaults, Override: h.options.override, Routes: &routes, Voice: &voice,
 	})
 	if err != nil {
 		return nil, err
@@ -192,7 +193,7 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 	manifests.Register(server)
 	h.spawn(func(ctx context.Context) error { return rpc.Serve(ctx, server, listener) })
 	h.spawn(manifests.Run)
-	h.hostEngines(manifests, &routes)
+	h.hostEngines(manifests, &routes, &voice)
 	return manifests, nil
 }
 

@@ -18,6 +18,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/runtimes"
+	"nova.home.arpa/nova/workloads/home/config"
 )
 
 // driverTime bounds the wait for a driver that hangs.
@@ -75,7 +76,9 @@ type engine struct {
 	*v1.HostedEngine
 }
 
+// hosted leaves out the synthesis engines that are not chosen, which do not run.
 func hosted(objects []*resourcesv1.Object) (engines []engine) {
+	chosen := config.Read(&resourcesv1.WatchResponse{Objects: objects}).ChosenVoice()
 	for _, object := range objects {
 		if object.GetKind() != v1.KindTTSEngine && object.GetKind() != v1.KindInferenceEngine {
 			continue
@@ -83,7 +86,9 @@ func hosted(objects []*resourcesv1.Object) (engines []engine) {
 		found := engine{Key: manifest.KeyOf(object)}
 		switch typed, _ := manifest.Decode(object); typed := typed.(type) {
 		case *v1.TTSEngine:
-			found.HostedEngine = typed.Spec.Hosted
+			if found.Name == chosen {
+				found.HostedEngine = typed.Spec.Hosted
+			}
 		case *v1.InferenceEngine:
 			found.HostedEngine = typed.Spec.Hosted
 		}
