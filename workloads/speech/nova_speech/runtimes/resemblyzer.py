@@ -16,19 +16,22 @@ _STRETCH = 160
 _STEP = 80
 # Its input is power, not the logarithm, so a voice must always come at one level.
 _LEVEL = 10 ** (-30 / 20)
+# Part of the identity. Raise it with any change that moves the vectors.
+_METHOD = 1
 
 
 class Resemblyzer:
     """The weights that ship in its makers' package."""
 
-    threshold = 0.8
-    margin = 0.03
+    # One stranger's clip in a thousand reaches this; docs/performance.md has the method.
+    threshold = 0.74
+    margin = 0.05
 
     def __init__(self, options: Options) -> None:
         # Importing the package would need PyTorch.
         wheel = importlib.metadata.distribution("resemblyzer")
         checkpoint = wheel.locate_file("resemblyzer/pretrained.pt").read_bytes()  # type: ignore[attr-defined]
-        self.identity = f"ge2e-{hashlib.sha256(checkpoint).hexdigest()[:16]}"
+        self.identity = f"ge2e-{_METHOD}-{hashlib.sha256(checkpoint).hexdigest()[:16]}"
         self._weights = resemblyzer_weights.read(checkpoint)
         self._filters = _mel_filters()
 
@@ -37,8 +40,13 @@ class Resemblyzer:
         length = min(_STRETCH, len(power))
         spare = len(power) - length
         starts = np.linspace(0, spare, 1 + round(spare / _STEP)).astype(int)
-        vectors = self._encode(np.stack([power[start : start + length] for start in starts], 1))
+        # It errs differently on the sound as heard and on a drier, louder copy, so both count.
+        views = (power, 4 * _dried(power))
+        stretches = [view[start : start + length] for view in views for start in starts]
+        vectors = self._encode(np.stack(stretches, 1))
         mean: Floats = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).mean(0)
+        # No element is negative, which alone would make any two voices alike.
+        mean -= mean.mean()
         return mean
 
     def _spectrogram(self, speech: Floats) -> Floats:
@@ -61,12 +69,24 @@ class Resemblyzer:
             hidden = cell = np.zeros((frames.shape[1], onward.shape[1]), np.float32)
             frames = np.empty((len(steps), *hidden.shape), np.float32)
             for time, step in enumerate(steps):
-                gates = (step + hidden @ onward.T).reshape(len(hidden), 4, -1)
+                # Row by row is quicker than one product of so few rows.
+                gates = (step + (hidden[:, None] @ onward.T)[:, 0]).reshape(len(hidden), 4, -1)
                 opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
                 cell = opened[:, 1] * cell + opened[:, 0] * np.tanh(gates[:, 2])
                 frames[time] = hidden = opened[:, 3] * np.tanh(cell)
-        vectors: Floats = frames[-1] @ weights["linear.weight"].T + weights["linear.bias"]
+        # The state wavers from frame to frame, long after it has found the voice.
+        settled = frames[len(frames) // 2 :].mean(0)
+        vectors: Floats = settled @ weights["linear.weight"].T + weights["linear.bias"]
         return vectors.clip(min=0)
+
+
+def _dried(power: Floats) -> Floats:
+    """Subtract steady noise, and reverberation that falls 60 dB in 0.4 s, from 40 ms on."""
+    late = np.zeros_like(power)
+    for time in range(4, len(power)):
+        late[time] = 0.71 * late[time - 1] + 0.29 * power[time - 4]
+    dry: Floats = np.maximum(power - 0.1 * late - np.percentile(power, 5, axis=0), 0.05 * power)
+    return dry.astype(np.float32)
 
 
 def _mel_filters() -> Floats:
