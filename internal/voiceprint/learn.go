@@ -23,8 +23,11 @@ func Enrol(profile Profile, sample Sample, thresholds Thresholds, now time.Time)
 	if fault := sample.fault(); fault != "" {
 		return profile, fault
 	}
-	// A first utterance or two describe a voice loosely, and a new room is a reason to enrol again.
-	if score, usable := Score(profile, sample); usable && score < thresholds.Match-2*thresholds.Margin {
+	// A new room is a reason to enrol again, and a first utterance or two describe a voice loosely.
+	const slackForEachMissing = 0.1
+	missing := max(EnrolmentSamples-profile.Enrolled(sample.Model), 0)
+	least := (thresholds.Match - 2*thresholds.Margin) * (1 - slackForEachMissing*float64(missing))
+	if score, usable := Score(profile, sample); usable && score < least {
 		return profile, Unlike
 	}
 	kept := slices.DeleteFunc(slices.Clone(profile.Templates), func(t Template) bool { return !t.fits(sample) })
