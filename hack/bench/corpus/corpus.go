@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"nova.home.arpa/nova/internal/audio"
@@ -83,18 +84,43 @@ func Spoken() ([]Case, error) {
 
 // Recordings reads those of one kind, such as "noise".
 func Recordings(kind string) ([][]byte, error) {
-	paths, _ := filepath.Glob(filepath.Join(*Dir, "audio", kind, "*.flac"))
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("%s has no audio/%s; name the corpus with -corpus", *Dir, kind)
+	paths, err := recordingPaths(kind)
+	if err != nil {
+		return nil, err
 	}
 	all := make([][]byte, len(paths))
 	for i, path := range paths {
-		var err error
 		if all[i], err = decode(path); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
+}
+
+// Readers reads each reader's utterances. A file's name starts with its reader's, up to a hyphen.
+func Readers() (map[string][][]byte, error) {
+	paths, err := recordingPaths("speakers")
+	if err != nil {
+		return nil, err
+	}
+	readers := map[string][][]byte{}
+	for _, path := range paths {
+		pcm, err := decode(path)
+		if err != nil {
+			return nil, err
+		}
+		name, _, _ := strings.Cut(filepath.Base(path), "-")
+		readers[name] = append(readers[name], pcm)
+	}
+	return readers, nil
+}
+
+func recordingPaths(kind string) ([]string, error) {
+	paths, _ := filepath.Glob(filepath.Join(*Dir, "audio", kind, "*.flac"))
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s has no audio/%s; name the corpus with -corpus", *Dir, kind)
+	}
+	return paths, nil
 }
 
 func decode(path string) ([]byte, error) {

@@ -2,66 +2,30 @@ package flat
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
 
 	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/test/e2e/rooms/reverb"
 	"nova.home.arpa/nova/workloads/satellite"
 	"nova.home.arpa/nova/workloads/satellite/playback"
 )
 
-const (
-	frame = audio.FrameBytes / 2
-	// Reverberation is this many reflections, which fall by 60 dB in decay.
-	reflections = 120
-	decay       = 400 * time.Millisecond
-	// hissDB is each microphone's own noise.
-	hissDB = -62
-)
-
-func samplesIn(length time.Duration) int { return int(length * audio.Rate / time.Second) }
-
-func amplitude(decibels float64) float64 { return math.Pow(10, decibels/20) }
+const frame = audio.FrameBytes / 2
 
 // path is how a sound reaches one microphone.
 type path struct {
-	to   *room
-	taps []tap
+	to       *room
+	response reverb.Response
 }
 
-type tap struct {
-	delay int
-	gain  float64
-}
-
-// newPath has that gain in all, and a direct sound so far above its reverberation.
 func newPath(to *room, delay time.Duration, gainDB, directDB float64, random *rand.Rand) path {
-	taps := []tap{{samplesIn(delay), amplitude(directDB)}}
-	var late float64
-	for range reflections {
-		share := 0.01 + 0.99*random.Float64()
-		gain := random.NormFloat64() * amplitude(-60*share)
-		taps, late = append(taps, tap{taps[0].delay + int(share*float64(samplesIn(decay))), gain}), late+gain*gain
-	}
-	scale := amplitude(gainDB) / math.Hypot(1, taps[0].gain)
-	taps[0].gain *= scale
-	for i := range reflections {
-		taps[1+i].gain *= scale / math.Sqrt(late)
-	}
-	return path{to, taps}
+	return path{to, reverb.New(delay, gainDB, directDB, random)}
 }
 
-func (p path) carry(sound []int16) {
-	for _, t := range p.taps {
-		coming := p.to.coming[t.delay:]
-		for i, sample := range sound {
-			coming[i] += t.gain * float64(sample)
-		}
-	}
-}
+func (p path) carry(sound []int16) { p.response.Add(p.to.coming[:], sound) }
 
 // source is a sound with what is left of it to play.
 type source struct {
@@ -131,14 +95,10 @@ func (a *air) step(random *rand.Rand) time.Time {
 			}
 		}
 	}
-	hiss := math.MaxInt16 * amplitude(hissDB)
 	for _, r := range a.rooms {
-		heard := make([]int16, frame)
-		for i := range heard {
-			heard[i] = int16(min(max(r.coming[i]+hiss*random.NormFloat64(), math.MinInt16), math.MaxInt16))
-		}
+		heard := reverb.Capture(r.coming[:frame], random)
 		clear(r.coming[copy(r.coming[:], r.coming[frame:]):])
-		r.microphone.exchange(audio.PCM(heard))
+		r.microphone.exchange(heard)
 	}
 	return a.now
 }

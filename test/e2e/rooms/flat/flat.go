@@ -20,6 +20,7 @@ import (
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/simhouse"
 	"nova.home.arpa/nova/test/e2e/novaproc"
+	"nova.home.arpa/nova/test/e2e/rooms/reverb"
 	"nova.home.arpa/nova/workloads/satellite"
 	"nova.home.arpa/nova/workloads/satellite/echo"
 	"nova.home.arpa/nova/workloads/satellite/playback"
@@ -146,15 +147,14 @@ func (f *Flat) within(least, most time.Duration) time.Duration {
 
 // from is the paths of a sound that is made somewhere in a room, and is so loud at its microphone.
 func (f *Flat) from(room int, gainDB float64) []path {
-	const directDB = 6
-	return append(f.beyond(room, gainDB), newPath(f.air.rooms[room], f.within(3*time.Millisecond, 60*time.Millisecond), gainDB, directDB, f.random))
+	return append(f.beyond(room, gainDB), newPath(f.air.rooms[room], f.within(3*time.Millisecond, 60*time.Millisecond), gainDB, reverb.InRoomDB, f.random))
 }
 
 // beyond is the paths to the adjoining rooms, through open doors. Delays include each device's own.
 func (f *Flat) beyond(room int, gainDB float64) (paths []path) {
 	for i, other := range f.air.rooms {
 		if i != room && max(i, room) < Adjoining {
-			paths = append(paths, newPath(other, f.within(15*time.Millisecond, 100*time.Millisecond), gainDB-4-11*f.random.Float64(), 0, f.random))
+			paths = append(paths, newPath(other, f.within(15*time.Millisecond, 100*time.Millisecond), gainDB-4-11*f.random.Float64(), reverb.BeyondDB, f.random))
 		}
 	}
 	return paths

@@ -12,6 +12,7 @@ import (
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/runtimes"
+	"nova.home.arpa/nova/test/e2e/rooms/reverb"
 	"nova.home.arpa/nova/test/e2e/speech/hosted"
 	"nova.home.arpa/nova/workloads/turn/envelope"
 )
@@ -35,7 +36,7 @@ func NewSpeech(name string, pcm []byte) Speech {
 		last--
 	}
 	heard.Levels = heard.Levels[first : last+1]
-	samples, gain := audio.Samples(pcm)[first*frame:(last+1)*frame], amplitude(speechDB-heard.Peak())
+	samples, gain := audio.Samples(pcm)[first*frame:(last+1)*frame], reverb.Amplitude(speechDB-heard.Peak())
 	for i, sample := range samples {
 		samples[i] = int16(min(max(gain*float64(sample), math.MinInt16), math.MaxInt16))
 	}
@@ -44,7 +45,7 @@ func NewSpeech(name string, pcm []byte) Speech {
 
 // Then is this speech, a pause, and more.
 func (s Speech) Then(pause time.Duration, more Speech) Speech {
-	return Speech{s.Name + " + " + more.Name, slices.Concat(s.PCM, make([]byte, 2*samplesIn(pause)), more.PCM)}
+	return Speech{s.Name + " + " + more.Name, slices.Concat(s.PCM, make([]byte, 2*reverb.SamplesIn(pause)), more.PCM)}
 }
 
 // Piper says each text in a Piper voice, at each speed.
