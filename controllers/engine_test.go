@@ -182,6 +182,14 @@ var _ = Describe("An engine", func() {
 			HaveField("Conditions", Not(ContainElement(HaveField("Type", v1.ConditionStalled)))))))
 	})
 
+	It("tells voices apart on the CPU, from its runtime's image", func() {
+		h.apply(v1.KindInferenceEngine, "speaker", "role: speaker, hosted: {runtime: resemblyzer, model: ge2e}")
+		Eventually(h.ready(engine, "speaker")).Should(HavePrefix("True"))
+		Expect(h.pod(onDevice("speaker", workload.CPU)).Spec.Containers[0]).To(And(
+			HaveField("Image", "nova.home.arpa/speech-resemblyzer:test"), HaveField("Args", ContainElements("--runtime=resemblyzer", "--model=ge2e"))))
+		Eventually(home.route("speaker")).Should(HaveField("Addresses", ConsistOf(HavePrefix("nova-engine-speaker-cpu."))))
+	})
+
 	It("keeps its old pod through an upgrade whose image is missing, and says so", func() {
 		h.apply(v1.KindTTSEngine, "voice", "hosted: {runtime: piper, model: a}")
 		Eventually(h.ready(&v1.TTSEngine{}, "voice")).Should(HavePrefix("True"))
