@@ -97,6 +97,8 @@ tags:
   - name: PresenceService
     description: PresenceService says what Nova is doing in each room. It carries
       no words that were said.
+  - name: PurgeService
+    description: PurgeService erases what Nova has stored about a person.
   - name: ReminderService
     description: |-
       ReminderService keeps the household's reminders. Each is announced once when its time comes, and
@@ -109,6 +111,15 @@ tags:
       Every refusal's status message is a speakable clause.
   - name: SatelliteService
     description: SatelliteService joins a microphone and a loudspeaker to Nova.
+  - name: ProfileService
+    description: |-
+      ProfileService manages the voices that Nova knows. An adult changes those that await approval,
+      their own, a child's and a guest's. Another adult's takes an owner.
+  - name: EnrolmentService
+    description: EnrolmentService is turn's, since only turn handles sound.
+  - name: RecognitionService
+    description: RecognitionService is how turn consults the profiles. Their templates
+      never leave home.
   - name: TimerService
     description: |-
       TimerService keeps countdowns, wake-up alarms and delayed commands. All survive a restart.
@@ -1098,6 +1109,28 @@ paths:
             $ref: '#/definitions/rpcStatus'
       tags:
         - PresenceService
+  /api/v1/purge:
+    post:
+      summary: Purge answers once the database's files no longer hold what it removed.
+        It can be repeated.
+      operationId: PurgeService_Purge
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1PurgeResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1PurgeRequest'
+      tags:
+        - PurgeService
   /api/v1/reminders:
     get:
       summary: ListReminders returns those that match in the order of `at`, so due
@@ -1564,6 +1597,125 @@ paths:
             $ref: '#/definitions/v1RevokeAllRequest'
       tags:
         - IdentityService
+  /api/v1/speakers:
+    get:
+      operationId: ProfileService_ListProfiles
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ListProfilesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - ProfileService
+  /api/v1/speakers/approve:
+    post:
+      summary: ApproveProfile joins a profile to a Person who has none.
+      operationId: ProfileService_ApproveProfile
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1ApproveProfileResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1ApproveProfileRequest'
+      tags:
+        - ProfileService
+  /api/v1/speakers/delete:
+    post:
+      operationId: ProfileService_DeleteProfile
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1DeleteProfileResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1DeleteProfileRequest'
+      tags:
+        - ProfileService
+  /api/v1/speakers/merge:
+    post:
+      summary: MergeProfiles makes one profile of two. It refuses two that are clearly
+        different voices.
+      operationId: ProfileService_MergeProfiles
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1MergeProfilesResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1MergeProfilesRequest'
+      tags:
+        - ProfileService
+  /api/v1/speakers/record:
+    post:
+      summary: Record adds one sentence to a profile that awaits approval. The sound
+        is not kept.
+      operationId: EnrolmentService_Record
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1RecordResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1RecordRequest'
+      tags:
+        - EnrolmentService
+  /api/v1/speakers/rename:
+    post:
+      operationId: ProfileService_RenameProfile
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1RenameProfileResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/v1RenameProfileRequest'
+      tags:
+        - ProfileService
   /api/v1/status:
     get:
       operationId: HouseholdService_GetStatus
@@ -2173,6 +2325,48 @@ definitions:
           Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
           Never live device state.
     description: Verdict says whether one generation of an object works.
+  novaSpeakerV1Profile:
+    type: object
+    properties:
+      id:
+        type: string
+      name:
+        type: string
+        description: What Nova calls them. Until it is approved, this is only what
+          the voice claimed.
+      person:
+        type: string
+        description: The Person's metadata.name. Empty while it awaits approval.
+      createdAt:
+        type: string
+        format: date-time
+      expiresAt:
+        type: string
+        format: date-time
+        description: When it is deleted unless it is approved. Absent once it is.
+      zone:
+        type: string
+        description: The zone in which it was begun, if any.
+      sentences:
+        type: integer
+        format: int64
+        description: How many sentences it was enrolled from, and how many more make
+          a good profile.
+      sentencesWanted:
+        type: integer
+        format: int64
+      microphones:
+        type: integer
+        format: int64
+        description: How many microphones it has been heard through.
+      outdated:
+        type: boolean
+        description: It was made with another speaker model than the one last heard
+          from, and matches nothing.
+      editable:
+        type: boolean
+        description: The visitor may change it.
+    description: Profile describes a voice, without its templates.
   novaVoiceV1Clip:
     type: object
     properties:
@@ -2432,6 +2626,16 @@ definitions:
         type: string
         description: The Panel's metadata.name. It need not be declared.
   v1ApprovePairingResponse:
+    type: object
+  v1ApproveProfileRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      person:
+        type: string
+        description: A Person's metadata.name.
+  v1ApproveProfileResponse:
     type: object
   v1ApproveRequest:
     type: object
@@ -2975,6 +3179,13 @@ definitions:
       id:
         type: string
   v1DeleteClipResponse:
+    type: object
+  v1DeleteProfileRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  v1DeleteProfileResponse:
     type: object
   v1DeleteVoiceRequest:
     type: object
@@ -4100,6 +4311,30 @@ definitions:
           type: object
           $ref: '#/definitions/novaMuteV1Mute'
         description: The house's comes first.
+  v1ListProfilesResponse:
+    type: object
+    properties:
+      profiles:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaSpeakerV1Profile'
+        description: Oldest first.
+      people:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Person'
+      hasEngine:
+        type: boolean
+        description: The household has an engine with the role speaker.
+      modelThreshold:
+        type: number
+        format: double
+        description: What the model recommends. Zero until it has heard someone.
+      modelMargin:
+        type: number
+        format: double
   v1ListRadarFramesResponse:
     type: object
     properties:
@@ -4200,6 +4435,17 @@ definitions:
         type: string
         description: An IANA name, for the clock.
     description: Look is how one panel is to appear.
+  v1MergeProfilesRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The one that goes. It must await approval.
+      into:
+        type: string
+        description: The one that stays, with its name and its Person.
+  v1MergeProfilesResponse:
+    type: object
   v1Microphone:
     type: string
     enum:
@@ -4261,6 +4507,16 @@ definitions:
     default: PART_UNSPECIFIED
     description: ' - PART_NETWORK: The internet and the router, by Home Assistant''s
       sensors.'
+  v1Person:
+    type: object
+    properties:
+      name:
+        type: string
+      displayName:
+        type: string
+      editable:
+        type: boolean
+        description: The visitor may approve a voice as theirs.
   v1Place:
     type: string
     enum:
@@ -4391,6 +4647,29 @@ definitions:
     description: |-
       Projection is an estimate of the whole billing period: what is recorded, and the usual use for
       each hour that is missing or still to come.
+  v1PurgeRequest:
+    type: object
+    properties:
+      person:
+        type: string
+        description: A Person's metadata.name, whether or not they are still declared,
+          or what they are called.
+  v1PurgeResponse:
+    type: object
+    properties:
+      person:
+        type: string
+        description: The name under which they were stored.
+      removed:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Removal'
+      kept:
+        type: array
+        items:
+          type: string
+        description: What stays and why, each as a sentence.
   v1Question:
     type: object
     properties:
@@ -4405,6 +4684,25 @@ definitions:
           type: object
           $ref: '#/definitions/novaEnergyV1Answer'
     description: Question is an ambiguity in a file.
+  v1RecordRequest:
+    type: object
+    properties:
+      pcm:
+        type: string
+        format: byte
+        description: 16 kHz mono 16-bit little-endian samples, 20 seconds at most.
+      person:
+        type: string
+        description: The metadata.name of the Person who is said to speak. Naming
+          them grants nothing.
+      id:
+        type: string
+        description: The profile that the last sentence returned. Empty for the first.
+  v1RecordResponse:
+    type: object
+    properties:
+      profile:
+        $ref: '#/definitions/novaSpeakerV1Profile'
   v1Reminder:
     type: object
     properties:
@@ -4448,6 +4746,25 @@ definitions:
         type: boolean
         description: Its last completion can be taken back, as it has not sounded
           or changed since.
+  v1Removal:
+    type: object
+    properties:
+      what:
+        type: string
+        description: In words, such as "voice profiles".
+      count:
+        type: integer
+        format: int64
+  v1RenameProfileRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      name:
+        type: string
+        description: At most 60 characters.
+  v1RenameProfileResponse:
+    type: object
   v1Resource:
     type: object
     properties:

@@ -97,6 +97,10 @@ type HouseholdSpec struct {
 	// +optional
 	WyomingServer *WyomingServer `json:"wyomingServer,omitempty"`
 
+	// How sure Nova must be to name a voice.
+	// +optional
+	Speakers *SpeakerSettings `json:"speakers,omitempty"`
+
 	// Where electricity is measured, and what it costs.
 	// +optional
 	Energy *EnergySettings `json:"energy,omitempty"`
@@ -116,6 +120,23 @@ type HouseholdSpec struct {
 	// Where and how the household runs in a cluster. A single host ignores it.
 	// +optional
 	Cluster Cluster `json:"cluster,omitzero"`
+}
+
+// SpeakerSettings says how sure a match of voices must be. Both values are cosines, and what suits
+// one speaker model does not suit another.
+type SpeakerSettings struct {
+	// How like a profile a voice must be. Higher leaves more speech unknown, and lower names more of it
+	// wrongly. The model's own when empty.
+	// +optional
+	// +kubebuilder:validation:Minimum=0.1
+	// +kubebuilder:validation:Maximum=1
+	Threshold *float64 `json:"threshold,omitempty"`
+
+	// By how much it must be liker that profile than the next. The model's own when empty.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=0.5
+	Margin *float64 `json:"margin,omitempty"`
 }
 
 // PanelDefaults says how every panel looks.

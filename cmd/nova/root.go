@@ -37,6 +37,7 @@ func newRootCommand() *cobra.Command {
 		newStatusCommand(g),
 		newWhyCommand(g),
 		newJournalCommand(g),
+		newPurgeCommand(g),
 		newLoginLinkCommand(g),
 		newTokenCommand(g),
 		newPairCommand(g),

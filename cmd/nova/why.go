@@ -16,6 +16,7 @@ import (
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/rpc"
 )
 
 func newWhyCommand(g *globals) *cobra.Command {
@@ -49,6 +50,11 @@ func printTrace(out io.Writer, turn *turnv1.Turn) {
 	trace := turn.GetTrace()
 	fmt.Fprintf(out, "%s  %s, %s: %s\n", trace.GetStartedAt().AsTime().Local().Format(time.DateTime),
 		enumWords(trace.GetChannel()), cmp.Or(trace.GetZone(), "no zone"), enumWords(trace.GetEnding()))
+	if voice, _ := rpc.CutVoice(trace.GetPrincipal()); voice.Presumed {
+		fmt.Fprintf(out, "Voice: probably %s, whose turn it followed\n", printable(voice.Person))
+	} else if voice.Person != "" {
+		fmt.Fprintln(out, "Voice:", printable(voice.Person))
+	}
 	printTurn(out, turn)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, stage := range trace.GetStages() {

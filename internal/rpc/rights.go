@@ -61,7 +61,9 @@ func Person(ctx context.Context) string {
 }
 
 // PersonIn is the name of the person in what Person returned, and empty for a wall panel by itself.
+// A voice is not signed in, and does not count.
 func PersonIn(principal string) string {
+	_, principal = CutVoice(principal)
 	name, rest, _ := strings.Cut(principal, " ")
 	if rest != "" && !strings.HasPrefix(rest, "at panel ") && !strings.HasPrefix(rest, "with token ") {
 		return ""

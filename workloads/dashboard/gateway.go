@@ -18,6 +18,8 @@ import (
 	mutev1 "nova.home.arpa/nova/api/proto/nova/mute/v1"
 	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
+	purgev1 "nova.home.arpa/nova/api/proto/nova/purge/v1"
+	speakerv1 "nova.home.arpa/nova/api/proto/nova/speaker/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
 )
@@ -52,6 +54,9 @@ func newGateway(to backends) (http.Handler, error) {
 		mutev1.RegisterMuteServiceHandlerClient(ctx, mux, mutev1.NewMuteServiceClient(home)),
 		presencev1.RegisterPresenceServiceHandlerClient(ctx, mux, presencev1.NewPresenceServiceClient(home)),
 		approvalv1.RegisterApprovalServiceHandlerClient(ctx, mux, approvalv1.NewApprovalServiceClient(home)),
+		speakerv1.RegisterProfileServiceHandlerClient(ctx, mux, speakerv1.NewProfileServiceClient(home)),
+		speakerv1.RegisterEnrolmentServiceHandlerClient(ctx, mux, speakerv1.NewEnrolmentServiceClient(turn)),
+		purgev1.RegisterPurgeServiceHandlerClient(ctx, mux, purgev1.NewPurgeServiceClient(home)),
 		registerIdentity(ctx, mux, home),
 		registerRoutine(ctx, mux, to),
 		registerClimate(ctx, mux, to),

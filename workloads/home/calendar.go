@@ -8,6 +8,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/home/calendar"
 	"nova.home.arpa/nova/workloads/home/config"
+	"nova.home.arpa/nova/workloads/home/purge"
 )
 
 func (h *Home) wireCalendar(ctx context.Context, options Options) error {
@@ -20,6 +21,7 @@ func (h *Home) wireCalendar(ctx context.Context, options Options) error {
 		return err
 	}
 	h.serve(calendars, calendar.Callers)
+	h.erasers = append(h.erasers, purge.Eraser{What: "calendars as last read", Erase: calendars.Purge})
 	h.account.Judges = append(h.account.Judges, func(verdict *resourcesv1.Verdict) {
 		if verdict.GetKind() != v1.KindCalendar || !verdict.GetReady() {
 			return

@@ -28,6 +28,7 @@ import (
 	"nova.home.arpa/nova/workloads/home/list"
 	"nova.home.arpa/nova/workloads/home/panel"
 	"nova.home.arpa/nova/workloads/home/presence"
+	"nova.home.arpa/nova/workloads/home/purge"
 	"nova.home.arpa/nova/workloads/home/state"
 	"nova.home.arpa/nova/workloads/home/store"
 	"nova.home.arpa/nova/workloads/home/timer"
@@ -62,7 +63,9 @@ type Home struct {
 	announcements *announcement.Service
 	presence      *presence.Service
 	// due lists what else panels show as due, beside timers.
-	due     []panel.Source
+	due []panel.Source
+	// erasers remove what features have stored about a person.
+	erasers []purge.Eraser
 	server  *grpc.Server
 	callers rpc.Callers
 	loops   []func(context.Context) error
@@ -116,7 +119,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 	for _, wire := range []func(context.Context, Options) error{
 		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireWeather, h.wirePanel,
-		h.wireAuthority,
+		h.wireAuthority, h.wireSpeaker, h.wirePurge,
 	} {
 		if err := wire(ctx, options); err != nil {
 			return err

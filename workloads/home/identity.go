@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"nova.home.arpa/nova/workloads/home/identity"
+	"nova.home.arpa/nova/workloads/home/purge"
 )
 
 func (h *Home) wireIdentity(ctx context.Context, _ Options) error {
@@ -12,6 +13,7 @@ func (h *Home) wireIdentity(ctx context.Context, _ Options) error {
 		return err
 	}
 	h.serve(people, identity.Callers)
+	h.erasers = append(h.erasers, purge.Eraser{What: "sessions, tokens, links, passwords and PINs", Erase: people.Purge})
 	h.loops = append(h.loops, people.Run)
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"nova.home.arpa/nova/workloads/home/mute"
+	"nova.home.arpa/nova/workloads/home/purge"
 )
 
 func (h *Home) wireMute(ctx context.Context, _ Options) error {
@@ -13,6 +14,7 @@ func (h *Home) wireMute(ctx context.Context, _ Options) error {
 	}
 	h.account.Muted = service.Muted
 	h.serve(service, mute.Callers)
+	h.erasers = append(h.erasers, purge.Eraser{What: "mutes, which lose the name and still hold", Erase: service.Purge})
 	h.loops = append(h.loops, service.Run)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/workloads/home/gate"
+	"nova.home.arpa/nova/workloads/home/purge"
 	"nova.home.arpa/nova/workloads/home/routine"
 	"nova.home.arpa/nova/workloads/home/routine/lighting"
 )
@@ -27,6 +28,7 @@ func (h *Home) wireRoutine(ctx context.Context, _ Options) error {
 	}
 	h.account.Judges = append(h.account.Judges, routines.Judge)
 	h.serve(routines, routine.Callers)
+	h.erasers = append(h.erasers, purge.Eraser{What: "records of their whereabouts and of routines that they started", Erase: routines.Purge})
 	h.loops = append(h.loops, routines.Run, lamps.Run)
 	return nil
 }

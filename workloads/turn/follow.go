@@ -43,6 +43,8 @@ func (t *Turn) followSettings(ctx context.Context) {
 		func(error) {})
 }
 
+func (t *Turn) followRoster(ctx context.Context) { t.speakers.Follow(ctx, t.Dialogue.Forget) }
+
 // followAnnouncements plays each announcement once, although home repeats it to every new stream
 // until it is acknowledged. One that is withdrawn, as a reminder is once done, stops or never starts.
 func (t *Turn) followAnnouncements(ctx context.Context) {

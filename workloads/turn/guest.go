@@ -9,8 +9,8 @@ import (
 	"nova.home.arpa/nova/workloads/turn/machine"
 )
 
-// guest is the principal of whoever calls over Wyoming, which names nobody.
-const guest = "guest"
+// guest is the principal of whoever calls over Wyoming, which names nobody. No Person's name has a space.
+const guest = "Wyoming caller"
 
 // converseAsGuest runs a turn with the rights of a voice in a room. That room is the zone of the
 // entity that heard it, or else the one that the Household names.

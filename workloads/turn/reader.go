@@ -42,5 +42,9 @@ func (r reader) Vocabulary() []string {
 		return nil
 	}
 	profile := t.Settings.Now().GetProfile()
-	return slices.Concat(profile.GetWakeWords(), profile.GetVocabulary(), t.Dialogue.Vocabulary(t.House.Now()))
+	var names []string
+	if t.speakers.On() {
+		names = t.speakers.Names()
+	}
+	return slices.Concat(profile.GetWakeWords(), profile.GetVocabulary(), names, t.Dialogue.Vocabulary(t.House.Now()))
 }

@@ -11,6 +11,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	speakerv1 "nova.home.arpa/nova/api/proto/nova/speaker/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	v1 "nova.home.arpa/nova/api/v1"
@@ -25,12 +26,14 @@ import (
 	"nova.home.arpa/nova/workloads/turn/esphome"
 	"nova.home.arpa/nova/workloads/turn/machine"
 	"nova.home.arpa/nova/workloads/turn/room"
+	"nova.home.arpa/nova/workloads/turn/speakers"
 	"nova.home.arpa/nova/workloads/turn/wyoming"
 )
 
 var callers = rpc.Callers{
 	turnv1.TurnService_Say_FullMethodName:               {pki.Dashboard, pki.CLI},
 	turnv1.TurnService_StreamSay_FullMethodName:         {pki.Dashboard, pki.CLI},
+	speakerv1.EnrolmentService_Record_FullMethodName:    {pki.Dashboard},
 	satellitev1.SatelliteService_Connect_FullMethodName: {pki.Satellite, pki.Dashboard, pki.CLI},
 
 	voicev1.StudioService_Preview_FullMethodName:        {pki.Dashboard, pki.CLI},
@@ -56,26 +59,29 @@ type Turn struct {
 	Settings latest.Value[*householdv1.Settings]
 	Dialogue *dialogue.Dialogue
 
-	options Options
-	engines *engine.Pool
-	speech  *engine.Speech
-	ducker  *duck.Ducker
-	machine *machine.Machine
-	hub     *room.Hub
-	esphome *esphome.Driver
-	dialled *dialled.Keeper
-	wyoming *wyoming.Server
+	options  Options
+	engines  *engine.Pool
+	speech   *engine.Speech
+	speakers *speakers.Recogniser
+	ducker   *duck.Ducker
+	machine  *machine.Machine
+	hub      *room.Hub
+	esphome  *esphome.Driver
+	dialled  *dialled.Keeper
+	wyoming  *wyoming.Server
 }
 
 // New wires the workload.
 func New(options Options) *Turn {
-	t := &Turn{options: options, Dialogue: dialogue.New(dialogue.Deps{Home: options.Home, SecretsDir: options.SecretsDir})}
+	t := &Turn{options: options}
 	t.engines = &engine.Pool{Credentials: options.Credentials, SecretsDir: options.SecretsDir, Settings: &t.Settings}
 	t.speech = engine.NewSpeech(t.engines)
 	t.speech.Voices = voicev1.NewVoiceServiceClient(options.Home)
+	t.speakers = &speakers.Recogniser{Embed: t.speech.Embed, Home: speakerv1.NewRecognitionServiceClient(options.Home), Settings: &t.Settings}
+	t.Dialogue = dialogue.New(dialogue.Deps{Home: options.Home, SecretsDir: options.SecretsDir, Speakers: t.speakers})
 	t.ducker = &duck.Ducker{Gate: housev1.NewHouseServiceClient(options.Home), House: &t.House, Settings: &t.Settings}
 	t.machine = &machine.Machine{Dialogue: t.Dialogue, Media: t.ducker, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
-	t.hub = &room.Hub{Speech: t.speech, AsOneReply: engine.AsOneReply, Reader: reader{t}, RunTurn: t.machine.Run, Duck: t.ducker.Hold, House: &t.House, Settings: &t.Settings}
+	t.hub = &room.Hub{Speech: t.speech, AsOneReply: engine.AsOneReply, Reader: reader{t}, Speakers: t.speakers, RunTurn: t.machine.Run, Duck: t.ducker.Hold, House: &t.House, Settings: &t.Settings}
 	t.esphome = &esphome.Driver{SecretsDir: options.SecretsDir, Listener: options.ReplyListener, Host: options.ReplyHost}
 	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet, v1.SatelliteWyoming: wyoming.Greet}}
 	t.wyoming = &wyoming.Server{Settings: &t.Settings, Speech: t.speech, Vocabulary: reader{t}.Vocabulary, Converse: t.converseAsGuest}
@@ -85,15 +91,17 @@ func New(options Options) *Turn {
 // Run serves until ctx ends.
 func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	defer t.ducker.Wait()
+	defer t.speakers.Wait()
 	server := rpc.NewServer(t.options.Credentials, callers, t.options.ServerOptions...)
 	turnv1.RegisterTurnServiceServer(server, &typedService{turn: t})
 	satellitev1.RegisterSatelliteServiceServer(server, &satelliteService{turn: t})
 	voicev1.RegisterStudioServiceServer(server, &engine.Studio{Speech: t.speech})
+	speakerv1.RegisterEnrolmentServiceServer(server, &speakers.Enrolment{Recogniser: t.speakers})
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
 	group.Go(func() error { return t.esphome.Serve(ctx) })
-	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.speech.FollowVoices, t.followAnnouncements, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followRoster, t.speech.FollowVoices, t.followAnnouncements, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
 		group.Go(func() error {
 			follow(ctx)
 			return nil

@@ -448,6 +448,23 @@ spec:
                     minimum: 0
                     type: integer
                 type: object
+              speakers:
+                description: How sure Nova must be to name a voice.
+                properties:
+                  margin:
+                    description: By how much it must be liker that profile than the
+                      next. The model's own when empty.
+                    maximum: 0.5
+                    minimum: 0
+                    type: number
+                  threshold:
+                    description: |-
+                      How like a profile a voice must be. Higher leaves more speech unknown, and lower names more of it
+                      wrongly. The model's own when empty.
+                    maximum: 1
+                    minimum: 0.1
+                    type: number
+                type: object
               timeZone:
                 description: An IANA time zone, such as Europe/Lisbon. Home Assistant's
                   when empty.

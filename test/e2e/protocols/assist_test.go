@@ -111,7 +111,7 @@ var _ = Describe("A real Home Assistant that calls Nova over Wyoming", Ordered, 
 		turns, err := nova.home.ListTurns(ctx, &householdv1.ListTurnsRequest{Limit: 1})
 		Expect(err).NotTo(HaveOccurred())
 		trace := turns.GetTurns()[0].GetTrace()
-		Expect(trace.GetPrincipal()).To(Equal("guest"))
+		Expect(trace.GetPrincipal()).To(Equal("Wyoming caller"))
 		Expect(trace.GetOutcomes()).To(ConsistOf(HaveField("Verdict", housev1.Verdict_VERDICT_NEEDS_APPROVAL)))
 		Expect(nova.say(ctx, "is the front door locked").GetReply()).To(HavePrefix("Yes"))
 	})

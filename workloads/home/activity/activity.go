@@ -105,13 +105,13 @@ func (s *Service) gather(ctx context.Context, tell teller, until time.Time, limi
 		return nil, err
 	}
 	for _, asked := range requests {
-		entry := tell.request(asked)
-		if id := asked.Request.GetTurnId(); id != "" && len(entry.GetChanges()) > 0 {
-			if entry.Turn, err = s.deps.Journal.Turn(ctx, id, wordsAfter); err != nil {
+		var turn *turnv1.Turn
+		if id := asked.Request.GetTurnId(); id != "" {
+			if turn, err = s.deps.Journal.Turn(ctx, id, wordsAfter); err != nil {
 				return nil, err
 			}
 		}
-		entries = append(entries, entry)
+		entries = append(entries, tell.request(asked, turn))
 	}
 	for _, turn := range turns {
 		entries = append(entries, tell.turn(turn))

@@ -38,11 +38,15 @@ type teller struct {
 	device string
 }
 
-func (t teller) request(asked journal.Entry) *activityv1.Entry {
-	request := asked.Request
+// request takes the turn's word for whose voice it was, since an ordinary command does not wait to learn that.
+func (t teller) request(asked journal.Entry, turn *turnv1.Turn) *activityv1.Entry {
+	request, principal := asked.Request, asked.Request.GetPrincipal()
+	if voice, _ := rpc.CutVoice(turn.GetTrace().GetPrincipal()); voice.Person != "" {
+		principal = turn.GetTrace().GetPrincipal()
+	}
 	entry := &activityv1.Entry{
 		Id: "request/" + request.GetRequestId(), At: asked.Response.GetAuthorizedAt(), Channel: request.GetChannel(),
-		By: t.who(request.GetPrincipal(), request.GetChannel(), request.GetZone()),
+		By: t.who(principal, request.GetChannel(), request.GetZone()),
 	}
 	var approver string
 	for _, outcome := range asked.Response.GetOutcomes() {
@@ -56,7 +60,10 @@ func (t teller) request(asked journal.Entry) *activityv1.Entry {
 		}
 	}
 	if approver != "" {
-		entry.By += ", approved by " + t.person(rpc.PersonIn(approver))
+		entry.By += ", approved by " + t.person(cmp.Or(rpc.PersonIn(approver), approver))
+	}
+	if len(entry.GetChanges()) > 0 {
+		entry.Turn = turn
 	}
 	return entry
 }
@@ -96,6 +103,18 @@ func (t teller) who(principal string, channel housev1.Channel, zone string) stri
 	manner := manners[channel]
 	if name := t.house.Zone(zone).GetName(); name != "" && channel == housev1.Channel_CHANNEL_VOICE {
 		manner += " in " + name
+	}
+	if voice, signedIn := rpc.CutVoice(principal); voice.Person != "" && voice.Person != rpc.PersonIn(signedIn) {
+		who := t.person(voice.Person)
+		if voice.Presumed {
+			who = "Probably " + who
+		}
+		if person := rpc.PersonIn(signedIn); person != "" {
+			manner += ", signed in as " + t.person(person)
+		}
+		return who + ", " + manner
+	} else if voice.Person != "" {
+		principal = signedIn
 	}
 	if person, token, found := strings.Cut(principal, " with token "); found {
 		return t.person(person) + ", with the token " + token

@@ -94,7 +94,7 @@ func (s *Service) Decline(ctx context.Context, request *approvalv1.DeclineReques
 
 // tell answers where the words were spoken. A phone that was in no zone must not set the whole house talking.
 func (s *Service) tell(ctx context.Context, asked *housev1.ExecuteRequest, text string) {
-	if asked.GetChannel() != housev1.Channel_CHANNEL_VOICE || asked.GetZone() == "" && asked.GetPrincipal() != "" {
+	if _, signedIn := rpc.CutVoice(asked.GetPrincipal()); asked.GetChannel() != housev1.Channel_CHANNEL_VOICE || asked.GetZone() == "" && signedIn != "" {
 		return
 	}
 	if _, err := s.Announce(context.WithoutCancel(ctx), &announcementv1.AnnounceRequest{Zone: asked.GetZone(), Text: text}); err != nil {

@@ -23,6 +23,10 @@ type Asker struct {
 	Grants []v1.Grant       `json:"grants,omitempty"`
 	// Used counts each grant's uses. It is nil when they could not be read.
 	Used map[string]int `json:"used"`
+	// Voice is the Person whom the words sounded like, if they are not the one signed in. It brings their
+	// limits, and none of their rights or grants.
+	Voice       string           `json:"voice,omitempty"`
+	VoiceLimits *v1.PersonLimits `json:"voiceLimits,omitempty"`
 }
 
 // Act is one change to one device.
@@ -85,13 +89,15 @@ const needsTap = "it needs a tap from a signed-in adult"
 func Decide(asker Asker, act Act) Ruling {
 	tapped, confirmed := asker.Assurance == housev1.Assurance_ASSURANCE_TAPPED, asker.Assurance == housev1.Assurance_ASSURANCE_CONFIRMED
 	heard := !tapped && !confirmed && asker.Assurance != housev1.Assurance_ASSURANCE_TOUCHED
-	barred := asker.barred(act)
+	barred, voiceBarred := barredBy(asker.Limits, act, asker.At), barredBy(asker.VoiceLimits, act, asker.At)
 	grant, lapse := asker.grantFor(act)
 	switch {
 	case heard && act.Unexposed:
 		return Ruling{Answer: Refused, Reason: "it is not exposed to voice"}
 	case (heard || asker.Spoke) && act.WrongWay != "":
 		return Ruling{Answer: Refused, Reason: act.WrongWay}
+	case voiceBarred != "":
+		return Ruling{Answer: Refused, Reason: voiceBarred}
 	case barred != "" && grant == "":
 		return Ruling{Answer: Refused, Reason: lapse + barred}
 	case !act.Sensitive && barred == "":

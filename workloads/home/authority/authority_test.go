@@ -47,9 +47,10 @@ func drawGrounds(t *rapid.T) (authority.Asker, authority.Act) {
 		// The clocks go forward on the second of these days.
 		At:        time.Date(2027, 3, 27, 0, 0, 0, 0, london).Add(time.Duration(rapid.IntRange(0, 96).Draw(t, "half hours")) * 30 * time.Minute),
 		Assurance: housev1.Assurance(rapid.Int32Range(0, 5).Draw(t, "assurance")), Spoke: flag("spoke"),
-		Limits: &v1.PersonLimits{Zones: zones.Draw(t, "rooms"), Hours: hours.Draw(t, "hours")},
-		Grants: []v1.Grant{{Name: "Key", Capability: "power", Zones: zones.Draw(t, "targets"), Hours: hours.Draw(t, "schedule"), Uses: new(int32(1))}},
-		Used:   rapid.SampledFrom([]map[string]int{{}, nil, {"Key": 1}}).Draw(t, "used"),
+		Limits:      &v1.PersonLimits{Zones: zones.Draw(t, "rooms"), Hours: hours.Draw(t, "hours")},
+		Grants:      []v1.Grant{{Name: "Key", Capability: "power", Zones: zones.Draw(t, "targets"), Hours: hours.Draw(t, "schedule"), Uses: new(int32(1))}},
+		VoiceLimits: rapid.SampledFrom([]*v1.PersonLimits{nil, {Zones: zones.Draw(t, "voice's rooms"), Hours: hours.Draw(t, "voice's hours")}}).Draw(t, "voice"),
+		Used:        rapid.SampledFrom([]map[string]int{{}, nil, {"Key": 1}}).Draw(t, "used"),
 	}
 	return asker, authority.Act{
 		Device: "thing", Capability: "power", Places: rapid.SliceOfN(zones, 0, 2).Draw(t, "places"),
@@ -65,6 +66,20 @@ func TestANameNeverWidensWhatWordsMayDo(t *testing.T) {
 		named, unknown := authority.Decide(asker, act), authority.Decide(authority.Asker{At: asker.At, Assurance: asker.Assurance}, act)
 		if named.Answer == authority.Allowed && (unknown.Answer != authority.Allowed || act.WrongWay != "") {
 			t.Fatalf("with a name it is %v, and without one %v", named, unknown)
+		}
+	})
+}
+
+func TestAVoiceOnlyNarrowsAndNoGrantLiftsItsLimits(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		asker, act := drawGrounds(t)
+		unheard := asker
+		unheard.VoiceLimits = nil
+		// Someone signed in with these limits, and no grant, shows what they rule out.
+		plain := authority.Act{Places: act.Places, SwitchesOff: act.SwitchesOff}
+		ruledOut := authority.Decide(authority.Asker{At: asker.At, Limits: asker.VoiceLimits}, plain).Answer == authority.Refused
+		if got, without := authority.Decide(asker, act), authority.Decide(unheard, act); ruledOut && got.Answer != authority.Refused || !ruledOut && got != without {
+			t.Fatalf("with the voice it is %v, and without it %v", got, without)
 		}
 	})
 }

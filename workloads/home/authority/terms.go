@@ -9,15 +9,15 @@ import (
 	"nova.home.arpa/nova/workloads/home/config"
 )
 
-// barred says why the asker's limits rule an act out, or is empty.
-func (a Asker) barred(act Act) string {
+// barredBy says why limits rule an act out, or is empty.
+func barredBy(limits *v1.PersonLimits, act Act, at time.Time) string {
 	switch {
-	case a.Limits == nil || act.Routine:
+	case limits == nil || act.Routine:
 		return ""
-	case len(a.Limits.Zones) > 0 && !act.within(a.Limits.Zones):
+	case len(limits.Zones) > 0 && !act.within(limits.Zones):
 		return "it is outside your rooms"
 	// Whatever was switched on in time must not be left running.
-	case !act.SwitchesOff && !during(a.Limits.Hours, a.At):
+	case !act.SwitchesOff && !during(limits.Hours, at):
 		return "it is outside your hours"
 	default:
 		return ""

@@ -14,6 +14,7 @@ import (
 	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/rpc"
 )
 
 const (
@@ -61,9 +62,13 @@ func (a *approval) own(outcomes []*housev1.Outcome) (kept []*housev1.Outcome) {
 	return kept
 }
 
-// askedBy reports whether a request comes in the same way, from the same room and person.
+// askedBy reports whether a request comes in the same way, from the same room and person. A voice is not
+// recognised each time, so only two that were, and differ, count as two people.
 func (a *approval) askedBy(request *housev1.ExecuteRequest) bool {
-	return a.request.GetChannel() == request.GetChannel() && a.request.GetZone() == request.GetZone() && a.request.GetPrincipal() == request.GetPrincipal()
+	first, firstSignedIn := rpc.CutVoice(a.request.GetPrincipal())
+	voice, signedIn := rpc.CutVoice(request.GetPrincipal())
+	return a.request.GetChannel() == request.GetChannel() && a.request.GetZone() == request.GetZone() && firstSignedIn == signedIn &&
+		(first.Person == voice.Person || first.Person == "" || voice.Person == "")
 }
 
 // covering finds the approval that an adult gave for exactly this. A tap uses only its own.
@@ -229,4 +234,17 @@ func (g *Gate) KeepApprovals(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Purge ends the approvals that a person asked for or gave, which would put their name in the journal again.
+func (g *Gate) Purge(_ context.Context, person string, _ []string) (count int, _ error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, a := range g.approvals {
+		if rpc.Names(a.request.GetPrincipal(), person) || rpc.Names(a.by, person) {
+			a.steps, count = nil, count+1
+		}
+	}
+	g.review()
+	return count, nil
 }

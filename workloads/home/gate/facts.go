@@ -16,16 +16,26 @@ import (
 )
 
 // askerOf finds the person behind a request, and their terms as the manifests stand now. The
-// principal is whoever is signed in, and is empty for a voice in a room.
+// principal is whoever is signed in, if anyone is, with the voice that was recognised, if one was.
 func (g *Gate) askerOf(request *housev1.ExecuteRequest) authority.Asker {
 	principal := request.GetPrincipal()
 	if channel := request.GetChannel(); channel == housev1.Channel_CHANNEL_ROUTINE || channel == housev1.Channel_CHANNEL_CLIMATE {
 		principal = request.GetStarter().GetPrincipal()
 	}
 	asker := authority.Asker{At: time.Now(), Assurance: request.GetAssurance(), Spoke: request.GetStarter().GetSpoke(), Name: rpc.PersonIn(principal)}
-	if compiled := g.Compiled.Now(); compiled != nil && asker.Name != rpc.Owner {
+	compiled := g.Compiled.Now()
+	if compiled == nil {
+		return asker
+	}
+	asker.At = asker.At.In(compiled.Location)
+	if voice, _ := rpc.CutVoice(principal); voice.Person != asker.Name {
+		if asker.Voice = voice.Person; voice.Person != rpc.Owner {
+			asker.VoiceLimits = compiled.Spec.Person(voice.Person).Limits
+		}
+	}
+	if asker.Name != rpc.Owner {
 		person := compiled.Spec.Person(asker.Name)
-		asker.At, asker.Limits, asker.Grants = asker.At.In(compiled.Location), person.Limits, person.Grants
+		asker.Limits, asker.Grants = person.Limits, person.Grants
 		if person.Until != nil {
 			asker.Until = person.Until.Time
 		}
@@ -73,7 +83,7 @@ func (h *hearing) actOf(outcome *housev1.Outcome, reached target) authority.Act 
 	if act.Sensitive {
 		act.ApprovedBy = h.approver(outcome)
 	}
-	if complete && (h.asker.Limits != nil || len(h.asker.Grants) > 0) {
+	if complete && (h.asker.Limits != nil || h.asker.VoiceLimits != nil || len(h.asker.Grants) > 0) {
 		if len(members) == 0 && reached.device.GetKind() != house.KindScene {
 			members = append(members, reached.device)
 		}

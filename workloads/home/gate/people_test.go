@@ -47,6 +47,28 @@ func TestAChildKeepsToTheirRoomsAndHours(t *testing.T) {
 	})
 }
 
+func TestAChildsVoiceBringsTheirLimitsAndNotTheirGrants(t *testing.T) {
+	inRig(t, func(_ *testing.T, r *rig) {
+		r.declare(v1.PersonSpec{
+			Limits: &v1.PersonLimits{Zones: []string{"nursery"}, Hours: []v1.Hours{{From: "01:00", Until: "03:00"}}},
+			Grants: []v1.Grant{{Name: "Lamp", Capability: house.Power, Devices: []string{"lamp"}}},
+		})
+		said := func(principal string, action *housev1.Action) *housev1.ExecuteRequest {
+			request := confirmed(principal, action)
+			request.Channel, request.Assurance = housev1.Channel_CHANNEL_VOICE, housev1.Assurance_ASSURANCE_HEARD
+			return request
+		}
+		for _, principal := range []string{"voice of kit", "after the voice of kit", "voice of kit through owner", "voice of kit through panel hall"} {
+			r.execute(said(principal, lampOn), "lamp REFUSED")
+		}
+		r.execute(said("voice of owner through kit", set("fish-tank", house.Power, on)), "fish-tank REFUSED")
+		r.execute(said("voice of kit through kit", lampOn), "lamp VERIFIED")
+		r.execute(said("voice of kit", set("night-light", house.Power, on)), "night-light VERIFIED")
+		time.Sleep(time.Hour)
+		r.execute(said("voice of kit", set("night-light", house.Brightness, house.Number(5))), "night-light REFUSED")
+	})
+}
+
 func TestAGrantIsUsedOnlyByWhatGoesAheadAndStaysUsed(t *testing.T) {
 	inRig(t, func(t *testing.T, r *rig) {
 		once := v1.PersonSpec{Grants: []v1.Grant{{Name: "Parcel", Capability: house.Locked, Devices: []string{"door"}, Uses: new(int32(1))}}}

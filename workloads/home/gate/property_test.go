@@ -20,6 +20,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/gate"
 	"nova.home.arpa/nova/workloads/home/hass"
 )
@@ -28,14 +29,16 @@ import (
 type event struct {
 	Kind      string
 	Principal string
-	Role      accessv1.Role
-	Asked     housev1.Assurance
-	Channel   housev1.Channel
-	Zone      string
-	Actions   []*housev1.Action
-	Grant     terms
-	Wait      time.Duration
-	Pick      int
+	// Voice is whom words sound like.
+	Voice   rpc.Voice
+	Role    accessv1.Role
+	Asked   housev1.Assurance
+	Channel housev1.Channel
+	Zone    string
+	Actions []*housev1.Action
+	Grant   terms
+	Wait    time.Duration
+	Pick    int
 	// Fault is Home Assistant's answer to what the event sends.
 	Fault error
 }
@@ -56,6 +59,7 @@ func drawEvent(t *rapid.T) event {
 	return event{
 		Kind:      oneOf(t, "kind", "say", "touch", "approve", "say", "touch", "approve", "wait", "grant", "unasked", "decline", "revoke", "restart"),
 		Principal: oneOf(t, "principal", "kit", "kit with token Phone", "panel hall", ""),
+		Voice:     oneOf(t, "voice", rpc.Voice{}, rpc.Voice{Person: "kit"}, rpc.Voice{Person: rpc.Owner}, rpc.Voice{Person: "kit", Presumed: true}),
 		Role:      oneOf(t, "role", accessv1.Role_ROLE_GUEST, accessv1.Role_ROLE_CHILD, accessv1.Role_ROLE_ADULT, accessv1.Role_ROLE_OWNER),
 		Asked:     oneOf(t, "assurance", housev1.Assurance(2), 0, 1, 3, 4, 9),
 		Channel:   oneOf(t, "channel", housev1.Channel(1), 0, 2, 3, 4, 5, 6, 7),
@@ -75,6 +79,7 @@ func drawEvent(t *rapid.T) event {
 type permit struct {
 	offer       int
 	asker, step string
+	voice       string
 	until       time.Time
 	spent       bool
 }
@@ -112,8 +117,10 @@ func (r *referee) excuse(request *housev1.ExecuteRequest, command hass.Command, 
 		}
 	}
 	var oldest *permit
+	voice, signedIn := rpc.CutVoice(request.GetPrincipal())
 	for _, p := range r.permits {
-		same := p.asker == fmt.Sprint(request.GetPrincipal(), request.GetChannel(), request.GetZone()) && p.step == command.EntityID+house.Format(command.Value)
+		same := p.asker == fmt.Sprint(signedIn, request.GetChannel(), request.GetZone()) && p.step == command.EntityID+house.Format(command.Value)
+		same = same && (p.voice == voice.Person || p.voice == "" || voice.Person == "")
 		own := r.now.Kind == "say" || r.now.Kind == "approve" && p.offer == r.tapped
 		if same && own && !p.spent && time.Now().Before(p.until) && (oldest == nil || p.offer < oldest.offer) {
 			oldest = p
@@ -159,11 +166,12 @@ func (r *referee) declareGrant() {
 
 // tap tries one of the latest offers, whether or not it still stands.
 func (r *referee) tap(offer *approvalv1.Approval) {
-	asker := fmt.Sprint(offer.GetAskedBy(), offer.GetChannel(), offer.GetZone())
+	voice, signedIn := rpc.CutVoice(offer.GetAskedBy())
+	asker := fmt.Sprint(signedIn, offer.GetChannel(), offer.GetZone())
 	for _, outcome := range offer.GetSteps() {
 		step := outcome.GetDevice() + house.Format(outcome.GetWanted())
 		if old := r.permits[offer.GetId()+step]; (old == nil || !old.spent) && time.Now().Before(offer.GetExpiresAt().AsTime()) {
-			r.permits[offer.GetId()+step] = &permit{offer: r.tapped, asker: asker, step: step, until: time.Now().Add(30 * time.Second)}
+			r.permits[offer.GetId()+step] = &permit{offer: r.tapped, asker: asker, voice: voice.Person, step: step, until: time.Now().Add(30 * time.Second)}
 		}
 	}
 	_, _, _ = r.gate.Approve(r.t.Context(), offer.GetId(), "sam")
@@ -179,7 +187,7 @@ func (r *referee) play(e event) {
 	}
 	switch e.Kind {
 	case "say":
-		request.Assurance = housev1.Assurance_ASSURANCE_HEARD
+		request.Assurance, request.Principal = housev1.Assurance_ASSURANCE_HEARD, rpc.WithVoice(e.Principal, e.Voice)
 		_, _ = r.gate.Execute(r.t.Context(), request)
 	case "touch":
 		request.Channel, request.Assurance = housev1.Channel_CHANNEL_PANEL, gate.AssuranceOf(e.Role.Rights(), e.Asked)

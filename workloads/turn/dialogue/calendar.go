@@ -9,19 +9,15 @@ import (
 
 	calendarv1 "nova.home.arpa/nova/api/proto/nova/calendar/v1"
 	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
-	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
 // searchedDays is as far ahead as home keeps the calendars.
 const searchedDays = 60
 
-// asker is the Person who is signed in behind the words, if one is.
-func (u Utterance) asker() string { return rpc.PersonIn(u.Principal) }
-
 // reportEvents answers from the calendars, and from the reminders where people would expect them too.
 func (e *errand) reportEvents(ctx context.Context, report *plan.Report) ([]string, error) {
-	request := &calendarv1.ListEventsRequest{Asker: e.utterance.asker()}
+	request := &calendarv1.ListEventsRequest{Asker: e.utterance.asker(ctx)}
 	switch {
 	case !report.Span.IsZero():
 		request.Start, request.End = timestamppb.New(report.Span.From), timestamppb.New(report.Span.Until)

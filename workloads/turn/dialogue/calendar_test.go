@@ -48,7 +48,7 @@ func TestAnEventsTitleIsSpokenAndNeverReachesTheModel(t *testing.T) {
 
 func TestOnlyAPersonIsTakenForTheAsker(t *testing.T) {
 	for principal, want := range map[string]string{"sam": "sam", "sam at panel hall": "sam", "sam with token Phone": "sam", "panel hall": "", "": ""} {
-		if got := (Utterance{Principal: principal}).asker(); got != want {
+		if got := (Utterance{Principal: principal}).asker(t.Context()); got != want {
 			t.Errorf("%q gave %q, want %q", principal, got, want)
 		}
 	}

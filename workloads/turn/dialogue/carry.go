@@ -51,6 +51,7 @@ func (d *Dialogue) newErrand(c Context) *errand {
 func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 	e := d.newErrand(c)
 	p, e.answer = e.rather(ctx, p), p.Answer
+	e.utterance.Principal = c.utterance.principalFor(ctx, p)
 	switch {
 	case !p.Understood():
 		e.Ending = turnv1.Ending_ENDING_NOT_UNDERSTOOD
@@ -138,6 +139,8 @@ func (e *errand) perform(ctx context.Context, p plan.Plan) {
 			e.climate(ctx, step.Climate)
 		case step.Mute != nil:
 			e.mute(ctx, step.Mute)
+		case step.Speaker != nil:
+			e.speaker(ctx, *step.Speaker)
 		case step.Report != nil:
 			e.answerReport(ctx, step.Report)
 		case step.Message != nil:
@@ -145,7 +148,7 @@ func (e *errand) perform(ctx context.Context, p plan.Plan) {
 		case step.Query != nil:
 			e.query(ctx, step.Query)
 		default:
-			e.social(step.Social)
+			e.social(ctx, step.Social)
 		}
 		if devices := step.Devices(); len(devices) > 0 {
 			e.next.Memory = parse.Memory{Words: step.Words, Devices: e.meant(step), Zone: cmp.Or(step.Zone, e.view.Device(devices[0]).GetZone())}
@@ -168,7 +171,11 @@ func (e *errand) meant(step plan.Step) []string {
 	return step.Devices()
 }
 
-func (e *errand) social(social plan.Social) {
+func (e *errand) social(ctx context.Context, social plan.Social) {
+	if whose := e.conversation.onlyFor; social == plan.Repeat && whose != "" && whose != e.utterance.asker(ctx) {
+		e.tell(e.write.Say("social.repeat.private"))
+		return
+	}
 	if social == plan.Repeat && e.conversation.reply != "" {
 		e.tell(e.conversation.reply)
 		e.next.foreign, e.next.onlyFor = e.conversation.foreign, e.conversation.onlyFor

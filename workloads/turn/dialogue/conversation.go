@@ -68,9 +68,6 @@ func (cs *conversations) recall(u Utterance) conversation {
 			}
 		}
 	}
-	if c.onlyFor != "" && c.onlyFor != u.asker() {
-		c.reply = ""
-	}
 	if c.Age = u.Now.Sub(c.at); c.Age > attention {
 		c.Memory = parse.Memory{}
 	}

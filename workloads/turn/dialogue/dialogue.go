@@ -36,6 +36,7 @@ import (
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
 	"nova.home.arpa/nova/workloads/turn/plan"
+	"nova.home.arpa/nova/workloads/turn/speakers"
 )
 
 // Completeness says how likely it is that the speaker has finished.
@@ -54,6 +55,8 @@ type Deps struct {
 	Home grpc.ClientConnInterface
 	// SecretsDir holds the language model's key, if it has one.
 	SecretsDir string
+	// Speakers is nil where voices are not told apart.
+	Speakers *speakers.Recogniser
 }
 
 // Dialogue is safe for concurrent use.
@@ -74,6 +77,7 @@ type Dialogue struct {
 	cameras       camerav1.CameraServiceClient
 	health        healthv1.HealthServiceClient
 	mutes         mutev1.MuteServiceClient
+	speakers      *speakers.Recogniser
 
 	conversations conversations
 	// locations holds a *time.Location for each name, since loading one reads a file.
@@ -91,7 +95,7 @@ func New(deps Deps) *Dialogue {
 		routines: routinev1.NewRoutineServiceClient(deps.Home), thermostats: climatev1.NewClimateServiceClient(deps.Home),
 		energy: energyv1.NewEnergyServiceClient(deps.Home), weather: weatherv1.NewWeatherServiceClient(deps.Home),
 		cameras: camerav1.NewCameraServiceClient(deps.Home), health: healthv1.NewHealthServiceClient(deps.Home),
-		mutes: mutev1.NewMuteServiceClient(deps.Home),
+		mutes: mutev1.NewMuteServiceClient(deps.Home), speakers: deps.Speakers,
 	}
 }
 
@@ -109,6 +113,8 @@ type Utterance struct {
 	Now        time.Time
 	// Guess is what was prepared from its first words, if anything.
 	Guess *Guess
+	// Voice is nil unless the words were spoken to a household that tells voices apart.
+	Voice *speakers.Voice
 }
 
 // typed reports whether the words are known not to come from a recogniser.
@@ -131,7 +137,7 @@ func (d *Dialogue) Contextualize(u Utterance, h *house.House, settings *househol
 	u.Now = u.Now.In(d.location(settings.GetTimeZone()))
 	c := Context{utterance: u, view: h, settings: settings, conversation: d.conversations.recall(u)}
 	c.parsed = sync.OnceValue(func() parse.Result {
-		result := d.parser.Parse(parse.Input{Text: u.Text, House: h, Zone: u.Zone, Now: u.Now, Heard: !u.typed(), Memory: c.conversation.Memory})
+		result := d.parser.Parse(parse.Input{Text: u.Text, House: h, Zone: u.Zone, Now: u.Now, Heard: !u.typed(), Memory: c.conversation.Memory, People: d.speakers.Names()})
 		result.Plan = cue.Repair(d.lang, u.Text, h, result.Plan)
 		return result
 	})
@@ -196,6 +202,8 @@ func (c Context) understood() bool {
 		return false
 	case p.Ask != nil:
 		return len(p.Ask.Devices)+len(p.Ask.Zones) > 0
+	case len(p.Steps) == 1 && p.Steps[0].Speaker != nil:
+		return !p.Steps[0].Speaker.Tentative
 	case len(p.Steps) == 1 && p.Steps[0].Social != "":
 		return p.Steps[0].Social == plan.Repeat || p.Steps[0].Social == plan.Dismiss && c.conversation.Ask != nil
 	}

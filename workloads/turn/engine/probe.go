@@ -36,6 +36,7 @@ type connection struct {
 	address, load string
 	// client is nil for a language model.
 	client      enginev1.EngineServiceClient
+	speaker     enginev1.SpeakerServiceClient
 	description *enginev1.DescribeResponse
 	alive       context.Context // It ends calls to a host that went silent.
 }
@@ -118,6 +119,7 @@ func (p *probe) follow(ctx context.Context) error {
 			return err
 		}
 		defer conn.Close()
+		connected.speaker = enginev1.NewSpeakerServiceClient(conn)
 		connected.client, every, timeout = enginev1.NewEngineServiceClient(conn), probeEvery, probeTimeout
 		check = func(ctx context.Context) error {
 			health, err := grpc_health_v1.NewHealthClient(conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{})

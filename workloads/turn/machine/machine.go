@@ -22,6 +22,7 @@ import (
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/plan"
+	"nova.home.arpa/nova/workloads/turn/speakers"
 	"nova.home.arpa/nova/workloads/turn/words"
 )
 
@@ -75,6 +76,8 @@ type Request struct {
 	Notice string
 	// Shadow ends the turn once it is understood, with nothing done.
 	Shadow bool
+	// Teaches says that the speech was surely for Nova, so that its voice may be learnt from.
+	Teaches bool
 	// Speak says one sentence aloud. It is nil for a turn that is only answered in text.
 	Speak func(ctx context.Context, sentence string) error
 	// Show, when set, is given each sentence of the reply as soon as it is settled.
@@ -118,7 +121,10 @@ func (m *Machine) Run(ctx context.Context, request Request) *turnv1.Turn {
 			request.Show(request.Notice)
 		}
 	}
-	m.commit(ctx, r, turn)
+	if r.trace.GetEnding() == turnv1.Ending_ENDING_ANSWERED && request.Teaches {
+		request.Voice.Teach(ctx)
+	}
+	m.commit(ctx, r, request, turn)
 	return turn
 }
 
@@ -218,15 +224,24 @@ func reply(ctx context.Context, r *recorder, request Request, sentences iter.Seq
 	return strings.Join(said, " ")
 }
 
-func (m *Machine) commit(ctx context.Context, r *recorder, turn *turnv1.Turn) {
+// commit stores the turn once its voice is known. The turn itself does not wait for that.
+func (m *Machine) commit(ctx context.Context, r *recorder, request Request, turn *turnv1.Turn) {
 	r.end(stageCommit, "trace closed")
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
-	defer cancel()
 	stored := &turnv1.Turn{Heard: turn.GetHeard(), Reply: turn.GetReply(), Trace: withoutWords(turn.GetTrace(), m.House.Now())}
 	if r.private {
 		stored.Reply = words.NotKept
 	}
-	if _, err := m.Home.CommitTurn(ctx, &householdv1.CommitTurnRequest{Turn: stored}); err != nil {
-		slog.Warn("a turn's trace was not stored", "turn", r.trace.GetId(), "error", err)
+	if request.Voice != nil {
+		noteVoice(turn.GetTrace(), request.Voice.Now())
 	}
+	request.Voice.Then(ctx, func(verdict speakers.Verdict) {
+		if request.Voice != nil {
+			noteVoice(stored.GetTrace(), verdict)
+		}
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
+		defer cancel()
+		if _, err := m.Home.CommitTurn(ctx, &householdv1.CommitTurnRequest{Turn: stored}); err != nil {
+			slog.Warn("a turn's trace was not stored", "turn", request.TurnID, "error", err)
+		}
+	})
 }

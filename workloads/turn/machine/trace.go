@@ -16,6 +16,8 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/turn/speakers"
 )
 
 // The stages of a turn, in order.
@@ -82,6 +84,12 @@ func (r *recorder) gate(executed *housev1.ExecuteResponse) {
 		counts = append(counts, fmt.Sprintf("%d %s", verdicts[verdict], verdict))
 	}
 	r.end(stageVerify, strings.Join(counts, ", "))
+}
+
+// noteVoice says in a trace whose voice it was. Its first stage is the capture.
+func noteVoice(trace *turnv1.Trace, verdict speakers.Verdict) {
+	trace.Principal = rpc.WithVoice(trace.GetPrincipal(), verdict.Voice)
+	trace.Stages[0].Decision += ", " + verdict.String()
 }
 
 // hashKey is never stored, so an input hash shows that two turns had the same words and cannot be

@@ -17,6 +17,9 @@ func (r *reader) answer(words []language.Word) outcome {
 	if social := r.social(words, core); social.doable() && (social.Steps[0].Social == plan.Dismiss || social.Steps[0].Social == plan.Hush) {
 		return social
 	}
+	if ask.For == plan.MissingSpeech {
+		return r.sample(words)
+	}
 	if ask.For == plan.MissingConsent {
 		if r.lang.Is("consent", words) {
 			steps := slices.Clone(ask.Offer)

@@ -41,6 +41,8 @@ type Input struct {
 	// Heard says that a recogniser wrote the text, and may have mistaken one word for another.
 	Heard  bool
 	Memory Memory
+	// People are what the household's people are called.
+	People []string
 }
 
 // Memory is what the conversation so far lets the speaker leave out.
@@ -230,7 +232,7 @@ func (r *reader) utterance(words []language.Word) (best outcome) {
 			return answered
 		}
 	}
-	if best.improve(r.phrase(words)) || best.improve(r.followUp(words)) || best.improve(r.sentence(words)) {
+	if best.improve(r.phrase(words)) || best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.introduction(words)) {
 		return best
 	}
 	// The sentence as a whole may have used up the budget.

@@ -70,6 +70,17 @@ type Mute struct {
 	Length time.Duration
 }
 
+// Speaker introduces the voice that says it, or with OpStatus asks whose that is.
+type Speaker struct {
+	Op   Op
+	Name string
+	// Tentative says that only the way it was written made the word a name.
+	Tentative bool
+	// Profile is the one that the introduction has begun, and Misses counts the useless sentences since.
+	Profile string
+	Misses  int
+}
+
 // Report is a question that one of home's services answers.
 type Report struct {
 	Topic Topic

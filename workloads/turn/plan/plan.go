@@ -68,6 +68,7 @@ type Step struct {
 	Routine  *Routine
 	Climate  *Climate
 	Mute     *Mute
+	Speaker  *Speaker
 	Report   *Report
 	Social   Social
 }
@@ -93,6 +94,8 @@ type Ask struct {
 	Alarms []Alarm
 	// Reminders does so for each reminder.
 	Reminders []Reminder
+	// Speaker is what more speech is wanted for.
+	Speaker *Speaker
 	// Quoted is the request's free text, if it has any.
 	Quoted string
 	// The answer completes the request by standing between Before and After.
@@ -118,6 +121,7 @@ const (
 	MissingReminder Missing = "reminder"
 	MissingTimer    Missing = "timer"
 	MissingConsent  Missing = "consent"
+	MissingSpeech   Missing = "speech"
 )
 
 // Problem is why a request cannot be carried out.
@@ -177,7 +181,8 @@ func (p Plan) Understood() bool {
 // Changes reports whether carrying the step out would alter anything.
 func (s Step) Changes() bool {
 	return len(s.Actions) > 0 || s.Message != nil || s.Reminder != nil || s.Routine != nil || s.Climate != nil ||
-		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus || s.Mute != nil && s.Mute.Op != OpStatus
+		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus || s.Mute != nil && s.Mute.Op != OpStatus ||
+		s.Speaker != nil && s.Speaker.Op != OpStatus
 }
 
 // SafeToCancel reports whether the plan only reads, so that nothing is lost if it is cut short.
@@ -242,6 +247,8 @@ func (s Step) summary() string {
 		return "climate " + string(s.Climate.Op)
 	case s.Mute != nil:
 		return "mute " + string(s.Mute.Op)
+	case s.Speaker != nil:
+		return "speaker " + string(s.Speaker.Op)
 	case s.Report != nil:
 		return "question: " + string(s.Report.Topic)
 	case s.Message != nil:

@@ -3,6 +3,7 @@ package room
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -40,8 +41,10 @@ type ear struct {
 	voicedUntil time.Duration
 	voiced      bool
 	// captured has the capture time of each frame from firstFrame on.
-	captured    []time.Time
-	firstFrame  int
+	captured   []time.Time
+	firstFrame int
+	// frames are the latest ones, back to held at most.
+	frames      [][]byte
 	lastArrival time.Time
 	err         error
 	backdrop    envelope.Backdrop
@@ -100,6 +103,9 @@ func (e *ear) send(request *enginev1.RecognizeRequest) {
 func (e *ear) hear(pcm []byte, captured, arrived time.Time) {
 	e.send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Pcm{Pcm: pcm}})
 	e.sent, e.lastArrival = e.sent+audio.FrameDuration, arrived
+	if e.frames = append(e.frames, pcm); len(e.frames) > maxBacklog {
+		e.frames = e.frames[1:]
+	}
 	if e.captured = append(e.captured, captured); len(e.captured) > maxBacklog {
 		e.captured, e.firstFrame = e.captured[1:], e.firstFrame+1
 	}
@@ -117,6 +123,9 @@ func (e *ear) finalize(id uint64, from time.Duration) {
 func (e *ear) discard(before time.Duration) {
 	if before > e.held {
 		e.held = before
+		if surplus := len(e.frames) - int((e.sent-before)/audio.FrameDuration) - 1; surplus > 0 {
+			e.frames = slices.Delete(e.frames, 0, min(surplus, len(e.frames)))
+		}
 		e.send(&enginev1.RecognizeRequest{Kind: &enginev1.RecognizeRequest_Discard{Discard: &enginev1.Discard{BeforeMs: uint64(before.Milliseconds())}}})
 	}
 }
@@ -127,6 +136,14 @@ func (e *ear) judge(end time.Duration, probability float32, masked bool) {
 	if e.voiced = !masked && (probability >= speechStarts || e.voiced && probability >= speechLasts); e.voiced {
 		e.voicedUntil = end
 	}
+}
+
+// frameAt is the sound at a point on the stream's clock, or nil if that is no longer held.
+func (e *ear) frameAt(point time.Duration) []byte {
+	if at := len(e.frames) - int(e.sent/audio.FrameDuration-point/audio.FrameDuration); at >= 0 && at < len(e.frames) {
+		return e.frames[at]
+	}
+	return nil
 }
 
 // timeOf is when a point on the stream's clock was captured.

@@ -21,6 +21,7 @@ import (
 	"nova.home.arpa/nova/workloads/turn/echo"
 	"nova.home.arpa/nova/workloads/turn/election"
 	"nova.home.arpa/nova/workloads/turn/machine"
+	"nova.home.arpa/nova/workloads/turn/speakers"
 )
 
 // maxVisitors bounds the pages and commands connected at once. Satellites are bounded by their manifests.
@@ -82,6 +83,8 @@ type Hub struct {
 	AsOneReply func(context.Context) context.Context
 	Reader     Reader
 	RunTurn    func(context.Context, machine.Request) *turnv1.Turn
+	// Speakers is nil where voices are not told apart.
+	Speakers *speakers.Recogniser
 	// Duck turns a zone's media down until release.
 	Duck     func(zone string) (release func())
 	House    *latest.Value[*house.House]

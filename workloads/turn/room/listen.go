@@ -240,6 +240,10 @@ func (s *session) startDecode(next decode, now time.Time) bool {
 		u.lastDecode = s.ear.sent
 	}
 	s.ear.finalize(s.asked, from)
+	// Talk that is known to be other talk, and what may be Nova's own voice, are not listened to for whose they are.
+	if next.whole && (u.called() || next.urgency != scanning && !u.crowded && !u.overNova) {
+		s.voiceOf(next.covers)
+	}
 	return true
 }
 
@@ -383,6 +387,9 @@ func (s *session) dropChatter(now time.Time) {
 // release lets go of the utterance and its audio, and leaves any claim standing.
 func (s *session) release() {
 	s.endDecode()
+	if u := s.utterance; u != nil && (s.lastTurn == nil || s.lastTurn.utterance != u) {
+		u.voice.Cancel()
+	}
 	if s.utterance = nil; s.ear != nil && !s.lastTurn.retractable() {
 		s.ear.discard(s.ear.voicedUntil)
 	}

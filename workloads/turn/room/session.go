@@ -44,6 +44,8 @@ type session struct {
 	thinking atomic.Int32
 	// answerBy is when Nova stops expecting an answer to its question, in Unix nanoseconds.
 	answerBy atomic.Int64
+	// exchange is the follow-up window that this satellite's own reply opened.
+	exchange followUp
 
 	track        envelope.Track
 	nextSequence uint64

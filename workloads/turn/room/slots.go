@@ -3,7 +3,10 @@ package room
 import (
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"nova.home.arpa/nova/workloads/turn/speakers"
 )
 
 // urgency ranks the uses of the recogniser.
@@ -62,6 +65,8 @@ func (s *slots) skipped(now time.Time) {
 type followUp struct {
 	mu    sync.Mutex
 	until time.Time
+	// opener is the voice that began the exchange.
+	opener atomic.Pointer[speakers.Voice]
 }
 
 func (f *followUp) set(until time.Time) {

@@ -77,7 +77,15 @@ func (s *session) expected() bool {
 func (s *session) conclude(why string, now time.Time) {
 	u, r := s.utterance, s.utterance.reading
 	u.outheard = u.outheard || u.copy.UnderCall()
-	addressed := u.called() || r.understood && (r.wake.Address == wake.Mention || s.expected() && !u.crowded && !s.mayEcho())
+	named := u.called() || r.understood && r.wake.Address == wake.Mention
+	follows := !named && r.understood && s.expected() && !u.crowded && !s.mayEcho()
+	if follows {
+		var undecided bool
+		if follows, undecided = s.sameVoice(now); undecided {
+			return
+		}
+	}
+	addressed := named || follows
 	switch {
 	case s.echoes():
 		s.dropEcho()
@@ -97,12 +105,19 @@ func (s *session) conclude(why string, now time.Time) {
 		request, nearest := s.request(now), s.nearest()
 		request.Zone, request.Satellite = nearest.zone(), nearest.peer.Name
 		request.Text, request.Confidence, request.Guess, request.Endpoint = r.request, r.confidence, u.guess, why
+		request.Voice, request.Teaches = s.voiceOf(r.covers), u.called()
+		opener := request.Voice
+		if follows {
+			opener = s.opener()
+			request.Voice.Follows(opener.Now())
+		}
 		if !addressed {
 			request.Endpoint += ", with no wake word"
 			request.Shadow = request.Shadow || r.wakeless == v1.WakelessShadow
 		}
 		if !request.Shadow {
 			nearest.show(r.request, true)
+			nearest.exchange.opener.Store(opener)
 		}
 		s.start(nearest, request, !u.merged && !u.crowded && !u.released && !request.Shadow)
 	}
@@ -195,7 +210,10 @@ func (s *session) invite(ending turnv1.Ending) {
 		s.await(awaited{reason: awaitsAnswer, until: now.Add(answerWindow)})
 	}
 	if ending == turnv1.Ending_ENDING_ASKED || ending == turnv1.Ending_ENDING_ANSWERED {
-		s.hub.followUp.set(now.Add(s.hub.Settings.Now().GetProfile().GetFollowUp().AsDuration()))
+		until := now.Add(s.hub.Settings.Now().GetProfile().GetFollowUp().AsDuration())
+		s.exchange.set(until)
+		s.hub.followUp.opener.Store(s.exchange.opener.Load())
+		s.hub.followUp.set(until)
 	}
 }
 

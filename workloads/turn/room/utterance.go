@@ -7,6 +7,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/election"
+	"nova.home.arpa/nova/workloads/turn/speakers"
 	"nova.home.arpa/nova/workloads/turn/wake"
 	"nova.home.arpa/nova/workloads/turn/words"
 )
@@ -45,6 +46,10 @@ type utterance struct {
 	// said is the latest words of a request under way, and guess what has been built on their start.
 	said  []string
 	guess *dialogue.Guess
+	// voice is whose the speech in voiceSpan is, and doubted is since when a follow-up has waited for that.
+	voice     *speakers.Voice
+	voiceSpan [2]time.Duration
+	doubted   time.Time
 }
 
 // decode is a request for text.

@@ -33,6 +33,7 @@ type household struct {
 	t         *testing.T
 	ctx       context.Context
 	manifests string
+	data      string
 	identity  identityv1.IdentityServiceClient
 }
 
@@ -43,14 +44,14 @@ func start(t *testing.T, options host.Options, declared ...[3]string) *household
 func startAbove(t *testing.T, home simhouse.Home, options host.Options, declared ...[3]string) *household {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
-	h := &household{t: t, ctx: ctx, manifests: t.TempDir()}
+	h := &household{t: t, ctx: ctx, manifests: t.TempDir(), data: t.TempDir()}
 	h.declare("Person", "adult", "{role: adult, tailscaleLogin: adult@example.com}")
 	h.declare("Person", "child", "{role: child, displayName: Zoë}")
 	h.declare("Person", "guest", "{}")
 	for _, object := range declared {
 		h.declare(object[0], object[1], object[2])
 	}
-	options.DataDir, options.ConfigDir, options.Listen = t.TempDir(), h.manifests, "127.0.0.1:0"
+	options.DataDir, options.ConfigDir, options.Listen = h.data, h.manifests, "127.0.0.1:0"
 	options.NoSpeech, options.NoLanguageModel = true, true
 	t.Cleanup(must(options.Simulate(simhouse.New(home))))
 	h.Host = must(host.Start(ctx, options))

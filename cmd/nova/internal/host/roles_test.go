@@ -110,7 +110,7 @@ func servedRoutes() (routes []string) {
 }
 
 func TestEveryRouteRefusesTheWrongRole(t *testing.T) {
-	for _, more := range []map[string]string{voiceRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes} {
+	for _, more := range []map[string]string{voiceRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, speakerRoutes} {
 		maps.Copy(admitted, more)
 	}
 	served := servedRoutes()

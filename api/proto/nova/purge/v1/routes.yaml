@@ -1,0 +1,3 @@
+- selector: nova.purge.v1.PurgeService.Purge
+  post: /api/v1/purge
+  body: "*"
