@@ -7,6 +7,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Right } from "../gen/nova/access/v1/access_pb";
 import { Access } from "../identity/Access";
 import { ensure, may, withinReach } from "../identity/rights";
+import { lazy } from "../views/lazy";
 import { href, route } from "../views/route";
 import { drafts } from "./model/drafts";
 import { doubts, forgetResources, refresh, refused, resources, unread } from "./model/store";
@@ -19,6 +20,8 @@ import { Machines } from "./sections/Machines";
 import { Overview } from "./sections/Overview";
 import { Review } from "./sections/Review";
 import { Transfer } from "./sections/Transfer";
+
+const Speakers = lazy(async () => (await import("../speakers/Speakers")).Speakers);
 
 const REFRESH_MS = 30_000;
 
@@ -123,6 +126,7 @@ function Admitted() {
 function Section({ place, name }: { place: Place; name: string | undefined }) {
   if (place.kind) return <Collection place={place} kind={place.kind} name={name} />;
   if (place.id === "review") return <Review place={place} />;
+  if (place.id === "speakers") return <Speakers />;
   if (place.id === "machines") return <Machines place={place} />;
   if (place.id === "transfer") return <Transfer place={place} />;
   return (

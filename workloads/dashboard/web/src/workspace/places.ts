@@ -14,6 +14,7 @@ import {
   Mic,
   Palette,
   Shapes,
+  Speech,
   TabletSmartphone,
   Users,
   Workflow,
@@ -55,6 +56,7 @@ const PLACES: readonly Place[] = [
   { id: "panels", kind: "Panel", title: "Panels", icon: TabletSmartphone, blurb: "Screens on the wall" },
   { id: "themes", kind: "Theme", title: "Themes", icon: Palette, blurb: "Colours by day and after sunset" },
   { id: "people", kind: "Person", title: "People", icon: Users, blurb: "Who lives here, and their roles" },
+  { id: "speakers", title: "Who is speaking", icon: Speech, blurb: "The voices that Nova knows" },
   { id: "apps", kind: "App", title: "Apps", icon: AppWindow, blurb: "The household's other web apps" },
   { id: "access", title: "Access", icon: KeyRound, blurb: "Passwords, sessions and tokens" },
   {

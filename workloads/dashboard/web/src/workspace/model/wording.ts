@@ -30,7 +30,7 @@ const FIELDS = new Map<string, Words>(
     staleMinutes: ["Minutes that the thermometer may be silent"],
     suspendMinutes: ["Minutes to leave a person's own setting alone"],
     oneWayByVoice: ["One way by voice"],
-    "Person.limits": ["Limit by room and hour", "For a child or a guest, while signed in as themselves."],
+    "Person.limits": ["Limit by room and hour", "For a child or a guest, while signed in or recognised by voice."],
     "limits.zones": ["Rooms", "Everywhere, unless you tick some."],
     "limits.hours": ["Hours", "At other times they can only switch things off."],
     "grants.name": ["What it is for", "Its uses are counted under this name."],
@@ -174,6 +174,9 @@ const FIELDS = new Map<string, Words>(
     "Household.reminders": ["Reminders", "The reminders themselves are on the panel's Today page."],
     "reminders.snoozeMinutes": ["Minutes to snooze", "10 when empty."],
     "reminders.defaultTime": ["Time for an imported date without one", "09:00 when empty."],
+    "Household.speakers": ["Telling voices apart", "Leave these empty to use the speaker model's own."],
+    "Household.speakers.threshold": ["How alike a voice must be", ""],
+    "Household.speakers.margin": ["Lead over the next person", ""],
     "Household.weather": ["Weather", ""],
     "weather.device": ["Forecast from", ""],
     "weather.map": [
