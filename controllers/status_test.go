@@ -57,6 +57,8 @@ var _ = Describe("Status", func() {
 		Eventually(h.ready(&v1.Satellite{}, "hall")).Should(HavePrefix("True"))
 		Eventually(h.ready(&v1.TTSEngine{}, "voice")).Should(HavePrefix("True"))
 		Eventually(h.ready(&v1.Device{}, "lamp-9")).Should(HavePrefix("True"))
+		Eventually(poll(h, v1.HouseholdName, &v1.Household{})).Should(HaveField("Status.Voice", And(
+			HaveField("Phase", v1.VoiceReady), HaveField("Resident.Spec.Hosted.Model", "en_GB-cori-high"))))
 		var settled []clustertest.Write
 		Eventually(func(g Gomega) {
 			settled = h.writes()
