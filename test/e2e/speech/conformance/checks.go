@@ -122,7 +122,13 @@ func takesOddText(ctx context.Context, s subject) error {
 
 func takesLongText(ctx context.Context, s subject) error {
 	// It has no place to pause, and is longer than any model's input.
-	if err := s.begin(ctx, &request{Text: strings.Repeat("and so it runs on ", 250)}); err != nil {
+	long := &request{Text: strings.Repeat("and so it runs on ", 250)}
+	for _, setting := range s.described.GetSettings() {
+		if setting.GetName() == "speed" { // Less sound is less work.
+			long.Settings = map[string]string{"speed": fmt.Sprint(setting.GetMax())}
+		}
+	}
+	if err := s.begin(ctx, long); err != nil {
 		return fmt.Errorf("begin a sentence of 4,500 characters: %w", err)
 	}
 	return s.refuses(ctx, "a million characters", &request{Text: strings.Repeat(word, 200_000)}, "text")
