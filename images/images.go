@@ -41,6 +41,8 @@ type Definition struct {
 	CUDA bool
 	// Apart gives a large image that few nodes need a tarball of its own.
 	Apart bool
+	// OnRequest images are built only when they are named.
+	OnRequest bool
 }
 
 // Program is the image's entry point.
@@ -84,14 +86,14 @@ func speech(lock string, cuda bool) Definition {
 // pytorch is an image of several gigabytes, which serves both the CPU and a card.
 func pytorch(lock string) Definition {
 	definition := speech(lock, true)
-	definition.Apart = true
+	definition.Apart, definition.OnRequest = true, true
 	return definition
 }
 
 // RunsOn reports whether the image exists for an architecture.
 func (d Definition) RunsOn(arch string) bool { return !d.CUDA || arch == "amd64" }
 
-// Select returns the named images, or all when none is named.
+// Select returns the named images, or all the usual ones when none is named.
 func Select(names ...string) ([]Definition, error) {
 	var known []string
 	for _, definition := range All {
@@ -103,6 +105,6 @@ func Select(names ...string) ([]Definition, error) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(All), func(d Definition) bool {
-		return len(names) > 0 && !slices.Contains(names, d.Name)
+		return (len(names) > 0 || d.OnRequest) && !slices.Contains(names, d.Name)
 	}), nil
 }
