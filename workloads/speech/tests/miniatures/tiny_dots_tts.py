@@ -23,7 +23,7 @@ CONFIG = {
         "sample_rate": 48_000,
         "latent_dim": LATENT,
         "downsample_rates": [12, 16, 10],
-        "downsample_channels": [2, 2, 2, 2],
+        "downsample_channels": [12, 2, 2, 2],
         "upsample_rates": [10, 16, 12],
         "upsample_kernel_sizes": [20, 32, 24],
         "upsample_initial_channel": 16,
