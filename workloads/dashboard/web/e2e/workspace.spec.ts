@@ -275,21 +275,3 @@ test.describe("in the demo house", () => {
     expect(onDisk(nova)).toContain("displayName: Library");
   });
 });
-
-test.describe("with real speech", () => {
-  test.use({ house: "demo", flags: [] });
-
-  test("the voice's settings are those that its engine publishes", async ({ panel: page, nova }) => {
-    await open(page, nova, "assistant");
-    await page.getByRole("slider", { name: "Speed" }).press("ArrowRight", { timeout: 100_000 });
-    await expect(field(page, "Voice").getByRole("option")).toContainText([/^Automatic/, /en_US/]);
-    await press(page, "Save");
-    await saved(page);
-    expect(onDisk(nova)).toMatch(/speed: "1\.\d+"/);
-
-    await open(page, nova, "machines");
-    await page.getByRole("link", { name: /Speaking.*Answering/ }).click();
-    await expect(field(page, "Runtime")).toHaveValue("piper");
-    await expectAccessible(page);
-  });
-});

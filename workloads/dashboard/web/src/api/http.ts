@@ -24,12 +24,21 @@ export class Refusal extends Error {
 
 /** Sends a GET, or a POST when there is a body. It never retries. */
 export async function request(route: string, body?: JsonValue): Promise<JsonValue> {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/v1/${route}`, {
+  const response = await fetchRoute(route, {
     signal: AbortSignal.timeout(TIMEOUT_MS),
-    ...(body === undefined ? {} : post),
+    ...(body === undefined ? {} : posting(body)),
   });
-  if (response.ok) return response.status === 204 ? null : response.json();
+  return response.status === 204 ? null : response.json();
+}
+
+export function posting(body: JsonValue): RequestInit {
+  return { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+}
+
+/** For what is not JSON, or may take longer. It throws a refusal. */
+export async function fetchRoute(route: string, options: RequestInit): Promise<Response> {
+  const response = await fetch(`api/v1/${route}`, options);
+  if (response.ok) return response;
   if (response.status === 401 && route !== "login") session.value = "signed-out";
   const { message }: { message: string } = await response.json();
   throw new Refusal(message, response.status);

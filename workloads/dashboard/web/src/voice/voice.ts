@@ -22,6 +22,9 @@ export const announced = signal(false);
 /** Nova's last word on this page's microphone, which stays closed until there is one. */
 export const muted = signal<boolean | undefined>(undefined);
 
+/** The workspace has the microphone open, to record a clip of a voice. */
+export const recordingClip = signal(false);
+
 const MUTED = "The microphones here are muted. Type instead, or see Microphones in the menu.";
 
 const context = new AudioContext();
@@ -92,7 +95,7 @@ function obey(mute: boolean): void {
 
 function welcomed(): void {
   voiceProblem.value = "";
-  if (recorder.open.value) reportCapture(true);
+  if (recorder.open.value || recordingClip.value) reportCapture(true);
 }
 
 /** Other screens then know that this one may be listening, although it sends nothing while the room is quiet. */
@@ -158,7 +161,7 @@ export function connectVoice(): () => void {
       summons.abandon();
     };
   });
-  const stopReporting = effect(() => reportCapture(recorder.open.value));
+  const stopReporting = effect(() => reportCapture(recorder.open.value || recordingClip.value));
   let connectedIn: string | undefined;
   const stopFollowing = effect(() => {
     if (outage.value) {

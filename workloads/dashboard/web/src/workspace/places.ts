@@ -69,6 +69,7 @@ const PLACES: readonly Place[] = [
   { id: "machines", title: "Engines and machines", icon: Cpu, blurb: "What runs where, and how it fares" },
   { id: "transfer", title: "Import and export", icon: ArrowDownUp, blurb: "All these settings as one file" },
   { id: "engines", kind: "InferenceEngine", title: "Engines", icon: Cpu, blurb: "", under: "machines" },
+  { id: "trainings", kind: "VoiceTraining", title: "Voice trainings", icon: AudioLines, blurb: "", under: "assistant" },
   { id: "voices", kind: "TTSEngine", title: "Voice engines", icon: AudioLines, blurb: "", under: "machines" },
 ];
 

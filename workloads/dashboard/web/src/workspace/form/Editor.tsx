@@ -16,11 +16,20 @@ import { remove } from "../saving/save";
 import { Fields, OneOf } from "./Field";
 import { isLocked, problemsAt } from "./Row";
 
-/** The form for one object. Its children stand between the usual fields and the rare ones. */
-export function Editor({ entry, children }: { entry: Entry; children?: ComponentChildren }) {
+interface EditorProps {
+  readonly entry: Entry;
+  /** It stands before the usual fields, and draws those that the form is to go without. */
+  readonly lead?: ComponentChildren;
+  readonly without?: readonly string[];
+  /** They stand between the usual fields and the rare ones. */
+  readonly children?: ComponentChildren;
+}
+
+/** The form for one object. */
+export function Editor({ entry, lead, without = [], children }: EditorProps) {
   const schema = schemas.value[entry.kind] ?? {};
   const { rare = [], oneOf } = mannerOf(entry.kind);
-  const keys = fieldsOf(entry.kind, schema);
+  const keys = fieldsOf(entry.kind, schema).filter((key) => !without.includes(key));
   const usual = keys.filter((key) => !rare.includes(key) && !oneOf?.fields.includes(key));
   const folded = rare.filter((key) => keys.includes(key));
   const faulty = folded.some((key) => problemsAt(entry, [key], true).length > 0);
@@ -33,6 +42,7 @@ export function Editor({ entry, children }: { entry: Entry; children?: Component
   return (
     <>
       <Standing entry={entry} />
+      {lead}
       <div class="ws-card">
         <Fields entry={entry} path={[]} schema={schema} keys={usual} />
         {oneOf && <OneOf entry={entry} schema={schema} />}

@@ -41,7 +41,6 @@ import {
   TextField,
   TicksField,
 } from "./simple";
-import { VoiceField, VoiceSettingsField } from "./Voice";
 import { WeatherDeviceField } from "./Weather";
 
 const clockField = (usual: string) => (props: FieldProps) => <ClockField {...props} usual={usual} />;
@@ -97,8 +96,6 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Person.grants.hours.until": clockField(""),
     "Person.grants.devices": GrantDevicesField,
     "Person.grants.capability": GrantCapabilityField,
-    "VoiceProfile.voice": VoiceField,
-    "VoiceProfile.settings": VoiceSettingsField,
     "Theme.light": ColoursField,
     "Theme.dark": ColoursField,
     "Theme.radius": RadiusField,

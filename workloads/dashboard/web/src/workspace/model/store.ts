@@ -63,6 +63,20 @@ export async function refresh(): Promise<boolean> {
   }
 }
 
+/** Reads only the objects and their verdicts, for a screen that follows a status. */
+export async function refreshResources(): Promise<void> {
+  const reading = ++readings;
+  try {
+    const listed = decode(ListResourcesResponseSchema, await request("resources"));
+    if (reading < shown) return;
+    shown = reading;
+    resources.value = new Map(listed.resources.map((it) => [keyOf(it), it]));
+    unread.value = "";
+  } catch (error) {
+    unread.value = explain(error);
+  }
+}
+
 export async function readDevices(): Promise<ReadonlyMap<string, Device>> {
   const house = decode(GetHouseResponseSchema, await request("house"));
   return new Map(house.devices.map((it) => [it.id, it]));

@@ -141,7 +141,7 @@ const FIELDS = new Map<string, Words>(
     "VoiceProfile.style": ["Manner", "How it words its longer answers, such as “Warm and brief.”"],
     ttsEngine: ["Voice engine", ""],
     "VoiceProfile.voice": ["Voice", ""],
-    "VoiceProfile.settings": ["Voice settings", ""],
+    "VoiceProfile.settings": ["Delivery", ""],
     followUpSeconds: [
       "Seconds to keep listening",
       "After a reply, a further request needs no wake word for this long.",

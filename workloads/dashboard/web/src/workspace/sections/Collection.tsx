@@ -1,6 +1,8 @@
 import { signal } from "@preact/signals";
 import { CircleAlert, KeyRound } from "lucide-preact";
+import type { ComponentChildren, ComponentType } from "preact";
 import { label } from "../../house/words";
+import { lazy } from "../../views/lazy";
 import { href } from "../../views/route";
 import { Editor } from "../form/Editor";
 import { describeValue } from "../model/describe";
@@ -26,6 +28,8 @@ import { Add } from "./Add";
 import { InUse, inUse } from "./InUse";
 import { iconOf } from "./icons";
 import { Members } from "./Members";
+
+const Studio = lazy(async () => (await import("../studio/Studio")).Studio);
 
 /** A list this short is quicker to read than to search. */
 const SEARCH_FROM = 15;
@@ -54,12 +58,13 @@ const filter = signal("");
 export function Collection({ place, kind, name }: { place: Place; kind: string; name: string | undefined }) {
   const all = entriesOf(kind);
   const sole = SOLE.get(kind);
+  const Form: ComponentType<{ entry: Entry; children?: ComponentChildren }> = kind === "VoiceProfile" ? Studio : Editor;
   if (sole && all.length <= 1) {
     const entry = all[0] ?? entryOrBlank(kind, sole);
     return (
       <div class="ws-page">
         <Heading title={place.title} blurb={place.blurb} />
-        <Editor entry={entry} />
+        <Form entry={entry} />
         {kind === "VoiceProfile" && entry.resource?.version && <Add kind={kind} label="Add another profile" />}
       </div>
     );
@@ -81,14 +86,14 @@ export function Collection({ place, kind, name }: { place: Place; kind: string; 
         )}
         {entry && <InUse entry={entry} />}
         {entry && (
-          <Editor entry={entry}>
+          <Form entry={entry}>
             {kind === "Zone" && <Members zone={entry} />}
             {ADMISSION.has(kind) && entry.resource && (
               <a class="ws-link" href={href("workspace", "access")}>
                 <KeyRound /> {ADMISSION.get(kind)}
               </a>
             )}
-          </Editor>
+          </Form>
         )}
         {name && !entry && <p class="empty">There is no such {noun}. It may have been removed.</p>}
         {!name && (

@@ -1,44 +1,15 @@
-import { useEffect } from "preact/hooks";
-import type { DescribeResponse, Setting } from "../../gen/nova/engine/v1/engine_pb";
+import type { Setting } from "../../gen/nova/engine/v1/engine_pb";
+import { type FieldProps, Row } from "../form/Row";
 import { edit } from "../model/drafts";
-import { chosen, type Entry } from "../model/entries";
 import { keysOf, textOf, valueAt } from "../model/spec";
-import { machines, refreshMachines } from "../model/store";
 import { spell } from "../model/wording";
 import { Select, Slider } from "../parts";
-import { type FieldProps, Row } from "./Row";
-import { ChoiceField, TextField } from "./simple";
-
-const STARTING_MS = 3_000;
-
-/** What the engine that speaks for a profile says about itself. */
-function published(profile: Entry): DescribeResponse | undefined {
-  const name = chosen("TTSEngine", profile.spec.ttsEngine, "voice");
-  return machines.value?.engines.find((it) => it.kind === "TTSEngine" && it.name === name)?.description;
-}
-
-export function VoiceField(props: FieldProps) {
-  const description = published(props.entry);
-  useEffect(() => {
-    void refreshMachines();
-    const timer = description ? undefined : setInterval(refreshMachines, STARTING_MS);
-    return () => clearInterval(timer);
-  }, [!description]);
-  const [first, ...others] = description?.voices ?? [];
-  if (!first) return <TextField {...props} />;
-  return (
-    <ChoiceField
-      {...props}
-      unchosen={`Automatic (${first.name})`}
-      options={[first, ...others].map(({ name, language }) => [name, language ? `${name} (${language})` : name])}
-    />
-  );
-}
+import { publishedFor } from "./offers";
 
 /** Drawn from what the engine publishes alone, so a new engine brings its own controls. */
 export function VoiceSettingsField(props: FieldProps) {
   const { entry, path } = props;
-  const description = published(entry);
+  const description = publishedFor(entry);
   const settings = description?.settings ?? [];
   const strays = keysOf(valueAt(entry.spec, path)).filter((key) => !settings.some((it) => it.name === key));
   return (
@@ -55,11 +26,6 @@ export function VoiceSettingsField(props: FieldProps) {
               }
             />
           ))}
-          {settings.length === 0 && (
-            <p class="small">
-              {description ? "This engine has nothing to tune." : "These appear once the voice engine answers."}
-            </p>
-          )}
           {strays.map((key) => (
             <p key={key} class="ws-split">
               <span>
