@@ -3,6 +3,7 @@ package home
 import (
 	"context"
 
+	"nova.home.arpa/nova/workloads/home/purge"
 	"nova.home.arpa/nova/workloads/home/voice"
 )
 
@@ -11,6 +12,7 @@ func (h *Home) wireVoice(ctx context.Context, _ Options) error {
 	if err != nil {
 		return err
 	}
+	h.erasers = append(h.erasers, purge.Eraser{What: "recorded voices that they added, which lose the name and stay", Erase: service.Purge})
 	h.account.Recorded = service.Revision
 	h.serve(service, voice.Callers)
 	return nil

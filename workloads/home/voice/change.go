@@ -163,3 +163,19 @@ func (s *Service) DeleteClip(ctx context.Context, request *voicev1.DeleteClipReq
 	})
 	return &voicev1.DeleteClipResponse{}, err
 }
+
+// Purge takes a person's name off the voices that they added. The speaker may be anyone, so the clips stay.
+func (s *Service) Purge(ctx context.Context, person string, _ []string) (count int, err error) {
+	_, err = s.change(ctx, func(ctx context.Context, all voices) error {
+		for _, voice := range all {
+			if rpc.Names(voice.GetCreatedBy(), person) {
+				if _, err := s.db.ExecContext(ctx, `UPDATE voices SET created_by = ? WHERE name = ?`, rpc.Purged, voice.GetName()); err != nil {
+					return err
+				}
+				count++
+			}
+		}
+		return nil
+	})
+	return count, err
+}

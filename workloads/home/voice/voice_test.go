@@ -19,6 +19,7 @@ import (
 
 	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/store"
 )
 
@@ -181,4 +182,16 @@ func TestEachLimitIsRefusedByName(t *testing.T) {
 	r.refused("at most 200")(r.add(hum(1, 0.4), ""))
 	held(120, longestClip)
 	r.refused("an hour")(r.add(hum(1, 0.4), ""))
+}
+
+func TestAPurgeTakesOnlyThatPersonsNameOffAVoice(t *testing.T) {
+	r := open(t)
+	must(r.db.ExecContext(t.Context(), `UPDATE voices SET created_by = 'sam at panel hall'`))
+	r.Service = must(New(t.Context(), r.db))
+	for _, step := range [][2]string{{"robin", "sam at panel hall"}, {"sam", rpc.Purged}} {
+		must(r.Purge(t.Context(), step[0], nil))
+		if got := r.all.Now()[0].GetCreatedBy(); got != step[1] {
+			t.Errorf("after purging %s got %q, want %q", step[0], got, step[1])
+		}
+	}
 }
