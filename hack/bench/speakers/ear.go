@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,6 +55,7 @@ func (e *ear) hear(ctx context.Context, pcm []byte, room reverb.Response, source
 	answer, err := e.engine.Embed(ctx, request)
 	e.waitsMS = append(e.waitsMS, time.Since(began).Seconds()*1000)
 	sample, e.thresholds = voiceprint.Read(answer, source)
+	e.thresholds.Match = cmp.Or(*threshold, e.thresholds.Match)
 	return sample, err
 }
 

@@ -17,9 +17,10 @@ import (
 )
 
 var (
-	runtime = flag.String("runtime", runtimes.Resemblyzer, "resemblyzer or sherpa-speaker")
-	model   = flag.String("model", runtimes.ResemblyzerModel, "the runtime's model, such as "+runtimes.TitaNetModel)
-	seed    = flag.Uint64("seed", 1, "chooses the rooms, and where the clips are cut")
+	runtime   = flag.String("runtime", runtimes.Resemblyzer, "resemblyzer or sherpa-speaker")
+	model     = flag.String("model", runtimes.ResemblyzerModel, "the runtime's model, such as "+runtimes.TitaNetModel)
+	threshold = flag.Float64("threshold", 0, "a threshold to try in place of the engine's")
+	seed      = flag.Uint64("seed", 1, "chooses the rooms, and where the clips are cut")
 )
 
 func main() {

@@ -69,8 +69,7 @@ class Resemblyzer:
             hidden = cell = np.zeros((frames.shape[1], onward.shape[1]), np.float32)
             frames = np.empty((len(steps), *hidden.shape), np.float32)
             for time, step in enumerate(steps):
-                # Row by row is quicker than one product of so few rows.
-                gates = (step + (hidden[:, None] @ onward.T)[:, 0]).reshape(len(hidden), 4, -1)
+                gates = (step + (onward @ hidden.T).T).reshape(len(hidden), 4, -1)
                 opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
                 cell = opened[:, 1] * cell + opened[:, 0] * np.tanh(gates[:, 2])
                 frames[time] = hidden = opened[:, 3] * np.tanh(cell)
