@@ -10,6 +10,7 @@
 - {kinds: [VoiceTraining], name: 9lives, spec: {recordedVoice: robin}}
 - {kinds: [VoiceTraining], spec: {recordedVoice: robin, mayDisplace: [language]}}
 - {kinds: [VoiceTraining], spec: {recordedVoice: robin, epochs: {gpt: 51}}}
+- {kinds: [VoiceTraining], spec: {recordedVoice: robin, accelerator: {memoryMiB: 6000, minComputeCapability: pascal}}}
 - {kinds: [Household], spec: {retention: {journalDays: 0}}}
 - {kinds: [Household], spec: {cluster: {storage: {size: lots}}}}
 - {kinds: [Household], spec: {wyomingServer: {}}}
