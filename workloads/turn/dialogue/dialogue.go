@@ -266,6 +266,8 @@ type Result struct {
 	Ending   turnv1.Ending
 	// Private says that the reply is for the asker alone, and must not be stored.
 	Private bool
+	// Sample says that the words were said only for their sound, and must not be stored.
+	Sample bool
 
 	sentences []string
 	answer    iter.Seq[string]

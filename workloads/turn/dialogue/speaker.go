@@ -39,7 +39,7 @@ func (u Utterance) principalFor(ctx context.Context, p plan.Plan) string {
 }
 
 func (e *errand) speaker(ctx context.Context, s plan.Speaker) {
-	e.next.Memory = parse.Memory{}
+	e.next.Memory, e.Sample = parse.Memory{}, e.conversation.Ask != nil && e.conversation.Ask.Speaker != nil
 	signedIn := rpc.PersonIn(e.utterance.Principal)
 	switch {
 	case e.utterance.Voice != nil && s.Op == plan.OpStatus:

@@ -150,7 +150,7 @@ func (m *Machine) converse(ctx context.Context, r *recorder, request Request, vi
 		return ""
 	}
 	r.gate(result.Executed)
-	r.trace.Ending, r.private = result.Ending, result.Private
+	r.trace.Ending, r.private, r.sample = result.Ending, result.Private, result.Sample
 	endCue()
 	return reply(ctx, r, request, m.Dialogue.Render(ctx, situation, result))
 }
@@ -230,6 +230,9 @@ func (m *Machine) commit(ctx context.Context, r *recorder, request Request, turn
 	stored := &turnv1.Turn{Heard: turn.GetHeard(), Reply: turn.GetReply(), Trace: withoutWords(turn.GetTrace(), m.House.Now())}
 	if r.private {
 		stored.Reply = words.NotKept
+	}
+	if r.sample {
+		stored.Heard = ""
 	}
 	if request.Voice != nil {
 		noteVoice(turn.GetTrace(), request.Voice.Now())

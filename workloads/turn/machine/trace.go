@@ -41,6 +41,8 @@ type recorder struct {
 	elapsed time.Duration
 	// private keeps the reply out of the record, which every adult can read.
 	private bool
+	// sample keeps what was heard out of it.
+	sample bool
 }
 
 // endAt closes a stage. A time from another host's clock is kept between the last stage and now.

@@ -9,28 +9,37 @@ import (
 	"nova.home.arpa/nova/workloads/turn/speakers"
 )
 
+// leastClean is the least sound that is likely to hold enough speech, once its pauses are cut out.
+const leastClean = voiceprint.ShortestSpeech * 3 / 2
+
 // voiceOf is whose the utterance's speech is, up to a point. The first call sets the work going.
 func (s *session) voiceOf(covers time.Duration) *speakers.Voice {
 	u := s.utterance
-	if span := [2]time.Duration{max(u.start, s.ear.held), covers}; u.voiceSpan != span && s.hub.Speakers.On() {
+	span := [2]time.Duration{max(u.start, s.ear.held), covers}
+	if u.released {
+		// The engine may not have judged all of the sound yet, so where the speech ends is not known.
+		span = [2]time.Duration{s.ear.held, s.ear.sent}
+	}
+	if u.voiceSpan != span && s.hub.Speakers.On() {
 		u.voice.Cancel()
 		u.voice, u.voiceSpan = s.hub.Speakers.Hear(s.clip(span[0], span[1])), span
 	}
 	return u.voice
 }
 
-// clip leaves out whatever was heard while Nova spoke, unless too little would be left.
+// clip leaves out whatever was heard while Nova spoke, unless too little would be left. A command's file
+// was not recorded just now.
 func (s *session) clip(from, to time.Duration) speakers.Clip {
 	clip := speakers.Clip{Source: cmp.Or(s.peer.Panel, s.peer.Name), Mixed: s.utterance.crowded && !s.utterance.pressed}
 	var all [][]byte
 	for at := from.Truncate(audio.FrameDuration); at < to; at += audio.FrameDuration {
 		if frame := s.ear.frameAt(at); frame != nil {
-			if all = append(all, frame); !s.mask.Hears(&s.hub.echo, s.ear.timeOf(at)) {
+			if all = append(all, frame); s.peer.Passing || !s.mask.Hears(&s.hub.echo, s.ear.timeOf(at)) {
 				clip.Frames = append(clip.Frames, frame)
 			}
 		}
 	}
-	if len(clip.Frames) < len(all) && time.Duration(len(clip.Frames))*audio.FrameDuration < voiceprint.ShortestSpeech {
+	if len(clip.Frames) < len(all) && time.Duration(len(clip.Frames))*audio.FrameDuration < leastClean {
 		clip.Frames, clip.Mixed = all, true
 	}
 	return clip

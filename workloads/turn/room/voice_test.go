@@ -10,11 +10,13 @@ import (
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	speakerv1 "nova.home.arpa/nova/api/proto/nova/speaker/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/machine"
+	"nova.home.arpa/nova/workloads/turn/room"
 	"nova.home.arpa/nova/workloads/turn/speakers"
 )
 
@@ -100,6 +102,19 @@ func TestNeitherTalkNorSpeechOverNovasOwnTeaches(t *testing.T) {
 		kitchen.saysAs(robin, "Nova, how long is left")
 		r.wantActs("kitchen: what time is it", "kitchen: how long is left")
 		r.wantNotes("learnt from", "kitchen")
+	})
+}
+
+func TestAVoiceIsToldFromSoundThatCameAllAtOnce(t *testing.T) {
+	inRooms(t, func(_ *testing.T, r *rig) {
+		r.tellVoices(0)
+		file := r.connect(room.Peer{Name: "cli", Zone: "kitchen", Passing: true})
+		file.press(satellitev1.TalkState_TALK_STATE_HELD)
+		for i, pcm := range voice("turn on the lounge lamp", robin) {
+			file.up <- &satellitev1.ConnectRequest{Kind: &satellitev1.ConnectRequest_Frame{Frame: &satellitev1.Frame{Sequence: uint64(i), Pcm: pcm}}}
+		}
+		file.press(satellitev1.TalkState_TALK_STATE_RELEASED)
+		r.wantNotes("by", `"voice of robin", teaching true`)
 	})
 }
 

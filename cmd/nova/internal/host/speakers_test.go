@@ -217,6 +217,9 @@ func TestAPurgeLeavesOnlyTheManifestsNamingAPerson(t *testing.T) {
 			return bytes.Contains(bytes.ToLower(must(os.ReadFile(path))), []byte(text))
 		})
 	}
+	if onDisk("lemon cake") {
+		t.Error("a sentence that was said only for its sound was stored")
+	}
 	traces := []string{"voice of robin", "marmosets", "harpsichord", `"vector"`, "argon2id", "robin with token", "i'm robin"}
 	for _, trace := range traces {
 		if !onDisk(trace) {

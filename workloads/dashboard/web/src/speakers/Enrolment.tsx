@@ -82,7 +82,7 @@ export function Enrolment({ all, onChange, onClose }: Props) {
             </>
           )}
         </div>
-        {sentence.listening && <meter aria-label="Loudness" value={recorder.level.value} />}
+        {!complete && <meter aria-label="Loudness" value={sentence.listening ? recorder.level.value : 0} />}
         {!complete && (
           <button
             type="button"

@@ -18,7 +18,8 @@ import { Thresholds } from "./Thresholds";
 export function Speakers() {
   const { answer, problem, refresh } = useAnswer(ListProfilesResponseSchema, "speakers");
   const [enrolling, setEnrolling] = useState(false);
-  const waiting = answer?.profiles.filter((it) => !it.person) ?? [];
+  // An enrolment's own profile waits too, until its last step.
+  const waiting = answer?.profiles.filter((it) => !it.person && !enrolling) ?? [];
   const known = answer?.profiles.filter((it) => it.person) ?? [];
   return (
     <div class="ws-page speakers">
