@@ -148,6 +148,7 @@ func assemble(ctx context.Context, cluster *rest.Config, options Options) (*oper
 		satelliteReconciler{o}.register(),
 		panelReconciler{o}.register(),
 		cameraReconciler{o}.register(),
+		adapterReconciler{o}.register(),
 		registerJudged(o, v1.KindZone, func(zone *v1.Zone) any { return &zone.Status }),
 		registerJudged(o, v1.KindDevice, func(device *v1.Device) any { return &device.Status }),
 		registerJudged(o, v1.KindPerson, func(person *v1.Person) any { return &person.Status }),

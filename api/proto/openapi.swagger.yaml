@@ -11,6 +11,9 @@ tags:
   - name: ActivityService
     description: ActivityService tells who or what changed each thing, through Nova
       or not.
+  - name: AdapterService
+    description: AdapterService is what a DeviceAdapter serves, over mutual TLS, to
+      the household's home alone.
   - name: AnnouncementService
     description: AnnouncementService holds what Nova has to say unasked, until turn
       has said it.
@@ -1945,19 +1948,6 @@ paths:
       tags:
         - WeatherService
 definitions:
-  houseV1Value:
-    type: object
-    properties:
-      "on":
-        type: boolean
-      number:
-        type: number
-        format: double
-      text:
-        type: string
-      color:
-        $ref: '#/definitions/v1Color'
-    description: Value is what a capability holds or is set to.
   novaActivityV1Change:
     type: object
     properties:
@@ -2077,6 +2067,132 @@ definitions:
       description:
         type: string
         description: A few words for someone choosing, such as "British, female".
+  novaHouseV1Capability:
+    type: object
+    properties:
+      name:
+        type: string
+        description: 'An open name: "power", "brightness", "position".'
+      shape:
+        $ref: '#/definitions/v1Shape'
+      value:
+        $ref: '#/definitions/novaHouseV1Value'
+        description: |-
+          Absent when unknown. A command's value is a mark that differs each time the command takes
+          effect, and is absent for a command that leaves none.
+      unit:
+        type: string
+      min:
+        type: number
+        format: double
+        description: The bounds of a range, with the owner's limits applied.
+      max:
+        type: number
+        format: double
+      step:
+        type: number
+        format: double
+      tolerance:
+        type: number
+        format: double
+        description: How far a reading may lie from a range's target and still verify.
+      choices:
+        type: array
+        items:
+          type: string
+      takesText:
+        type: boolean
+        description: A command that needs text, such as the item to add to a list.
+      sensitive:
+        type: boolean
+        description: Changing it needs a signed-in adult's tap, except to one of the
+          safe values.
+      safeValues:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaHouseV1Value'
+        description: 'Values that anyone may set although the capability is sensitive:
+          locked, closed, armed.'
+      aliases:
+        type: array
+        items:
+          type: string
+        description: Other words for it in speech.
+    description: Capability is one thing a device can do or tell.
+  novaHouseV1Device:
+    type: object
+    properties:
+      id:
+        type: string
+        description: A valid object name, such as "light.desk-lamp".
+      name:
+        type: string
+      aliases:
+        type: array
+        items:
+          type: string
+      zone:
+        type: string
+      kind:
+        type: string
+        description: 'An open name used to pick devices in bulk: "light", "cover",
+          "sensor".'
+      class:
+        type: string
+        description: 'Narrows the kind: "garage", "tv", "battery". Often empty.'
+      capabilities:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaHouseV1Capability'
+      available:
+        type: boolean
+        description: False when the device is unreachable. Its capabilities then have
+          no values.
+      moving:
+        type: boolean
+        description: 'The device says it is on its way to a state: opening, unlocking,
+          docking.'
+      shown:
+        type: boolean
+        description: A primary device, drawn on panels.
+      spoken:
+        type: boolean
+        description: Speech may name and control it.
+      excluded:
+        type: boolean
+        description: Broad commands skip it; only its own name reaches it.
+      inEverything:
+        type: boolean
+        description: A switch or plug that the owner lets "everything" reach.
+      members:
+        type: array
+        items:
+          type: string
+        description: The devices that a group or scene acts on.
+      entityId:
+        type: string
+        description: Home Assistant's entity id, or "adapter:ADAPTER/DEVICE".
+      product:
+        type: string
+        description: The name of the physical product that this is part of, where
+          it has one.
+      changedAt:
+        type: string
+        format: date-time
+      assumed:
+        type: boolean
+        description: 'The device never reports back, as with a one-way radio blind:
+          its values are only what was last asked of it.'
+      cause:
+        $ref: '#/definitions/v1Cause'
+        description: What Home Assistant gives as the cause of its last change.
+      oneWayByVoice:
+        type: boolean
+        description: Words may only close, lock, arm or switch it off.
+    description: Device is one thing in the house. All it can do or tell is in its
+      capabilities.
   novaHouseV1Outcome:
     type: object
     properties:
@@ -2097,11 +2213,11 @@ definitions:
         description: A speakable clause that gives the cause, such as "it goes no
           higher than 30 °C".
       wanted:
-        $ref: '#/definitions/houseV1Value'
+        $ref: '#/definitions/novaHouseV1Value'
       before:
-        $ref: '#/definitions/houseV1Value'
+        $ref: '#/definitions/novaHouseV1Value'
       after:
-        $ref: '#/definitions/houseV1Value'
+        $ref: '#/definitions/novaHouseV1Value'
         description: The last value read.
       approvedBy:
         type: string
@@ -2121,9 +2237,22 @@ definitions:
       capability:
         type: string
       value:
-        $ref: '#/definitions/houseV1Value'
+        $ref: '#/definitions/novaHouseV1Value'
     description: Setting gives a value to one device, or else to every device of a
       kind.
+  novaHouseV1Value:
+    type: object
+    properties:
+      "on":
+        type: boolean
+      number:
+        type: number
+        format: double
+      text:
+        type: string
+      color:
+        $ref: '#/definitions/v1Color'
+    description: Value is what a capability holds or is set to.
   novaHouseV1Verdict:
     type: string
     enum:
@@ -2541,7 +2670,7 @@ definitions:
       capability:
         type: string
       value:
-        $ref: '#/definitions/houseV1Value'
+        $ref: '#/definitions/novaHouseV1Value'
       broad:
         type: boolean
         description: The device was picked in bulk and not by name, so exclusions
@@ -2808,54 +2937,6 @@ definitions:
           type: object
           $ref: '#/definitions/v1Run'
         description: Empty when none was under way.
-  v1Capability:
-    type: object
-    properties:
-      name:
-        type: string
-        description: 'An open name: "power", "brightness", "position".'
-      shape:
-        $ref: '#/definitions/v1Shape'
-      value:
-        $ref: '#/definitions/houseV1Value'
-        description: |-
-          Absent when unknown. A command's value is a mark that differs each time the command takes
-          effect, and is absent for a command that leaves none.
-      unit:
-        type: string
-      min:
-        type: number
-        format: double
-        description: The bounds of a range, with the owner's limits applied.
-      max:
-        type: number
-        format: double
-      step:
-        type: number
-        format: double
-      tolerance:
-        type: number
-        format: double
-        description: How far a reading may lie from a range's target and still verify.
-      choices:
-        type: array
-        items:
-          type: string
-      takesText:
-        type: boolean
-        description: A command that needs text, such as the item to add to a list.
-      sensitive:
-        type: boolean
-        description: Changing it needs a signed-in adult's tap, except to one of the
-          safe values.
-      safeValues:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/houseV1Value'
-        description: 'Values that anyone may set although the capability is sensitive:
-          locked, closed, armed.'
-    description: Capability is one thing a device can do or tell.
   v1Cause:
     type: string
     enum:
@@ -3229,79 +3310,6 @@ definitions:
         description: Only the settings that this engine honours.
       voiceSource:
         $ref: '#/definitions/v1VoiceSource'
-  v1Device:
-    type: object
-    properties:
-      id:
-        type: string
-        description: A valid object name, such as "light.desk-lamp".
-      name:
-        type: string
-      aliases:
-        type: array
-        items:
-          type: string
-      zone:
-        type: string
-      kind:
-        type: string
-        description: 'An open name used to pick devices in bulk: "light", "cover",
-          "sensor".'
-      class:
-        type: string
-        description: 'Narrows the kind: "garage", "tv", "battery". Often empty.'
-      capabilities:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Capability'
-      available:
-        type: boolean
-        description: False when the device is unreachable. Its capabilities then have
-          no values.
-      moving:
-        type: boolean
-        description: 'The device says it is on its way to a state: opening, unlocking,
-          docking.'
-      shown:
-        type: boolean
-        description: A primary device, drawn on panels.
-      spoken:
-        type: boolean
-        description: Speech may name and control it.
-      excluded:
-        type: boolean
-        description: Broad commands skip it; only its own name reaches it.
-      inEverything:
-        type: boolean
-        description: A switch or plug that the owner lets "everything" reach.
-      members:
-        type: array
-        items:
-          type: string
-        description: The devices that a group or scene acts on.
-      entityId:
-        type: string
-        description: Home Assistant's entity id.
-      product:
-        type: string
-        description: The name of the physical product that this is part of, where
-          it has one.
-      changedAt:
-        type: string
-        format: date-time
-      assumed:
-        type: boolean
-        description: 'The device never reports back, as with a one-way radio blind:
-          its values are only what was last asked of it.'
-      cause:
-        $ref: '#/definitions/v1Cause'
-        description: What Home Assistant gives as the cause of its last change.
-      oneWayByVoice:
-        type: boolean
-        description: Words may only close, lock, arm or switch it off.
-    description: Device is one thing in the house. All it can do or tell is in its
-      capabilities.
   v1DeviceDemand:
     type: object
     properties:
@@ -3670,7 +3678,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Device'
+          $ref: '#/definitions/novaHouseV1Device'
       link:
         $ref: '#/definitions/v1Link'
   v1GetMachinesResponse:

@@ -55,11 +55,11 @@ const (
 
 // DeviceSpec refines one entity.
 type DeviceSpec struct {
-	// Home Assistant's entity id, such as light.desk_lamp. It is not needed when metadata.name is
-	// that of an imported device.
+	// Home Assistant's entity id, such as light.desk_lamp, or an adapter's, such as
+	// adapter:garden/pump. It is not needed when metadata.name is that of an imported device.
 	// +optional
 	// +kubebuilder:validation:MaxLength=255
-	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9_]+[.][a-z0-9_]+$')",message="use the entity id as Home Assistant shows it, such as light.desk_lamp"
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([a-z0-9_]+[.][a-z0-9_]+|adapter:[-a-z0-9]+/[-a-z0-9]+)$')",message="use the entity id as Home Assistant shows it, such as light.desk_lamp"
 	Entity string `json:"entity,omitempty"`
 
 	// What people call it, such as "Desk lamp". Home Assistant's name for it when empty.

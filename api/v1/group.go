@@ -35,6 +35,7 @@ const (
 	KindCalendar        = "Calendar"
 	KindTariff          = "Tariff"
 	KindCamera          = "Camera"
+	KindDeviceAdapter   = "DeviceAdapter"
 	KindAccelerator     = "Accelerator"
 )
 
@@ -42,7 +43,7 @@ const (
 func HouseholdKinds() []string {
 	return []string{
 		KindHousehold, KindZone, KindDevice, KindSatellite, KindVoiceProfile, KindTTSEngine, KindInferenceEngine, KindVoiceTraining,
-		KindPerson, KindPanel, KindTheme, KindApp, KindRoutine, KindCalendar, KindTariff, KindCamera,
+		KindPerson, KindPanel, KindTheme, KindApp, KindRoutine, KindCalendar, KindTariff, KindCamera, KindDeviceAdapter,
 	}
 }
 
@@ -68,6 +69,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Calendar{}, &CalendarList{},
 		&Tariff{}, &TariffList{},
 		&Camera{}, &CameraList{},
+		&DeviceAdapter{}, &DeviceAdapterList{},
 		&Accelerator{}, &AcceleratorList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)

@@ -46,6 +46,7 @@ func newRootCommand() *cobra.Command {
 		newDiscoverCommand(g),
 		newApplyCommand(g),
 		newExportCommand(g),
+		newAdapterCommand(g),
 		newKioskCommand(g),
 		newEvalCommand(g),
 		newServeCommand(g),

@@ -5,6 +5,7 @@ resources:
   - bases/nova.home.arpa_apps.yaml
   - bases/nova.home.arpa_calendars.yaml
   - bases/nova.home.arpa_cameras.yaml
+  - bases/nova.home.arpa_deviceadapters.yaml
   - bases/nova.home.arpa_devices.yaml
   - bases/nova.home.arpa_households.yaml
   - bases/nova.home.arpa_inferenceengines.yaml

@@ -42,3 +42,14 @@
 - {kinds: [Zone], spec: {climate: {heaters: [switch.panel-heater], target: 20.5}, lighting: {dimming: {}, white: {}}}}
 - {kinds: [Device], spec: {oneWayByVoice: true}}
 - {kinds: [Person], spec: {role: child, limits: {zones: [den], hours: [{from: "22:00", until: "1:00", days: [friday]}]}, grants: [{name: After school, capability: locked, devices: [door], uses: 1}]}}
+- {kinds: [Device], spec: {entity: "adapter:garden/pond-pump"}}
+- {kinds: [DeviceAdapter], spec: {external: {address: "[fd00::7]:7443"}}}
+- {kinds: [DeviceAdapter], spec: {program: {command: [/opt/pond, --deep], image: "pond:1", config: {depth: "2"}, reaches: ["pond.lan:80"]}}}
+- kinds: [DeviceAdapter]
+  spec:
+    mqtt:
+      broker: attic:1883
+      devices:
+        - name: pond
+          availability: {topic: pond/status}
+          capabilities: [{name: pump, toggle: {}, state: {topic: pond/pump}, command: {topic: pond/pump/set}}]

@@ -31,6 +31,23 @@
 - {kinds: [Calendar], spec: {ics: {url: "file:bins.ics"}}}
 - {kinds: [Calendar], spec: {ics: {urlSecretRef: {name: a, key: ../b}}}}
 - {kinds: [Calendar], spec: {ics: {urlSecretRef: {name: ../a, key: b}}}}
+- {kinds: [DeviceAdapter], name: pond.pump, spec: {external: {address: "pond:1"}}}
+- {kinds: [DeviceAdapter], spec: {}}
+- {kinds: [DeviceAdapter], spec: {external: {address: "pond:70000"}}}
+- {kinds: [DeviceAdapter], spec: {program: {}}}
+- {kinds: [DeviceAdapter], spec: {program: {command: [pond], reaches: [pond], secrets: [{name: ../a, key: ../b}]}}}
+- {kinds: [DeviceAdapter], spec: {mqtt: {broker: "mqtt://attic", passwordSecretRef: {name: ../a, key: ../b}, authoritySecretRef: {name: ../a, key: ../b}}}}
+- kinds: [DeviceAdapter]
+  spec:
+    mqtt:
+      broker: attic:1883
+      devices:
+        - name: Pond
+          availability: {topic: "pond/#"}
+          capabilities:
+            - {name: Flow, state: {topic: pond/+}}
+            - {name: pump, toggle: {onPayload: "1", offPayload: "1"}, state: {topic: pond/+}, command: {topic: pond/+}}
+            - {name: jet, range: {min: 5, max: 5}, state: {topic: pond/jet}}
 - {kinds: [Camera], spec: {}}
 - {kinds: [Camera], spec: {entity: light.porch}}
 - {kinds: [Camera], spec: {rtsp: {url: "rtsp://porch/a", passwordSecretRef: {name: a, key: b}}}}

@@ -100,10 +100,12 @@ func confine(policy *netac.NetworkPolicyApplyConfiguration, roles ...pki.Role) {
 }
 
 func confineTo(policy *netac.NetworkPolicyApplyConfiguration, reachable ...*netac.NetworkPolicyPeerApplyConfiguration) {
+	policy.Spec.WithPolicyTypes(networkingv1.PolicyTypeEgress).WithEgress(netac.NetworkPolicyEgressRule().WithTo(reachable...), toDNS())
+}
+
+func toDNS() *netac.NetworkPolicyEgressRuleApplyConfiguration {
 	const dnsPort = 53
-	policy.Spec.WithPolicyTypes(networkingv1.PolicyTypeEgress).WithEgress(
-		netac.NetworkPolicyEgressRule().WithTo(reachable...),
-		netac.NetworkPolicyEgressRule().WithPorts(port(corev1.ProtocolUDP, dnsPort), port(corev1.ProtocolTCP, dnsPort)))
+	return netac.NetworkPolicyEgressRule().WithPorts(port(corev1.ProtocolUDP, dnsPort), port(corev1.ProtocolTCP, dnsPort))
 }
 
 // to allows calls to a host:port. A policy cannot name a host, so a name opens that port of any.

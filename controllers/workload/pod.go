@@ -78,12 +78,16 @@ func (p pod) request(milliCPU, memoryMiB int64) {
 // identify adds what all of Nova's own programs take: a certificate, and a port for probes.
 func (p pod) identify(workload string) {
 	p.container.WithArgs("--tls-dir="+tlsDir, fmt.Sprintf("--health-listen=:%d", healthPort))
-	p.mount(tlsDir, coreac.Volume().WithName("tls").
-		WithSecret(coreac.SecretVolumeSource().WithSecretName(CertificateName(workload)).WithDefaultMode(groupReadable)))
+	p.mountCertificate(workload)
 	p.port("health", healthPort)
 	p.container.
 		WithReadinessProbe(probe("health", "/readyz", 2, 3)).
 		WithLivenessProbe(probe("health", "/healthz", 20, 6))
+}
+
+func (p pod) mountCertificate(workload string) {
+	p.mount(tlsDir, coreac.Volume().WithName("tls").
+		WithSecret(coreac.SecretVolumeSource().WithSecretName(CertificateName(workload)).WithDefaultMode(groupReadable)))
 }
 
 func probe(port, path string, periodSeconds, failures int32) *coreac.ProbeApplyConfiguration {
@@ -92,16 +96,21 @@ func probe(port, path string, periodSeconds, failures int32) *coreac.ProbeApplyC
 		WithPeriodSeconds(periodSeconds).WithTimeoutSeconds(5).WithFailureThreshold(failures)
 }
 
-// secrets mounts these keys and no others, as NAME/KEY. Each is optional, so that the program
-// starts without one and can say that it is missing.
+// secrets gives one of Nova's own programs these keys.
 func (p pod) secrets(refs []v1.SecretKeyRef) {
+	p.container.WithArgs("--secrets=" + secretsDir)
+	p.mountSecrets(refs)
+}
+
+// mountSecrets mounts these keys and no others, as NAME/KEY. Each is optional, so that the program
+// starts without one and can say that it is missing.
+func (p pod) mountSecrets(refs []v1.SecretKeyRef) {
 	projected := coreac.ProjectedVolumeSource().WithDefaultMode(groupReadable)
 	for _, ref := range refs {
 		projected.WithSources(coreac.VolumeProjection().WithSecret(coreac.SecretProjection().
 			WithName(ref.Name).WithOptional(true).
 			WithItems(coreac.KeyToPath().WithKey(ref.Key).WithPath(ref.Path()))))
 	}
-	p.container.WithArgs("--secrets=" + secretsDir)
 	if len(refs) > 0 {
 		p.mount(secretsDir, coreac.Volume().WithName("secrets").WithProjected(projected))
 	}

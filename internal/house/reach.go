@@ -35,11 +35,12 @@ func (l *Layout) Reaching(zoneID string) iter.Seq[string] {
 }
 
 // InEverything reports whether a command that names no kind of device applies to this one. Plain
-// switches stay out unless the owner includes them, because one of them is the freezer.
+// switches stay out unless the owner includes them, because one of them is the freezer. So does
+// whatever an adapter brings, since it chooses its own kind.
 func InEverything(device *housev1.Device) bool {
 	switch device.GetKind() {
 	case KindLight, KindFan, KindMediaPlayer:
-		return true
+		return !IsAdapted(device) || device.GetInEverything()
 	default:
 		return device.GetInEverything()
 	}

@@ -28,12 +28,13 @@ var protectedFields = map[string][]string{
 	v1.KindPanel:           {"spec.node"},
 	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},
 	v1.KindCamera:          {cameraPasswordField},
+	v1.KindDeviceAdapter:   {"spec.program", "spec.external", "spec.mqtt.broker", "spec.mqtt.tls", "spec.mqtt.authoritySecretRef", "spec.mqtt.username", "spec.mqtt.passwordSecretRef"},
 	v1.KindTTSEngine:       {apiKeyField},
 	v1.KindInferenceEngine: {apiKeyField},
 }
 
 // Protected lists the changes from current to next that the Resources service may not make: to a
-// Secret reference or an address that is sent a Secret, a map's servers, storage, ingress, Wyoming, a Satellite's node or ESPHome device, or a Panel's node.
+// Secret reference or an address that is sent a Secret, a map's servers, storage, ingress, Wyoming, a Satellite's node or ESPHome device, a Panel's node, or an adapter's program or broker.
 // Both objects must have their defaults. Current is nil for a new object, which then may set none of these.
 func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 	entry := Entry{Key: KeyOf(next)}

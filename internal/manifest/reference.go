@@ -18,12 +18,13 @@ type Reference struct {
 // referenceFields gives, for each kind, the fields that name an object, and that object's kind.
 // "[]" stands for each item of a list.
 var referenceFields = map[string][][2]string{
-	v1.KindZone:         {{"spec.parent", v1.KindZone}, {"spec.presets[].settings[].device", v1.KindDevice}},
-	v1.KindDevice:       {{"spec.zone", v1.KindZone}},
-	v1.KindSatellite:    {{"spec.zone", v1.KindZone}},
-	v1.KindPanel:        {{"spec.zone", v1.KindZone}, {"spec.theme", v1.KindTheme}},
-	v1.KindApp:          {{"spec.people[]", v1.KindPerson}},
-	v1.KindVoiceProfile: {{"spec.ttsEngine", v1.KindTTSEngine}},
+	v1.KindZone:          {{"spec.parent", v1.KindZone}, {"spec.presets[].settings[].device", v1.KindDevice}},
+	v1.KindDevice:        {{"spec.zone", v1.KindZone}},
+	v1.KindSatellite:     {{"spec.zone", v1.KindZone}},
+	v1.KindPanel:         {{"spec.zone", v1.KindZone}, {"spec.theme", v1.KindTheme}},
+	v1.KindDeviceAdapter: {{"spec.zone", v1.KindZone}, {"spec.mqtt.devices[].zone", v1.KindZone}},
+	v1.KindApp:           {{"spec.people[]", v1.KindPerson}},
+	v1.KindVoiceProfile:  {{"spec.ttsEngine", v1.KindTTSEngine}},
 	v1.KindHousehold: {
 		{"spec.voiceProfile", v1.KindVoiceProfile},
 		{"spec.panels.theme", v1.KindTheme},

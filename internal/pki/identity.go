@@ -24,6 +24,7 @@ const (
 	Outside   Role = "outside"
 	Camera    Role = "camera"
 	Trainer   Role = "trainer"
+	Adapter   Role = "adapter"
 	CLI       Role = "cli"
 )
 
@@ -34,7 +35,7 @@ type Identity struct {
 	// Household is the namespace in a cluster. It is empty only for an operator, which serves them all.
 	Household string
 	Role      Role
-	// Name tells apart satellites, kiosks and engines.
+	// Name tells apart satellites, kiosks, engines and adapters.
 	Name string
 }
 

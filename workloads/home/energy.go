@@ -31,7 +31,7 @@ func (h *Home) wireEnergy(ctx context.Context, options Options) error {
 // furnishEnergy waits for the house, whose time zone the samples follow.
 func (h *Home) furnishEnergy(ctx context.Context, service *energy.Service) {
 	for compiled := range h.state.Compiled.All(ctx) {
-		if len(compiled.Imports) == 0 {
+		if !compiled.HasEntities {
 			continue
 		}
 		if err := service.Furnish(ctx); err != nil && ctx.Err() == nil {

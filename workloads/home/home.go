@@ -16,6 +16,7 @@ import (
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
+	"nova.home.arpa/nova/internal/adapter"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
@@ -43,7 +44,11 @@ type Options struct {
 	Credentials *pki.Credentials
 	Resources   grpc.ClientConnInterface
 	// Outside fetches calendars. It is nil where that workload does not run.
-	Outside       grpc.ClientConnInterface
+	Outside grpc.ClientConnInterface
+	// Adapters says where the adapters that this host runs listen. It is nil in a cluster, where each has a Service.
+	Adapters *latest.Value[map[string]adapter.Route]
+	// NoAdapters calls none, whatever the manifests declare.
+	NoAdapters    bool
 	ServerOptions []grpc.ServerOption
 	// Demo keeps a database of its own, which features fill with samples.
 	Demo bool
@@ -118,7 +123,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 	)
 	for _, wire := range []func(context.Context, Options) error{
 		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace,
-		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireWeather, h.wirePanel,
+		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireAdapters, h.wireWeather, h.wirePanel,
 		h.wireAuthority, h.wireSpeaker, h.wirePurge,
 	} {
 		if err := wire(ctx, options); err != nil {

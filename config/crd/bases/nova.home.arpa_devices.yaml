@@ -92,13 +92,13 @@ spec:
                 type: string
               entity:
                 description: |-
-                  Home Assistant's entity id, such as light.desk_lamp. It is not needed when metadata.name is
-                  that of an imported device.
+                  Home Assistant's entity id, such as light.desk_lamp, or an adapter's, such as
+                  adapter:garden/pump. It is not needed when metadata.name is that of an imported device.
                 maxLength: 255
                 type: string
                 x-kubernetes-validations:
                 - message: use the entity id as Home Assistant shows it, such as light.desk_lamp
-                  rule: self.matches('^[a-z0-9_]+[.][a-z0-9_]+$')
+                  rule: self.matches('^([a-z0-9_]+[.][a-z0-9_]+|adapter:[-a-z0-9]+/[-a-z0-9]+)$')
               excluded:
                 description: Leaves it out of broad commands, such as "turn off the
                   lights". Its own name still reaches it.

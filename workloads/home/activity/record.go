@@ -36,10 +36,7 @@ func (s *Service) Run(ctx context.Context) error {
 		select {
 		case <-changed:
 			after, next := s.deps.House.Get()
-			// When and why things changed while Home Assistant was away is not known.
-			if before.Link().GetUp() {
-				unwritten = append(unwritten, s.witness.compare(before, after, time.Now())...)
-			}
+			unwritten = append(unwritten, s.witness.compare(before, after, time.Now())...)
 			before, changed = after, next
 			if len(unwritten) > 0 && flush == nil {
 				flush = time.After(writeEvery)

@@ -69,9 +69,9 @@ func (w *witness) compare(before, after *house.House, at time.Time) (seen []sigh
 			continue
 		}
 		id := device.GetId()
-		// A group only repeats its members.
+		// A group only repeats its members. When and why things changed while Home Assistant was away is not known.
 		was := before.Device(id)
-		if was == nil || !device.GetShown() || house.IsOwn(device) || len(device.GetMembers()) > 0 {
+		if was == nil || !before.Live(was) || !device.GetShown() || house.IsOwn(device) || len(device.GetMembers()) > 0 {
 			continue
 		}
 		rested, travelled := w.atRest[id]

@@ -20,7 +20,7 @@ type Calendars struct {
 
 // Calendars leaves out those that must not be read.
 func (c *Compiled) Calendars() Calendars {
-	calendars := Calendars{Partial: len(c.Imports) == 0}
+	calendars := Calendars{Partial: !c.HasEntities}
 	imported := c.importedCalendars()
 	taken := map[string]bool{}
 	withhold := false
@@ -78,7 +78,7 @@ func (c *Compiled) judgeCalendar(verdict *resourcesv1.Verdict, spec v1.CalendarS
 	if c.sendsToken(spec) {
 		Fail(verdict, "SecretRefused", "its Secret is Home Assistant's token, which Nova sends nowhere else; give it one of its own")
 	}
-	if _, found := imported[spec.Entity]; spec.Entity != "" && !found && len(c.Imports) > 0 {
+	if _, found := imported[spec.Entity]; spec.Entity != "" && !found && c.HasEntities {
 		var meanwhile string
 		if private(spec) {
 			meanwhile = "; in case it was renamed, no undeclared calendar shows meanwhile"

@@ -113,7 +113,7 @@ func (c *Climate) takeTemperatures(verdict *resourcesv1.Verdict, policy *v1.Clim
 }
 
 func (c *Compiled) climateDevice(verdict *resourcesv1.Verdict, field, id string) *housev1.Device {
-	if id != "" && len(c.Imports) > 0 && c.Imports[id] == nil {
+	if id != "" && c.HasEntities && c.Imports[id] == nil {
 		Fail(verdict, "DeviceMissing", "spec.climate.%s names %q, and there is no such device; use a name from nova discover", field, id)
 	}
 	return c.Imports[id]

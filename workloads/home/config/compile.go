@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -37,9 +36,11 @@ type Compiled struct {
 	Settings *householdv1.Settings
 	Location *time.Location
 	Zones    []*housev1.Zone
-	// Imports are the devices as Home Assistant has them, less those left out, by their ids in the house.
+	// Imports are the devices as Home Assistant and the adapters have them, less those left out, by their ids in the house.
 	Imports map[string]*housev1.Device
-	LeftOut []*householdv1.LeftOut
+	// HasEntities says that Home Assistant has listed some, so that a device which is missing is truly so.
+	HasEntities bool
+	LeftOut     []*householdv1.LeftOut
 	// Verdicts judge what can be judged from manifests. One that is ready may still depend on a
 	// live device, satellite or engine.
 	Verdicts []*resourcesv1.Verdict
@@ -50,7 +51,7 @@ type Compiled struct {
 }
 
 // Compile is a pure function. The inventory is nil until Home Assistant has answered.
-func Compile(spec *Spec, inventory *hass.Inventory, learned Learned) *Compiled {
+func Compile(spec *Spec, inventory *hass.Inventory, learned Learned, adapted ...*housev1.Device) *Compiled {
 	c := &Compiled{Spec: spec, Learned: learned, Verdicts: slices.Clone(spec.unreadable)}
 	if inventory == nil {
 		inventory = &hass.Inventory{}
@@ -62,21 +63,23 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned) *Compiled {
 		c.leaveOut(left.SourceID, left.Reason)
 	}
 	zoneVerdicts := c.compileZones(inventory.Zones)
-	c.compileDevices(inventory.Devices)
+	imports := spec.withAdapted(inventory.Devices, adapted)
+	c.compileDevices(imports)
 	c.checkPresets(zoneVerdicts)
 	c.compileSettings()
 	c.judgePeople()
 	c.judgePanels()
 	c.judgeClimate(zoneVerdicts)
 	c.judgeCameras()
+	c.judgeAdapters()
 	c.judgeTariffs()
 	c.judgeCalendars()
 	c.judgeRoutines()
 
 	devicesIn := map[string]int32{}
-	for _, imported := range inventory.Devices {
-		if refined := c.refinements[imported.Device.GetId()]; refined != nil {
-			devicesIn[cmp.Or(refined.zone, imported.Device.GetZone())]++
+	for _, imported := range imports {
+		if device := c.Refine(imported.Device); device != nil {
+			devicesIn[device.GetZone()]++
 		}
 	}
 	for _, verdict := range zoneVerdicts {

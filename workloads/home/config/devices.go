@@ -47,7 +47,7 @@ func (c *Compiled) compileDevices(imports []hass.Imported) {
 		byID[id] = device
 		switch {
 		case c.refinements[id] != nil:
-		case !c.Spec.Household.Spec.Import.Admits(device.GetEntityId()):
+		case !house.IsAdapted(device) && !c.Spec.Household.Spec.Import.Admits(device.GetEntityId()):
 			c.leaveOut(device.GetEntityId(), "the Household's spec.import leaves it out")
 			continue
 		case owner[id] != "":
@@ -56,7 +56,7 @@ func (c *Compiled) compileDevices(imports []hass.Imported) {
 		default:
 			c.refinements[id] = &refinement{id: id}
 		}
-		c.Imports[c.refinements[id].id] = device
+		c.Imports[c.refinements[id].id], c.HasEntities = device, c.HasEntities || !house.IsAdapted(device)
 	}
 	for id, refined := range c.refinements {
 		for _, member := range byID[id].GetMembers() {
@@ -106,6 +106,9 @@ func (c *Compiled) bind(imports []hass.Imported) {
 
 func (c *Compiled) bindOne(declared *v1.Device, imported *hass.Imported) {
 	verdict := c.judge(v1.KindDevice, declared, "Bound")
+	if imported == nil && needsAdapter(declared) {
+		Fail(verdict, NotOffered, "no adapter offers %q just now; see that its DeviceAdapter is ready, and use a name from nova discover", cmp.Or(declared.Spec.Entity, declared.Name))
+	}
 	if imported == nil {
 		Fail(verdict, "EntityMissing", "Home Assistant has no entity for %q; set spec.entity to one that nova discover lists", cmp.Or(declared.Spec.Entity, declared.Name))
 		return
@@ -172,10 +175,11 @@ func (c *Compiled) Refine(imported *housev1.Device) *housev1.Device {
 	if refined == nil {
 		return nil
 	}
-	if refined.spec == nil && len(imported.GetMembers()) == 0 {
+	if refined.spec == nil && len(imported.GetMembers()) == 0 && !house.IsAdapted(imported) {
 		return imported
 	}
 	device := proto.CloneOf(imported)
+	c.adopt(device)
 	device.Id, device.Members, device.Zone = refined.id, refined.members, cmp.Or(refined.zone, device.GetZone())
 	spec := cmp.Or(refined.spec, &v1.DeviceSpec{})
 	device.Name = cmp.Or(spec.DisplayName, device.GetName())

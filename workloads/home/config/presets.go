@@ -67,7 +67,7 @@ func (c *Compiled) checkPresets(verdicts []*resourcesv1.Verdict) {
 					if why := c.wrongSort(setting, value); why != "" {
 						Fail(verdicts[i], "BadPreset", "the preset %q cannot set a %s: %s", preset.Name, setting.Kind, why)
 					}
-				case len(c.Imports) == 0:
+				case !c.HasEntities:
 				case device == nil:
 					Fail(verdicts[i], "DeviceMissing", "the preset %q sets %q, and there is no such device; use a name from nova discover", preset.Name, setting.Device)
 				case !device.GetAvailable():

@@ -183,7 +183,7 @@ func capabilityNames(device *housev1.Device) string {
 
 // requirePlace waits for Home Assistant's word, since it alone knows where the house is.
 func (c *Compiled) requirePlace(verdict *resourcesv1.Verdict, field string) {
-	if c.Learned.Latitude == 0 && c.Learned.Longitude == 0 && len(c.Imports) > 0 {
+	if c.Learned.Latitude == 0 && c.Learned.Longitude == 0 && c.HasEntities {
 		Fail(verdict, "PlaceUnknown", "%s goes by the sun, and Nova does not know where the house is; set the home's location in Home Assistant", field)
 	}
 }
@@ -203,7 +203,7 @@ func (c *Compiled) judgeLighting() {
 			Fail(verdict, "BadLighting", "spec.lighting.dimming is dimmest at %s, which is not between %s and %s; put the three times in order", d.DimmestAt, d.From, d.Until)
 		}
 		for _, lamp := range slices.Concat(policy.Only, policy.Except) {
-			if len(c.Imports) > 0 && c.Imports[lamp].GetKind() != house.KindLight {
+			if c.HasEntities && c.Imports[lamp].GetKind() != house.KindLight {
 				Fail(verdict, "DeviceMissing", "spec.lighting names %q, and there is no such lamp; use a name from nova discover", lamp)
 			}
 		}

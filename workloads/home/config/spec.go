@@ -30,6 +30,7 @@ type Spec struct {
 	Calendars        []v1.Calendar
 	Tariffs          []v1.Tariff
 	Cameras          []v1.Camera
+	DeviceAdapters   []v1.DeviceAdapter
 
 	unreadable []*resourcesv1.Verdict
 }
@@ -63,6 +64,8 @@ func Read(source *resourcesv1.WatchResponse) *Spec {
 			err = decodeOnto(object, &spec.Tariffs)
 		case v1.KindCamera:
 			err = decodeOnto(object, &spec.Cameras)
+		case v1.KindDeviceAdapter:
+			err = decodeOnto(object, &spec.DeviceAdapters)
 		case v1.KindPerson:
 			err = decodeOnto(object, &spec.People)
 		case v1.KindApp:

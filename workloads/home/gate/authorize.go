@@ -92,7 +92,7 @@ func (h *hearing) judge(outcome *housev1.Outcome, reached target) (housev1.Verdi
 		return housev1.Verdict_VERDICT_NEEDS_APPROVAL, ruling.Reason
 	case ruling.Answer != authority.Allowed:
 		return refused, ruling.Reason
-	case !now.Link().GetUp() && !house.IsOwn(reached.device):
+	case !now.Live(reached.device):
 		return housev1.Verdict_VERDICT_UNREACHABLE, linkDown
 	case !reached.device.GetAvailable():
 		return housev1.Verdict_VERDICT_UNREACHABLE, ""
@@ -107,7 +107,10 @@ func (h *hearing) judge(outcome *housev1.Outcome, reached target) (housev1.Verdi
 	return pending, ""
 }
 
-const linkDown = "Home Assistant is not connected"
+const (
+	linkDown    = "Home Assistant is not connected"
+	adapterDown = "its adapter is not connected"
+)
 
 // alreadySo is stricter than verification, whose tolerance would swallow a small adjustment.
 func alreadySo(device *housev1.Device, capability *housev1.Capability, wanted *housev1.Value) bool {

@@ -295,7 +295,7 @@ func (g *Gate) hear(h *hearing, request *housev1.ExecuteRequest, tapped *approva
 // neverLeft reports whether an outcome that was to be sent is known to have changed nothing.
 func neverLeft(outcome *housev1.Outcome) bool {
 	verdict := outcome.GetVerdict()
-	return verdict == housev1.Verdict_VERDICT_REFUSED || verdict == housev1.Verdict_VERDICT_UNREACHABLE && outcome.GetReason() == linkDown
+	return verdict == housev1.Verdict_VERDICT_REFUSED || verdict == housev1.Verdict_VERDICT_UNREACHABLE && (outcome.GetReason() == linkDown || outcome.GetReason() == adapterDown)
 }
 
 // usesOf says, of each grant behind the outcomes, whether it is spent.

@@ -53,6 +53,8 @@ func (c *check) answered(err error) {
 	}
 	if refusal, refused := errors.AsType[*hass.RefusedError](err); refused {
 		c.end(housev1.Verdict_VERDICT_REFUSED, refusal.Reason)
+	} else if errors.Is(err, hass.ErrNotSent) && house.IsAdapted(c.seen) {
+		c.end(housev1.Verdict_VERDICT_UNREACHABLE, adapterDown)
 	} else if errors.Is(err, hass.ErrNotSent) {
 		c.end(housev1.Verdict_VERDICT_UNREACHABLE, linkDown)
 	}
@@ -95,7 +97,7 @@ func slowOrSignless(device *housev1.Device, capability *housev1.Capability) bool
 // read gives the verdict that the present state supports, and notes the value.
 func read(view *house.House, outcome *housev1.Outcome) (housev1.Verdict, string) {
 	device := view.Device(outcome.GetDevice())
-	if !view.Link().GetUp() && !house.IsOwn(device) {
+	if !view.Live(device) {
 		return housev1.Verdict_VERDICT_UNVERIFIED, "the connection to Home Assistant was lost"
 	}
 	capability := house.Capability(device, outcome.GetCapability())

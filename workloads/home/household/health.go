@@ -57,6 +57,10 @@ func (h health) verdicts() []*resourcesv1.Verdict {
 		verdict := proto.CloneOf(compiled)
 		verdicts[i] = verdict
 		switch kind := verdict.GetKind(); {
+		case kind == v1.KindDevice && (verdict.GetReason() == config.NotOffered || house.IsAdapted(h.house.Device(verdict.GetName()))):
+			if !h.house.Device(verdict.GetName()).GetAvailable() {
+				config.Fail(verdict, "Unreachable", "its adapter cannot reach it; check its power, and that its DeviceAdapter is ready")
+			}
 		case !link.GetUp() && (kind == v1.KindHousehold || kind == v1.KindDevice):
 			verdict.Ready, verdict.Reason, verdict.Message = false, "HomeAssistantAway", link.GetProblem()
 		case kind == v1.KindDevice && !h.house.Device(verdict.GetName()).GetAvailable():
@@ -234,6 +238,11 @@ func (s *Service) GetStatus(context.Context, *householdv1.GetStatusRequest) (*ho
 	}
 	if h.voice == nil {
 		response.Losses = []string{"Nova cannot take spoken or typed requests, as " + turnSilent + "; the controls work."}
+	}
+	for _, verdict := range response.GetVerdicts() {
+		if verdict.GetKind() == v1.KindDeviceAdapter && verdict.GetReason() == config.AdapterSilent {
+			response.Losses = append(response.Losses, fmt.Sprintf("The adapter %s does not answer, so its devices cannot be reached.", verdict.GetName()))
+		}
 	}
 	if s.resourcesError.Now() != nil {
 		response.Losses = append(response.Losses, "Manifests cannot be read just now; the last good configuration stays live.")

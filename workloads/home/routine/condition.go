@@ -13,7 +13,7 @@ import (
 // holds reports whether a state is so. Known is false while the device cannot be read.
 func holds(view *house.House, state *v1.DeviceState) (so, known bool) {
 	capability, wanted := config.ReadState(view, state)
-	if !view.Link().GetUp() || capability.GetValue() == nil {
+	if !view.Link().GetUp() && !house.IsAdapted(view.Device(state.Device)) || capability.GetValue() == nil {
 		return false, false
 	}
 	switch have := capability.GetValue().GetKind().(type) {

@@ -91,7 +91,9 @@ func (s *Service) check(d *definition, w *watch, view *house.House, now time.Tim
 		due = later
 	}
 	lastChance := due.Add(time.Duration(max(d.spec.CatchUpMinutes, 1)) * time.Minute)
-	blind := !view.Link().GetUp() && slices.ContainsFunc(d.spec.Conditions, func(c v1.RoutineCondition) bool { return c.State != nil })
+	blind := !view.Link().GetUp() && slices.ContainsFunc(d.spec.Conditions, func(c v1.RoutineCondition) bool {
+		return c.State != nil && !house.IsAdapted(view.Device(c.State.Device))
+	})
 	from := origin{Cause: s.compiled.TriggerWords(view, w.trigger)}
 	switch inTime := now.Before(lastChance); {
 	case inTime && blind:

@@ -19,6 +19,8 @@ type Link struct {
 	SecretsDir string
 	// TokenFile, when set, takes the place of the Household's Secret.
 	TokenFile string
+	// SendToAdapter delivers a command for an adapter's device, with errors like those of hass.Client.Send.
+	SendToAdapter func(context.Context, hass.Command) error
 
 	client   atomic.Pointer[hass.Client]
 	handlers map[string]Handler

@@ -33,14 +33,18 @@ func (l *Link) Own(feature string, handle Handler) (publish func([]*housev1.Devi
 	}
 }
 
-// Send delivers each command to the feature that owns its device, or else to Home Assistant.
+// Send delivers each command to the feature or the adapter that owns its device, or else to Home Assistant.
 func (l *Link) Send(ctx context.Context, commands []hass.Command) []error {
 	errs := make([]error, len(commands))
 	var (
 		outward  []hass.Command
 		position []int
 	)
+	defer l.sendToAdapters(ctx, commands, errs)()
 	for i, command := range commands {
+		if adapter, _ := house.AdapterOf(command.EntityID); adapter != "" {
+			continue
+		}
 		address, own := strings.CutPrefix(command.EntityID, house.OwnPrefix)
 		if !own {
 			outward, position = append(outward, command), append(position, i)

@@ -31,11 +31,13 @@ type State struct {
 	position map[string]int
 	// own holds the devices of each feature that has some.
 	own map[string][]*housev1.Device
+	// adapted holds the devices of each adapter, as it reports them.
+	adapted map[string][]*housev1.Device
 }
 
 // New starts from what earlier runs learned, with an empty house.
 func New(learned config.Learned) *State {
-	s := &State{learned: learned, own: map[string][]*housev1.Device{}, link: &housev1.Link{Problem: "waiting for the household's manifests"}}
+	s := &State{learned: learned, own: map[string][]*housev1.Device{}, adapted: map[string][]*housev1.Device{}, link: &housev1.Link{Problem: "waiting for the household's manifests"}}
 	s.House.Set(house.New(nil, nil, s.link))
 	return s
 }
@@ -96,32 +98,37 @@ func (s *State) Lost(cause error) {
 func (s *State) Compiler() func(*resourcesv1.WatchResponse) (*config.Compiled, *house.House) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	learned := s.learned
+	learned, adapted := s.learned, s.allAdapted()
 	var inventory *hass.Inventory
 	if s.inventory != nil {
 		inventory = new(*s.inventory)
 		inventory.Devices = slices.Clone(inventory.Devices)
 	}
 	return func(resources *resourcesv1.WatchResponse) (*config.Compiled, *house.House) {
-		return build(config.Read(resources), inventory, learned, &housev1.Link{Up: inventory != nil})
+		return build(config.Read(resources), inventory, adapted, learned, &housev1.Link{Up: inventory != nil})
 	}
 }
 
 func (s *State) compile() {
-	compiled, built := build(s.spec, s.inventory, s.learned, s.link)
+	compiled, built := build(s.spec, s.inventory, s.allAdapted(), s.learned, s.link)
 	s.learned = compiled.Learned
 	s.House.Set(s.withOwn(built))
 	s.Compiled.Set(compiled)
 }
 
-func build(spec *config.Spec, inventory *hass.Inventory, learned config.Learned, link *housev1.Link) (*config.Compiled, *house.House) {
-	compiled := config.Compile(spec, inventory, learned)
+func build(spec *config.Spec, inventory *hass.Inventory, adapted []*housev1.Device, learned config.Learned, link *housev1.Link) (*config.Compiled, *house.House) {
+	compiled := config.Compile(spec, inventory, learned, adapted...)
 	var devices []*housev1.Device
 	if inventory != nil {
 		for _, imported := range inventory.Devices {
 			if device := compiled.Refine(imported.Device); device != nil {
 				devices = append(devices, device)
 			}
+		}
+	}
+	for _, reported := range adapted {
+		if device := compiled.Refine(reported); device != nil {
+			devices = append(devices, device)
 		}
 	}
 	return compiled, house.New(compiled.Zones, devices, link)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
+	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/home/receipt"
 )
 
@@ -74,7 +76,7 @@ func (s *Service) actOnDue(ctx context.Context, commands *sync.WaitGroup) (sleep
 			err = s.finish(ctx, e, countdownDone(e.Timer), true)
 		case now.Sub(e.due()) > maxOverdue:
 			err = s.finish(ctx, e, commandMissed(e.Timer), false)
-		case !s.houseIsLive():
+		case !s.houseIsLive(e.GetActions()):
 			sleep = min(sleep, retryInterval)
 		default:
 			s.started[e.GetId()] = true
@@ -87,9 +89,12 @@ func (s *Service) actOnDue(ctx context.Context, commands *sync.WaitGroup) (sleep
 	return sleep, nil
 }
 
-func (s *Service) houseIsLive() bool {
+// houseIsLive reports whether Home Assistant is connected, or none of the actions needs it.
+func (s *Service) houseIsLive(actions []*housev1.Action) bool {
 	current, _ := s.deps.House.Get()
-	return current != nil && current.Link().GetUp()
+	return current != nil && !slices.ContainsFunc(actions, func(action *housev1.Action) bool {
+		return !current.Link().GetUp() && !house.IsAdapted(current.Device(action.GetDevice()))
+	})
 }
 
 // followTimeZone keeps an alarm at its time of day when the household's zone changes.

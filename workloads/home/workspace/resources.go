@@ -66,7 +66,10 @@ func (c catalogue) get(kind, name string) *workspacev1.Resource {
 func (s *Service) addInherited(resources catalogue, records []*resourcesv1.Record) {
 	compile := s.Compiler()
 	compiled, _ := compile(sourceOf(records))
-	bare, bareHouse := compile(&resourcesv1.WatchResponse{})
+	// An adapter's devices are imports too, and take their defaults from it.
+	bare, bareHouse := compile(sourceOf(slices.DeleteFunc(slices.Clone(records), func(record *resourcesv1.Record) bool {
+		return record.GetObject().GetKind() != v1.KindDeviceAdapter
+	})))
 	for _, zone := range bareHouse.Zones() {
 		resources.get(v1.KindZone, zone.GetId()).Inherited = structOf(withoutEmpty(map[string]any{
 			"displayName": zone.GetName(), "aliases": anyList(zone.GetAliases()), "parent": zone.GetParent(),

@@ -82,13 +82,15 @@ func (e *errand) refuses(problem *plan.Problem) {
 	switch {
 	case problem.Kind == plan.ModelFailed:
 		e.Ending = turnv1.Ending_ENDING_FAILED
-	case !e.view.Link().GetUp() && len(e.view.Devices()) == 0:
-		// No device is known yet, so "no such device" would mislead.
+	case !e.view.Link().GetUp() && !slices.ContainsFunc(e.view.Devices(), notAdapted) && (len(e.view.Devices()) == 0 || problem.Kind == plan.NoSuchDevice || problem.Kind == plan.NoneOfSort):
+		// None of Home Assistant's devices is known yet, so "no such device" would mislead.
 		e.fails("link.down")
 		return
 	}
 	e.tell(e.write.Problem(problem))
 }
+
+func notAdapted(device *housev1.Device) bool { return !house.IsAdapted(device) }
 
 func (e *errand) fails(key string) {
 	e.Ending = turnv1.Ending_ENDING_FAILED

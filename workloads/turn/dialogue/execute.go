@@ -48,7 +48,8 @@ func (e *errand) execute(ctx context.Context, p plan.Plan) map[int][]*housev1.Ou
 	if len(request.Actions) == 0 {
 		return nil
 	}
-	if !e.view.Link().GetUp() {
+	adapted := func(a *housev1.Action) bool { return house.IsAdapted(e.view.Device(a.GetDevice())) }
+	if !e.view.Link().GetUp() && !slices.ContainsFunc(request.Actions, adapted) {
 		e.fails("link.down")
 		return nil
 	}

@@ -143,6 +143,9 @@ func describeCapability(capability *housev1.Capability) string {
 		}
 		return text + "()"
 	}
+	if aliases := capability.GetAliases(); len(aliases) > 0 {
+		text += " or " + quote(strings.Join(aliases, ", "), nameBudget)
+	}
 	switch value := capability.GetValue(); value.GetKind().(type) {
 	case nil:
 	case *housev1.Value_Text:

@@ -162,6 +162,13 @@ func (f *frame) plain(d *housev1.Device) ([]plan.Action, fit) {
 		return set(f.property, house.On(act == actOn || act == actStart || act == actToggle && !isOn(d, f.property))), natural
 	case capability.GetShape() == housev1.Shape_SHAPE_COMMAND && !capability.GetTakesText() && (act == actOn || act == actStart || act == actPress):
 		return set(f.property, nil), natural
+	case house.IsAdapted(d) && (act == actOn || act == actOff):
+		// One of a choice's options may be "off".
+		named := frame{property: f.property, choice: act}
+		if actions := named.pick(d); actions != nil && actions[0].Capability == f.property {
+			return actions, natural
+		}
+		return nil, unable
 	case f.property == house.Tilt && capability != nil && (act == actOpen || act == actClose):
 		return set(house.Tilt, house.Number(map[bool]float64{true: capability.GetMax(), false: capability.GetMin()}[act == actOpen])), natural
 	default:

@@ -29,6 +29,8 @@ type index struct {
 	zones      language.Phrases[string]
 	properties language.Phrases[string]
 	choices    language.Phrases[string]
+	// units are those of adapters' ranges, which the language may have no word for.
+	units language.Phrases[string]
 	// zonesByWord and zonesByPlace give the zones for a word of their name, or for a sort of place.
 	zonesByWord  map[string][]string
 	zonesByPlace map[string][]string
@@ -79,7 +81,7 @@ func newIndex(lang *language.Language, h *house.House) *index {
 	}
 	x.addZones()
 	x.addPresets()
-	seen := map[language.Mark]bool{}
+	seen := map[wording]bool{}
 	for position, device := range h.Devices() {
 		if device.GetKind() == plan.KindRoutine {
 			x.addRoutine(device)
@@ -264,29 +266,44 @@ func (x *index) addName(e *entry, device *housev1.Device, words []language.Word)
 	}
 }
 
+// wording is a phrase for a capability, a choice or a unit.
+type wording struct {
+	language.Mark
+	text string
+}
+
 // addCapabilities learns the words of capabilities and choices that the language has none for.
-func (x *index) addCapabilities(device *housev1.Device, seen map[language.Mark]bool) {
-	add := func(phrases *language.Phrases[string], role language.Role, value string) {
-		if mark := (language.Mark{Role: role, Value: value}); !seen[mark] {
-			seen[mark] = true
-			if words := x.lang.Words(value); len(words) > 0 {
+func (x *index) addCapabilities(device *housev1.Device, seen map[wording]bool) {
+	add := func(phrases *language.Phrases[string], role language.Role, value, text string) {
+		if said := (wording{language.Mark{Role: role, Value: value}, text}); !seen[said] {
+			seen[said] = true
+			if words := x.lang.Words(text); len(words) > 0 {
 				phrases.Add(words, value)
 			}
 		}
 	}
 	for _, capability := range device.GetCapabilities() {
+		for _, alias := range capability.GetAliases() {
+			add(&x.properties, language.Property, capability.GetName(), alias)
+		}
+		if unit := capability.GetUnit(); house.IsAdapted(device) && capability.GetShape() == housev1.Shape_SHAPE_RANGE {
+			add(&x.units, language.Unit, unitExact+unit, unit)
+			if key := "unit." + unit; x.lang.Has(key) {
+				add(&x.units, language.Unit, unitExact+unit, x.lang.Say(key, ""))
+			}
+		}
 		if spokenByVerb[capability.GetName()] {
 			continue
 		}
-		add(&x.properties, language.Property, capability.GetName())
+		add(&x.properties, language.Property, capability.GetName(), capability.GetName())
 		for _, choice := range capability.GetChoices() {
 			if choice = strings.ToLower(choice); choice != stateOn && choice != stateOff {
-				add(&x.choices, language.Choice, choice)
+				add(&x.choices, language.Choice, choice, choice)
 			}
 		}
 	}
 	if class := device.GetClass(); class != "" && (device.GetKind() == house.KindSensor || device.GetKind() == house.KindBinarySensor) {
-		add(&x.properties, language.Property, class)
+		add(&x.properties, language.Property, class, class)
 	}
 }
 

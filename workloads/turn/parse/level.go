@@ -19,6 +19,8 @@ const (
 	unitKelvin     = "kelvin"
 	// unitOwn is whatever the capability is measured in.
 	unitOwn = "own"
+	// unitExact comes before a capability's own unit, and suits no other.
+	unitExact = "="
 
 	// degreeFull is "completely", which takes a lamp past its lowest level to off.
 	degreeFull = "full"
@@ -190,6 +192,8 @@ func (a amount) in(c *housev1.Capability, difference bool) (float64, bool) {
 	switch {
 	case a.unit == "", a.unit == unitPercent && unit == "%":
 		return a.value, true
+	case strings.HasPrefix(a.unit, unitExact):
+		return a.value, a.unit == unitExact+unit
 	case a.unit == unitPercent:
 		if difference {
 			return a.value / 100 * (c.GetMax() - c.GetMin()), !degrees

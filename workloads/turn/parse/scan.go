@@ -169,8 +169,18 @@ func (r *reader) lookUp(words []language.Word, at int) []option {
 		}
 	}
 	for length, names := range x.properties.Starting(rest) {
-		if value, known := r.lang.Devices.Take(language.Property, rest[:length]); value != names[0] || known != length {
-			add(language.Property, names[0], length)
+		value, known := r.lang.Devices.Take(language.Property, rest[:length])
+		for _, name := range names {
+			if value != name || known != length {
+				add(language.Property, name, length)
+			}
+		}
+	}
+	for length, units := range x.units.Starting(rest) {
+		if _, known := r.lang.Devices.Take(language.Unit, rest); known == 0 && at > 0 && words[at-1].IsNumber {
+			for _, unit := range units {
+				add(language.Unit, unit, length)
+			}
 		}
 	}
 	for length, choices := range x.choices.Starting(rest) {

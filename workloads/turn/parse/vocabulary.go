@@ -20,6 +20,11 @@ func (p *Parser) Vocabulary(h *house.House) []string {
 	for _, e := range p.indexOf(h).entries {
 		device := h.Devices()[e.position]
 		add(namesOf(device.GetName(), device.GetAliases())...)
+		if house.IsAdapted(device) {
+			for _, capability := range device.GetCapabilities() {
+				add(namesOf(house.InWords(capability.GetName()), capability.GetAliases())...)
+			}
+		}
 	}
 	add(p.lang.Vocabulary()...)
 	return all

@@ -22,7 +22,8 @@ func (w Writer) Answer(q *plan.Query) []string {
 		return []string{w.Say(key, w.Now.AddDate(0, 0, q.Days).Format(w.Lang.Say("format.date")))}
 	}
 	var sentences []string
-	if !w.House.Link().GetUp() {
+	stale := func(r plan.Reading) bool { return !house.IsAdapted(w.House.Device(r.Device)) }
+	if !w.House.Link().GetUp() && (len(q.Readings) == 0 || slices.ContainsFunc(q.Readings, stale)) {
 		sentences = append(sentences, w.Say("link.stale"))
 	}
 	if q.Past {

@@ -46,7 +46,7 @@ func newStage(ctx context.Context, home simhouse.Home, speech bool, options Opti
 	hostOptions := host.Options{
 		DataDir: dataDir, ConfigDir: options.ConfigDir, NoSpeech: !speech, Progress: options.Progress,
 		LanguageModelURL: options.LanguageModel, LanguageModelName: options.ModelName, NoLanguageModel: true,
-		HomeInterceptor: s.witness.intercept, Demo: options.demo,
+		HomeInterceptor: s.witness.intercept, Demo: options.demo, NoAdapters: true,
 	}
 	stopHouse, err := hostOptions.Simulate(s.house)
 	if err != nil {

@@ -48,19 +48,23 @@ func issueCertificates(dataDir string) error {
 		return err
 	}
 	for _, role := range roles {
-		current, _ := pki.ReadBundle(TLSDir(dataDir, role)) // One that cannot be read is due for renewal.
-		if time.Now().Before(current.RenewAt()) && bytes.Equal(current.Authority, authority.Bundle().Cert) {
-			continue
-		}
-		bundle, err := authority.Issue(pki.Identity{Household: HouseholdID, Role: role}, time.Now())
-		if err == nil {
-			err = pki.WriteBundle(TLSDir(dataDir, role), bundle)
-		}
-		if err != nil {
+		if err := issueIfDue(authority, pki.Identity{Household: HouseholdID, Role: role}, TLSDir(dataDir, role)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return renewAdapters(dataDir)
+}
+
+func issueIfDue(authority *pki.Authority, id pki.Identity, dir string) error {
+	current, _ := pki.ReadBundle(dir) // One that cannot be read is due for renewal.
+	if time.Now().Before(current.RenewAt()) && bytes.Equal(current.Authority, authority.Bundle().Cert) {
+		return nil
+	}
+	bundle, err := authority.Issue(id, time.Now())
+	if err != nil {
+		return err
+	}
+	return pki.WriteBundle(dir, bundle)
 }
 
 func (h *Host) renewCertificates(ctx context.Context) error {

@@ -51,16 +51,21 @@ func startAbove(t *testing.T, home simhouse.Home, options host.Options, declared
 	for _, object := range declared {
 		h.declare(object[0], object[1], object[2])
 	}
+	h.startWith(simhouse.New(home), options)
+	return h
+}
+
+func (h *household) startWith(simulated *simhouse.House, options host.Options) {
+	t, ctx := h.t, h.ctx
 	options.DataDir, options.ConfigDir, options.Listen = h.data, h.manifests, "127.0.0.1:0"
 	options.NoSpeech, options.NoLanguageModel = true, true
-	t.Cleanup(must(options.Simulate(simhouse.New(home))))
+	t.Cleanup(must(options.Simulate(simulated)))
 	h.Host = must(host.Start(ctx, options))
 	t.Cleanup(func() { _ = h.Close() })
 	if err := h.Settle(ctx); err != nil {
 		t.Fatal(err)
 	}
 	h.identity = identityv1.NewIdentityServiceClient(h.Home)
-	return h
 }
 
 func (h *household) declare(kind, name, spec string) {

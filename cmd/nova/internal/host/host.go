@@ -18,6 +18,7 @@ import (
 
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/directory"
+	"nova.home.arpa/nova/internal/adapter"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
@@ -47,6 +48,8 @@ type Options struct {
 	// HomeAssistantURL and TokenFile take the place of the Household's own.
 	HomeAssistantURL, TokenFile string
 	NoSpeech                    bool
+	// NoAdapters neither starts nor calls any, so that no real device is worked.
+	NoAdapters bool
 	// Demo adds sample manifests and data, for the house of simhouse.Furnished.
 	Demo bool
 	// LanguageModelURL is an OpenAI-compatible server to use. Without one, NoLanguageModel switches
@@ -67,13 +70,14 @@ type Host struct {
 	// Home and Turn are connections with the command line's identity.
 	Home, Turn *grpc.ClientConn
 
-	options Options
-	home    *home.Home
-	turn    *turn.Turn
-	group   *errgroup.Group
-	ctx     context.Context // It ends when any part fails, or at Close.
-	stop    context.CancelFunc
-	closers []io.Closer
+	options  Options
+	home     *home.Home
+	turn     *turn.Turn
+	adapters latest.Value[map[string]adapter.Route]
+	group    *errgroup.Group
+	ctx      context.Context // It ends when any part fails, or at Close.
+	stop     context.CancelFunc
+	closers  []io.Closer
 	// failure is the first error of Start's steps, each of which does nothing after one.
 	failure error
 }
@@ -162,6 +166,7 @@ func (h *Host) openHome(outside grpc.ClientConnInterface) error {
 		DataDir: h.options.DataDir, SecretsDir: h.secretsDir(), TokenFile: h.options.TokenFile, Demo: h.options.Demo, Outside: outside,
 		Credentials: h.credentials(pki.Home), Resources: h.dial(pki.Home, pki.Operator, h.Addresses.Resources),
 	}
+	options.Adapters, options.NoAdapters = &h.adapters, h.options.NoAdapters
 	if h.options.HomeInterceptor != nil {
 		options.ServerOptions = append(options.ServerOptions, grpc.ChainUnaryInterceptor(h.options.HomeInterceptor))
 	}
@@ -193,6 +198,7 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 	manifests.Register(server)
 	h.spawn(func(ctx context.Context) error { return rpc.Serve(ctx, server, listener) })
 	h.spawn(manifests.Run)
+	h.hostAdapters(manifests)
 	h.hostEngines(manifests, &routes, &voice)
 	return manifests, nil
 }

@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"nova.home.arpa/nova/cmd/nova/internal/child"
 	"nova.home.arpa/nova/cmd/nova/internal/engines"
 	"nova.home.arpa/nova/internal/runtimes"
 )
@@ -62,7 +63,7 @@ func Serve(ctx context.Context, spec engines.Spec, report, ready func(string)) e
 	// Linux ties the child to the thread that starts it, so that thread has to stay.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	server.SysProcAttr = childAttributes()
+	server.SysProcAttr = child.Attributes()
 	return engines.RunCommand(server, nil)
 }
 

@@ -53,6 +53,18 @@ func (p *planner) risks() {
 		p.warn(topicRisk, "In %s, Nova acts on commands with no wake word, which a television can say too.", listed(wakeless))
 	}
 	p.access()
+	p.topics()
+}
+
+// topics warns of a new mapping, whose devices are not known until its adapter reports them.
+func (p *planner) topics() {
+	const devices = "spec.mqtt.devices"
+	for _, key := range p.touched {
+		after := manifest.Value(p.after[key], devices)
+		if key.Kind == v1.KindDeviceAdapter && after != nil && !equality.Semantic.DeepEqual(manifest.Value(p.records[key].GetObject(), devices), after) {
+			p.warn(topicRisk, "%s maps its devices anew. Anyone at home can work a command topic, unless its capability or its device is sensitive.", key)
+		}
+	}
 }
 
 func span(capability *housev1.Capability) string {

@@ -388,7 +388,7 @@ type Device struct {
 	InEverything bool `protobuf:"varint,13,opt,name=in_everything,json=inEverything,proto3" json:"in_everything,omitempty"`
 	// The devices that a group or scene acts on.
 	Members []string `protobuf:"bytes,14,rep,name=members,proto3" json:"members,omitempty"`
-	// Home Assistant's entity id.
+	// Home Assistant's entity id, or "adapter:ADAPTER/DEVICE".
 	EntityId string `protobuf:"bytes,15,opt,name=entity_id,json=entityId,proto3" json:"entity_id,omitempty"`
 	// The name of the physical product that this is part of, where it has one.
 	Product   string                 `protobuf:"bytes,16,opt,name=product,proto3" json:"product,omitempty"`
@@ -595,7 +595,9 @@ type Capability struct {
 	// Changing it needs a signed-in adult's tap, except to one of the safe values.
 	Sensitive bool `protobuf:"varint,11,opt,name=sensitive,proto3" json:"sensitive,omitempty"`
 	// Values that anyone may set although the capability is sensitive: locked, closed, armed.
-	SafeValues    []*Value `protobuf:"bytes,12,rep,name=safe_values,json=safeValues,proto3" json:"safe_values,omitempty"`
+	SafeValues []*Value `protobuf:"bytes,12,rep,name=safe_values,json=safeValues,proto3" json:"safe_values,omitempty"`
+	// Other words for it in speech.
+	Aliases       []string `protobuf:"bytes,13,rep,name=aliases,proto3" json:"aliases,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -710,6 +712,13 @@ func (x *Capability) GetSensitive() bool {
 func (x *Capability) GetSafeValues() []*Value {
 	if x != nil {
 		return x.SafeValues
+	}
+	return nil
+}
+
+func (x *Capability) GetAliases() []string {
+	if x != nil {
+		return x.Aliases
 	}
 	return nil
 }
@@ -935,7 +944,7 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	"changed_at\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\tchangedAt\x12\x18\n" +
 	"\aassumed\x18\x12 \x01(\bR\aassumed\x12*\n" +
 	"\x05cause\x18\x13 \x01(\x0e2\x14.nova.house.v1.CauseR\x05cause\x12'\n" +
-	"\x10one_way_by_voice\x18\x14 \x01(\bR\roneWayByVoice\"\xf0\x02\n" +
+	"\x10one_way_by_voice\x18\x14 \x01(\bR\roneWayByVoice\"\x8a\x03\n" +
 	"\n" +
 	"Capability\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12*\n" +
@@ -952,7 +961,8 @@ const file_nova_house_v1_model_proto_rawDesc = "" +
 	" \x01(\bR\ttakesText\x12\x1c\n" +
 	"\tsensitive\x18\v \x01(\bR\tsensitive\x125\n" +
 	"\vsafe_values\x18\f \x03(\v2\x14.nova.house.v1.ValueR\n" +
-	"safeValues\"\x7f\n" +
+	"safeValues\x12\x18\n" +
+	"\aaliases\x18\r \x03(\tR\aaliases\"\x7f\n" +
 	"\x05Value\x12\x10\n" +
 	"\x02on\x18\x01 \x01(\bH\x00R\x02on\x12\x18\n" +
 	"\x06number\x18\x02 \x01(\x01H\x00R\x06number\x12\x14\n" +

@@ -1,11 +1,13 @@
 import { useComputed } from "@preact/signals";
 import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { Right } from "../gen/nova/access/v1/access_pb";
 import type { Capability } from "../gen/nova/house/v1/model_pb";
 import { type Control as Description, Widget } from "../gen/nova/panel/v1/panel_pb";
-import { devices, frozen } from "../house/store";
+import { devices, isLive } from "../house/store";
 import { pendingOn, setCapability } from "../house/touches";
 import { capabilityOf, formatValue } from "../house/words";
+import { may } from "../identity/rights";
 import { Choice } from "./Choice";
 import { Colour } from "./Colour";
 import { Command, TextCommand } from "./Command";
@@ -65,7 +67,7 @@ export function Control({ deviceId, control }: Props) {
         capability={capability}
         value={(pending ?? capability).value}
         name={control.device ? control.label : `${device.name}: ${control.label}`}
-        disabled={!device.available || frozen.value}
+        disabled={!device.available || !isLive(device) || !may(Right.CONTROL)}
         onSet={(value) => {
           setHeld(undefined);
           return setCapability(deviceId, capability.name, value);

@@ -25,8 +25,17 @@ export const staleness = computed(() => {
   return link.value?.problem || "Nova is connecting to Home Assistant";
 });
 
-/** No control can be used. */
+/** No control can be used, unless its device is live by itself. */
 export const frozen = computed(() => staleness.value !== "" || !may(Right.CONTROL));
+
+const deaf = computed(() => outage.value !== "" || asleep.value);
+
+/** An adapter's devices stay live while only Home Assistant is away. */
+export function isLive(device: Device): boolean {
+  return device.entityId.startsWith("adapter:") ? !deaf.value : staleness.value === "";
+}
+
+export const partlyLive = computed(() => staleness.value !== "" && [...devices.value.values()].some(isLive));
 
 export const assistantName = computed(() => status.value?.assistantName || "Nova");
 

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { Control, isKnown } from "../controls/Control";
 import { Right } from "../gen/nova/access/v1/access_pb";
 import { type Card, type Control as Description, Place, Widget } from "../gen/nova/panel/v1/panel_pb";
-import { devices } from "../house/store";
+import { devices, isLive } from "../house/store";
 import { touchOn } from "../house/touches";
 import { capabilityOf, describeState, hex } from "../house/words";
 import { withinReach } from "../identity/rights";
@@ -41,6 +41,7 @@ export function DeviceCard({ card }: { card: Card }) {
       data-tint={card.tint}
       data-on={capabilityOf(device, head?.capability ?? "")?.value?.kind.value === true}
       data-offline={!device.available}
+      data-live={isLive(device)}
       style={{
         "--tint": `var(--color-${card.tint})`,
         "--lamp": colour?.case === "color" ? hex(colour.value) : undefined,
@@ -98,7 +99,7 @@ export function ReadingTile({ card }: { card: Card }) {
   const { device, state } = useLive(card);
   if (!device) return null;
   return (
-    <article class="reading" aria-label={device.name} data-offline={!device.available}>
+    <article class="reading" aria-label={device.name} data-offline={!device.available} data-live={isLive(device)}>
       <Icon name={card.icon} />
       <span class="titles">
         <strong>{state || "Unknown"}</strong>

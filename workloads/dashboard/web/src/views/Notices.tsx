@@ -1,7 +1,7 @@
 import { CloudOff, Info, type LucideIcon, MicOff, Pointer, Volume2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { sentence } from "../api/http";
-import { assistantName, loaded, outage, staleness, status } from "../house/store";
+import { assistantName, loaded, outage, partlyLive, staleness, status } from "../house/store";
 import { alwaysOn } from "../voice/alwaysOn";
 import { awaitsTouch, muted, player, standby, voiceProblem } from "../voice/voice";
 import { Prose } from "./parts";
@@ -13,9 +13,10 @@ export function Notices({ children }: { children?: ComponentChildren }) {
   const reported = status.value?.losses ?? [];
   const losses = outage.value ? [] : reported.length > 0 ? reported : [voiceProblem.value].filter(Boolean);
   const deaf = `Not listening for “${assistantName.value}”.`;
+  const lead = partlyLive.value ? "Home Assistant's readings are stale." : "These readings are stale.";
   return (
     <div class="notices" role="status">
-      {stale && <Notice Icon={CloudOff} lead={loaded.value ? "These readings are stale." : ""} text={stale} />}
+      {stale && <Notice Icon={CloudOff} lead={loaded.value ? lead : ""} text={stale} />}
       {losses.map((loss) => (
         <Notice key={loss} Icon={Info} text={loss} />
       ))}

@@ -1,0 +1,2 @@
+// Package child ties the life of another project's program to nova's.
+package child

@@ -1,6 +1,0 @@
-package llama
-
-import "syscall"
-
-// childAttributes are none in a browser, which starts no process.
-func childAttributes() *syscall.SysProcAttr { return nil }
