@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	"nova.home.arpa/nova/internal/audio"
 )
 
 // hummer keeps the contract, but for one fault. It shows that each check can fail.
@@ -91,6 +92,18 @@ func (h *humming) Recv() (*enginev1.SynthesizeResponse, error) {
 		h.rate += 1000
 	}
 	return &enginev1.SynthesizeResponse{Pcm: hum(h.pitch, time.Duration(float64(time.Second)/4/h.speed), h.rate, "").GetPcm(), SampleRate: h.rate}, nil
+}
+
+func TestAChangeCountsOnlyBeyondChance(t *testing.T) {
+	take := func(pitch float64) speech {
+		return speech{samples: audio.Samples(hum(pitch, time.Second, 16000, "").GetPcm()), rate: 16000}
+	}
+	if !differs(take(200), take(200), take(400)) {
+		t.Error("a change of pitch alone was missed")
+	}
+	if differs(take(200), take(300), take(400)) {
+		t.Error("a change no larger than that between two takes was counted")
+	}
 }
 
 func TestEveryCheckPassesASoundEngineAndCatchesItsFault(t *testing.T) {

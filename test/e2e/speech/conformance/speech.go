@@ -59,9 +59,21 @@ func contrast(a, b speech) float64 {
 	return apart / total
 }
 
+// distance is 0 for one waveform. It shows a change of timbre alone, if the engine repeats itself exactly.
+func distance(a, b speech) float64 {
+	var apart, first, second float64
+	for i := range min(len(a.samples), len(b.samples)) {
+		x, y := float64(a.samples[i]), float64(b.samples[i])
+		apart, first, second = apart+(x-y)*(x-y), first+x*x, second+y*y
+	}
+	return math.Sqrt(apart) / (math.Sqrt(first) + math.Sqrt(second))
+}
+
 func stretch(a, b speech) float64 { return max(a.seconds()/b.seconds(), b.seconds()/a.seconds()) }
 
 // differs reports whether changed is further from base than chance puts again, a second take of base.
 func differs(base, again, changed speech) bool {
-	return stretch(base, changed) > 1.25*stretch(base, again) || contrast(base, changed) > 2*contrast(base, again)+0.02
+	return stretch(base, changed) > 1.25*stretch(base, again) ||
+		contrast(base, changed) > 2*contrast(base, again)+0.02 ||
+		distance(base, changed) > 2*distance(base, again)+0.02
 }
