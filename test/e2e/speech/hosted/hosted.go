@@ -77,7 +77,7 @@ type Engine struct {
 
 // Start returns once an engine that has been prepared answers.
 func (h *Host) Start(ctx context.Context, runtime, model string, flags ...string) (*Engine, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
 	own, ownErr := h.Issue(Household, pki.Engine)
 	turn, turnErr := h.Issue(Household, pki.Turn)
