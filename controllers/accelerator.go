@@ -11,6 +11,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,7 +21,6 @@ import (
 	"nova.home.arpa/nova/controllers/placement"
 	"nova.home.arpa/nova/controllers/roster"
 	"nova.home.arpa/nova/controllers/workload"
-	"nova.home.arpa/nova/internal/pki"
 )
 
 // passingTime is how long an unknown pod on a card may be one of Nova's that has just ended, since
@@ -64,10 +64,11 @@ func (r *engineReconciler) observeHardware(ctx context.Context) (hardware, error
 		accelerators v1.AcceleratorList
 		nodes        corev1.NodeList
 		deployments  appsv1.DeploymentList
+		jobs         batchv1.JobList
 		pods         corev1.PodList
-		onCards      = client.MatchingLabels{workload.LabelComponent: string(pki.Engine), workload.LabelDevice: workload.CUDA}
+		onCards      = client.MatchingLabels{workload.LabelDevice: workload.CUDA}
 	)
-	if err := errors.Join(r.List(ctx, &accelerators), r.List(ctx, &nodes), r.List(ctx, &deployments, onCards), r.List(ctx, &pods, onCards)); err != nil {
+	if err := errors.Join(r.List(ctx, &accelerators), r.List(ctx, &nodes), r.List(ctx, &deployments, onCards), r.List(ctx, &jobs, onCards), r.List(ctx, &pods, onCards)); err != nil {
 		return hardware{}, fmt.Errorf("list cards and their pods: %w", err)
 	}
 	slices.SortFunc(accelerators.Items, func(a, b v1.Accelerator) int { return cmp.Compare(a.Name, b.Name) })
@@ -79,6 +80,11 @@ func (r *engineReconciler) observeHardware(ctx context.Context) (hardware, error
 		tenant := tenantOf(&deployment)
 		h.tenants, h.deployedOn[tenant.Engine] = append(h.tenants, tenant), tenant.Card
 		since[[2]string{tenant.Engine, tenant.Card}] = &deployment.CreationTimestamp
+	}
+	for _, job := range jobs.Items {
+		if tenant := tenantOf(&job); !jobEnded(&job) {
+			h.tenants, since[[2]string{tenant.Engine, tenant.Card}] = append(h.tenants, tenant), &job.CreationTimestamp
+		}
 	}
 	engineOf := map[string]string{}
 	for _, pod := range pods.Items {

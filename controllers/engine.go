@@ -10,7 +10,9 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -65,13 +67,14 @@ func (r *engineReconciler) register() error {
 	b := r.controller("engine", 1).
 		Watches(&corev1.Node{}, always, builder.WithPredicates(nodeHealthChanged)).
 		WatchesRawSource(r.verdicts(func(_ string, changed manifest.Key) []ctrl.Request {
-			if changed.Kind != v1.KindHousehold && changed.Kind != v1.KindTTSEngine && changed.Kind != v1.KindInferenceEngine {
+			if !slices.Contains([]string{v1.KindHousehold, v1.KindTTSEngine, v1.KindInferenceEngine, v1.KindVoiceTraining}, changed.Kind) {
 				return nil
 			}
 			return pass
 		}))
 	for _, kind := range []client.Object{
 		&v1.Household{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}, &v1.Accelerator{},
+		&v1.VoiceTraining{}, &batchv1.Job{}, &networkingv1.NetworkPolicy{},
 		&appsv1.Deployment{}, &corev1.Service{}, &corev1.Secret{}, &corev1.Pod{},
 	} {
 		b = b.Watches(kind, always)
@@ -91,7 +94,15 @@ func (r *engineReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 
 	demands := r.demands(houses, cards)
 	snapshot := placement.Snapshot{Cards: cards.distinctCards(), Engines: demands, Tenants: cards.tenants}
-	r.decisions = placement.Place(snapshot)
+	trainings, err := r.planTrainings(ctx, houses, snapshot)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	r.decisions = placement.PlaceAround(snapshot, trainings.granted)
+	for _, loan := range trainings.granted {
+		// What is left is what a dry run has to place engines in.
+		snapshot, demands = snapshot.Lend(loan), append(demands, loan.Borrower)
+	}
 	r.resources.SetPlacement(snapshot, r.decisions)
 
 	wait, problems := renewalCheck, map[string]string{}
@@ -111,6 +122,8 @@ func (r *engineReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 		wait, err = sooner(wait, patience), errors.Join(err, voiceErr)
 	}
 	r.forgetVoices(houses)
+	patience, trainingErr := r.keepTrainings(ctx, houses, trainings, cards)
+	wait, err = sooner(wait, patience), errors.Join(err, trainingErr)
 	r.resources.SetProblems(problems)
 	if slices.ContainsFunc(cards.cards, func(card placement.Card) bool { return card.Passing > 0 }) {
 		wait = sooner(wait, passingTime)

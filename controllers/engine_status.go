@@ -35,6 +35,8 @@ func (r *engineReconciler) observeEngine(ctx context.Context, h house, engine ro
 	case engine.Hosted.Accelerator == nil:
 	case len(workload.Demand(engine).Builds) == 0:
 		view.placed = no(reasonNoGPUBuild, noGPUBuild(engine.Hosted))
+	case decision.Displaced:
+		view.placed = no("Displaced", decision.Why)
 	case decision.Card == "":
 		view.placed = no("NoCard", decision.Why)
 	case decision.Waiting:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -168,7 +169,7 @@ func assemble(ctx context.Context, cluster *rest.Config, options Options) (*oper
 func cacheOptions(namespaces []string) cache.Options {
 	options := cache.Options{DefaultTransform: cache.TransformStripManagedFields(), ByObject: map[client.Object]cache.ByObject{}}
 	ours := labels.SelectorFromSet(labels.Set{workload.LabelManagedBy: workload.Manager})
-	for _, kind := range append(children.Kinds(), &corev1.Pod{}, &corev1.PersistentVolumeClaim{}) {
+	for _, kind := range append(children.Kinds(), &batchv1.Job{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{}) {
 		options.ByObject[kind] = cache.ByObject{Label: ours}
 	}
 	if len(namespaces) > 0 {

@@ -21,6 +21,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/controllers/reports"
 	"nova.home.arpa/nova/internal/manifest"
+	"nova.home.arpa/nova/internal/training"
 )
 
 const (
@@ -153,7 +154,7 @@ func (s *statuses) write(ctx context.Context, before, after v1.Object) error {
 	for _, now := range after.Common().Conditions {
 		was := cmp.Or(meta.FindStatusCondition(before.Common().Conditions, now.Type), &metav1.Condition{})
 		switch {
-		case was.Status == now.Status && was.Reason == now.Reason, now.Type == v1.ConditionRunning, now.Reason == reasonStarting:
+		case was.Status == now.Status && was.Reason == now.Reason, now.Type == v1.ConditionRunning, now.Reason == reasonStarting, now.Reason == training.ReasonTraining:
 		case now.Status == metav1.ConditionFalse:
 			s.events.Eventf(after, nil, corev1.EventTypeWarning, now.Reason, now.Type, "%s", now.Message)
 		case now.Status == metav1.ConditionTrue && was.Status == metav1.ConditionFalse:

@@ -27,7 +27,7 @@ type strayReconciler struct{ *operator }
 func (r strayReconciler) register() error {
 	return r.controller("stray", 1).For(&corev1.Pod{}, builder.WithPredicates(predicate.NewPredicateFuncs(func(pod client.Object) bool {
 		role := pki.Role(pod.GetLabels()[workload.LabelComponent])
-		return pod.GetDeletionTimestamp() != nil && (role == pki.Turn || role == pki.Engine)
+		return pod.GetDeletionTimestamp() != nil && (role == pki.Turn || role == pki.Engine || role == pki.Trainer)
 	}))).Complete(r)
 }
 

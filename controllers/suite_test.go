@@ -51,7 +51,7 @@ var _ = BeforeSuite(func() {
 
 	// Kubernetes' own controllers and scheduler make and place the pods, and collect the garbage.
 	for program, args := range map[string][]string{
-		"kube-controller-manager": {"--controllers=deployment,replicaset,daemonset,garbagecollector,persistentvolume-binder", "--kube-api-qps=200", "--flex-volume-plugin-dir=" + GinkgoT().TempDir()},
+		"kube-controller-manager": {"--controllers=deployment,replicaset,daemonset,job,garbagecollector,persistentvolume-binder", "--kube-api-qps=200", "--flex-volume-plugin-dir=" + GinkgoT().TempDir()},
 		"kube-scheduler":          nil,
 	} {
 		command := cluster.Command(ctx, program, append(args, "--secure-port=0", "--leader-elect=false")...)

@@ -84,7 +84,7 @@ func instanceOf(view engineView) handover.Instance {
 		instance.Outlook = handover.Broken
 	case "NoCard", "ImageMissing", "Unschedulable", "PodRefused":
 		instance.Outlook = handover.Troubled
-	case "WaitingForMemory", "ApplyFailed":
+	case "WaitingForMemory", "Displaced", "ApplyFailed":
 		instance.Outlook = handover.Queued
 	}
 	// The card's trouble is not the end while the engine's own CPU stand-by is on its way.

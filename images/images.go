@@ -77,6 +77,7 @@ var All = []Definition{
 	speech(runtimes.Kokoro, false),
 	pytorch(runtimes.Qwen3TTS),
 	pytorch(runtimes.DotsTTS),
+	pytorch(runtimes.GPTSoVITS),
 }
 
 func speech(lock string, cuda bool) Definition {

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"nova.home.arpa/nova/cmd/nova/internal/engines"
+	"nova.home.arpa/nova/cmd/nova/internal/trainer"
 	"nova.home.arpa/nova/internal/health"
 	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/runtimes"
 )
 
 func newServeEngineCommand(*globals) *cobra.Command {
@@ -19,6 +22,7 @@ func newServeEngineCommand(*globals) *cobra.Command {
 		spec            = engines.Spec{Name: "engine"}
 		options         engines.Options
 		probes, prepare string
+		home            string
 		giveUp          bool
 	)
 	command := &cobra.Command{
@@ -46,19 +50,27 @@ func newServeEngineCommand(*globals) *cobra.Command {
 				return engines.Prepare(command.Context(), spec, report)
 			case "environment":
 				return engines.PrepareEnvironment(command.Context(), spec, report)
-			default:
-				return serveEngine(command.Context(), spec, options, probes, giveUp)
 			}
+			if home != "" {
+				conn, err := dialHome(home, options.TLSDir)
+				if err != nil {
+					return err
+				}
+				defer conn.Close()
+				options.Runners = map[string]engines.Runner{runtimes.GPTSoVITS: trainer.Speaker(conn, os.TempDir(), options)}
+			}
+			return serveEngine(command.Context(), spec, options, probes, giveUp)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&spec.Runtime, "runtime", "", "whisper, faster-whisper, moonshine, nemotron, piper, kokoro, qwen3-tts, dots-tts, sherpa-speaker or resemblyzer")
+	flags.StringVar(&spec.Runtime, "runtime", "", "whisper, faster-whisper, moonshine, nemotron, piper, kokoro, qwen3-tts, dots-tts, gpt-sovits, sherpa-speaker or resemblyzer")
 	flags.StringVar(&spec.Model, "model", "", "OWNER/REPOSITORY[@REVISION], a Piper voice, or an absolute folder")
 	flags.StringVar(&spec.Device, "device", engines.CPU, "cpu or cuda")
 	flags.StringVar(&spec.Precision, "precision", "", "the number format, where the runtime has a choice, such as int8")
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:7443", "the address to serve on")
 	flags.StringVar(&options.TLSDir, "tls-dir", "", "the folder with tls.crt, tls.key and ca.crt")
 	flags.StringVar(&probes, "health-listen", "", "the address for /healthz and /readyz")
+	flags.StringVar(&home, "home", "", "home's address, from which gpt-sovits gets its voices (default those in the model's folder, under voices/)")
 	flags.BoolVar(&giveUp, "give-up", false, "exit when the model has failed to load three times in a row")
 	flags.StringVar(&prepare, "prepare", "", "only fetch, and then exit: all, or the runtime's environment")
 	flags.Lookup("prepare").NoOptDefVal = "all"

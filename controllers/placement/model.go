@@ -131,6 +131,8 @@ type Decision struct {
 	Home string
 	// Waiting means that the engine must not start yet: leaving pods still hold its memory.
 	Waiting bool
+	// Displaced means that it has lent its card, and gets it back.
+	Displaced bool
 	// Why explains a refusal or a wait, in numbers.
 	Why string
 }

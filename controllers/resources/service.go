@@ -60,8 +60,9 @@ type Service struct {
 
 	applying chan struct{}
 	// changes wakes watchers.
-	changes  latest.Value[struct{}]
-	problems latest.Value[map[string]string]
+	changes   latest.Value[struct{}]
+	problems  latest.Value[map[string]string]
+	trainings latest.Value[map[string][]*resourcesv1.Verdict]
 	// seating is the last placement, with each engine on the card that it was given.
 	seating latest.Value[placement.Snapshot]
 }
@@ -173,7 +174,7 @@ func (s *Service) snapshot(ctx context.Context, namespace string, encoded *encod
 	if err != nil {
 		return nil, err
 	}
-	response := &resourcesv1.WatchResponse{}
+	response := &resourcesv1.WatchResponse{Trainings: s.trainings.Now()[namespace]}
 	for _, engine := range engines {
 		objects = append(objects, engine.Object)
 	}

@@ -90,14 +90,7 @@ func (c Config) OnCard(engine roster.Engine, card placement.Card, build placemen
 	model := *engine.Hosted
 	model.Precision = build.Precision
 	p := c.engine(engine, model, CUDA, build.Image)
-	p.pin(card.Node)
-	p.spec.WithRuntimeClassName(c.RuntimeClass).
-		WithTolerations(coreac.Toleration().WithKey("nvidia.com/gpu").WithOperator(corev1.TolerationOpExists))
-	p.env("NVIDIA_VISIBLE_DEVICES", card.UUID)
-	p.env("NVIDIA_DRIVER_CAPABILITIES", "compute,utility")
-	// Kernels for Pascal are compiled at first use, which takes minutes unless they are kept.
-	p.env("CUDA_CACHE_PATH", cacheDir+"/cuda")
-	p.env("CUDA_CACHE_MAXSIZE", strconv.Itoa(1<<30))
+	c.giveCard(p, card)
 
 	digest := sha256.Sum256([]byte(card.UUID + "/" + card.Node))
 	suffix := fmt.Sprintf("%x", digest[:3])
@@ -153,12 +146,32 @@ func (c Config) engine(engine roster.Engine, model v1.HostedEngine, device, imag
 			// The operator can see a crash, and so roll a broken voice back without waiting out its deadline.
 			p.container.WithArgs("--give-up").WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
 		}
+		if model.Runtime == v1.RuntimeGPTSoVITS {
+			p.container.WithArgs("--home=" + address(Name(pki.Home), engine.Object.GetNamespace(), grpcPort))
+		}
 		p.identify(EngineName(engine))
 		p.env("NOVA_CACHE", cacheDir)
 	}
 	p.port(enginePort(engine))
 	p.request(100, int64(cmp.Or(model.MemoryMiB, hostMiB[model.Runtime], otherHostMiB)))
 	p.leaveDeadNodeAfter(10)
+	c.giveModels(p)
+	return p
+}
+
+func (c Config) giveCard(p pod, card placement.Card) {
+	p.pin(card.Node)
+	p.spec.WithRuntimeClassName(c.RuntimeClass).
+		WithTolerations(coreac.Toleration().WithKey("nvidia.com/gpu").WithOperator(corev1.TolerationOpExists))
+	p.env("NVIDIA_VISIBLE_DEVICES", card.UUID)
+	p.env("NVIDIA_DRIVER_CAPABILITIES", "compute,utility")
+	// Kernels for Pascal are compiled at first use, which takes minutes unless they are kept.
+	p.env("CUDA_CACHE_PATH", cacheDir+"/cuda")
+	p.env("CUDA_CACHE_MAXSIZE", strconv.Itoa(1<<30))
+}
+
+// giveModels mounts the node's model cache, and adds the variables by which it is filled.
+func (c Config) giveModels(p pod) {
 	p.mount(cacheDir, coreac.Volume().WithName("models").
 		WithHostPath(coreac.HostPathVolumeSource().WithPath(c.ModelCache).WithType(corev1.HostPathDirectoryOrCreate)))
 	for _, name := range slices.Sorted(maps.Keys(c.EngineEnv)) {
@@ -166,5 +179,4 @@ func (c Config) engine(engine roster.Engine, model v1.HostedEngine, device, imag
 			p.env(name, literal(c.EngineEnv[name]))
 		}
 	}
-	return p
 }

@@ -12,9 +12,10 @@ import (
 
 // hostMiB estimates the host memory of a runtime, for an engine that declares none.
 var hostMiB = map[v1.Runtime]int32{
-	v1.RuntimePiper:    384,
-	v1.RuntimeKokoro:   1024,
-	v1.RuntimeQwen3TTS: 5120,
+	v1.RuntimePiper:     384,
+	v1.RuntimeKokoro:    1024,
+	v1.RuntimeQwen3TTS:  5120,
+	v1.RuntimeGPTSoVITS: 3072,
 	// It builds its model in float32 before it narrows it and moves it to the card.
 	v1.RuntimeDotsTTS:       10240,
 	v1.RuntimeFasterWhisper: 1536,
@@ -44,6 +45,7 @@ var whisperPrecisions = []placement.Build{
 // dots.tts would fill 8 GiB in float32.
 var precisions = map[v1.Runtime][]placement.Build{
 	v1.RuntimeFasterWhisper: whisperPrecisions,
+	v1.RuntimeGPTSoVITS:     {{Precision: "float32", Oldest: oldestCUDA12}},
 	v1.RuntimeQwen3TTS:      {{Precision: "bfloat16", Oldest: 80}, {Precision: "float32", Oldest: oldestCUDA12}},
 	v1.RuntimeDotsTTS:       {{Precision: "bfloat16", Oldest: 80}, {Precision: "float16", Oldest: oldestCUDA12}, {Precision: "float32", Oldest: oldestCUDA12}},
 }

@@ -1,6 +1,6 @@
 SPEECH := workloads/speech
 SPEECH_TOOLS := $(NOVA_CACHE)/tools/speech
-SPEECH_LOCKS := whisper moonshine nemotron faster-whisper faster-whisper-cuda piper kokoro qwen3-tts dots-tts development
+SPEECH_LOCKS := whisper moonshine nemotron faster-whisper faster-whisper-cuda piper kokoro qwen3-tts dots-tts gpt-sovits development
 SPEECH_LOCKS += sherpa-speaker resemblyzer
 
 .PHONY: speech-tools generate-speech lock-speech lint-speech test-speech

@@ -6,7 +6,7 @@ import "embed"
 
 // Source is the worker's import path; it runs as `python -m nova_speech`.
 //
-//go:embed nova/engine/v1/*.py nova_speech/*.py nova_speech/runtimes/*.py
+//go:embed nova/engine/v1/*.py nova_speech/*.py nova_speech/runtimes/*.py nova_speech/sovits/*.py
 var Source embed.FS
 
 // Locks holds locks/ENVIRONMENT.txt, a requirements file with hashes, for each environment.

@@ -60,6 +60,7 @@ func (c *Compiled) compileSettings() {
 		}
 	}
 	c.compileSatellites()
+	c.compileTrainings()
 	c.compileInferenceEngines(verdict)
 	c.compileVoice(verdict)
 }

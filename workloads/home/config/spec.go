@@ -21,6 +21,7 @@ type Spec struct {
 	Satellites       []v1.Satellite
 	VoiceProfiles    []v1.VoiceProfile
 	TTSEngines       []v1.TTSEngine
+	VoiceTrainings   []v1.VoiceTraining
 	InferenceEngines []v1.InferenceEngine
 	People           []v1.Person
 	Apps             []v1.App
@@ -56,6 +57,8 @@ func Read(source *resourcesv1.WatchResponse) *Spec {
 			err = decodeOnto(object, &spec.TTSEngines)
 		case v1.KindInferenceEngine:
 			err = decodeOnto(object, &spec.InferenceEngines)
+		case v1.KindVoiceTraining:
+			err = decodeOnto(object, &spec.VoiceTrainings)
 		case v1.KindRoutine:
 			err = decodeOnto(object, &spec.Routines)
 		case v1.KindCalendar:

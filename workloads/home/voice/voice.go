@@ -28,7 +28,7 @@ var Callers = rpc.Callers{
 	voicev1.VoiceService_SetTranscript_FullMethodName: {pki.Dashboard, pki.CLI},
 	voicev1.VoiceService_DeleteClip_FullMethodName:    {pki.Dashboard, pki.CLI},
 	voicev1.VoiceService_GetClip_FullMethodName:       {pki.Dashboard, pki.CLI, pki.Turn},
-	voicev1.VoiceService_ReadVoice_FullMethodName:     {pki.Turn, pki.CLI},
+	voicev1.VoiceService_ReadVoice_FullMethodName:     {pki.Turn, pki.CLI, pki.Trainer},
 	voicev1.VoiceService_WatchVoices_FullMethodName:   {pki.Turn},
 }
 
@@ -59,6 +59,12 @@ func (s *Service) Register(server *grpc.Server) { voicev1.RegisterVoiceServiceSe
 func (s *Service) Revision(name string) string {
 	voice, _ := s.all.Now().named(name)
 	return voice.GetRevision()
+}
+
+// Named is nil unless there is such a voice. Readers must not change it.
+func (s *Service) Named(name string) *voicev1.Voice {
+	voice, _ := s.all.Now().named(name)
+	return voice
 }
 
 // change runs one change at a time, to its end whether or not the caller still waits, and returns

@@ -48,6 +48,8 @@ type Options struct {
 	Routes *latest.Value[[]*resourcesv1.EngineRoute]
 	// Voice is passed on too: the status of the synthesis engine, as JSON.
 	Voice *latest.Value[[]byte]
+	// Trainings are passed on too: where each VoiceTraining stands.
+	Trainings *latest.Value[[]*resourcesv1.Verdict]
 	// Machine is the host that Survey describes.
 	Machine machine.Machine
 }
@@ -91,6 +93,9 @@ func New(options Options) (*Service, error) {
 	if options.Voice == nil {
 		options.Voice = &latest.Value[[]byte]{}
 	}
+	if options.Trainings == nil {
+		options.Trainings = &latest.Value[[]*resourcesv1.Verdict]{}
+	}
 	s := &Service{options: options}
 	if s.defaults, err = admitDefaults(options.Defaults); err != nil {
 		return nil, err
@@ -130,13 +135,15 @@ func (s *Service) Watch(_ *resourcesv1.WatchRequest, stream grpc.ServerStreaming
 	for {
 		served, changed := s.served.Get()
 		voice, revoiced := s.options.Voice.Get()
+		trainings, replaced := s.options.Trainings.Get()
 		routes, rerouted := s.options.Routes.Get()
-		if err := stream.Send(&resourcesv1.WatchResponse{Objects: served.GetObjects(), Problems: served.GetProblems(), Routes: routes, VoiceJson: voice}); err != nil {
+		if err := stream.Send(&resourcesv1.WatchResponse{Objects: served.GetObjects(), Problems: served.GetProblems(), Routes: routes, VoiceJson: voice, Trainings: trainings}); err != nil {
 			return err
 		}
 		select {
 		case <-changed:
 		case <-rerouted:
+		case <-replaced:
 		case <-revoiced:
 		case <-stream.Context().Done():
 			return nil

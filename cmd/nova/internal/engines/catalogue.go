@@ -42,6 +42,7 @@ var modelFiles = map[string][]hubFile{
 	runtimes.Kokoro:    kokoroFiles(""),
 	runtimes.Qwen3TTS:  qwenFiles,
 	runtimes.DotsTTS:   dotsFiles,
+	runtimes.GPTSoVITS: sovitsFiles,
 
 	runtimes.SherpaSpeaker: nil,
 	runtimes.Resemblyzer:   nil,

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"nova.home.arpa/nova/internal/cache"
+	"nova.home.arpa/nova/internal/runtimes"
 	"nova.home.arpa/nova/workloads/speech"
 )
 
@@ -20,6 +21,8 @@ const environmentsVariable = "NOVA_ENVIRONMENTS"
 // installation is all that a worker needs on disk.
 type installation struct {
 	python, source, model string
+	// env tells it where to find whatever else its runtime needs.
+	env []string
 }
 
 // Prepare fetches all that the engine needs, and tells report how that goes. Once it has succeeded,
@@ -55,6 +58,9 @@ func install(ctx context.Context, spec Spec, report func(string)) (installation,
 	}
 	if in.source, err = unpackSource(ctx, root, report); err != nil {
 		return in, err
+	}
+	if spec.Runtime == runtimes.GPTSoVITS {
+		return in.withSoVITS(ctx, root, report)
 	}
 	in.model, err = convertModel(ctx, root, spec, in, report)
 	return in, err

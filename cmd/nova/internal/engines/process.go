@@ -39,6 +39,7 @@ func (options Options) serveSpeech(ctx context.Context, spec Spec, report, ready
 	if err != nil {
 		return err
 	}
+	in.env = append(in.env, options.env...)
 	report("loading " + spec.Model)
 	bind := host
 	if host == "" {
@@ -55,12 +56,17 @@ func (options Options) serveSpeech(ctx context.Context, spec Spec, report, ready
 
 // run runs one of the worker's commands.
 func (in installation) run(ctx context.Context, spec Spec, printed func(string), arguments ...string) error {
+	return in.runModule(ctx, "nova_speech", printed, append([]string{"--runtime=" + spec.Runtime, "--folder=" + in.model}, arguments...)...)
+}
+
+func (in installation) runModule(ctx context.Context, module string, printed func(string), arguments ...string) error {
 	// Isolated mode keeps the working directory and PYTHONPATH from shadowing the pinned packages.
-	const start = `import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module("nova_speech", run_name="__main__")`
-	worker := exec.CommandContext(ctx, in.python, append([]string{"-I", "-c", start, in.source, "--runtime=" + spec.Runtime, "--folder=" + in.model}, arguments...)...)
+	const start = `import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), run_name="__main__")`
+	worker := exec.CommandContext(ctx, in.python, append([]string{"-I", "-c", start, in.source, module}, arguments...)...)
 	worker.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1", "TOKENIZERS_PARALLELISM=false", "GRPC_VERBOSITY=ERROR", "HF_HUB_OFFLINE=1", "ORT_DISABLE_TELEMETRY=1", "MALLOC_ARENA_MAX=2")
 	// PyTorch asks for the user's name as it loads, and a pod's user has none.
 	worker.Env = append(worker.Env, "USER="+cmp.Or(os.Getenv("USER"), "nova"))
+	worker.Env = append(worker.Env, in.env...)
 	// The worker ends when this pipe closes, so it outlives not even a nova that was killed.
 	if _, err := worker.StdinPipe(); err != nil {
 		return err

@@ -36,6 +36,9 @@ type Options struct {
 	Progress io.Writer
 	// Runners run the runtimes that are not speech workers, by name.
 	Runners map[string]Runner
+
+	// env is added to a worker's.
+	env []string
 }
 
 // Runner runs an engine until it fails or ctx ends. It passes each step of its start to report, and

@@ -9,9 +9,10 @@ import (
 
 // precisions lists the number formats of the runtimes that have a choice of few.
 var precisions = map[string][]string{
-	runtimes.Kokoro:   {"float32", "int8"},
-	runtimes.Qwen3TTS: {"float32", "bfloat16"},
-	runtimes.DotsTTS:  {"float32", "bfloat16", "float16"},
+	runtimes.Kokoro:    {"float32", "int8"},
+	runtimes.Qwen3TTS:  {"float32", "bfloat16"},
+	runtimes.GPTSoVITS: {"float32"},
+	runtimes.DotsTTS:   {"float32", "bfloat16", "float16"},
 }
 
 // kokoroVoices are the English ones, apart from af_heart, which every copy must have.

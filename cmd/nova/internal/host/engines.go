@@ -14,6 +14,7 @@ import (
 	"nova.home.arpa/nova/cmd/nova/internal/engines"
 	"nova.home.arpa/nova/cmd/nova/internal/llama"
 	"nova.home.arpa/nova/cmd/nova/internal/machine"
+	"nova.home.arpa/nova/cmd/nova/internal/trainer"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
@@ -72,33 +73,37 @@ func (o Options) defaultObjects() ([]*resourcesv1.Object, error) {
 }
 
 // hostEngines runs the hosted engines that the manifests declare, and publishes their routes.
-func (h *Host) hostEngines(manifests *directory.Service, routes *latest.Value[[]*resourcesv1.EngineRoute], voice *latest.Value[[]byte]) {
-	supervisor := engines.NewSupervisor(engines.Options{
-		TLSDir: TLSDir(h.options.DataDir, pki.Engine), Progress: h.options.Progress,
-		Runners: map[string]engines.Runner{string(v1.RuntimeLlamaServer): llama.Serve},
-	})
+func (h *Host) hostEngines(manifests *directory.Service, routes *latest.Value[[]*resourcesv1.EngineRoute], voice *latest.Value[[]byte], trainings *trainer.Local) {
+	options := engines.Options{TLSDir: TLSDir(h.options.DataDir, pki.Engine), Progress: h.options.Progress}
+	options.Runners = map[string]engines.Runner{string(v1.RuntimeLlamaServer): llama.Serve, string(v1.RuntimeGPTSoVITS): h.trainedSpeaker(options)}
+	supervisor := engines.NewSupervisor(options)
 	h.spawn(supervisor.Run)
+	trainings.Reports = manifests.Reports()
+	h.spawn(trainings.Run)
 	run := func(spec *config.Spec) []*resourcesv1.EngineRoute {
-		wanted, off := h.options.hostedEngines(spec)
+		h.options.tellTrainings(trainings, spec)
+		wanted, off := h.options.hostedEngines(spec, trainings.Displaced.Now())
 		supervisor.Want(wanted)
 		return off
 	}
 	if !h.options.NoSpeech {
 		h.spawn((&voiceKeeper{
 			file: filepath.Join(h.options.DataDir, "voice-state.json"), supervisor: supervisor, run: run,
-			objects: manifests.Objects(), reports: manifests.Reports(), routes: routes, status: voice,
+			objects: manifests.Objects(), reports: manifests.Reports(), routes: routes, status: voice, displaced: &trainings.Displaced,
 		}).keep)
 		return
 	}
 	h.spawn(func(ctx context.Context) error {
 		for ctx.Err() == nil {
 			objects, edited := manifests.Objects().Get()
+			_, lent := trainings.Displaced.Get()
 			running, rerouted := supervisor.Routes().Get()
 			routes.Set(slices.Concat(running, run(config.Read(&resourcesv1.WatchResponse{Objects: objects}))))
 			select {
 			case <-ctx.Done():
 			case <-edited:
 			case <-rerouted:
+			case <-lent:
 			}
 		}
 		return nil
@@ -117,26 +122,30 @@ func sameRoutes(a, b []*resourcesv1.EngineRoute) bool {
 }
 
 // hostedEngines parts the engines to run from those that an option switches off. On one host an
-// engine that asks for a card gets one if the NVIDIA driver is loaded, and otherwise its stand-by.
-func (o Options) hostedEngines(spec *config.Spec) (wanted []engines.Spec, off []*resourcesv1.EngineRoute) {
+// engine that asks for a card gets one if the NVIDIA driver is loaded and no training has displaced
+// it, and otherwise its stand-by.
+func (o Options) hostedEngines(spec *config.Spec, displaced []string) (wanted []engines.Spec, off []*resourcesv1.EngineRoute) {
 	add := func(kind, name string, hosted *v1.HostedEngine) {
 		if hosted == nil {
 			return
 		}
 		engine := engines.Spec{Kind: kind, Name: name, Runtime: string(hosted.Runtime), Model: hosted.Model, Precision: hosted.Precision, ContextSize: int(hosted.ContextSize)}
 		language := hosted.Runtime == v1.RuntimeLlamaServer
+		lent := slices.Contains(displaced, kind+"/"+name)
 		switch standBy := hosted.CPUFallback; {
 		case language && o.NoLanguageModel:
 		case !language && o.NoSpeech:
 			off = append(off, &resourcesv1.EngineRoute{Kind: kind, Name: name, Problem: "speech is switched off by --no-speech"})
 		case hosted.Accelerator == nil:
 			wanted = append(wanted, engine)
-		case (machine.Machine{}).HasDriver():
+		case (machine.Machine{}).HasDriver() && !lent:
 			engine.Device = engines.CUDA
 			wanted = append(wanted, engine)
 		case standBy != nil:
 			engine.Runtime, engine.Model, engine.Precision = cmp.Or(string(standBy.Runtime), engine.Runtime), cmp.Or(standBy.Model, engine.Model), standBy.Precision
 			wanted = append(wanted, engine)
+		case lent:
+			off = append(off, &resourcesv1.EngineRoute{Kind: kind, Name: name, Problem: displacedProblem})
 		default:
 			off = append(off, &resourcesv1.EngineRoute{Kind: kind, Name: name, Problem: "it asks for a GPU, and this host has no NVIDIA driver; add cpuFallback, or remove accelerator"})
 		}

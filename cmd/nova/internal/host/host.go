@@ -180,6 +180,7 @@ func (h *Host) openHome(outside grpc.ClientConnInterface) error {
 
 func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error) {
 	credentials := h.credentials(pki.Operator)
+	trainings := h.newTrainings()
 	defaults, err := h.options.defaultObjects()
 	if err := errors.Join(h.failure, err); err != nil {
 		return nil, err
@@ -189,7 +190,7 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 	manifests, err := directory.New(directory.Options{
 		Dir:       cmp.Or(h.options.ConfigDir, filepath.Join(h.options.DataDir, "manifests")),
 		StateFile: filepath.Join(h.options.DataDir, "manifests-state.json"),
-		Defaults:  defaults, Override: h.options.override, Routes: &routes, Voice: &voice,
+		Defaults:  defaults, Override: h.options.override, Routes: &routes, Voice: &voice, Trainings: &trainings.Standings,
 	})
 	if err != nil {
 		return nil, err
@@ -199,8 +200,8 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 	h.spawn(func(ctx context.Context) error { return rpc.Serve(ctx, server, listener) })
 	h.spawn(manifests.Run)
 	h.hostAdapters(manifests)
-	h.hostEngines(manifests, &routes, &voice)
-	return manifests, nil
+	h.hostEngines(manifests, &routes, &voice, trainings)
+	return manifests, h.failure
 }
 
 func (h *Host) secretsDir() string { return filepath.Join(h.options.DataDir, "secrets") }

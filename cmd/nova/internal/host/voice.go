@@ -29,6 +29,8 @@ type voiceKeeper struct {
 	supervisor *engines.Supervisor
 	objects    *latest.Value[[]*resourcesv1.Object]
 	reports    *latest.Value[*resourcesv1.ReportRequest]
+	// displaced changes when a training takes or leaves the GPU.
+	displaced *latest.Value[[]string]
 	// run starts a spec's hosted engines and stops all others. It gives why some cannot start.
 	run func(*config.Spec) (off []*resourcesv1.EngineRoute)
 	// routes and status are what home is told.
@@ -53,6 +55,7 @@ func (k *voiceKeeper) keep(ctx context.Context) error {
 	for {
 		objects, edited := k.objects.Get()
 		report, reported := k.reports.Get()
+		_, lent := k.displaced.Get()
 		running, rerouted := k.supervisor.Routes().Get()
 		if spec == nil || !slices.Equal(spec.Source.GetObjects(), objects) {
 			spec = config.Read(&resourcesv1.WatchResponse{Objects: objects})
@@ -80,6 +83,7 @@ func (k *voiceKeeper) keep(ctx context.Context) error {
 		case <-edited:
 		case <-reported:
 		case <-rerouted:
+		case <-lent:
 		case <-due:
 		}
 	}
@@ -111,6 +115,9 @@ func (k *voiceKeeper) step(world handover.World, off []*resourcesv1.EngineRoute)
 		}
 		if withheld := voiceRoute(off, before.Resident.Name); withheld != nil {
 			world.Resident.Outlook, world.Resident.Problem = handover.Broken, withheld.GetProblem()
+			if withheld.GetProblem() == displacedProblem {
+				world.Resident.Outlook = handover.Queued
+			}
 		}
 	}
 	after := handover.Step(before, world, time.Now())

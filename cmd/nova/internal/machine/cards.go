@@ -71,6 +71,9 @@ func (m Machine) Cards(ctx context.Context) Cards {
 	return cards
 }
 
+// GPUs lists them by their index. Readers must not change them.
+func (c Cards) GPUs() []*resourcesv1.Gpu { return c.gpus }
+
 type engine struct {
 	manifest.Key
 	*v1.HostedEngine

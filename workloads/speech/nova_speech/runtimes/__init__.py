@@ -48,6 +48,10 @@ def load(runtime: str, options: Options) -> Recogniser | Embedder | Synthesiser:
             from nova_speech.runtimes.dots_tts import DotsTTS
 
             return DotsTTS(options)
+        case "gpt-sovits":
+            from nova_speech.runtimes.gpt_sovits import GPTSoVITS
+
+            return GPTSoVITS(options)
     raise UnusableError(f"there is no runtime named {runtime}")
 
 

@@ -1,0 +1,3 @@
+train:
+  epochs: 20
+  precision: 16-mixed
