@@ -3,6 +3,7 @@ module nova.home.arpa/nova
 go 1.26.7
 
 require (
+	filippo.io/age v1.4.0
 	github.com/NVIDIA/go-nvml v0.13.5-0
 	github.com/abema/go-mp4 v1.7.1
 	github.com/agnivade/levenshtein v1.2.2
@@ -71,6 +72,7 @@ require (
 
 require (
 	cel.dev/expr v0.25.3 // indirect
+	filippo.io/hpke v0.4.0 // indirect
 	github.com/Masterminds/semver/v3 v3.5.0 // indirect
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect
 	github.com/beorn7/perks v1.0.1 // indirect

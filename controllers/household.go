@@ -63,6 +63,7 @@ func (r householdReconciler) Reconcile(ctx context.Context, request ctrl.Request
 	set(household, v1.ConditionReady, readiness(running, verdict))
 	set(household, v1.ConditionRunning, running)
 	set(household, v1.ConditionStored, stored)
+	judgeBackups(household, verdict)
 	wait = sooner(wait, r.judgeDefaultSpeech(household, engines))
 	household.Status.URL = r.panelURL(ctx, household)
 
@@ -99,6 +100,9 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 	roles := append(slices.Clone(workload.Core), pki.CLI)
 	if described.UsesOutside() {
 		roles = append(roles, pki.Outside)
+	}
+	if described.BacksUp() {
+		roles = append(roles, pki.Backup)
 	}
 	var wanted []children.Child
 	for _, role := range roles {

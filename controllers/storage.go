@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -15,6 +16,24 @@ import (
 )
 
 const reasonCannotGrow = "CannotGrow"
+
+// judgeBackups keeps them apart from Ready, since the household works without them.
+func judgeBackups(household *v1.Household, verdict state) {
+	switch reported := household.Status.Backup; {
+	case household.Spec.Backup == nil:
+		household.Status.Backup = nil
+		unset(household, v1.ConditionBackedUp)
+	case verdict == state{}:
+	case verdict.status == metav1.ConditionUnknown:
+		set(household, v1.ConditionBackedUp, verdict)
+	case reported != nil && reported.Problem != "":
+		set(household, v1.ConditionBackedUp, no("Failing", reported.Problem))
+	case reported == nil || reported.LastTaken == nil:
+		set(household, v1.ConditionBackedUp, state{metav1.ConditionUnknown, reasonStarting, "no backup has been reported yet"})
+	default:
+		set(household, v1.ConditionBackedUp, yes("OnSchedule", "the last scheduled backup was stored"))
+	}
+}
 
 // keepClaim makes the database's volume, or takes up the one that is there. It is not applied like
 // other children, since most of a claim cannot change and none of it may be lost.

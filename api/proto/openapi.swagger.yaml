@@ -22,6 +22,9 @@ tags:
       until an adult taps.
   - name: AuditService
     description: AuditService examines the journal, for the command line.
+  - name: BackupService
+    description: BackupService copies and replaces home's data. No visitor reaches
+      it.
   - name: CalendarService
     description: |-
       CalendarService reads the household's calendars, from what Nova last fetched: it never waits for

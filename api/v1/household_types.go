@@ -117,6 +117,10 @@ type HouseholdSpec struct {
 	// +optional
 	Panels PanelDefaults `json:"panels,omitzero"`
 
+	// Scheduled backups. None are taken when absent.
+	// +optional
+	Backup *BackupSettings `json:"backup,omitempty"`
+
 	// Where and how the household runs in a cluster. A single host ignores it.
 	// +optional
 	Cluster Cluster `json:"cluster,omitzero"`
@@ -342,4 +346,8 @@ type HouseholdStatus struct {
 	// The address of the panel, once an ingress serves it.
 	// +optional
 	URL string `json:"url,omitempty"`
+
+	// The scheduled backups, when spec.backup asks for them.
+	// +optional
+	Backup *BackupStatus `json:"backup,omitempty"`
 }

@@ -53,7 +53,7 @@ func connectCluster(ctx context.Context, target kube.Target) (*connection, error
 			return nil, err
 		}
 	}
-	connected := &connection{home: home, turn: turn, resources: resources, pageURL: household.PageURL}
+	connected := &connection{home: home, turn: turn, resources: resources, cluster: household, pageURL: household.PageURL}
 	if connected.pageURL == "" {
 		connected.pageURL = "http://localhost:8080"
 		connected.pageNote = "No ingress serves the page yet. To reach it, run: kubectl --namespace " +

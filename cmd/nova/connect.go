@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/connectivity"
 
 	"nova.home.arpa/nova/cmd/nova/internal/host"
+	"nova.home.arpa/nova/cmd/nova/internal/kube"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 )
@@ -19,7 +20,9 @@ const connectTimeout = 10 * time.Second
 // connection reaches a running Nova as its owner, for as long as the command runs.
 type connection struct {
 	home, turn, resources *grpc.ClientConn
-	pageURL               string
+	// cluster is nil on one host.
+	cluster *kube.Household
+	pageURL string
 	// pageNote says what must be done before a browser can reach pageURL. It is usually empty.
 	pageNote string
 }

@@ -47,6 +47,8 @@ func newRootCommand() *cobra.Command {
 		newApplyCommand(g),
 		newExportCommand(g),
 		newAdapterCommand(g),
+		newBackupCommand(g),
+		newRestoreCommand(g),
 		newKioskCommand(g),
 		newEvalCommand(g),
 		newServeCommand(g),

@@ -21,7 +21,7 @@ import (
 
 func newServeCommand(g *globals) *cobra.Command {
 	command := &cobra.Command{Use: "serve", Short: "Run one workload, as a pod does", Args: cobra.NoArgs}
-	command.AddCommand(newServeHomeCommand(g), newServeTurnCommand(g), newServeDashboardCommand(), newServeOutsideCommand(g), newServeCameraCommand(g), newServeMQTTCommand(), newServeEngineCommand(g), newServeTrainerCommand())
+	command.AddCommand(newServeHomeCommand(g), newServeTurnCommand(g), newServeDashboardCommand(), newServeOutsideCommand(g), newServeCameraCommand(g), newServeMQTTCommand(), newServeBackupCommand(), newServeEngineCommand(g), newServeTrainerCommand())
 	return command
 }
 

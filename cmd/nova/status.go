@@ -18,7 +18,7 @@ func newStatusCommand(g *globals) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show what works and what does not",
-		Long:  "Status exits with 1 when Home Assistant is not connected, a part of Nova is lost, or a manifest was refused.",
+		Long:  "Status exits with 1 when Home Assistant is not connected, a part of Nova is lost, backups fail, or a manifest was refused.",
 		Args:  cobra.NoArgs,
 	}
 	asJSON := jsonFlag(command)
@@ -62,6 +62,9 @@ func printStatus(out io.Writer, status *householdv1.GetStatusResponse, pageURL s
 	for _, verdict := range status.GetVerdicts() {
 		// Zones and devices are many, so only those with something to mend are listed.
 		kind := verdict.GetKind()
+		if kind == v1.KindHousehold {
+			printBackups(table, verdict.GetStatusJson())
+		}
 		linked := kind == v1.KindHousehold || kind == v1.KindDevice
 		if verdict.GetReady() && (linked || kind == v1.KindZone) || linked && !status.GetLink().GetUp() {
 			continue

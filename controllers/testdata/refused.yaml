@@ -21,6 +21,10 @@
 - {kinds: [Accelerator], spec: {uuid: GPU-1, node: Attic}}
 - {kinds: [Accelerator], spec: {uuid: all, node: attic}}
 - {kinds: [App], spec: {url: photos.example.net}}
+- {kinds: [Household], spec: {backup: {}}}
+- {kinds: [Household], spec: {backup: {folder: backups}}}
+- {kinds: [Household], spec: {backup: {claimName: nova-data}}}
+- {kinds: [Household], spec: {backup: {folder: /mnt/nas, recipients: [AGE-SECRET-KEY-1]}}}
 - {kinds: [Calendar], spec: {}}
 - {kinds: [Calendar], spec: {caldav: {url: dav.example.net, username: a, passwordSecretRef: {name: a, key: b}}}}
 - {kinds: [Calendar], spec: {caldav: {url: "https://dav.example.net", username: a, passwordSecretRef: {name: a, key: ../b}}}}

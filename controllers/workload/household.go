@@ -55,6 +55,9 @@ func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 	if h.UsesOutside() {
 		objects = append(objects, c.outside(h)...)
 	}
+	if h.BacksUp() {
+		objects = append(objects, c.backup(h)...)
+	}
 	if h.Paired {
 		lan := service(Name(pki.Turn)+"-lan", ns, Labels(pki.Turn), "grpc", grpcPort)
 		lan.Spec.WithType(corev1.ServiceTypeLoadBalancer)

@@ -24,6 +24,9 @@ var privateIPv4 = []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100
 func policies(h Household) []runtime.ApplyConfiguration {
 	home := policy(h, pki.Home)
 	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard, pki.Kiosk, pki.Camera), grpcPort))
+	if h.BacksUp() {
+		home.Spec.WithIngress(from(peers(pki.Backup), grpcPort))
+	}
 	// Some network plugins match no pod by its address.
 	house := []*netac.NetworkPolicyPeerApplyConfiguration{netac.NetworkPolicyPeer().WithNamespaceSelector(metaac.LabelSelector()), block("fc00::/7")}
 	for _, network := range privateIPv4 {

@@ -23,7 +23,7 @@ var sentTo = map[string][]string{
 // protectedFields decide where secrets are sent, or what runs on which host. All of spec.cluster is
 // here, so that a field added to it is protected from the start.
 var protectedFields = map[string][]string{
-	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL"},
+	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.backup", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL"},
 	v1.KindSatellite:       {"spec.node", "spec.esphome"},
 	v1.KindPanel:           {"spec.node"},
 	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},
@@ -34,7 +34,7 @@ var protectedFields = map[string][]string{
 }
 
 // Protected lists the changes from current to next that the Resources service may not make: to a
-// Secret reference or an address that is sent a Secret, a map's servers, storage, ingress, Wyoming, a Satellite's node or ESPHome device, a Panel's node, or an adapter's program or broker.
+// Secret reference or an address that is sent a Secret, a map's servers, storage, backups, ingress, Wyoming, a Satellite's node or ESPHome device, a Panel's node, or an adapter's program or broker.
 // Both objects must have their defaults. Current is nil for a new object, which then may set none of these.
 func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 	entry := Entry{Key: KeyOf(next)}

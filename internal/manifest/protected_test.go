@@ -25,6 +25,8 @@ func TestProtectedFieldsCannotBeSetChangedOrRemoved(t *testing.T) {
 		{"Household", "", "homeAssistant: {tokenSecretRef: {name: other, key: token}}", "spec.homeAssistant.tokenSecretRef.name"},
 		{"Household", "", "cluster: {storage: {size: 9Gi}, homeNode: a}", "spec.cluster.homeNode spec.cluster.storage.size"},
 		{"Household", "cluster: {ingress: {tailscale: {}}}", "", "spec.cluster.ingress"},
+		{"Household", "", "backup: {folder: /mnt/nas}", "spec.backup"},
+		{"Household", "backup: {folder: /mnt/nas, recipients: [age1a]}", "backup: {folder: /mnt/nas}", "spec.backup.recipients"},
 		{"Household", "", "wyomingServer: {allowFrom: [192.0.2.7]}", "spec.wyomingServer"},
 		{"Satellite", isNew, "zone: a, paired: {}", ""},
 		{"Satellite", isNew, "zone: a, node: {name: attic}", "spec.node"},

@@ -25,6 +25,7 @@ const (
 	Camera    Role = "camera"
 	Trainer   Role = "trainer"
 	Adapter   Role = "adapter"
+	Backup    Role = "backup"
 	CLI       Role = "cli"
 )
 

@@ -5,9 +5,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"io"
 	"maps"
 	"net"
-	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -39,6 +39,8 @@ import (
 type Options struct {
 	DataDir    string
 	SecretsDir string
+	// ManifestsDir is set on one host, where a backup takes files from it and from the data directory.
+	ManifestsDir string
 	// TokenFile, when set, takes the place of the Secret that holds Home Assistant's token.
 	TokenFile   string
 	Credentials *pki.Credentials
@@ -56,8 +58,10 @@ type Options struct {
 
 // Home is the workload.
 type Home struct {
-	// lock is nova.db, which is db too unless this is the demo.
-	db, lock      *sql.DB
+	db   *sql.DB
+	lock io.Closer
+	// restored is when home last started from a backup, or zero.
+	restored      time.Time
 	state         *state.State
 	link          *state.Link
 	gate          *gate.Gate
@@ -78,16 +82,13 @@ type Home struct {
 
 // Open locks and migrates the database. Close releases it.
 func Open(ctx context.Context, options Options) (*Home, error) {
-	db, err := store.Open(ctx, filepath.Join(options.DataDir, "nova.db"))
+	lock, err := store.Lock(options.DataDir)
 	if err != nil {
 		return nil, err
 	}
-	h := &Home{db: db, lock: db, callers: rpc.Callers{}}
-	if options.Demo {
-		// Sample reminders must not ring in a real house that later uses this directory.
-		if h.db, err = store.Open(ctx, filepath.Join(options.DataDir, "demo.db")); err != nil {
-			return nil, errors.Join(err, db.Close())
-		}
+	h := &Home{lock: lock, callers: rpc.Callers{}}
+	if h.db, h.restored, err = Directory(options.DataDir).Open(ctx, options.Demo); err != nil {
+		return nil, errors.Join(err, lock.Close())
 	}
 	h.server = rpc.NewServer(options.Credentials, h.callers, options.ServerOptions...)
 	if err := h.wire(ctx, options); err != nil {
@@ -124,7 +125,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 	for _, wire := range []func(context.Context, Options) error{
 		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireAdapters, h.wireWeather, h.wirePanel,
-		h.wireAuthority, h.wireSpeaker, h.wirePurge,
+		h.wireAuthority, h.wireSpeaker, h.wirePurge, h.wireBackup,
 	} {
 		if err := wire(ctx, options); err != nil {
 			return err
@@ -145,7 +146,10 @@ func (h *Home) wireFeatures(ctx context.Context, _ Options) error {
 		return err
 	}
 	h.announcements = announcements
-	h.timers, err = timer.New(ctx, h.db, timer.Deps{Announcer: announcements, Execute: h.gate.Execute, House: &h.state.House, Location: h.location})
+	if err := announcements.Forgo(ctx, h.restored); err != nil {
+		return err
+	}
+	h.timers, err = timer.New(ctx, h.db, timer.Deps{Announcer: announcements, Execute: h.gate.Execute, House: &h.state.House, Location: h.location, Restored: h.restored})
 	if err != nil {
 		return err
 	}

@@ -262,6 +262,8 @@ var _ = Describe("A household on two nodes", Ordered, func() {
 		awaitHousehold(ctx, secondTag)
 		expectNothingLost(ctx)
 	})
+
+	It("takes in a backup from one host, and matches it", moveIn)
 })
 
 // restarts counts them for each of Nova's pods, by its name.

@@ -55,6 +55,8 @@ type Service struct {
 	// adding makes counting the queue and adding to it one step.
 	adding  sync.Mutex
 	changed latest.Value[struct{}]
+	// forgone is the time up to which nothing is announced.
+	forgone time.Time
 }
 
 // New prepares the service's table.
@@ -74,9 +76,19 @@ func (s *Service) Register(server *grpc.Server) {
 	announcementv1.RegisterAnnouncementServiceServer(server, s)
 }
 
+// Forgo drops whatever was due by the time that home started from a backup, which the house has
+// heard already or no longer needs. It must come before the first Post.
+func (s *Service) Forgo(ctx context.Context, restored time.Time) error {
+	s.forgone = restored
+	return s.queue.acknowledgeDueBy(ctx, restored)
+}
+
 // Post queues one of home's own notices, using its id, zone, text and whether it rings. A repeated
 // id is ignored. A full queue drops its oldest.
 func (s *Service) Post(ctx context.Context, notice *announcementv1.Announcement, due time.Time) error {
+	if due.Before(s.forgone) {
+		return nil
+	}
 	s.adding.Lock()
 	defer s.adding.Unlock()
 	if err := s.add(ctx, entry{

@@ -182,3 +182,19 @@ func TestAStreamHearsThatAnAnnouncementHasEnded(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatWasDueBeforeARestoreIsNotAnnounced(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		service, _ := open(t, t.TempDir())
+		post(t, service, "waiting", time.Now())
+		time.Sleep(time.Hour)
+		if err := service.Forgo(t.Context(), time.Now()); err != nil {
+			t.Fatal(err)
+		}
+		post(t, service, "missed", time.Now().Add(-time.Minute))
+		post(t, service, "new", time.Now())
+		if got := watch(t, service); len(got) != 1 || got[0].GetId() != "new" {
+			t.Errorf("got %v, want only the new one", got)
+		}
+	})
+}

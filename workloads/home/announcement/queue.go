@@ -59,6 +59,13 @@ func (q queue) acknowledge(ctx context.Context, id string) error {
 	return nil
 }
 
+func (q queue) acknowledgeDueBy(ctx context.Context, moment time.Time) error {
+	if _, err := q.db.ExecContext(ctx, `UPDATE announcements SET acknowledged = 1, text = '' WHERE NOT acknowledged AND due_ms < ?`, moment.UnixMilli()); err != nil {
+		return fmt.Errorf("drop old announcements: %w", err)
+	}
+	return nil
+}
+
 func (q queue) keepNewest(ctx context.Context, count int) (dropped int64, err error) {
 	result, err := q.db.ExecContext(ctx, `
 		DELETE FROM announcements WHERE sequence IN

@@ -247,6 +247,11 @@ func (s *Service) GetStatus(context.Context, *householdv1.GetStatusRequest) (*ho
 	if s.resourcesError.Now() != nil {
 		response.Losses = append(response.Losses, "Manifests cannot be read just now; the last good configuration stays live.")
 	}
+	for _, lost := range s.Losses {
+		if loss := lost(); loss != "" {
+			response.Losses = append(response.Losses, loss)
+		}
+	}
 	if err := s.JournalError(); err != nil {
 		response.Losses = append(response.Losses, fmt.Sprintf("The journal cannot be written, so sensitive actions are refused; free some disk space (%v).", err))
 	}

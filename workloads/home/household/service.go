@@ -49,6 +49,8 @@ type Service struct {
 	JournalError func() error
 	// Judges each see every verdict, and may fail one by what their feature knows. They must be quick.
 	Judges []func(*resourcesv1.Verdict)
+	// Losses each say what a feature has lost, or nothing. They must be quick.
+	Losses []func() string
 	// StripProblem is why a satellite's light strip does not follow it, or empty. It may be nil.
 	StripProblem func(satellite string) string
 	// Recorded is a recorded voice's revision, which is empty unless it can be cloned. It may be nil.

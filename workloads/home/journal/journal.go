@@ -59,6 +59,12 @@ func (j *Journal) Forget(ctx context.Context, wordsBefore, entriesBefore time.Ti
 	return nil
 }
 
+// DropWords deletes all that was said from a copy of the database, which retention will never reach.
+func DropWords(ctx context.Context, snapshot *sql.DB) error {
+	_, err := snapshot.ExecContext(ctx, `DELETE FROM transcripts`)
+	return err
+}
+
 func (j *Journal) transact(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := j.db.BeginTx(ctx, nil)
 	if err != nil {

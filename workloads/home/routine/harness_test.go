@@ -60,6 +60,7 @@ type household struct {
 	*routine.Service
 	t         *testing.T
 	dir       string
+	restored  time.Time
 	place     place
 	location  *time.Location
 	manifests *resourcesv1.WatchResponse
@@ -172,7 +173,7 @@ func (h *household) boot(linked bool) {
 		return h.Handle(ctx, gate.RequestOf(ctx), action)
 	})
 	h.Service = must(routine.New(ctx, db, routine.Deps{
-		House: &live.House, Compiled: &live.Compiled, Execute: h.gate.Execute, Publish: publish, Lamps: lamps.Lamps,
+		House: &live.House, Compiled: &live.Compiled, Execute: h.gate.Execute, Publish: publish, Lamps: lamps.Lamps, Restored: h.restored,
 		Announce: func(_ context.Context, r *announcementv1.AnnounceRequest) (*announcementv1.AnnounceResponse, error) {
 			h.say(r.GetZone() + ": " + r.GetText())
 			return &announcementv1.AnnounceResponse{}, nil

@@ -44,6 +44,8 @@ type Deps struct {
 	Publish func([]*housev1.Device)
 	// Lamps lists those that follow the day.
 	Lamps func() []*routinev1.Lamp
+	// Restored is when home last started from a backup.
+	Restored time.Time
 }
 
 // Service is every routine and run.
@@ -97,11 +99,30 @@ func New(ctx context.Context, db *sql.DB, deps Deps) (*Service, error) {
 		deps: deps, wake: make(chan struct{}, 1), book: book{db: db, unwritten: map[recordKey]any{}},
 		watches: map[string]*watch{}, people: map[string]*whereabouts{}, brakes: brakes{paces: map[string]*pace{}},
 	}
-	return s, errors.Join(
+	err = errors.Join(
 		load(ctx, db, kindRun, func(_ string, r *run) { s.runs = append(s.runs, r.recovered(time.Now())) }),
 		load(ctx, db, kindWatch, func(id string, w *watch) { s.watches[id] = w }),
 		load(ctx, db, kindPerson, func(id string, w *whereabouts) { s.people[id] = w }),
 	)
+	s.forgo(deps.Restored)
+	return s, err
+}
+
+// forgo ends the runs that a backup caught under way, and has its triggers start from now: the house
+// went on after the backup, and may have done all that they would.
+func (s *Service) forgo(restored time.Time) {
+	for _, r := range s.runs {
+		if r.running() && r.Started.Before(restored) {
+			r.cancel("Nova was restored from a backup", restored)
+			s.keep(r)
+		}
+	}
+	for id, w := range s.watches {
+		if w.Through.Before(restored) {
+			delete(s.watches, id)
+			s.book.put(kindWatch, id, nil)
+		}
+	}
 }
 
 // Run fires triggers and advances runs until ctx ends, and then waits for the steps that are out.

@@ -253,3 +253,29 @@ Routine garden
 		h.wantSent("switch.pump power on")
 	})
 }
+
+func TestARestoreRepeatsNothingThatTheHouseMayHaveDone(t *testing.T) {
+	inHousehold(t, london, noon, `
+Routine slow
+  triggers: [{time: {at: "12:01"}}]
+  steps: [{wait: 5m}, {announce: {text: slow}}]
+Routine clock
+  triggers: [{time: {at: "12:05"}}, {time: {at: "12:30"}}]
+  steps: [{announce: {text: clock}}]
+Routine window
+  triggers: [{state: {device: binary-sensor.window, is: open}}]
+  steps: [{announce: {text: window}}]`, func(t *testing.T, h *household) {
+		h.until("12:02")
+		h.stop()
+		h.window(true)
+		h.until("12:10")
+		h.restored = time.Now()
+		h.boot(true)
+		h.until("12:20")
+		h.wantSaid()
+		// A later restart catches up as ever.
+		h.crash("12:31")
+		h.until("13:00")
+		wantAll(t, h.timesOf("clock", "15:04"), "12:31")
+	})
+}

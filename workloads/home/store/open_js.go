@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"io"
 
 	_ "github.com/ncruces/go-sqlite3/driver" // The host's driver has no port to WebAssembly.
 )
@@ -17,3 +19,12 @@ func Open(_ context.Context, _ string) (*sql.DB, error) {
 	db.SetMaxOpenConns(1)
 	return db, nil
 }
+
+// Lock has nobody to keep out.
+func Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
+
+// Stored finds nothing, since no database outlasts its tab.
+func Stored(context.Context, string) (Versions, error) { return nil, nil }
+
+// Snapshot needs files.
+func Snapshot(context.Context, *sql.DB, string) error { return errors.ErrUnsupported }

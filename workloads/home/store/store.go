@@ -14,7 +14,7 @@ import (
 // Migrate brings one owner's tables up to date from the numbered SQL files at the root of
 // migrations. It refuses tables that a later release has written.
 func Migrate(ctx context.Context, db *sql.DB, owner string, migrations fs.FS) error {
-	versions, err := database.NewStore(database.DialectSQLite3, owner+"_version")
+	versions, err := database.NewStore(database.DialectSQLite3, owner+versionSuffix)
 	if err != nil {
 		return fmt.Errorf("migrate %s: %w", owner, err)
 	}
@@ -26,8 +26,8 @@ func Migrate(ctx context.Context, db *sql.DB, owner string, migrations fs.FS) er
 	if err != nil {
 		return fmt.Errorf("read the version of %s: %w", owner, err)
 	}
-	if stored > known {
-		return fmt.Errorf("the database holds version %d of %s, and this Nova knows only %d; run the newer Nova", stored, owner, known)
+	if err := (Versions{owner: known}).Admit(Versions{owner: stored}); err != nil {
+		return err
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate %s: %w", owner, err)

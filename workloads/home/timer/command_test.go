@@ -67,6 +67,20 @@ func TestLongOverdueCommandIsDroppedAndSaid(t *testing.T) {
 	})
 }
 
+func TestARestoreDropsOnlyTheCommandsThatWereDueByThen(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h *household) {
+		h.delay(time.Minute)
+		h.delay(5 * time.Minute)
+		h.restored = time.Now().Add(2 * time.Minute)
+		h.downFor(2 * time.Minute)
+		if h.after(time.Minute); len(h.requests()) > 0 {
+			t.Errorf("sent %v, which the house may have done since the backup", h.requests())
+		}
+		h.after(time.Hour)
+		only(t, h.requests())
+	})
+}
+
 func TestFailedCommandIsAnnouncedAndNeverRetried(t *testing.T) {
 	outcome := func(name string, verdict housev1.Verdict) *housev1.Outcome {
 		return &housev1.Outcome{DeviceName: name, Verdict: verdict, Reason: "it is switched off at the wall"}

@@ -74,7 +74,7 @@ func (s *Service) actOnDue(ctx context.Context, commands *sync.WaitGroup) (sleep
 			err = s.ringAlarm(ctx, e, now)
 		case e.GetKind() == timerv1.Kind_KIND_COUNTDOWN:
 			err = s.finish(ctx, e, countdownDone(e.Timer), true)
-		case now.Sub(e.due()) > maxOverdue:
+		case now.Sub(e.due()) > maxOverdue, !e.due().After(s.deps.Restored):
 			err = s.finish(ctx, e, commandMissed(e.Timer), false)
 		case !s.houseIsLive(e.GetActions()):
 			sleep = min(sleep, retryInterval)

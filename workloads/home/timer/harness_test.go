@@ -32,6 +32,8 @@ type household struct {
 	path  string
 	house latest.Value[*house.House]
 	stop  func()
+	// restored is given to the next boot.
+	restored time.Time
 
 	lock      sync.Mutex
 	location  *time.Location
@@ -55,7 +57,7 @@ func inHousehold(t *testing.T, test func(*testing.T, *household)) {
 func (h *household) boot() {
 	ctx, cancel := context.WithCancel(h.t.Context())
 	db := must(store.Open(ctx, h.path))
-	service := must(New(ctx, db, Deps{Announcer: h, Execute: h.execute, House: &h.house, Location: func() *time.Location {
+	service := must(New(ctx, db, Deps{Announcer: h, Execute: h.execute, House: &h.house, Restored: h.restored, Location: func() *time.Location {
 		h.lock.Lock()
 		defer h.lock.Unlock()
 		return h.location

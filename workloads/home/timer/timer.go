@@ -66,6 +66,8 @@ type Deps struct {
 	House *latest.Value[*house.House]
 	// Location is the household's time zone, or nil while that is unknown.
 	Location func() *time.Location
+	// Restored is when home last started from a backup. A command due by then may have run already.
+	Restored time.Time
 }
 
 // Service keeps the timers. Nothing comes due unless Run is running.

@@ -72,6 +72,61 @@ spec:
             description: The household's settings. All have defaults but Home Assistant's
               address.
             properties:
+              backup:
+                description: Scheduled backups. None are taken when absent.
+                properties:
+                  claimName:
+                    description: In a cluster, a PersistentVolumeClaim of yours in
+                      this namespace, on another host's storage.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: name a claim that kubectl get pvc prints, other than
+                        the database's own
+                      rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$') && self
+                        != 'nova-data'
+                  everyHours:
+                    default: 24
+                    description: Hours from one backup to the next.
+                    format: int32
+                    maximum: 744
+                    minimum: 1
+                    type: integer
+                  folder:
+                    description: |-
+                      On one host, a folder on another host's storage, such as /mnt/nas/nova. Nova does not create
+                      it, so a folder inside a share that is not mounted is reported, not filled.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give the folder's whole path, such as /mnt/nas/nova
+                      rule: self.startsWith('/')
+                  keep:
+                    default: 7
+                    description: How many backups are kept. An older one is deleted
+                      only after a new one is stored.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                  recipients:
+                    description: |-
+                      Public keys from age-keygen, any of whose private keys opens a backup. When empty, backups
+                      are not encrypted, and hold no secrets, passwords or PINs.
+                    items:
+                      maxLength: 2048
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give the public key that age-keygen prints, which
+                          begins with age1, and keep the private one elsewhere
+                        rule: self.matches('^age1[a-z0-9]+$')
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
+                x-kubernetes-validations:
+                - message: set folder for one host, or claimName for a cluster
+                  rule: has(self.folder) || has(self.claimName)
               cluster:
                 description: Where and how the household runs in a cluster. A single
                   host ignores it.
@@ -583,6 +638,17 @@ spec:
           status:
             description: Ready means that Nova runs and is connected to Home Assistant.
             properties:
+              backup:
+                description: The scheduled backups, when spec.backup asks for them.
+                properties:
+                  lastTaken:
+                    description: When the newest one was taken.
+                    format: date-time
+                    type: string
+                  problem:
+                    description: Why the last attempt failed, or that one is overdue.
+                    type: string
+                type: object
               conditions:
                 description: |-
                   Ready is True when it works, False with the cause and remedy when it does not, and Unknown

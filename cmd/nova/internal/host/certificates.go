@@ -16,7 +16,7 @@ import (
 // HouseholdID stands where a cluster has a namespace.
 const HouseholdID = "local"
 
-var roles = []pki.Role{pki.Operator, pki.Home, pki.Turn, pki.Dashboard, pki.Engine, pki.Outside, pki.Camera, pki.Trainer, pki.CLI}
+var roles = []pki.Role{pki.Operator, pki.Home, pki.Turn, pki.Dashboard, pki.Engine, pki.Outside, pki.Camera, pki.Trainer, pki.Backup, pki.CLI}
 
 // TLSDir is where a role's credentials are kept.
 func TLSDir(dataDir string, role pki.Role) string { return filepath.Join(dataDir, "tls", string(role)) }

@@ -99,6 +99,10 @@ func (h *Host) start() error {
 	if err != nil {
 		return err
 	}
+	// A restore may bring another authority.
+	if err := home.Directory(o.DataDir).Resume(); err != nil {
+		return err
+	}
 	h.failure = issueCertificates(o.DataDir)
 	resourcesListener, homeListener := h.listen(anyLoopbackPort, ""), h.listen(anyLoopbackPort, "")
 	if h.failure != nil {
@@ -148,6 +152,7 @@ func (h *Host) start() error {
 	h.spawn(func(ctx context.Context) error { return h.home.Run(ctx, homeListener) })
 	h.serveSatellites(turnListener, pairing, manifests)
 	h.spawn(h.renewCertificates)
+	h.spawn(func(ctx context.Context) error { return h.keepBackups(ctx, manifests) })
 	if pageListener != nil {
 		h.Addresses.Page = "http://" + dialable(pageListener) + ingress.BasePath
 		h.Addresses.PublicPage = ingress.PublicURL
@@ -163,7 +168,7 @@ func (h *Host) start() error {
 
 func (h *Host) openHome(outside grpc.ClientConnInterface) error {
 	options := home.Options{
-		DataDir: h.options.DataDir, SecretsDir: h.secretsDir(), TokenFile: h.options.TokenFile, Demo: h.options.Demo, Outside: outside,
+		DataDir: h.options.DataDir, SecretsDir: h.secretsDir(), ManifestsDir: h.manifestsDir(), TokenFile: h.options.TokenFile, Demo: h.options.Demo, Outside: outside,
 		Credentials: h.credentials(pki.Home), Resources: h.dial(pki.Home, pki.Operator, h.Addresses.Resources),
 	}
 	options.Adapters, options.NoAdapters = &h.adapters, h.options.NoAdapters
@@ -188,7 +193,7 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 	var routes latest.Value[[]*resourcesv1.EngineRoute]
 	var voice latest.Value[[]byte]
 	manifests, err := directory.New(directory.Options{
-		Dir:       cmp.Or(h.options.ConfigDir, filepath.Join(h.options.DataDir, "manifests")),
+		Dir:       h.manifestsDir(),
 		StateFile: filepath.Join(h.options.DataDir, "manifests-state.json"),
 		Defaults:  defaults, Override: h.options.override, Routes: &routes, Voice: &voice, Trainings: &trainings.Standings,
 	})
@@ -202,6 +207,10 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 	h.hostAdapters(manifests)
 	h.hostEngines(manifests, &routes, &voice, trainings)
 	return manifests, h.failure
+}
+
+func (h *Host) manifestsDir() string {
+	return cmp.Or(h.options.ConfigDir, filepath.Join(h.options.DataDir, "manifests"))
 }
 
 func (h *Host) secretsDir() string { return filepath.Join(h.options.DataDir, "secrets") }

@@ -3,6 +3,7 @@
 package kube
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,7 +43,10 @@ type Household struct {
 	server *url.URL
 }
 
-var errNotFound = errors.New("not found")
+var (
+	errNotFound = errors.New("not found")
+	errConflict = errors.New("someone else keeps changing it")
+)
 
 // Find reads the household's address and the command line's certificate.
 func Find(ctx context.Context, target Target) (*Household, error) {
@@ -107,12 +111,24 @@ func (h *Household) core(namespace string, elements ...string) *url.URL {
 }
 
 func (h *Household) get(ctx context.Context, address *url.URL, object any) error {
+	return h.call(ctx, http.MethodGet, address, nil, object)
+}
+
+// call sends one JSON value, unless that is nil, and decodes the answer into object.
+func (h *Household) call(ctx context.Context, method string, address *url.URL, sent, object any) error {
+	var content bytes.Buffer
+	if sent != nil {
+		if err := json.NewEncoder(&content).Encode(sent); err != nil {
+			return err
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), &content)
 	if err != nil {
 		return err
 	}
+	request.Header.Set("Content-Type", "application/json")
 	response, err := h.client.Do(request)
 	if err != nil {
 		return fmt.Errorf("the Kubernetes API at %s does not answer: %w", h.server.Host, errors.Unwrap(err))
@@ -122,10 +138,12 @@ func (h *Household) get(ctx context.Context, address *url.URL, object any) error
 	switch {
 	case err != nil:
 		return err
-	case response.StatusCode == http.StatusOK:
+	case response.StatusCode == http.StatusOK, response.StatusCode == http.StatusCreated:
 		return json.Unmarshal(body, object)
 	case response.StatusCode == http.StatusNotFound:
 		return errNotFound
+	case response.StatusCode == http.StatusConflict:
+		return errConflict
 	}
 	refusal := struct{ Message string }{response.Status}
 	_ = json.Unmarshal(body, &refusal) // A proxy's answer is not JSON, and then the status stands.

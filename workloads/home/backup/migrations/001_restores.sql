@@ -1,0 +1,5 @@
+-- +goose Up
+-- Each time that home first started from a backup, in Unix microseconds.
+CREATE TABLE backup_restores (
+    at INTEGER NOT NULL
+) STRICT;
