@@ -118,7 +118,7 @@ func (r *engineReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 			patience, writeErr := r.writeEngine(ctx, house, engine, seen, cards)
 			wait, err = sooner(wait, patience), errors.Join(err, observeErr, writeErr)
 		}
-		patience, voiceErr := r.stepVoice(ctx, house, views)
+		patience, voiceErr := r.stepVoice(ctx, house, views, trainings.all)
 		wait, err = sooner(wait, patience), errors.Join(err, voiceErr)
 	}
 	r.forgetVoices(houses)

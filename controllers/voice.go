@@ -43,12 +43,13 @@ func (r *engineReconciler) voiced(ctx context.Context, h house) (house, error) {
 
 // stepVoice moves a change of voice on by what this pass saw, and stores it. Storing it brings the
 // next pass, which acts on it.
-func (r *engineReconciler) stepVoice(ctx context.Context, h house, views map[string]engineView) (time.Duration, error) {
+func (r *engineReconciler) stepVoice(ctx context.Context, h house, views map[string]engineView, trainings []v1.VoiceTraining) (time.Duration, error) {
 	if h.household == nil {
 		return 0, nil
 	}
 	if resident := h.voice.Resident; resident != nil {
 		h.world.Resident = instanceOf(views[roster.Key(h.namespace, v1.KindTTSEngine, resident.Name)])
+		h.world.Resident = h.awaitingTraining(trainings)
 		var err error
 		if h.world.Resident.Present, err = r.present(ctx, h.namespace, resident.Name); err != nil {
 			return 0, err
@@ -90,6 +91,16 @@ func instanceOf(view engineView) handover.Instance {
 	// The card's trouble is not the end while the engine's own CPU stand-by is on its way.
 	if view.cpu.reason == reasonStarting {
 		instance.Outlook = handover.Starting
+	}
+	return instance
+}
+
+// awaitingTraining keeps the wait for a first trained voice off the resident engine's clock.
+func (h house) awaitingTraining(trainings []v1.VoiceTraining) handover.Instance {
+	instance, hosted := h.world.Resident, h.voice.Resident.Spec.Hosted
+	trained := slices.ContainsFunc(trainings, func(t v1.VoiceTraining) bool { return t.Namespace == h.namespace && t.Status.Voice != "" })
+	if hosted != nil && hosted.Runtime == v1.RuntimeGPTSoVITS && !trained && !instance.Up && instance.Outlook == handover.Starting {
+		instance.Outlook, instance.Problem = handover.Queued, "waiting for a VoiceTraining to succeed"
 	}
 	return instance
 }

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -18,6 +19,7 @@ import (
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/engines"
+	"nova.home.arpa/nova/cmd/nova/internal/trainer"
 	"nova.home.arpa/nova/internal/handover"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/home/config"
@@ -112,6 +114,8 @@ func (k *voiceKeeper) step(world handover.World, off []*resourcesv1.EngineRoute)
 		world.Resident = handover.Instance{Present: worker.Present, Up: worker.Up, Problem: worker.Problem}
 		if worker.Broken != "" {
 			world.Resident.Outlook, world.Resident.Problem = handover.Broken, worker.Broken
+		} else if strings.HasPrefix(worker.Problem, trainer.Untrained) {
+			world.Resident.Outlook = handover.Queued
 		}
 		if withheld := voiceRoute(off, before.Resident.Name); withheld != nil {
 			world.Resident.Outlook, world.Resident.Problem = handover.Broken, withheld.GetProblem()

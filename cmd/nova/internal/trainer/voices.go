@@ -18,6 +18,9 @@ import (
 	"nova.home.arpa/nova/internal/training"
 )
 
+// Untrained is the step that a Speaker reports for as long as home has no trained voice.
+const Untrained = "waiting for a VoiceTraining to succeed"
+
 // Speaker is the Runner of gpt-sovits. It copies home's trained voices into a new folder within
 // scratch for as long as a worker runs, and ends the worker when they change: an engine describes its
 // voices once, and its supervisor starts it again.
@@ -42,7 +45,7 @@ func Speaker(home grpc.ClientConnInterface, scratch string, options engines.Opti
 			if len(versions) > 0 {
 				break
 			}
-			report("waiting for a VoiceTraining to succeed")
+			report(Untrained)
 		}
 		watching.Go(func() {
 			for now := range offered.All(ctx) {
