@@ -21,9 +21,9 @@ const maxMisses = 2
 func (u Utterance) asker(ctx context.Context) string {
 	signedIn, voice := rpc.PersonIn(u.Principal), u.Voice.Await(ctx, speakers.BeforeTelling)
 	switch {
-	case voice.Person == "" || voice.Presumed:
+	case voice.Person == "" || voice.Person == signedIn:
 		return signedIn
-	case signedIn == "" || signedIn == voice.Person:
+	case signedIn == "" && !voice.Presumed:
 		return voice.Person
 	}
 	return ""
