@@ -67,6 +67,10 @@ func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 		e.next.undo = e.undo
 	}
 	e.Private = e.next.onlyFor != ""
+	if e.Sample {
+		// The history goes to the language model, which may be outside the house.
+		c.utterance.Text = unquoted
+	}
 	d.conversations.remember(c.utterance, e.next)
 	return e.Result
 }

@@ -19,7 +19,7 @@ const (
 	maxConversations = 256
 	maxHistory       = 6
 
-	// unquoted stands for a foreign reply in the history.
+	// unquoted stands for a foreign reply in the history, or for words said only for their sound.
 	unquoted = "…"
 )
 
