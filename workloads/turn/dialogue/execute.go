@@ -95,7 +95,11 @@ func (e *errand) report(ctx context.Context, step plan.Step, outcomes []*housev1
 		return
 	}
 	step.Actions = nil
+	var held []string
 	for _, o := range outcomes {
+		if o.GetVerdict() == housev1.Verdict_VERDICT_NEEDS_APPROVAL {
+			held = append(held, o.GetDevice())
+		}
 		// A door that a tap is about to unlock for five minutes must be locked again too.
 		if sent(o) || reply.Succeeded(o) || o.GetVerdict() == housev1.Verdict_VERDICT_NEEDS_APPROVAL {
 			step.Actions = append(step.Actions, plan.Action{Device: o.GetDevice(), Capability: o.GetCapability(), Value: o.GetWanted()})
@@ -104,7 +108,7 @@ func (e *errand) report(ctx context.Context, step plan.Step, outcomes []*housev1
 	if len(step.Actions) < len(outcomes) {
 		step.Subject = ""
 	}
-	e.endLater(ctx, step)
+	e.endLater(ctx, step, held...)
 }
 
 func (e *errand) postpone(ctx context.Context, step plan.Step) {

@@ -39,12 +39,14 @@ func setsMore(step plan.Step, a plan.Action) bool {
 }
 
 // endLater schedules the end of a step that lasts a while. What was due to cut it short, such as
-// the end of an earlier span, is put off until then.
-func (e *errand) endLater(ctx context.Context, step plan.Step) {
+// the end of an earlier span, is put off until then. That leaves out the devices held for approval,
+// or words alone would keep a door unlocked for longer.
+func (e *errand) endLater(ctx context.Context, step plan.Step, held ...string) {
 	if len(step.Actions) == 0 {
 		return
 	}
 	end := ending(e.view, step)
+	step.Actions = slices.DeleteFunc(slices.Clone(step.Actions), func(a plan.Action) bool { return slices.Contains(held, a.Device) })
 	pending, _ := e.timers.ListTimers(ctx, &timerv1.ListTimersRequest{Selector: &timerv1.Selector{Kind: timerv1.Kind_KIND_COMMAND}})
 	var replaced []*timerv1.Timer
 	for _, command := range pending.GetTimers() {
