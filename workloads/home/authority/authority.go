@@ -42,6 +42,8 @@ type Act struct {
 	Unexposed   bool `json:"unexposed,omitempty"`
 	Sensitive   bool `json:"sensitive,omitempty"`
 	SwitchesOff bool `json:"switchesOff,omitempty"`
+	// SecuresLater is set for a delayed command that locks, closes or arms something sensitive.
+	SecuresLater bool `json:"securesLater,omitempty"`
 	// WrongWay says why words may never do it.
 	WrongWay string `json:"wrongWay,omitempty"`
 	// ApprovedBy is the adult whose approval of exactly this is still unspent.

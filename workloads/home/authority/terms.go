@@ -16,8 +16,8 @@ func barredBy(limits *v1.PersonLimits, act Act, at time.Time) string {
 		return ""
 	case len(limits.Zones) > 0 && !act.within(limits.Zones):
 		return "it is outside your rooms"
-	// Whatever was switched on in time must not be left running.
-	case !act.SwitchesOff && !during(limits.Hours, at):
+	// Whatever was switched on in time must not be left running, nor a door left unlocked.
+	case !act.SwitchesOff && !act.SecuresLater && !during(limits.Hours, at):
 		return "it is outside your hours"
 	default:
 		return ""

@@ -25,6 +25,8 @@ func settingOf(outcome *housev1.Outcome) setting {
 type hearing struct {
 	house *house.House
 	asker authority.Asker
+	// delayed is set for a command that was asked for earlier.
+	delayed bool
 	// inFlux settings are about to change, so their readings cannot show that a request is already met.
 	inFlux func(setting) bool
 	// approver names the adult whose unspent approval covers an outcome, if there is one.

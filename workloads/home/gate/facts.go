@@ -80,6 +80,7 @@ func (h *hearing) actOf(outcome *housev1.Outcome, reached target) authority.Act 
 			act.WrongWay = cmp.Or(act.WrongWay, house.WrongWay(member, name, value))
 		}
 	}
+	act.SecuresLater = h.delayed && !act.Sensitive && house.Capability(reached.device, name).GetSensitive()
 	if act.Sensitive {
 		act.ApprovedBy = h.approver(outcome)
 	}

@@ -228,7 +228,7 @@ func (g *Gate) write(ctx context.Context, entry journal.Entry) error {
 func (g *Gate) JournalError() error { return g.journalError.Now() }
 
 func (g *Gate) run(ctx context.Context, request *housev1.ExecuteRequest, deadline time.Time, tapped *approval) *housev1.ExecuteResponse {
-	h := &hearing{asker: g.askerOf(request)}
+	h := &hearing{asker: g.askerOf(request), delayed: request.GetChannel() == housev1.Channel_CHANNEL_SCHEDULE}
 	counted := sync.OnceFunc(g.countUses(ctx, &h.asker))
 	defer counted()
 	outcomes, finish := g.hear(h, request, tapped)

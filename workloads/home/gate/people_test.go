@@ -69,6 +69,18 @@ func TestAChildsVoiceBringsTheirLimitsAndNotTheirGrants(t *testing.T) {
 	})
 }
 
+func TestADoorUnlockedForAWhileIsLockedAfterAChildsHours(t *testing.T) {
+	inRig(t, func(_ *testing.T, r *rig) {
+		r.declare(v1.PersonSpec{Limits: &v1.PersonLimits{Hours: []v1.Hours{{From: "00:00", Until: "01:00"}}}})
+		r.execute(tapped("adult", unlock), "door VERIFIED")
+		lock := set("door", house.Locked, on)
+		r.execute(confirmed("kit", lock), "door REFUSED")
+		due := heard("due", lock, lampOn, openGarage)
+		due.Principal, due.Channel = "voice of kit", housev1.Channel_CHANNEL_SCHEDULE
+		r.execute(due, "door VERIFIED", "lamp REFUSED", "garage REFUSED")
+	})
+}
+
 func TestAGrantIsUsedOnlyByWhatGoesAheadAndStaysUsed(t *testing.T) {
 	inRig(t, func(t *testing.T, r *rig) {
 		once := v1.PersonSpec{Grants: []v1.Grant{{Name: "Parcel", Capability: house.Locked, Devices: []string{"door"}, Uses: new(int32(1))}}}
