@@ -100,7 +100,7 @@ func (s *Service) ApproveProfile(ctx context.Context, request *speakerv1.Approve
 		case all.first(func(other profile) bool { return other.Person == person }) != nil:
 			return nil, status.Errorf(codes.FailedPrecondition, "%s has a voice already; merge this one into it, or delete that one first", compiled.PersonName(person))
 		default:
-			p.Person, p.Name, p.Expires = person, compiled.PersonName(person), time.Time{}
+			p.Person, p.Former, p.Name, p.Expires = person, "", compiled.PersonName(person), time.Time{}
 		}
 		return all, nil
 	})

@@ -33,6 +33,8 @@ type profile struct {
 	Expires time.Time `json:"expires,omitzero"`
 	Created time.Time `json:"created"`
 	Zone    string    `json:"zone,omitempty"`
+	// Former is the Person whose it was until they left, so that a purge of them still finds it.
+	Former string `json:"former,omitempty"`
 	// Model is the one that it was last enrolled with.
 	Model model `json:"model"`
 }

@@ -109,7 +109,7 @@ func (s *Service) standing(all profiles) profiles {
 	all = slices.DeleteFunc(slices.Clone(all), func(p profile) bool { return unclaimed(p) && !now.Before(p.Expires) })
 	for i, p := range all {
 		if compiled != nil && approved(p) && !present(compiled, p.Person) {
-			all[i].Person, all[i].Expires = "", now.Add(unclaimedLife)
+			all[i].Person, all[i].Former, all[i].Expires = "", p.Person, now.Add(unclaimedLife)
 		}
 	}
 	return all
@@ -146,12 +146,16 @@ func (s *Service) thresholds(of model) voiceprint.Thresholds {
 	return thresholds
 }
 
-// Purge deletes a person's profile, and the unclaimed ones that go by any of their names.
+// Purge deletes a person's profile, and the unclaimed ones that were theirs or go by any of their names.
+// People introduce themselves by the first words of a name.
 func (s *Service) Purge(ctx context.Context, person string, names []string) (count int, err error) {
 	err = s.edit(ctx, func(all profiles) (profiles, error) {
 		s.purges.Set(s.purges.Now() + 1)
 		kept := slices.DeleteFunc(all, func(p profile) bool {
-			return p.Person == person || unclaimed(p) && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, p.Name) })
+			called := func(name string) bool {
+				return strings.HasPrefix(strings.ToLower(name)+" ", strings.ToLower(p.Name)+" ")
+			}
+			return p.Person == person || p.Former == person || unclaimed(p) && slices.ContainsFunc(names, called)
 		})
 		count = len(all) - len(kept)
 		return kept, nil

@@ -184,6 +184,19 @@ func TestANewcomerInheritsNoVoice(t *testing.T) {
 	})
 }
 
+func TestAPurgeFindsTheVoiceOfSomeoneWhoLeftUnderAnyName(t *testing.T) {
+	atHome(t, func(t *testing.T, h *home) {
+		h.approve(h.enrol("Grandma", 0), "robin")
+		h.enrol("Robin", 90)
+		other := h.enrol("Rob", 180)
+		h.declare(&config.Spec{})
+		h.restart()
+		if count := must(h.Purge(t.Context(), "robin", []string{"Robin Hale"})); count != 2 || h.identify(180).GetProfile() != other {
+			t.Errorf("%d were purged, which left %s", count, h.stored())
+		}
+	})
+}
+
 func TestVoicesCannotFillTheDisk(t *testing.T) {
 	atHome(t, func(t *testing.T, h *home) {
 		for i := range 17 {
