@@ -8,6 +8,8 @@ linters:
     gosec:
       # Paths and commands come from the owner's own flags, and audio code converts integer widths throughout.
       excludes: [G104, G115, G204, G301, G302, G304, G306, G404, G702, G703, G704]
+    misspell:
+      ignore-rules: [mosquitto]
     revive:
       enable-default-rules: true
       rules:
@@ -18,6 +20,9 @@ linters:
     rules:
       - path: _test\.go
         linters: [gosec]
+      # Owners have such keys, and Debian's age-keygen makes no other kind.
+      - text: 'SA1019: age\..* not post-quantum'
+        linters: [staticcheck]
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -115,7 +115,7 @@ func TestSecretsLeaveOnlyWhenEncryptedOrAskedFor(t *testing.T) {
 }
 
 func TestAScheduleShowsInStatus(t *testing.T) {
-	o, nas, key := owner{t, t.TempDir()}, t.TempDir(), sure(age.GenerateX25519Identity())
+	o, nas, key := owner{t, t.TempDir()}, t.TempDir(), sure(age.GenerateHybridIdentity())
 	household := func(folder string) string {
 		return fmt.Sprintf("{apiVersion: nova.home.arpa/v1, kind: Household, metadata: {name: home}, spec: {backup: {folder: %q, recipients: [%s]}}}", folder, key.Recipient())
 	}

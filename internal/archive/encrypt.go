@@ -18,18 +18,14 @@ var ErrEncrypted = errors.New("it is encrypted")
 
 // Recipients parses public keys as age-keygen prints them.
 func Recipients(keys []string) ([]age.Recipient, error) {
-	recipients := make([]age.Recipient, len(keys))
+	var recipients []age.Recipient
 	for i, key := range keys {
-		var err error
-		if strings.HasPrefix(key, "age1pq1") {
-			recipients[i], err = age.ParseHybridRecipient(key)
-		} else {
-			recipients[i], err = age.ParseX25519Recipient(key)
-		}
+		parsed, err := age.ParseRecipients(strings.NewReader(key))
 		if err != nil {
 			// Age's error quotes the key, which may be a private one.
 			return nil, fmt.Errorf("recipient %d is not a public key; copy all of the one that age-keygen prints, which begins with age1", i+1)
 		}
+		recipients = append(recipients, parsed...)
 	}
 	return recipients, nil
 }

@@ -15,8 +15,10 @@ const (
 	ShortestSpeech = time.Second
 	// EnrolmentSamples is how many utterances make a good profile. One with fewer matches less often.
 	EnrolmentSamples = 3
-	// MostEnrolled and MostLearned bound a profile's templates of each sort, for one model.
-	MostEnrolled, MostLearned = 6, 6
+	// MostEnrolled bounds a profile's enrolled templates, for one model.
+	MostEnrolled = 6
+	// MostLearned bounds those that it learns later.
+	MostLearned = 6
 )
 
 // Sample is one utterance, as an engine embedded it.

@@ -33,7 +33,7 @@ func NewModel(dir string) (Model, error) {
 
 func (m Model) write(name, content string) error {
 	path := filepath.Join(string(m), name)
-	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o755)) //nolint:gosec // One is a program.
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o755))
 }
 
 // Environments makes a folder for NOVA_ENVIRONMENTS, in which that Python runs gpt-sovits. Training

@@ -59,7 +59,7 @@ func versionsIn(ctx context.Context, db *sql.DB) (Versions, error) {
 	versions := Versions{}
 	for table := range strings.SplitSeq(tables.String, "/") {
 		var number int64
-		query := `SELECT coalesce(max(version_id), 0) FROM "` + strings.ReplaceAll(table, `"`, `""`) + `"` //nolint:gosec // The name is quoted.
+		query := `SELECT coalesce(max(version_id), 0) FROM "` + strings.ReplaceAll(table, `"`, `""`) + `"`
 		if err := db.QueryRowContext(ctx, query).Scan(&number); err != nil {
 			return nil, err
 		}

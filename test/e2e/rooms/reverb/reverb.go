@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	// InRoomDB and BeyondDB are how far the direct sound is above its reverberation, at a microphone
-	// in the same room and at one beyond an open door.
-	InRoomDB, BeyondDB = 6, 0
+	// InRoomDB is how far the direct sound is above its reverberation, at a microphone in the same room.
+	InRoomDB = 6
+	// BeyondDB is the same beyond an open door.
+	BeyondDB = 0
 	// Reverberation is this many reflections, which fall by 60 dB in decay.
 	reflections = 120
 	decay       = 400 * time.Millisecond

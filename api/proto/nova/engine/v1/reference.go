@@ -1,3 +1,4 @@
+// Package enginev1 is the contract of the speech engines.
 package enginev1
 
 import (
