@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -40,6 +41,9 @@ func Capability(device *housev1.Device, name string) *housev1.Capability {
 	}
 	return nil
 }
+
+// TapWindow is how long words wait for a tap.
+const TapWindow = time.Minute
 
 // NeedsTap reports whether setting the capability to the value is sensitive.
 func NeedsTap(capability *housev1.Capability, value *housev1.Value) bool {

@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// offerWindow is how long words wait for a tap.
-	offerWindow = time.Minute
 	// taskWindow is how long a tap holds for the steps that could not go ahead with it.
 	taskWindow = 30 * time.Second
 	// maxApprovals wait at once; the oldest is dropped.
@@ -123,7 +121,7 @@ func (g *Gate) offer(request *housev1.ExecuteRequest, outcomes []*housev1.Outcom
 	if len(steps) == 0 {
 		return
 	}
-	expires := time.Now().Add(offerWindow)
+	expires := time.Now().Add(house.TapWindow)
 	for _, a := range g.approvals {
 		// Asking twice must not pull the offer from under an adult who is entering a PIN.
 		if a.by == "" && a.askedBy(request) && slices.EqualFunc(a.steps, steps, sameStep) {

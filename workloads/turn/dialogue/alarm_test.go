@@ -107,19 +107,19 @@ func TestALongerSpanReplacesTheEndOfAShorterOne(t *testing.T) {
 	}
 }
 
-func TestAnUnlockingThatAwaitsApprovalPutsOffNoLocking(t *testing.T) {
+func TestAnUnlockingThatAwaitsApprovalEndsAfterTheTapAndPutsOffNoLocking(t *testing.T) {
 	view := house.New(nil, []*housev1.Device{{Id: "door", Name: "Door", Kind: house.KindLock, Capabilities: []*housev1.Capability{
 		{Name: house.Locked, Shape: housev1.Shape_SHAPE_TOGGLE, Value: house.On(false), Sensitive: true, SafeValues: []*housev1.Value{house.On(true)}},
 	}}}, &housev1.Link{Up: true})
 	book, d := &timerBook{}, New(Deps{})
 	d.timers = book
-	for _, span := range []time.Duration{time.Minute, time.Hour} {
+	for _, span := range []time.Duration{10 * time.Second, time.Hour} {
 		d.newErrand(Context{view: view}).report(t.Context(),
 			plan.Step{For: span, Actions: []plan.Action{{Device: "door", Capability: house.Locked, Value: house.On(false)}}},
 			[]*housev1.Outcome{{Device: "door", Capability: house.Locked, Wanted: house.On(false), Verdict: housev1.Verdict_VERDICT_NEEDS_APPROVAL}})
 	}
-	if len(book.all) != 2 || book.all[0].GetRemaining().AsDuration() != time.Minute {
-		t.Errorf("got %v, want a locking in a minute, and another", book.all)
+	if len(book.all) != 2 || book.all[0].GetRemaining().AsDuration() != 90*time.Second {
+		t.Errorf("got %v, want a locking in 90 s, and another", book.all)
 	}
 }
 

@@ -3,6 +3,7 @@ package dialogue
 import (
 	"context"
 	"slices"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -11,6 +12,10 @@ import (
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
+
+// shortestHeldSpan outlasts the wait for a tap and a slow lock. A shorter span could end before the
+// door is unlocked, and leave it so.
+const shortestHeldSpan = house.TapWindow + 30*time.Second
 
 // ending returns the step that ends one that lasts a while. What was turned on is turned off then,
 // even if it was on already.
@@ -44,6 +49,9 @@ func setsMore(step plan.Step, a plan.Action) bool {
 func (e *errand) endLater(ctx context.Context, step plan.Step, held ...string) {
 	if len(step.Actions) == 0 {
 		return
+	}
+	if len(held) > 0 {
+		step.For = max(step.For, shortestHeldSpan)
 	}
 	end := ending(e.view, step)
 	step.Actions = slices.DeleteFunc(slices.Clone(step.Actions), func(a plan.Action) bool { return slices.Contains(held, a.Device) })
