@@ -42,6 +42,13 @@ tags:
       ClimateService tells how each zone's temperature is being held. Each such zone also has a
       thermostat in the house, "thermostat.ZONE", of kind climate: its power, mode and
       target_temperature are set through the gate. Every refusal's status message is a speakable clause.
+  - name: DoctorService
+    description: |-
+      DoctorService checks a whole household. The dashboard serves it itself, so that it answers while
+      turn does not.
+  - name: ExaminationService
+    description: ExaminationService is one workload's part in a diagnosis. Home, turn
+      and the operator serve it.
   - name: EnergyService
     description: |-
       EnergyService says what electricity the household uses, and what it costs.
@@ -100,6 +107,10 @@ tags:
     description: |-
       PanelService describes what a panel draws, so that a client needs no rule about any device. The
       controls' live values come from HouseService.Watch.
+  - name: PeerService
+    description: |-
+      PeerService is served by each of Nova's own workloads, to any holder of the household's
+      certificates. It is the same in every release, so that two releases can tell that they differ.
   - name: PresenceService
     description: PresenceService says what Nova is doing in each room. It carries
       no words that were said.
@@ -584,6 +595,22 @@ paths:
             $ref: '#/definitions/v1ResumeControlRequest'
       tags:
         - ClimateService
+  /api/v1/doctor:
+    get:
+      summary: Diagnose runs every check, and last a synthetic spoken turn. It changes
+        nothing.
+      operationId: DoctorService_Diagnose
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/v1DiagnoseResponse'
+        default:
+          description: An unexpected error response.
+          schema:
+            $ref: '#/definitions/rpcStatus'
+      tags:
+        - DoctorService
   /api/v1/doubts:
     get:
       summary: ListDoubts returns the switches, scripts and buttons that nobody has
@@ -2016,6 +2043,41 @@ definitions:
        - STATE_SUSPENDED: Someone has set the equipment themselves, and Nova leaves it alone.
        - STATE_UNABLE: There is no reading, or no equipment that answers.
        - STATE_STOPPING: Equipment has been asked to stop, and has not yet reported that it has.
+  novaDoctorV1Check:
+    type: object
+    properties:
+      id:
+        type: string
+        description: |-
+          "workloads", "manifests", "home-assistant", "storage", "certificates", "driver", "runtime-class",
+          "engines", "satellites", "ingress", "clock" or "spoken-turn". A later release may add more.
+      subject:
+        type: string
+        description: 'Which one, where an id has several: a workload''s, an engine''s
+          or a satellite''s name.'
+      verdict:
+        $ref: '#/definitions/novaDoctorV1Verdict'
+      seen:
+        type: string
+        description: What was seen, in whole sentences.
+      remedy:
+        type: string
+        description: What to do about it. Every failure and warning has one.
+    description: Check is one finding.
+  novaDoctorV1Verdict:
+    type: string
+    enum:
+      - VERDICT_UNSPECIFIED
+      - VERDICT_PASSED
+      - VERDICT_WARNING
+      - VERDICT_FAILED
+      - VERDICT_UNUSED
+      - VERDICT_UNCHECKED
+    default: VERDICT_UNSPECIFIED
+    description: |2-
+       - VERDICT_WARNING: It works, but not as asked or not for long.
+       - VERDICT_UNUSED: The household does not use this part.
+       - VERDICT_UNCHECKED: It could not be checked, and seen says why.
   novaEnergyV1Answer:
     type: object
     properties:
@@ -2070,6 +2132,26 @@ definitions:
       description:
         type: string
         description: A few words for someone choosing, such as "British, female".
+  novaHealthV1Check:
+    type: object
+    properties:
+      part:
+        $ref: '#/definitions/v1Part'
+      name:
+        type: string
+        description: 'What people call it: "Home Assistant", "Kitchen satellite",
+          a host''s name.'
+      level:
+        $ref: '#/definitions/v1Level'
+      summary:
+        type: string
+        description: Whole sentences.
+      figures:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Figure'
+    description: Check is how one part is.
   novaHouseV1Capability:
     type: object
     properties:
@@ -3005,26 +3087,6 @@ definitions:
        - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
        - CHANNEL_ROUTINE: A routine's step, or lamps that follow the day. The principal is what people call it.
        - CHANNEL_CLIMATE: The planner that holds a zone's temperature.
-  v1Check:
-    type: object
-    properties:
-      part:
-        $ref: '#/definitions/v1Part'
-      name:
-        type: string
-        description: 'What people call it: "Home Assistant", "Kitchen satellite",
-          a host''s name.'
-      level:
-        $ref: '#/definitions/v1Level'
-      summary:
-        type: string
-        description: Whole sentences.
-      figures:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Figure'
-    description: Check is how one part is.
   v1CheckPairingRequest:
     type: object
     properties:
@@ -3326,6 +3388,18 @@ definitions:
       demand:
         $ref: '#/definitions/v1Demand'
         description: Absent while the device or its meter cannot be read.
+  v1DiagnoseResponse:
+    type: object
+    properties:
+      passed:
+        type: boolean
+        description: No check failed.
+      checks:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/novaDoctorV1Check'
+        description: Every id is there at least once, always in the same order.
   v1Doubt:
     type: object
     properties:
@@ -3637,7 +3711,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Check'
+          $ref: '#/definitions/novaHealthV1Check'
         description: Worst first.
   v1GetHistoryResponse:
     type: object

@@ -77,9 +77,10 @@ func May(ctx context.Context, right accessv1.Right) bool {
 }
 
 // Require is May, with an error that says who could.
-func Require(ctx context.Context, right accessv1.Right) error { return require(Visitor(ctx), right) }
+func Require(ctx context.Context, right accessv1.Right) error { return RequireOf(Visitor(ctx), right) }
 
-func require(visitor *accessv1.Visitor, right accessv1.Right) error {
+// RequireOf is Require, for a visitor who is known already.
+func RequireOf(visitor *accessv1.Visitor, right accessv1.Right) error {
 	switch {
 	case slices.Contains(visitor.GetRights(), right):
 		return nil
@@ -116,6 +117,6 @@ func admitVisitor(visitor *accessv1.Visitor, method string) error {
 	case open:
 		return nil
 	default:
-		return require(visitor, needs)
+		return RequireOf(visitor, needs)
 	}
 }

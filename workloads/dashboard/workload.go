@@ -80,6 +80,10 @@ func outgoing(ctx context.Context, session *identityv1.Session) context.Context 
 	if session == nil {
 		return ctx
 	}
+	return rpc.ForVisitor(ctx, describe(session))
+}
+
+func describe(session *identityv1.Session) *accessv1.Visitor {
 	visitor := &accessv1.Visitor{
 		Person: cmp.Or(session.GetPerson(), session.GetLentBy().GetPerson()), Panel: session.GetPanel(),
 		SessionId: session.GetId(), Rights: session.GetRights(),
@@ -87,7 +91,7 @@ func outgoing(ctx context.Context, session *identityv1.Session) context.Context 
 	if session.GetWay() == identityv1.Way_WAY_TOKEN {
 		visitor.Token = session.GetLabel()
 	}
-	return rpc.ForVisitor(ctx, visitor)
+	return visitor
 }
 
 // unlent is a session without what a PIN has lent it, which a stream would outlast.

@@ -71,6 +71,7 @@ var admitted = map[string]string{
 	"GET export":     adults,
 	"GET doubts":     adults,
 	"GET machines":   adults,
+	"GET doctor":     adults,
 
 	"POST panel/unlock": "panel pin",
 	"POST panel/lock":   "panel pin",

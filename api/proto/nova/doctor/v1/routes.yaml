@@ -1,0 +1,2 @@
+- selector: nova.doctor.v1.DoctorService.Diagnose
+  get: /api/v1/doctor
