@@ -91,6 +91,15 @@ tags:
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through
       the gate, as any device is.
+  - name: MemoryService
+    description: |-
+      MemoryService keeps what Nova has been taught. A caller sees the household's memories, and a
+      person in their own browser sees their own as well. Nobody sees another's: to them it is NotFound.
+      A token and a wall panel see only the household's, and a guest is refused.
+  - name: LearningService
+    description: |-
+      LearningService is how turn teaches and consults memory. It is not public. A request that cannot be
+      met fails with InvalidArgument, FailedPrecondition or ResourceExhausted, and a speakable clause.
   - name: MuteService
     description: MuteService switches off the microphones of a zone or of the house.
   - name: FeedService
@@ -732,7 +741,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetHistoryResponse'
+            $ref: '#/definitions/novaEnergyV1GetHistoryResponse'
         default:
           description: An unexpected error response.
           schema:
@@ -2084,6 +2093,36 @@ definitions:
       value:
         type: string
       label:
+        type: string
+  novaEnergyV1GetHistoryResponse:
+    type: object
+    properties:
+      currency:
+        type: string
+      total:
+        $ref: '#/definitions/v1Usage'
+      parts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Usage'
+        description: The hours of a day leave out its daily charge.
+      bills:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/v1Bill'
+        description: Those that overlap it, oldest first.
+      previousDate:
+        type: string
+        description: A date in the span before, and in the one after. Empty where
+          nothing can be recorded.
+      nextDate:
+        type: string
+      firstDay:
+        type: string
+        description: Its own first and last days.
+      lastDay:
         type: string
   novaEnergyV1Span:
     type: string
@@ -3713,36 +3752,6 @@ definitions:
           type: object
           $ref: '#/definitions/novaHealthV1Check'
         description: Worst first.
-  v1GetHistoryResponse:
-    type: object
-    properties:
-      currency:
-        type: string
-      total:
-        $ref: '#/definitions/v1Usage'
-      parts:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Usage'
-        description: The hours of a day leave out its daily charge.
-      bills:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Bill'
-        description: Those that overlap it, oldest first.
-      previousDate:
-        type: string
-        description: A date in the span before, and in the one after. Empty where
-          nothing can be recorded.
-      nextDate:
-        type: string
-      firstDay:
-        type: string
-        description: Its own first and last days.
-      lastDay:
-        type: string
   v1GetHouseResponse:
     type: object
     properties:
