@@ -91,6 +91,11 @@ tags:
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through
       the gate, as any device is.
+  - name: SearchService
+    description: SearchService asks the household's SearXNG.
+  - name: LookupService
+    description: LookupService decides whether a question may leave the house, and
+      has it searched for.
   - name: MemoryService
     description: |-
       MemoryService keeps what Nova has been taught. A caller sees the household's memories, and a
@@ -108,6 +113,11 @@ tags:
     description: |-
       TileService fetches the map and the rain radar for home, which chooses the tiles and keeps them.
       Trouble with a server is Aborted, with a clause for the householder.
+  - name: ToolService
+    description: |-
+      ToolService speaks to the owner's MCP servers for home, which decides what may be called.
+      FailedPrecondition means that no call was sent, and any other error that it may have been. Each
+      has a clause for the householder.
   - name: PairingService
     description: |-
       PairingService gives certificates to the satellites of a Nova on one host. It shares the
@@ -146,6 +156,12 @@ tags:
   - name: RecognitionService
     description: RecognitionService is how turn consults the profiles. Their templates
       never leave home.
+  - name: TaskService
+    description: TaskService keeps background tasks. A task is its asker's alone,
+      and to anyone else it is NotFound.
+  - name: PromptService
+    description: PromptService has turn, which alone reaches the language models,
+      complete the tasks' prompts.
   - name: TimerService
     description: |-
       TimerService keeps countdowns, wake-up alarms and delayed commands. All survive a restart.
@@ -3646,6 +3662,10 @@ definitions:
         $ref: '#/definitions/v1Starter'
         description: Who started the routine whose step this is. The gate discards
           a caller's own.
+      outsideText:
+        type: boolean
+        description: Text that a stranger may have written had a part in the request,
+          so each action waits for a tap.
   v1ExecuteResponse:
     type: object
     properties:

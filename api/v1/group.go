@@ -36,6 +36,7 @@ const (
 	KindTariff          = "Tariff"
 	KindCamera          = "Camera"
 	KindDeviceAdapter   = "DeviceAdapter"
+	KindToolServer      = "ToolServer"
 	KindAccelerator     = "Accelerator"
 )
 
@@ -44,6 +45,7 @@ func HouseholdKinds() []string {
 	return []string{
 		KindHousehold, KindZone, KindDevice, KindSatellite, KindVoiceProfile, KindTTSEngine, KindInferenceEngine, KindVoiceTraining,
 		KindPerson, KindPanel, KindTheme, KindApp, KindRoutine, KindCalendar, KindTariff, KindCamera, KindDeviceAdapter,
+		KindToolServer,
 	}
 }
 
@@ -68,6 +70,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Routine{}, &RoutineList{},
 		&Calendar{}, &CalendarList{},
 		&Tariff{}, &TariffList{},
+		&ToolServer{}, &ToolServerList{},
 		&Camera{}, &CameraList{},
 		&DeviceAdapter{}, &DeviceAdapterList{},
 		&Accelerator{}, &AcceleratorList{},

@@ -113,6 +113,10 @@ type HouseholdSpec struct {
 	// +optional
 	Weather *WeatherSettings `json:"weather,omitempty"`
 
+	// The web lookup, background tasks, and the private addresses that Nova may fetch from.
+	// +optional
+	Outside *OutsideSettings `json:"outside,omitempty"`
+
 	// How panels look.
 	// +optional
 	Panels PanelDefaults `json:"panels,omitzero"`

@@ -15,6 +15,7 @@ resources:
   - bases/nova.home.arpa_satellites.yaml
   - bases/nova.home.arpa_tariffs.yaml
   - bases/nova.home.arpa_themes.yaml
+  - bases/nova.home.arpa_toolservers.yaml
   - bases/nova.home.arpa_ttsengines.yaml
   - bases/nova.home.arpa_voiceprofiles.yaml
   - bases/nova.home.arpa_voicetrainings.yaml

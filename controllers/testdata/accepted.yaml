@@ -40,6 +40,7 @@
 - {kinds: [Tariff], spec: {price: 0.2431, rates: [{name: Night, price: 0.085, from: "23:30", until: "05:30"}], changes: [{from: "2027-04-01", price: 0.25}]}}
 - {kinds: [Theme], spec: {light: {page: "#eef3ea"}}}
 - {kinds: [Zone], spec: {climate: {heaters: [switch.panel-heater], target: 20.5}, lighting: {dimming: {}, white: {}}}}
+- {kinds: [Household], spec: {outside: {allowedAddresses: [10.43.0.0/16, "fd00::7", "[fd00::8]:80", "nas.lan:8080"], search: {url: "http://nas.lan:8080"}, lookup: {}, tasks: {}}}}
 - {kinds: [Device], spec: {oneWayByVoice: true}}
 - {kinds: [Person], spec: {role: child, limits: {zones: [den], hours: [{from: "22:00", until: "1:00", days: [friday]}]}, grants: [{name: After school, capability: locked, devices: [door], uses: 1}]}}
 - {kinds: [Device], spec: {entity: "adapter:garden/pond-pump"}}

@@ -94,6 +94,13 @@
 - {kinds: [Household], spec: {panels: {dimFrom: 10pm}}}
 - {kinds: [Household], spec: {panels: {dimUntil: "24:00"}}}
 - {kinds: [Household], spec: {panels: {theme: Sage}}}
+- {kinds: [Household], spec: {outside: {lookup: {}}}}
+- {kinds: [Household], spec: {outside: {allowedAddresses: ["http://nas.lan"]}}}
+- {kinds: [Household], spec: {outside: {search: {url: searxng.lan}}}}
+- {kinds: [ToolServer], spec: {url: "https://sam:secret@tools.example.org/mcp"}}
+- {kinds: [ToolServer], spec: {url: "https://tools.example.org/mcp", tokenSecretRef: {name: a, key: ../b}}}
+- {kinds: [ToolServer], spec: {url: "https://tools.example.org/mcp", tokenSecretRef: {name: ../a, key: b}}}
+- {kinds: [ToolServer], spec: {url: "https://tools.example.org/mcp", tools: [{name: send}]}}
 - {kinds: [Household], spec: {reminders: {defaultTime: 9am}}}
 - {kinds: [Household], spec: {weather: {mapURL: "https://tiles.example.net/map.png"}}}
 - {kinds: [Household], spec: {weather: {radarURL: radar.example.net}}}

@@ -23,10 +23,11 @@ var sentTo = map[string][]string{
 // protectedFields decide where secrets are sent, or what runs on which host. All of spec.cluster is
 // here, so that a field added to it is protected from the start.
 var protectedFields = map[string][]string{
-	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.backup", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL"},
+	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.backup", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL", "spec.outside.allowedAddresses", "spec.outside.search.url"},
 	v1.KindSatellite:       {"spec.node", "spec.esphome"},
 	v1.KindPanel:           {"spec.node"},
 	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},
+	v1.KindToolServer:      {"spec.url", "spec.tokenSecretRef", "spec.tools"},
 	v1.KindCamera:          {cameraPasswordField},
 	v1.KindDeviceAdapter:   {"spec.program", "spec.external", "spec.mqtt.broker", "spec.mqtt.tls", "spec.mqtt.authoritySecretRef", "spec.mqtt.username", "spec.mqtt.passwordSecretRef"},
 	v1.KindTTSEngine:       {apiKeyField},

@@ -28,6 +28,8 @@ var referenceFields = map[string][][2]string{
 	v1.KindHousehold: {
 		{"spec.voiceProfile", v1.KindVoiceProfile},
 		{"spec.panels.theme", v1.KindTheme},
+		{"spec.outside.tasks.engine", v1.KindInferenceEngine},
+		{"spec.outside.tasks.agent.toolServer", v1.KindToolServer},
 		{"spec.energy.tariff", v1.KindTariff},
 		{"spec.wyomingServer.zone", v1.KindZone},
 		{"spec.engines.recognition", v1.KindInferenceEngine},

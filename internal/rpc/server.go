@@ -42,7 +42,7 @@ func NewServer(own *pki.Credentials, callers Callers, options ...grpc.ServerOpti
 		if caller.Role == pki.Dashboard {
 			return admitVisitor(Visitor(ctx), method)
 		}
-		return nil
+		return admitOutsideText(ctx, method)
 	}
 	return grpc.NewServer(append([]grpc.ServerOption{
 		grpc.Creds(credentials.NewTLS(own.ServerConfig())),

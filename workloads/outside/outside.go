@@ -23,6 +23,7 @@ type Options struct {
 func Serve(ctx context.Context, options Options, listener net.Listener) error {
 	s := services{callers: rpc.Callers{}}
 	s.server = rpc.NewServer(options.Credentials, s.callers)
+	s.wireSearch(options)
 	s.wireCalendars(options)
 	s.wireTiles(options)
 	return rpc.Serve(ctx, s.server, listener)

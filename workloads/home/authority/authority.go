@@ -27,6 +27,8 @@ type Asker struct {
 	// limits, and none of their rights or grants.
 	Voice       string           `json:"voice,omitempty"`
 	VoiceLimits *v1.PersonLimits `json:"voiceLimits,omitempty"`
+	// OutsideText says that a stranger's words may have steered the request.
+	OutsideText bool `json:"outsideText,omitempty"`
 }
 
 // Act is one change to one device.
@@ -102,6 +104,8 @@ func Decide(asker Asker, act Act) Ruling {
 		return Ruling{Answer: Refused, Reason: voiceBarred}
 	case barred != "" && grant == "":
 		return Ruling{Answer: Refused, Reason: lapse + barred}
+	case asker.OutsideText && act.ApprovedBy == "":
+		return Ruling{Answer: Held, Reason: "text from outside the house was part of it, so " + needsTap}
 	case !act.Sensitive && barred == "":
 		return Ruling{Answer: Allowed, Reason: "it is ordinary"}
 	case act.Sensitive && tapped:

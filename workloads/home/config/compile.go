@@ -73,6 +73,7 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned, adapted ...
 	c.judgeCameras()
 	c.judgeAdapters()
 	c.judgeTariffs()
+	c.judgeToolServers()
 	c.judgeCalendars()
 	c.judgeRoutines()
 

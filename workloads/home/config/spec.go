@@ -29,6 +29,7 @@ type Spec struct {
 	Themes           []v1.Theme
 	Routines         []v1.Routine
 	Calendars        []v1.Calendar
+	ToolServers      []v1.ToolServer
 	Tariffs          []v1.Tariff
 	Cameras          []v1.Camera
 	DeviceAdapters   []v1.DeviceAdapter
@@ -63,6 +64,8 @@ func Read(source *resourcesv1.WatchResponse) *Spec {
 			err = decodeOnto(object, &spec.Routines)
 		case v1.KindCalendar:
 			err = decodeOnto(object, &spec.Calendars)
+		case v1.KindToolServer:
+			err = decodeOnto(object, &spec.ToolServers)
 		case v1.KindTariff:
 			err = decodeOnto(object, &spec.Tariffs)
 		case v1.KindCamera:

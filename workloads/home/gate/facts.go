@@ -23,6 +23,7 @@ func (g *Gate) askerOf(request *housev1.ExecuteRequest) authority.Asker {
 		principal = request.GetStarter().GetPrincipal()
 	}
 	asker := authority.Asker{At: time.Now(), Assurance: request.GetAssurance(), Spoke: request.GetStarter().GetSpoke(), Name: rpc.PersonIn(principal)}
+	asker.OutsideText = request.GetOutsideText()
 	compiled := g.Compiled.Now()
 	if compiled == nil {
 		return asker
@@ -81,7 +82,7 @@ func (h *hearing) actOf(outcome *housev1.Outcome, reached target) authority.Act 
 		}
 	}
 	act.SecuresLater = h.delayed && !act.Sensitive && house.Capability(reached.device, name).GetSensitive()
-	if act.Sensitive {
+	if act.Sensitive || h.asker.OutsideText {
 		act.ApprovedBy = h.approver(outcome)
 	}
 	if complete && (h.asker.Limits != nil || h.asker.VoiceLimits != nil || len(h.asker.Grants) > 0) {

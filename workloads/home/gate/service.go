@@ -61,7 +61,7 @@ func (s *Service) Watch(_ *housev1.WatchRequest, stream housev1.HouseService_Wat
 
 // Execute implements HouseService.
 func (s *Service) Execute(ctx context.Context, request *housev1.ExecuteRequest) (*housev1.ExecuteResponse, error) {
-	request.Starter = nil
+	request.Starter, request.OutsideText = nil, request.GetOutsideText() || rpc.HasOutsideText(ctx)
 	switch caller, person := rpc.Caller(ctx).Role, rpc.Person(ctx); {
 	case caller == pki.Turn:
 		request.Assurance = housev1.Assurance_ASSURANCE_HEARD

@@ -14,6 +14,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
 	"nova.home.arpa/nova/workloads/turn/plan"
@@ -50,6 +51,9 @@ func (d *Dialogue) newErrand(c Context) *errand {
 // Carry does what the plan says, with at most one call to the gate, and remembers the turn.
 func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 	e := d.newErrand(c)
+	if p.Outside {
+		ctx, e.next.foreign = rpc.WithOutsideText(ctx), true
+	}
 	p, e.answer = e.rather(ctx, p), p.Answer
 	e.utterance.Principal = c.utterance.principalFor(ctx, p)
 	switch {

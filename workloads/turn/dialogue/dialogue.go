@@ -230,6 +230,7 @@ func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
 		return result.Plan
 	}
 	proposed := d.model.Interpret(ctx, c.forModel())
+	outside := proposed.Outside
 	if proposed.Reworded != "" {
 		proposed = d.reworded(c, proposed.Reworded)
 	}
@@ -237,7 +238,9 @@ func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
 		// The parser's guess says more than that the model failed, or found nothing either.
 		return result.Plan
 	}
-	return cue.Repair(d.lang, u.Text, c.view, proposed)
+	proposed = cue.Repair(d.lang, u.Text, c.view, proposed)
+	proposed.Outside = outside
+	return proposed
 }
 
 func (c Context) forModel() model.Request {

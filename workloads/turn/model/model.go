@@ -55,6 +55,8 @@ type Request struct {
 	Settings *householdv1.Settings
 	// Head is what Warm sent for the first words of this text, if anything.
 	Head *Head
+	// Outside must be set by whoever puts a document, a page or a monitor's fact into the prompt.
+	Outside bool
 }
 
 // Exchange is one earlier turn.
@@ -106,7 +108,7 @@ func (c *Client) Interpret(ctx context.Context, request Request) plan.Plan {
 	if result.Answer == nil {
 		call.end()
 	}
-	result.Tier = plan.TierModel
+	result.Tier, result.Outside = plan.TierModel, request.Outside
 	return result
 }
 

@@ -40,6 +40,9 @@ type Plan struct {
 	Withheld string
 	// Rather takes the place of all the above, if home has the reminder or the report that it needs.
 	Rather *Step
+	// Outside says that text which a stranger may have written went into the plan. It then changes
+	// nothing without a tap.
+	Outside bool
 }
 
 // Step is one command or question. Exactly one of Actions and the fields from Timer on is set.

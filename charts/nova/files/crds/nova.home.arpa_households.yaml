@@ -435,6 +435,119 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                 type: object
+              outside:
+                description: The web lookup, background tasks, and the private addresses
+                  that Nova may fetch from.
+                properties:
+                  allowedAddresses:
+                    description: |-
+                      The private addresses that searches, tools, monitors, channels and webhooks may call. All others
+                      are refused. Give an address such as 192.168.1.20, a network such as 10.43.0.0/16 or a host's
+                      name. An address or a name with a port, such as nas.lan:8080, opens that port alone.
+                    items:
+                      maxLength: 259
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give an address such as 192.168.1.20, a network such
+                          as 10.43.0.0/16, or a host such as nas.lan:8080, with no
+                          scheme or path
+                        rule: isIP(self) || isCIDR(self) || self.matches('^([A-Za-z0-9]([-.A-Za-z0-9]*[A-Za-z0-9])?|[[][:0-9A-Fa-f]+[]])(:[1-9][0-9]{0,4})?$')
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: set
+                  lookup:
+                    description: |-
+                      Looks a question up on the web, once, when Nova cannot answer it. This leaves the house: the
+                      search engines behind your SearXNG learn the question's words.
+                    properties:
+                      askers:
+                        default: everyone
+                        description: |-
+                          Whose questions are looked up. The household is everyone but guests and unknown voices. All but
+                          adults get strict safe search.
+                        enum:
+                        - adults
+                        - household
+                        - everyone
+                        type: string
+                      perHour:
+                        default: 30
+                        description: The most lookups in an hour, for the whole house.
+                        format: int32
+                        maximum: 1000
+                        minimum: 1
+                        type: integer
+                    type: object
+                  search:
+                    description: The SearXNG that lookups and monitors ask.
+                    properties:
+                      language:
+                        description: The language of the results, such as en or en-GB.
+                          SearXNG's own choice when empty.
+                        maxLength: 16
+                        pattern: ^[a-z]{2,3}(-[A-Za-z]{2,4})?$
+                        type: string
+                      url:
+                        description: Its address, such as http://searxng.lan:8080.
+                          Its search.formats must include json.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: use an address such as http://searxng.lan:8080,
+                            with no password or query in it
+                          rule: isURL(self) && self.matches('^https?://[^/@?#]+(/[^?#]*)?$')
+                    required:
+                    - url
+                    type: object
+                  tasks:
+                    description: Lets people start background tasks, which use the
+                      tools of your ToolServers.
+                    properties:
+                      agent:
+                        description: |-
+                          Your own agent, which is handed each task whole. A model works on the task when the agent
+                          cannot be reached.
+                        properties:
+                          argument:
+                            default: prompt
+                            description: The tool's argument that takes the request.
+                            maxLength: 128
+                            minLength: 1
+                            type: string
+                          tool:
+                            description: One of the tools that the ToolServer declares.
+                            maxLength: 128
+                            minLength: 1
+                            type: string
+                          toolServer:
+                            description: The ToolServer that has it.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - tool
+                        - toolServer
+                        type: object
+                      askers:
+                        default: adults
+                        description: Who may start one. The household is everyone
+                          but guests and unknown voices.
+                        enum:
+                        - adults
+                        - household
+                        - everyone
+                        type: string
+                      engine:
+                        description: |-
+                          The InferenceEngine, with the language role, that works on tasks. The household's own language
+                          model does when this is empty, or when that engine does not answer.
+                        maxLength: 253
+                        type: string
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: set search.url to your SearXNG, which a lookup asks
+                  rule: '!has(self.lookup) || has(self.search)'
               panels:
                 description: How panels look.
                 properties:

@@ -494,7 +494,9 @@ type ExecuteRequest struct {
 	// Where the request was made.
 	Zone string `protobuf:"bytes,8,opt,name=zone,proto3" json:"zone,omitempty"`
 	// Who started the routine whose step this is. The gate discards a caller's own.
-	Starter       *Starter `protobuf:"bytes,9,opt,name=starter,proto3" json:"starter,omitempty"`
+	Starter *Starter `protobuf:"bytes,9,opt,name=starter,proto3" json:"starter,omitempty"`
+	// Text that a stranger may have written had a part in the request, so each action waits for a tap.
+	OutsideText   bool `protobuf:"varint,10,opt,name=outside_text,json=outsideText,proto3" json:"outside_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -590,6 +592,13 @@ func (x *ExecuteRequest) GetStarter() *Starter {
 		return x.Starter
 	}
 	return nil
+}
+
+func (x *ExecuteRequest) GetOutsideText() bool {
+	if x != nil {
+		return x.OutsideText
+	}
+	return false
 }
 
 // Starter is whoever started a routine. Its steps reach no further than they do.
@@ -1228,7 +1237,7 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\x04link\x18\x04 \x01(\v2\x13.nova.house.v1.LinkR\x04link\"0\n" +
 	"\x04Link\x12\x0e\n" +
 	"\x02up\x18\x01 \x01(\bR\x02up\x12\x18\n" +
-	"\aproblem\x18\x02 \x01(\tR\aproblem\"\xff\x02\n" +
+	"\aproblem\x18\x02 \x01(\tR\aproblem\"\xa2\x03\n" +
 	"\x0eExecuteRequest\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12/\n" +
@@ -1239,7 +1248,9 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\bdeadline\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\x12\x17\n" +
 	"\aturn_id\x18\a \x01(\tR\x06turnId\x12\x12\n" +
 	"\x04zone\x18\b \x01(\tR\x04zone\x120\n" +
-	"\astarter\x18\t \x01(\v2\x16.nova.house.v1.StarterR\astarter\"=\n" +
+	"\astarter\x18\t \x01(\v2\x16.nova.house.v1.StarterR\astarter\x12!\n" +
+	"\foutside_text\x18\n" +
+	" \x01(\bR\voutsideText\"=\n" +
 	"\aStarter\x12\x1c\n" +
 	"\tprincipal\x18\x01 \x01(\tR\tprincipal\x12\x14\n" +
 	"\x05spoke\x18\x02 \x01(\bR\x05spoke\"\xbc\x01\n" +
