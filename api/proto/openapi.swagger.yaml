@@ -37,6 +37,10 @@ tags:
     description: |-
       FootageService is the camera workload's. Asking for a still or a live segment keeps open, for a
       while, a stream that is not recorded.
+  - name: ChannelService
+    description: ChannelService tries the ways in which Nova reaches people.
+  - name: ChatService
+    description: ChatService hands turn what people wrote to a Channel.
   - name: ClimateService
     description: |-
       ClimateService tells how each zone's temperature is being held. Each such zone also has a
@@ -105,10 +109,15 @@ tags:
     description: |-
       LearningService is how turn teaches and consults memory. It is not public. A request that cannot be
       met fails with InvalidArgument, FailedPrecondition or ResourceExhausted, and a speakable clause.
+  - name: MonitorService
+    description: MonitorService works the household's Monitors.
   - name: MuteService
     description: MuteService switches off the microphones of a zone or of the house.
   - name: FeedService
     description: FeedService fetches and parses calendars for home, and keeps nothing.
+  - name: MessengerService
+    description: MessengerService speaks to ntfy, Telegram and Discord for home, and
+      keeps nothing.
   - name: TileService
     description: |-
       TileService fetches the map and the rain radar for home, which chooses the tiles and keeps them.

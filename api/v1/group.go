@@ -37,6 +37,8 @@ const (
 	KindCamera          = "Camera"
 	KindDeviceAdapter   = "DeviceAdapter"
 	KindToolServer      = "ToolServer"
+	KindChannel         = "Channel"
+	KindMonitor         = "Monitor"
 	KindAccelerator     = "Accelerator"
 )
 
@@ -46,6 +48,7 @@ func HouseholdKinds() []string {
 		KindHousehold, KindZone, KindDevice, KindSatellite, KindVoiceProfile, KindTTSEngine, KindInferenceEngine, KindVoiceTraining,
 		KindPerson, KindPanel, KindTheme, KindApp, KindRoutine, KindCalendar, KindTariff, KindCamera, KindDeviceAdapter,
 		KindToolServer,
+		KindChannel, KindMonitor,
 	}
 }
 
@@ -73,6 +76,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&ToolServer{}, &ToolServerList{},
 		&Camera{}, &CameraList{},
 		&DeviceAdapter{}, &DeviceAdapterList{},
+		&Channel{}, &ChannelList{},
+		&Monitor{}, &MonitorList{},
 		&Accelerator{}, &AcceleratorList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)

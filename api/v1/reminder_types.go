@@ -11,4 +11,11 @@ type ReminderSettings struct {
 	// DefaultTime is the time of day for an imported reminder that has only a date. 09:00 when empty.
 	// +optional
 	DefaultTime ClockTime `json:"defaultTime,omitempty"`
+
+	// Tell names the people whose phones get each reminder as it comes due, through their Channels. Nobody when empty.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=253
+	Tell []string `json:"tell,omitempty"`
 }

@@ -295,7 +295,7 @@ type TimeCondition struct {
 
 // RoutineStep is one thing that a routine does. It follows the step before it, whether or not that
 // worked, unless that was a wait which gave up.
-// +kubebuilder:validation:XValidation:rule="[has(self.set), has(self.preset), has(self.wait), has(self.waitFor), has(self.announce), has(self.mood)].filter(x, x).size() == 1",message="give each step exactly one of set, preset, wait, waitFor, announce or mood"
+// +kubebuilder:validation:XValidation:rule="[has(self.set), has(self.preset), has(self.wait), has(self.waitFor), has(self.announce), has(self.message), has(self.mood)].filter(x, x).size() == 1",message="give each step exactly one of set, preset, wait, waitFor, announce, message or mood"
 // +kubebuilder:validation:XValidation:rule="!has(self.needs) || !has(self.atStart) || !self.atStart",message="a step that needs others cannot be at the start; remove atStart or needs"
 type RoutineStep struct {
 	// A name by which later steps can need it.
@@ -334,6 +334,10 @@ type RoutineStep struct {
 	// Says something aloud.
 	// +optional
 	Announce *AnnounceStep `json:"announce,omitempty"`
+
+	// Sends a message to people's phones, through the Channels that list them.
+	// +optional
+	Message *MessageStep `json:"message,omitempty"`
 
 	// Gives Nova's face and light strips a mood.
 	// +optional
@@ -386,6 +390,22 @@ type AnnounceStep struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	Zone string `json:"zone,omitempty"`
+}
+
+// MessageStep sends a message.
+type MessageStep struct {
+	// What it says.
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=500
+	Text string `json:"text"`
+
+	// The names of the people to tell. The owners when empty.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=253
+	Tell []string `json:"tell,omitempty"`
 }
 
 // MoodStep adds a mood.

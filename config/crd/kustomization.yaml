@@ -5,10 +5,12 @@ resources:
   - bases/nova.home.arpa_apps.yaml
   - bases/nova.home.arpa_calendars.yaml
   - bases/nova.home.arpa_cameras.yaml
+  - bases/nova.home.arpa_channels.yaml
   - bases/nova.home.arpa_deviceadapters.yaml
   - bases/nova.home.arpa_devices.yaml
   - bases/nova.home.arpa_households.yaml
   - bases/nova.home.arpa_inferenceengines.yaml
+  - bases/nova.home.arpa_monitors.yaml
   - bases/nova.home.arpa_panels.yaml
   - bases/nova.home.arpa_people.yaml
   - bases/nova.home.arpa_routines.yaml

@@ -32,6 +32,9 @@
 - {kinds: [TTSEngine, InferenceEngine], spec: {external: {protocol: openai, address: "http://attic:8000/v1", model: small}}}
 - {kinds: [App], spec: {url: "https://apps.example.net/photos", roles: [adult]}}
 - {kinds: [Calendar], spec: {caldav: {url: "https://dav.example.net", username: a, passwordSecretRef: {name: a, key: b}}, color: "#2f6b4f"}}
+- {kinds: [Channel], spec: {homeAssistant: {}, people: [{person: sam, account: notify.mobile_app_sams_phone}]}}
+- {kinds: [Channel], spec: {discord: {tokenSecretRef: {name: a, key: b}}, people: [{person: sam, account: "80351110224678912"}]}}
+- {kinds: [Monitor], spec: {page: {url: "https://example.net/pool?lang=en", selector: "#status"}, every: 30m}}
 - {kinds: [Calendar], spec: {ics: {url: "webcal://example.net/bins.ics?street=1"}}}
 - {kinds: [Camera], spec: {rtsp: {url: "rtsp://porch:554/a"}, recording: {}}}
 - {kinds: [Panel], spec: {zone: hall, theme: sage, node: {name: attic}}}

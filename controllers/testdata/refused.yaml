@@ -25,6 +25,24 @@
 - {kinds: [Household], spec: {backup: {folder: backups}}}
 - {kinds: [Household], spec: {backup: {claimName: nova-data}}}
 - {kinds: [Household], spec: {backup: {folder: /mnt/nas, recipients: [AGE-SECRET-KEY-1]}}}
+- {kinds: [Channel], spec: {}}
+- {kinds: [Channel], spec: {homeAssistant: {}, people: [{person: sam, account: light.hall}]}}
+- {kinds: [Channel], spec: {ntfy: {}, people: [{person: sam, account: a/b}]}}
+- {kinds: [Channel], spec: {telegram: {tokenSecretRef: {name: a, key: b}}, people: [{person: sam, account: "@sam"}]}}
+- {kinds: [Channel], spec: {ntfy: {url: "https://ntfy.example.net/topic"}}}
+- {kinds: [Channel], spec: {ntfy: {tokenSecretRef: {name: ../a, key: b}}}}
+- {kinds: [Channel], spec: {ntfy: {tokenSecretRef: {name: a, key: ../b}}}}
+- {kinds: [Channel], spec: {telegram: {tokenSecretRef: {name: ../a, key: b}}}}
+- {kinds: [Channel], spec: {telegram: {tokenSecretRef: {name: a, key: ../b}}}}
+- {kinds: [Channel], spec: {discord: {tokenSecretRef: {name: ../a, key: b}}}}
+- {kinds: [Channel], spec: {discord: {tokenSecretRef: {name: a, key: ../b}}}}
+- {kinds: [Channel], spec: {telegram: {tokenSecretRef: {name: a, key: b}, url: example.net}}}
+- {kinds: [Channel], spec: {discord: {tokenSecretRef: {name: a, key: b}, url: example.net}}}
+- {kinds: [Monitor], spec: {}}
+- {kinds: [Monitor], spec: {feed: {url: "file:news.xml"}}}
+- {kinds: [Monitor], spec: {page: {url: example.net, selector: p}}}
+- {kinds: [Monitor], spec: {query: {text: a}, every: 1m}}
+- {kinds: [Monitor], spec: {query: {text: a}, every: hourly}}
 - {kinds: [Calendar], spec: {}}
 - {kinds: [Calendar], spec: {caldav: {url: dav.example.net, username: a, passwordSecretRef: {name: a, key: b}}}}
 - {kinds: [Calendar], spec: {caldav: {url: "https://dav.example.net", username: a, passwordSecretRef: {name: a, key: ../b}}}}

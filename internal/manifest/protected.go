@@ -12,11 +12,13 @@ import (
 const (
 	apiKeyField         = "spec.external.apiKeySecretRef"
 	cameraPasswordField = "spec.rtsp.passwordSecretRef" //nolint:gosec // It is the path of a field.
+	ntfyTokenField      = "spec.ntfy.tokenSecretRef"    //nolint:gosec // So is this.
 )
 
 // sentTo lists, for an optional Secret, the fields that would hand it to another server.
 var sentTo = map[string][]string{
 	apiKeyField:         {"spec.external.address"},
+	ntfyTokenField:      {"spec.ntfy.url"},
 	cameraPasswordField: {"spec.rtsp.url", "spec.rtsp.username"},
 }
 
@@ -28,6 +30,7 @@ var protectedFields = map[string][]string{
 	v1.KindPanel:           {"spec.node"},
 	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},
 	v1.KindToolServer:      {"spec.url", "spec.tokenSecretRef", "spec.tools"},
+	v1.KindChannel:         {ntfyTokenField, "spec.telegram.tokenSecretRef", "spec.telegram.url", "spec.discord.tokenSecretRef", "spec.discord.url"},
 	v1.KindCamera:          {cameraPasswordField},
 	v1.KindDeviceAdapter:   {"spec.program", "spec.external", "spec.mqtt.broker", "spec.mqtt.tls", "spec.mqtt.authoritySecretRef", "spec.mqtt.username", "spec.mqtt.passwordSecretRef"},
 	v1.KindTTSEngine:       {apiKeyField},

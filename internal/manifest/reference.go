@@ -24,6 +24,8 @@ var referenceFields = map[string][][2]string{
 	v1.KindPanel:         {{"spec.zone", v1.KindZone}, {"spec.theme", v1.KindTheme}},
 	v1.KindDeviceAdapter: {{"spec.zone", v1.KindZone}, {"spec.mqtt.devices[].zone", v1.KindZone}},
 	v1.KindApp:           {{"spec.people[]", v1.KindPerson}},
+	v1.KindChannel:       {{"spec.people[].person", v1.KindPerson}},
+	v1.KindMonitor:       {{"spec.tell[]", v1.KindPerson}},
 	v1.KindVoiceProfile:  {{"spec.ttsEngine", v1.KindTTSEngine}},
 	v1.KindHousehold: {
 		{"spec.voiceProfile", v1.KindVoiceProfile},

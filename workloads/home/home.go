@@ -28,6 +28,7 @@ import (
 	"nova.home.arpa/nova/workloads/home/journal"
 	"nova.home.arpa/nova/workloads/home/list"
 	"nova.home.arpa/nova/workloads/home/memory"
+	"nova.home.arpa/nova/workloads/home/message"
 	"nova.home.arpa/nova/workloads/home/panel"
 	"nova.home.arpa/nova/workloads/home/presence"
 	"nova.home.arpa/nova/workloads/home/purge"
@@ -73,6 +74,8 @@ type Home struct {
 	announcements *announcement.Service
 	presence      *presence.Service
 	memory        *memory.Service
+	// send reaches people through the household's Channels.
+	send message.Send
 	// due lists what else panels show as due, beside timers.
 	due []panel.Source
 	// erasers remove what features have stored about a person.
@@ -125,7 +128,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		func(ctx context.Context) error { return h.account.Persist(ctx, configStore) },
 	)
 	for _, wire := range []func(context.Context, Options) error{
-		h.wireIdentity, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace, h.wireMemory,
+		h.wireIdentity, h.wireChannels, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace, h.wireMemory,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireAdapters, h.wireWeather, h.wirePanel,
 		h.wireAuthority, h.wireSpeaker, h.wirePurge, h.wireBackup,
 	} {

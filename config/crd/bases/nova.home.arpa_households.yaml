@@ -594,6 +594,15 @@ spec:
                     maximum: 1440
                     minimum: 1
                     type: integer
+                  tell:
+                    description: Tell names the people whose phones get each reminder
+                      as it comes due, through their Channels. Nobody when empty.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
                 type: object
               retention:
                 default: {}

@@ -197,6 +197,27 @@ spec:
                       maxLength: 32
                       minLength: 1
                       type: string
+                    message:
+                      description: Sends a message to people's phones, through the
+                        Channels that list them.
+                      properties:
+                        tell:
+                          description: The names of the people to tell. The owners
+                            when empty.
+                          items:
+                            maxLength: 253
+                            type: string
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: set
+                        text:
+                          description: What it says.
+                          maxLength: 500
+                          minLength: 1
+                          type: string
+                      required:
+                      - text
+                      type: object
                     mood:
                       description: Gives Nova's face and light strips a mood.
                       properties:
@@ -349,9 +370,10 @@ spec:
                   type: object
                   x-kubernetes-validations:
                   - message: give each step exactly one of set, preset, wait, waitFor,
-                      announce or mood
+                      announce, message or mood
                     rule: '[has(self.set), has(self.preset), has(self.wait), has(self.waitFor),
-                      has(self.announce), has(self.mood)].filter(x, x).size() == 1'
+                      has(self.announce), has(self.message), has(self.mood)].filter(x,
+                      x).size() == 1'
                   - message: a step that needs others cannot be at the start; remove
                       atStart or needs
                     rule: '!has(self.needs) || !has(self.atStart) || !self.atStart'

@@ -30,6 +30,8 @@ type Spec struct {
 	Routines         []v1.Routine
 	Calendars        []v1.Calendar
 	ToolServers      []v1.ToolServer
+	Channels         []v1.Channel
+	Monitors         []v1.Monitor
 	Tariffs          []v1.Tariff
 	Cameras          []v1.Camera
 	DeviceAdapters   []v1.DeviceAdapter
@@ -66,6 +68,10 @@ func Read(source *resourcesv1.WatchResponse) *Spec {
 			err = decodeOnto(object, &spec.Calendars)
 		case v1.KindToolServer:
 			err = decodeOnto(object, &spec.ToolServers)
+		case v1.KindChannel:
+			err = decodeOnto(object, &spec.Channels)
+		case v1.KindMonitor:
+			err = decodeOnto(object, &spec.Monitors)
 		case v1.KindTariff:
 			err = decodeOnto(object, &spec.Tariffs)
 		case v1.KindCamera:

@@ -128,8 +128,10 @@ func withoutEmpty(fields map[string]any) map[string]any {
 	return fields
 }
 
-// needsOwner reports whether a kind decides who gets in.
-func needsOwner(kind string) bool { return kind == v1.KindPerson || kind == v1.KindApp }
+// needsOwner reports whether a kind decides who gets in, or reaches beyond the house.
+func needsOwner(kind string) bool {
+	return kind == v1.KindPerson || kind == v1.KindApp || kind == v1.KindChannel || kind == v1.KindMonitor
+}
 
 // holdsOn lists the locked holds first.
 func holdsOn(record *resourcesv1.Record, administers bool) (holds []*workspacev1.Hold) {
