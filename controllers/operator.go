@@ -160,6 +160,7 @@ func assemble(ctx context.Context, cluster *rest.Config, options Options) (*oper
 		registerJudged(o, v1.KindToolServer, func(server *v1.ToolServer) any { return &server.Status }),
 		registerJudged(o, v1.KindChannel, func(channel *v1.Channel) any { return &channel.Status }),
 		registerJudged(o, v1.KindMonitor, func(monitor *v1.Monitor) any { return &monitor.Status }),
+		registerJudged(o, v1.KindWebhook, func(webhook *v1.Webhook) any { return &webhook.Status }),
 		registerJudged(o, v1.KindTariff, func(tariff *v1.Tariff) any { return &tariff.Status }),
 		registerJudged(o, v1.KindCamera, func(camera *v1.Camera) any { return &camera.Status }),
 		registerJudged(o, v1.KindVoiceProfile, func(profile *v1.VoiceProfile) any { return &profile.Status }),

@@ -13,4 +13,4 @@ plugins:
   - local: protoc-gen-openapiv2
     out: .
     strategy: all
-    opt: [grpc_api_configuration=../../bin/routes.yaml, allow_merge=true, merge_file_name=openapi, output_format=yaml]
+    opt: [grpc_api_configuration=../../bin/routes.yaml, allow_merge=true, merge_file_name=openapi, output_format=yaml, openapi_naming_strategy=fqn, disable_default_errors=true]

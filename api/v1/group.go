@@ -33,6 +33,7 @@ const (
 	KindTheme           = "Theme"
 	KindRoutine         = "Routine"
 	KindCalendar        = "Calendar"
+	KindWebhook         = "Webhook"
 	KindTariff          = "Tariff"
 	KindCamera          = "Camera"
 	KindDeviceAdapter   = "DeviceAdapter"
@@ -49,6 +50,7 @@ func HouseholdKinds() []string {
 		KindPerson, KindPanel, KindTheme, KindApp, KindRoutine, KindCalendar, KindTariff, KindCamera, KindDeviceAdapter,
 		KindToolServer,
 		KindChannel, KindMonitor,
+		KindWebhook,
 	}
 }
 
@@ -72,6 +74,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Theme{}, &ThemeList{},
 		&Routine{}, &RoutineList{},
 		&Calendar{}, &CalendarList{},
+		&Webhook{}, &WebhookList{},
 		&Tariff{}, &TariffList{},
 		&ToolServer{}, &ToolServerList{},
 		&Camera{}, &CameraList{},

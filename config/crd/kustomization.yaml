@@ -21,4 +21,5 @@ resources:
   - bases/nova.home.arpa_ttsengines.yaml
   - bases/nova.home.arpa_voiceprofiles.yaml
   - bases/nova.home.arpa_voicetrainings.yaml
+  - bases/nova.home.arpa_webhooks.yaml
   - bases/nova.home.arpa_zones.yaml

@@ -35,6 +35,7 @@
 - {kinds: [Channel], spec: {homeAssistant: {}, people: [{person: sam, account: notify.mobile_app_sams_phone}]}}
 - {kinds: [Channel], spec: {discord: {tokenSecretRef: {name: a, key: b}}, people: [{person: sam, account: "80351110224678912"}]}}
 - {kinds: [Monitor], spec: {page: {url: "https://example.net/pool?lang=en", selector: "#status"}, every: 30m}}
+- {kinds: [Webhook], spec: {url: "http://nas.lan:1880/nova", signingSecretRef: {name: a, key: b}, events: ["alert.*"], retryMinutes: 0}}
 - {kinds: [Calendar], spec: {ics: {url: "webcal://example.net/bins.ics?street=1"}}}
 - {kinds: [Camera], spec: {rtsp: {url: "rtsp://porch:554/a"}, recording: {}}}
 - {kinds: [Panel], spec: {zone: hall, theme: sage, node: {name: attic}}}

@@ -43,6 +43,9 @@
 - {kinds: [Monitor], spec: {page: {url: example.net, selector: p}}}
 - {kinds: [Monitor], spec: {query: {text: a}, every: 1m}}
 - {kinds: [Monitor], spec: {query: {text: a}, every: hourly}}
+- {kinds: [Webhook], spec: {signingSecretRef: {name: a, key: b}, events: [alert.raised]}}
+- {kinds: [Webhook], spec: {url: "https://a:b@example.net", signingSecretRef: {name: ../a, key: ../b}, events: [alert.raised]}}
+- {kinds: [Webhook], spec: {urlSecretRef: {name: ../a, key: ../b}, signingSecretRef: {name: a, key: b}, events: [alert.raised]}}
 - {kinds: [Calendar], spec: {}}
 - {kinds: [Calendar], spec: {caldav: {url: dav.example.net, username: a, passwordSecretRef: {name: a, key: b}}}}
 - {kinds: [Calendar], spec: {caldav: {url: "https://dav.example.net", username: a, passwordSecretRef: {name: a, key: ../b}}}}

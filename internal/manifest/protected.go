@@ -31,6 +31,7 @@ var protectedFields = map[string][]string{
 	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},
 	v1.KindToolServer:      {"spec.url", "spec.tokenSecretRef", "spec.tools"},
 	v1.KindChannel:         {ntfyTokenField, "spec.telegram.tokenSecretRef", "spec.telegram.url", "spec.discord.tokenSecretRef", "spec.discord.url"},
+	v1.KindWebhook:         {"spec.url", "spec.urlSecretRef", "spec.signingSecretRef", "spec.events"},
 	v1.KindCamera:          {cameraPasswordField},
 	v1.KindDeviceAdapter:   {"spec.program", "spec.external", "spec.mqtt.broker", "spec.mqtt.tls", "spec.mqtt.authoritySecretRef", "spec.mqtt.username", "spec.mqtt.passwordSecretRef"},
 	v1.KindTTSEngine:       {apiKeyField},

@@ -14,6 +14,7 @@ import (
 
 	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 // Owner is the person who set the household up, and who holds the CLI's certificate.
@@ -85,13 +86,13 @@ func RequireOf(visitor *accessv1.Visitor, right accessv1.Right) error {
 	case slices.Contains(visitor.GetRights(), right):
 		return nil
 	case visitor.GetToken() != "":
-		return status.Errorf(codes.PermissionDenied, "this token lacks the right %q; use one that has it", right.Word())
+		return problem.RightMissing.Errorf("this token lacks the right %q; use one that has it", right.Word())
 	case right == accessv1.Right_RIGHT_ADMINISTER:
-		return status.Error(codes.PermissionDenied, "only an owner may do this, signed in on their own device")
+		return problem.RightMissing.Errorf("only an owner may do this, signed in on their own device")
 	case visitor.GetPanel() != "":
-		return status.Error(codes.PermissionDenied, "on a wall panel this needs an adult's PIN")
+		return problem.RightMissing.Errorf("on a wall panel this needs an adult's PIN")
 	default:
-		return status.Error(codes.PermissionDenied, "only an adult may do this")
+		return problem.RightMissing.Errorf("only an adult may do this")
 	}
 }
 

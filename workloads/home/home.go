@@ -23,6 +23,7 @@ import (
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/announcement"
 	"nova.home.arpa/nova/workloads/home/config"
+	"nova.home.arpa/nova/workloads/home/events"
 	"nova.home.arpa/nova/workloads/home/gate"
 	"nova.home.arpa/nova/workloads/home/household"
 	"nova.home.arpa/nova/workloads/home/journal"
@@ -68,6 +69,7 @@ type Home struct {
 	link          *state.Link
 	gate          *gate.Gate
 	journal       *journal.Journal
+	events        *events.Log
 	account       *household.Service
 	resources     resourcesv1.ResourcesServiceClient
 	timers        *timer.Service
@@ -120,6 +122,9 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 	h.account = &household.Service{State: h.state, Journal: h.journal, JournalError: h.gate.JournalError}
 	h.resources = resourcesv1.NewResourcesServiceClient(options.Resources)
 
+	if err := h.wireEvents(ctx); err != nil {
+		return err
+	}
 	h.serve(&gate.Service{Gate: h.gate, Journal: h.journal}, gate.Callers)
 	h.serve(h.account, household.Callers)
 	h.loops = append(h.loops, h.link.Run, h.gate.Run, h.account.Expire,

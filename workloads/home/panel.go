@@ -8,7 +8,7 @@ import (
 )
 
 func (h *Home) wirePanel(ctx context.Context, _ Options) error {
-	changes, err := activity.New(ctx, h.db, activity.Deps{House: &h.state.House, Compiled: &h.state.Compiled, Journal: h.journal})
+	changes, err := activity.New(ctx, h.db, activity.Deps{House: &h.state.House, Compiled: &h.state.Compiled, Journal: h.journal, Publish: h.events.Publish})
 	if err != nil {
 		return err
 	}

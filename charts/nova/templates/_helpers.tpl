@@ -26,11 +26,11 @@ app.kubernetes.io/component: {{ . }}
 {{/* What the operator does in a household's namespace. */}}
 {{- define "nova.householdRules" -}}
 - apiGroups: [nova.home.arpa]
-  resources: [households, zones, devices, satellites, voiceprofiles, voicetrainings, ttsengines, inferenceengines, people, panels, themes, apps, routines, calendars, channels, monitors, tariffs, toolservers, cameras, deviceadapters]
+  resources: [households, zones, devices, satellites, voiceprofiles, voicetrainings, ttsengines, inferenceengines, people, panels, themes, apps, routines, calendars, channels, monitors, tariffs, webhooks, toolservers, cameras, deviceadapters]
   # It deletes what is removed in the workspace, and to undo an Apply that failed halfway.
   verbs: [get, list, watch, create, update, delete]
 - apiGroups: [nova.home.arpa]
-  resources: [households/status, zones/status, devices/status, satellites/status, voiceprofiles/status, voicetrainings/status, ttsengines/status, inferenceengines/status, people/status, panels/status, themes/status, apps/status, routines/status, calendars/status, channels/status, monitors/status, tariffs/status, toolservers/status, cameras/status, deviceadapters/status]
+  resources: [households/status, zones/status, devices/status, satellites/status, voiceprofiles/status, voicetrainings/status, ttsengines/status, inferenceengines/status, people/status, panels/status, themes/status, apps/status, routines/status, calendars/status, channels/status, monitors/status, tariffs/status, webhooks/status, toolservers/status, cameras/status, deviceadapters/status]
   verbs: [update]
 - apiGroups: [apps]
   resources: [deployments, daemonsets]

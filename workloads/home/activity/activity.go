@@ -19,6 +19,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	activityv1 "nova.home.arpa/nova/api/proto/nova/activity/v1"
+	eventv1 "nova.home.arpa/nova/api/proto/nova/event/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
@@ -45,6 +46,8 @@ type Deps struct {
 	House    *latest.Value[*house.House]
 	Compiled *latest.Value[*config.Compiled]
 	Journal  *journal.Journal
+	// Publish, when set, is told of each change that is seen.
+	Publish func(*eventv1.Event)
 }
 
 // Service implements ActivityService. Outside changes are recorded only while Run is running.

@@ -36,7 +36,12 @@ func (s *Service) Run(ctx context.Context) error {
 		select {
 		case <-changed:
 			after, next := s.deps.House.Get()
-			unwritten = append(unwritten, s.witness.compare(before, after, time.Now())...)
+			for _, seen := range s.witness.compare(before, after, time.Now()) {
+				unwritten = append(unwritten, seen)
+				if s.deps.Publish != nil {
+					s.deps.Publish(seen.event(after))
+				}
+			}
 			before, changed = after, next
 			if len(unwritten) > 0 && flush == nil {
 				flush = time.After(writeEvery)

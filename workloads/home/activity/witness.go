@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	eventv1 "nova.home.arpa/nova/api/proto/nova/event/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 )
@@ -23,6 +24,15 @@ type sighting struct {
 	at       time.Time
 	cause    housev1.Cause
 	outcomes []*housev1.Outcome
+}
+
+func (s sighting) event(now *house.House) *eventv1.Event {
+	device := now.Device(s.outcomes[0].GetDevice())
+	changed := &eventv1.Device{Id: device.GetId(), Name: device.GetName(), Zone: device.GetZone(), Cause: s.cause}
+	for _, outcome := range s.outcomes {
+		changed.Changes = append(changed.Changes, &eventv1.Difference{Capability: outcome.GetCapability(), Before: outcome.GetBefore(), After: outcome.GetAfter()})
+	}
+	return &eventv1.Event{Type: eventv1.DeviceChanged, Data: &eventv1.Data{Of: &eventv1.Data_Device{Device: changed}}}
 }
 
 // witness tells the changes that Nova asked for from all others.

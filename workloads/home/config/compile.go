@@ -72,6 +72,7 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned, adapted ...
 	c.judgeClimate(zoneVerdicts)
 	c.judgeCameras()
 	c.judgeAdapters()
+	c.judgeWebhooks()
 	c.judgeTariffs()
 	c.judgeToolServers()
 	c.judgeCalendars()

@@ -32,6 +32,7 @@ type Spec struct {
 	ToolServers      []v1.ToolServer
 	Channels         []v1.Channel
 	Monitors         []v1.Monitor
+	Webhooks         []v1.Webhook
 	Tariffs          []v1.Tariff
 	Cameras          []v1.Camera
 	DeviceAdapters   []v1.DeviceAdapter
@@ -72,6 +73,8 @@ func Read(source *resourcesv1.WatchResponse) *Spec {
 			err = decodeOnto(object, &spec.Channels)
 		case v1.KindMonitor:
 			err = decodeOnto(object, &spec.Monitors)
+		case v1.KindWebhook:
+			err = decodeOnto(object, &spec.Webhooks)
 		case v1.KindTariff:
 			err = decodeOnto(object, &spec.Tariffs)
 		case v1.KindCamera:

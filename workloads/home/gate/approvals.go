@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
+	eventv1 "nova.home.arpa/nova/api/proto/nova/event/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/rpc"
@@ -38,6 +39,8 @@ type approval struct {
 	by string
 	// sending counts the requests that are acting on it.
 	sending int
+	// ended says that an event has told what became of it.
+	ended bool
 }
 
 func sameStep(a, b *housev1.Outcome) bool {
@@ -129,8 +132,26 @@ func (g *Gate) offer(request *housev1.ExecuteRequest, outcomes []*housev1.Outcom
 			return
 		}
 	}
-	g.approvals = append(g.approvals, &approval{id: rand.Text(), request: proto.CloneOf(request), steps: steps, expires: expires})
-	g.approvals = g.approvals[max(len(g.approvals)-maxApprovals, 0):]
+	a := &approval{id: rand.Text(), request: proto.CloneOf(request), steps: steps, expires: expires}
+	g.publish(eventv1.ApprovalRequested, &eventv1.Approval{
+		Id: a.id, Principal: request.GetPrincipal(), Zone: request.GetZone(), Steps: steps, ExpiresAt: timestamppb.New(expires),
+	})
+	if g.approvals = append(g.approvals, a); len(g.approvals) > maxApprovals {
+		g.end(g.approvals[0], eventv1.ApprovalLapsed)
+		g.approvals = g.approvals[1:]
+	}
+}
+
+func (g *Gate) publish(eventType string, about *eventv1.Approval) {
+	g.Publish(&eventv1.Event{Type: eventType, Data: &eventv1.Data{Of: &eventv1.Data_Approval{Approval: about}}})
+}
+
+// end publishes what became of an approval, the first time that it is called. It needs mu.
+func (g *Gate) end(a *approval, eventType string) {
+	if !a.ended {
+		a.ended = true
+		g.publish(eventType, &eventv1.Approval{Id: a.id, Principal: a.by, Zone: a.request.GetZone()})
+	}
 }
 
 // overtaken reports whether a step has come about by another hand since it was asked for.
@@ -145,7 +166,11 @@ func (g *Gate) review() {
 	view, now := g.house.Now(), time.Now()
 	g.approvals = slices.DeleteFunc(g.approvals, func(a *approval) bool {
 		a.steps = slices.DeleteFunc(a.steps, func(step *housev1.Outcome) bool { return overtaken(view, step) })
-		return a.sending == 0 && (len(a.steps) == 0 || !now.Before(a.expires))
+		over := a.sending == 0 && (len(a.steps) == 0 || !now.Before(a.expires))
+		if over {
+			g.end(a, eventv1.ApprovalLapsed)
+		}
+		return over
 	})
 	var waiting []*approvalv1.Approval
 	for _, a := range g.approvals {
@@ -180,6 +205,7 @@ func (g *Gate) Approve(ctx context.Context, id, adult string) (*housev1.ExecuteR
 		return nil, nil, errNotWaiting
 	}
 	a.by, a.expires, a.sending = adult, time.Now().Add(taskWindow), 1
+	g.end(a, eventv1.ApprovalApproved)
 	g.review()
 	g.mu.Unlock()
 	defer func() {
@@ -203,6 +229,7 @@ func (g *Gate) Decline(id string) (*housev1.ExecuteRequest, error) {
 		return nil, errNotWaiting
 	}
 	a.steps = nil
+	g.end(a, eventv1.ApprovalDeclined)
 	g.review()
 	return a.request, nil
 }

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
+	eventv1 "nova.home.arpa/nova/api/proto/nova/event/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
@@ -58,6 +59,8 @@ type Gate struct {
 	// Witnesses, set before the first request, see each request's outcomes once it is authorised and
 	// before anything is sent. Those to be sent have no verdict yet. They must not keep or change them.
 	Witnesses []func(context.Context, *housev1.ExecuteRequest, []*housev1.Outcome)
+	// Publish, set before the first request, is told what becomes of each approval. It must not wait.
+	Publish func(*eventv1.Event)
 	// Compiled, set before the first request, gives people's limits and grants.
 	Compiled *latest.Value[*config.Compiled]
 	// Waiting holds the approvals that await a tap, oldest first, each with its asker's principal.
@@ -79,6 +82,7 @@ func New(view *latest.Value[*house.House], sender Sender, entries Journal) *Gate
 	g := &Gate{
 		house: view, sender: sender, journal: entries,
 		unjournalled: unjournalled, Compiled: &latest.Value[*config.Compiled]{},
+		Publish: func(*eventv1.Event) {},
 		running: map[string]chan struct{}{}, inFlux: map[setting]int{},
 	}
 	g.Waiting.Set(nil)

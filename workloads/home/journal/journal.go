@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/home/store"
 )
 
@@ -19,6 +20,8 @@ var migrations embed.FS
 // Journal reads and writes requests, changes and turns.
 type Journal struct {
 	db *sql.DB
+	// Settling is set each time that an entry has been settled.
+	Settling latest.Value[struct{}]
 	// forgetting keeps retention from running in the middle of a verification.
 	forgetting sync.Mutex
 }

@@ -48,6 +48,9 @@ func (j *Journal) Write(ctx context.Context, entry Entry) error {
 	if err != nil {
 		return fmt.Errorf("journal request %q: %w", id, err)
 	}
+	if entry.Settled {
+		j.Settling.Set(struct{}{})
+	}
 	return nil
 }
 

@@ -328,7 +328,7 @@ func (h *household) list() *routinev1.ListRoutinesResponse {
 func (h *household) wantRun(name, want string) {
 	h.t.Helper()
 	var got string
-	for _, run := range must(h.ListRuns(h.t.Context(), &routinev1.ListRunsRequest{Routine: name, Limit: 1})).GetRuns() {
+	for _, run := range must(h.ListRuns(h.t.Context(), &routinev1.ListRunsRequest{Routine: name, PageSize: 1})).GetRuns() {
 		got = strings.TrimPrefix(run.GetState().String(), "RUN_STATE_")
 		for _, step := range run.GetSteps() {
 			got += " " + strings.ToLower(strings.TrimPrefix(step.GetState().String(), "STEP_STATE_"))

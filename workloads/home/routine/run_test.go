@@ -134,7 +134,7 @@ func TestOnlyTheLastRunsAreKept(t *testing.T) {
 			h.start("hi")
 		}
 		h.crash("12:01")
-		if got := len(must(h.ListRuns(t.Context(), &routinev1.ListRunsRequest{Limit: 200})).GetRuns()); got != 20 {
+		if got := len(must(h.ListRuns(t.Context(), &routinev1.ListRunsRequest{PageSize: 200})).GetRuns()); got != 20 {
 			t.Errorf("%d runs are kept, want 20", got)
 		}
 	})

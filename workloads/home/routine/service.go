@@ -210,7 +210,7 @@ func (s *Service) ListRuns(ctx context.Context, request *routinev1.ListRunsReque
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	response := &routinev1.ListRunsResponse{}
-	limit := int(min(cmp.Or(request.GetLimit(), usualRuns), maxRuns))
+	limit := int(min(cmp.Or(request.GetPageSize(), usualRuns), maxRuns))
 	// A missed run is recorded late, under the time that it was due.
 	runs := slices.Clone(s.runs)
 	slices.SortStableFunc(runs, func(a, b *run) int { return a.Started.Compare(b.Started) })

@@ -33,7 +33,11 @@ type ListEventsRequest struct {
 	Days uint32 `protobuf:"varint,3,opt,name=days,proto3" json:"days,omitempty"`
 	// The name of the Person who asks, if that is known. Only turn is believed: anyone else is
 	// whoever is signed in.
-	Asker         string `protobuf:"bytes,4,opt,name=asker,proto3" json:"asker,omitempty"`
+	Asker string `protobuf:"bytes,4,opt,name=asker,proto3" json:"asker,omitempty"`
+	// At most 200. All come at once when zero.
+	PageSize uint32 `protobuf:"varint,5,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The last response's next_page_token.
+	PageToken     string `protobuf:"bytes,6,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -96,6 +100,20 @@ func (x *ListEventsRequest) GetAsker() string {
 	return ""
 }
 
+func (x *ListEventsRequest) GetPageSize() uint32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListEventsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
 type ListEventsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// By their start. On one day, those that last all day come first.
@@ -105,7 +123,9 @@ type ListEventsResponse struct {
 	// How many more are someone else's own, and so left out.
 	Withheld uint32 `protobuf:"varint,3,opt,name=withheld,proto3" json:"withheld,omitempty"`
 	// The days of the span in the household's time zone, as 2027-03-14.
-	Days          []string `protobuf:"bytes,4,rep,name=days,proto3" json:"days,omitempty"`
+	Days []string `protobuf:"bytes,4,rep,name=days,proto3" json:"days,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,5,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -166,6 +186,13 @@ func (x *ListEventsResponse) GetDays() []string {
 		return x.Days
 	}
 	return nil
+}
+
+func (x *ListEventsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 // Event is one occurrence. Its text was written by anyone who can send an invitation: it is data,
@@ -386,17 +413,21 @@ var File_nova_calendar_v1_calendar_proto protoreflect.FileDescriptor
 
 const file_nova_calendar_v1_calendar_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/calendar/v1/calendar.proto\x12\x10nova.calendar.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\x9d\x01\n" +
+	"\x1fnova/calendar/v1/calendar.proto\x12\x10nova.calendar.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xd9\x01\n" +
 	"\x11ListEventsRequest\x120\n" +
 	"\x05start\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x05start\x12,\n" +
 	"\x03end\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x03end\x12\x12\n" +
 	"\x04days\x18\x03 \x01(\rR\x04days\x12\x14\n" +
-	"\x05asker\x18\x04 \x01(\tR\x05asker\"\xaf\x01\n" +
+	"\x05asker\x18\x04 \x01(\tR\x05asker\x12\x1b\n" +
+	"\tpage_size\x18\x05 \x01(\rR\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x06 \x01(\tR\tpageToken\"\xd7\x01\n" +
 	"\x12ListEventsResponse\x12/\n" +
 	"\x06events\x18\x01 \x03(\v2\x17.nova.calendar.v1.EventR\x06events\x128\n" +
 	"\tcalendars\x18\x02 \x03(\v2\x1a.nova.calendar.v1.CalendarR\tcalendars\x12\x1a\n" +
 	"\bwithheld\x18\x03 \x01(\rR\bwithheld\x12\x12\n" +
-	"\x04days\x18\x04 \x03(\tR\x04days\"\x86\x02\n" +
+	"\x04days\x18\x04 \x03(\tR\x04days\x12&\n" +
+	"\x0fnext_page_token\x18\x05 \x01(\tR\rnextPageToken\"\x86\x02\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bcalendar\x18\x01 \x01(\tR\bcalendar\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x1a\n" +

@@ -1124,7 +1124,11 @@ func (x *Bill) GetDifference() string {
 }
 
 type ListBillsRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 200. All come at once when zero.
+	PageSize uint32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The last response's next_page_token.
+	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1159,10 +1163,26 @@ func (*ListBillsRequest) Descriptor() ([]byte, []int) {
 	return file_nova_energy_v1_energy_proto_rawDescGZIP(), []int{12}
 }
 
+func (x *ListBillsRequest) GetPageSize() uint32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListBillsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
 type ListBillsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Currency      string                 `protobuf:"bytes,1,opt,name=currency,proto3" json:"currency,omitempty"`
-	Bills         []*Bill                `protobuf:"bytes,2,rep,name=bills,proto3" json:"bills,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Currency string                 `protobuf:"bytes,1,opt,name=currency,proto3" json:"currency,omitempty"`
+	Bills    []*Bill                `protobuf:"bytes,2,rep,name=bills,proto3" json:"bills,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1209,6 +1229,13 @@ func (x *ListBillsResponse) GetBills() []*Bill {
 		return x.Bills
 	}
 	return nil
+}
+
+func (x *ListBillsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 type ImportBillsRequest struct {
@@ -1653,11 +1680,15 @@ const file_nova_energy_v1_energy_proto_rawDesc = "" +
 	"\n" +
 	"difference\x18\x06 \x01(\tR\n" +
 	"differenceB\x0f\n" +
-	"\r_imported_kwh\"\x12\n" +
-	"\x10ListBillsRequest\"[\n" +
+	"\r_imported_kwh\"N\n" +
+	"\x10ListBillsRequest\x12\x1b\n" +
+	"\tpage_size\x18\x01 \x01(\rR\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\"\x83\x01\n" +
 	"\x11ListBillsResponse\x12\x1a\n" +
 	"\bcurrency\x18\x01 \x01(\tR\bcurrency\x12*\n" +
-	"\x05bills\x18\x02 \x03(\v2\x14.nova.energy.v1.BillR\x05bills\"\x84\x01\n" +
+	"\x05bills\x18\x02 \x03(\v2\x14.nova.energy.v1.BillR\x05bills\x12&\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\x84\x01\n" +
 	"\x12ImportBillsRequest\x12\x12\n" +
 	"\x04file\x18\x01 \x01(\fR\x04file\x12\x18\n" +
 	"\apreview\x18\x02 \x01(\bR\apreview\x12\x1d\n" +

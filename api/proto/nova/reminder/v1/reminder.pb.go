@@ -697,7 +697,11 @@ type ListRemindersRequest struct {
 	// Where the speaker is.
 	SpeakerZone string `protobuf:"bytes,2,opt,name=speaker_zone,json=speakerZone,proto3" json:"speaker_zone,omitempty"`
 	// Include those that are done.
-	WithDone      bool `protobuf:"varint,3,opt,name=with_done,json=withDone,proto3" json:"with_done,omitempty"`
+	WithDone bool `protobuf:"varint,3,opt,name=with_done,json=withDone,proto3" json:"with_done,omitempty"`
+	// At most 200. All come at once when zero.
+	PageSize uint32 `protobuf:"varint,4,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The last response's next_page_token.
+	PageToken     string `protobuf:"bytes,5,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -753,9 +757,25 @@ func (x *ListRemindersRequest) GetWithDone() bool {
 	return false
 }
 
+func (x *ListRemindersRequest) GetPageSize() uint32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListRemindersRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
 type ListRemindersResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Reminders     []*Reminder            `protobuf:"bytes,1,rep,name=reminders,proto3" json:"reminders,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Reminders []*Reminder            `protobuf:"bytes,1,rep,name=reminders,proto3" json:"reminders,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -795,6 +815,13 @@ func (x *ListRemindersResponse) GetReminders() []*Reminder {
 		return x.Reminders
 	}
 	return nil
+}
+
+func (x *ListRemindersResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 type UpdateReminderRequest struct {
@@ -1583,13 +1610,17 @@ const file_nova_reminder_v1_reminder_proto_rawDesc = "" +
 	"\x04rule\x18\x06 \x01(\tR\x04rule\x12\x14\n" +
 	"\x05notes\x18\a \x01(\tR\x05notes\"P\n" +
 	"\x16CreateReminderResponse\x126\n" +
-	"\breminder\x18\x01 \x01(\v2\x1a.nova.reminder.v1.ReminderR\breminder\"\x8e\x01\n" +
+	"\breminder\x18\x01 \x01(\v2\x1a.nova.reminder.v1.ReminderR\breminder\"\xca\x01\n" +
 	"\x14ListRemindersRequest\x126\n" +
 	"\bselector\x18\x01 \x01(\v2\x1a.nova.reminder.v1.SelectorR\bselector\x12!\n" +
 	"\fspeaker_zone\x18\x02 \x01(\tR\vspeakerZone\x12\x1b\n" +
-	"\twith_done\x18\x03 \x01(\bR\bwithDone\"Q\n" +
+	"\twith_done\x18\x03 \x01(\bR\bwithDone\x12\x1b\n" +
+	"\tpage_size\x18\x04 \x01(\rR\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x05 \x01(\tR\tpageToken\"y\n" +
 	"\x15ListRemindersResponse\x128\n" +
-	"\treminders\x18\x01 \x03(\v2\x1a.nova.reminder.v1.ReminderR\treminders\"\xbb\x01\n" +
+	"\treminders\x18\x01 \x03(\v2\x1a.nova.reminder.v1.ReminderR\treminders\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xbb\x01\n" +
 	"\x15UpdateReminderRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +

@@ -957,7 +957,9 @@ type ListRunsRequest struct {
 	// Only those under way.
 	Running bool `protobuf:"varint,2,opt,name=running,proto3" json:"running,omitempty"`
 	// At most 200; 20 when zero.
-	Limit         uint32 `protobuf:"varint,3,opt,name=limit,proto3" json:"limit,omitempty"`
+	PageSize uint32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The last response's next_page_token.
+	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1006,16 +1008,25 @@ func (x *ListRunsRequest) GetRunning() bool {
 	return false
 }
 
-func (x *ListRunsRequest) GetLimit() uint32 {
+func (x *ListRunsRequest) GetPageSize() uint32 {
 	if x != nil {
-		return x.Limit
+		return x.PageSize
 	}
 	return 0
 }
 
+func (x *ListRunsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
 type ListRunsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Runs          []*Run                 `protobuf:"bytes,1,rep,name=runs,proto3" json:"runs,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Runs  []*Run                 `protobuf:"bytes,1,rep,name=runs,proto3" json:"runs,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1055,6 +1066,13 @@ func (x *ListRunsResponse) GetRuns() []*Run {
 		return x.Runs
 	}
 	return nil
+}
+
+func (x *ListRunsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 // CancelRunsRequest takes one of its fields.
@@ -1233,13 +1251,16 @@ const file_nova_routine_v1_routine_proto_rawDesc = "" +
 	"\x16ReportPresenceResponse\x12!\n" +
 	"\fdisplay_name\x18\x01 \x01(\tR\vdisplayName\x12(\n" +
 	"\x04runs\x18\x02 \x03(\v2\x14.nova.routine.v1.RunR\x04runs\x12\x1a\n" +
-	"\brepeated\x18\x03 \x01(\bR\brepeated\"[\n" +
+	"\brepeated\x18\x03 \x01(\bR\brepeated\"\x81\x01\n" +
 	"\x0fListRunsRequest\x12\x18\n" +
 	"\aroutine\x18\x01 \x01(\tR\aroutine\x12\x18\n" +
-	"\arunning\x18\x02 \x01(\bR\arunning\x12\x14\n" +
-	"\x05limit\x18\x03 \x01(\rR\x05limit\"<\n" +
+	"\arunning\x18\x02 \x01(\bR\arunning\x12\x1b\n" +
+	"\tpage_size\x18\x03 \x01(\rR\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\"d\n" +
 	"\x10ListRunsResponse\x12(\n" +
-	"\x04runs\x18\x01 \x03(\v2\x14.nova.routine.v1.RunR\x04runs\"I\n" +
+	"\x04runs\x18\x01 \x03(\v2\x14.nova.routine.v1.RunR\x04runs\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"I\n" +
 	"\x11CancelRunsRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +

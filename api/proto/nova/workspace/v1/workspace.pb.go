@@ -215,7 +215,11 @@ func (x *Hold) GetAdvice() string {
 }
 
 type ListResourcesRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 200. All come at once when zero.
+	PageSize uint32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The last response's next_page_token.
+	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -250,11 +254,27 @@ func (*ListResourcesRequest) Descriptor() ([]byte, []int) {
 	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{2}
 }
 
+func (x *ListResourcesRequest) GetPageSize() uint32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListResourcesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
 type ListResourcesResponse struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Resources []*Resource            `protobuf:"bytes,1,rep,name=resources,proto3" json:"resources,omitempty"`
 	// Files or objects that were refused.
-	Problems      []*v1.Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	Problems []*v1.Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -301,6 +321,13 @@ func (x *ListResourcesResponse) GetProblems() []*v1.Problem {
 		return x.Problems
 	}
 	return nil
+}
+
+func (x *ListResourcesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 type ListSchemasRequest struct {
@@ -1739,11 +1766,15 @@ const file_nova_workspace_v1_workspace_proto_rawDesc = "" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12\x18\n" +
 	"\amanager\x18\x02 \x01(\tR\amanager\x12\x16\n" +
 	"\x06locked\x18\x03 \x01(\bR\x06locked\x12\x16\n" +
-	"\x06advice\x18\x04 \x01(\tR\x06advice\"\x16\n" +
-	"\x14ListResourcesRequest\"\x8a\x01\n" +
+	"\x06advice\x18\x04 \x01(\tR\x06advice\"R\n" +
+	"\x14ListResourcesRequest\x12\x1b\n" +
+	"\tpage_size\x18\x01 \x01(\rR\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\"\xb2\x01\n" +
 	"\x15ListResourcesResponse\x129\n" +
 	"\tresources\x18\x01 \x03(\v2\x1b.nova.workspace.v1.ResourceR\tresources\x126\n" +
-	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\"\x14\n" +
+	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\x12&\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\x14\n" +
 	"\x12ListSchemasRequest\"\xb1\x01\n" +
 	"\x13ListSchemasResponse\x12G\n" +
 	"\x05specs\x18\x01 \x03(\v21.nova.workspace.v1.ListSchemasResponse.SpecsEntryR\x05specs\x1aQ\n" +
