@@ -69,6 +69,9 @@ tags:
     description: |-
       SpeakerService is what an engine with the role speaker serves, beside EngineService's Describe
       and grpc.health.v1. It keeps nothing, and knows nobody: the caller compares the vectors.
+  - name: EventService
+    description: EventService reads the household's event log, which holds the last
+      seven days or 100,000 events.
   - name: HealthService
     description: |-
       HealthService says how the network and the hosts are, to anyone in the household. It names no
@@ -115,6 +118,8 @@ tags:
     description: MuteService switches off the microphones of a zone or of the house.
   - name: FeedService
     description: FeedService fetches and parses calendars for home, and keeps nothing.
+  - name: HookService
+    description: HookService signs and posts events for home, and keeps nothing.
   - name: MessengerService
     description: MessengerService speaks to ntfy, Telegram and Discord for home, and
       keeps nothing.
@@ -190,6 +195,8 @@ tags:
     description: |-
       WeatherService tells the weather as Home Assistant has it. Every refusal's status message is a
       speakable clause.
+  - name: WebhookService
+    description: WebhookService tells how each Webhook's deliveries go.
   - name: WorkspaceService
     description: 'WorkspaceService edits the household''s manifests where they live:
       in the cluster, or in their files.'
@@ -206,11 +213,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetAccountResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.GetAccountResponse'
       parameters:
         - name: person
           in: query
@@ -226,17 +229,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1SetPasswordResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.SetPasswordResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1SetPasswordRequest'
+            $ref: '#/definitions/nova.identity.v1.SetPasswordRequest'
       tags:
         - AccountService
   /api/v1/account/pin:
@@ -247,17 +246,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1SetPinResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.SetPinResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1SetPinRequest'
+            $ref: '#/definitions/nova.identity.v1.SetPinRequest'
       tags:
         - AccountService
   /api/v1/accounts:
@@ -269,11 +264,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListAccountsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.ListAccountsResponse'
       tags:
         - AccountService
   /api/v1/accounts/reset:
@@ -284,17 +275,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ForgetSecretsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.ForgetSecretsResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ForgetSecretsRequest'
+            $ref: '#/definitions/nova.identity.v1.ForgetSecretsRequest'
       tags:
         - AccountService
   /api/v1/accounts/unlock:
@@ -305,17 +292,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1UnlockResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.UnlockResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1UnlockRequest'
+            $ref: '#/definitions/nova.identity.v1.UnlockRequest'
       tags:
         - AccountService
   /api/v1/activity:
@@ -326,11 +309,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListActivityResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.activity.v1.ListActivityResponse'
       parameters:
         - name: device
           description: Only what concerns this device, when set.
@@ -358,11 +337,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListApprovalsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.approval.v1.ListApprovalsResponse'
       tags:
         - ApprovalService
   /api/v1/approvals/approve:
@@ -373,17 +348,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ApproveResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.approval.v1.ApproveResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ApproveRequest'
+            $ref: '#/definitions/nova.approval.v1.ApproveRequest'
       tags:
         - ApprovalService
   /api/v1/approvals/decline:
@@ -394,17 +365,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1DeclineResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.approval.v1.DeclineResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1DeclineRequest'
+            $ref: '#/definitions/nova.approval.v1.DeclineRequest'
       tags:
         - ApprovalService
   /api/v1/apps:
@@ -415,11 +382,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListAppsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.ListAppsResponse'
       tags:
         - AppService
   /api/v1/apps/open:
@@ -431,17 +394,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1OpenAppResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.OpenAppResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1OpenAppRequest'
+            $ref: '#/definitions/nova.identity.v1.OpenAppRequest'
       tags:
         - AppService
   /api/v1/calendar/events:
@@ -453,11 +412,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListEventsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.calendar.v1.ListEventsResponse'
       parameters:
         - name: start
           description: The start of today, in the household's time zone, when absent.
@@ -487,6 +442,17 @@ paths:
           in: query
           required: false
           type: string
+        - name: pageSize
+          description: At most 200. All come at once when zero.
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
       tags:
         - CalendarService
   /api/v1/cameras:
@@ -499,11 +465,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListCamerasResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.camera.v1.ListCamerasResponse'
       tags:
         - CameraService
   /api/v1/cameras/retry:
@@ -515,17 +477,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1RetryStreamResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.camera.v1.RetryStreamResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1RetryStreamRequest'
+            $ref: '#/definitions/nova.camera.v1.RetryStreamRequest'
       tags:
         - FootageService
   /api/v1/cameras/timeline:
@@ -536,11 +494,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetTimelineResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.camera.v1.GetTimelineResponse'
       parameters:
         - name: camera
           in: query
@@ -556,11 +510,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListThermostatsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.climate.v1.ListThermostatsResponse'
       tags:
         - ClimateService
   /api/v1/climate/off-timer:
@@ -573,17 +523,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1SetOffTimerResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.climate.v1.SetOffTimerResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1SetOffTimerRequest'
+            $ref: '#/definitions/nova.climate.v1.SetOffTimerRequest'
       tags:
         - ClimateService
   /api/v1/climate/off-timer/cancel:
@@ -594,17 +540,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CancelOffTimerResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.climate.v1.CancelOffTimerResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CancelOffTimerRequest'
+            $ref: '#/definitions/nova.climate.v1.CancelOffTimerRequest'
       tags:
         - ClimateService
   /api/v1/climate/resume:
@@ -616,17 +558,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ResumeControlResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.climate.v1.ResumeControlResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ResumeControlRequest'
+            $ref: '#/definitions/nova.climate.v1.ResumeControlRequest'
       tags:
         - ClimateService
   /api/v1/doctor:
@@ -638,11 +576,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1DiagnoseResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.doctor.v1.DiagnoseResponse'
       tags:
         - DoctorService
   /api/v1/doubts:
@@ -654,11 +588,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListDoubtsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.workspace.v1.ListDoubtsResponse'
       tags:
         - WorkspaceService
   /api/v1/due/cancel:
@@ -669,17 +599,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CancelDueResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.panel.v1.CancelDueResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CancelDueRequest'
+            $ref: '#/definitions/nova.panel.v1.CancelDueRequest'
       tags:
         - PanelService
   /api/v1/energy:
@@ -691,11 +617,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetSummaryResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.energy.v1.GetSummaryResponse'
       tags:
         - EnergyService
   /api/v1/energy/bills:
@@ -707,11 +629,19 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListBillsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.energy.v1.ListBillsResponse'
+      parameters:
+        - name: pageSize
+          description: At most 200. All come at once when zero.
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
       tags:
         - EnergyService
     post:
@@ -723,17 +653,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ImportBillsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.energy.v1.ImportBillsResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ImportBillsRequest'
+            $ref: '#/definitions/nova.energy.v1.ImportBillsRequest'
       tags:
         - EnergyService
   /api/v1/energy/bills/delete:
@@ -744,17 +670,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1DeleteBillResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.energy.v1.DeleteBillResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1DeleteBillRequest'
+            $ref: '#/definitions/nova.energy.v1.DeleteBillRequest'
       tags:
         - EnergyService
   /api/v1/energy/history:
@@ -766,11 +688,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/novaEnergyV1GetHistoryResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.energy.v1.GetHistoryResponse'
       parameters:
         - name: span
           description: |-
@@ -813,17 +731,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ExecuteResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.house.v1.ExecuteResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ExecuteRequest'
+            $ref: '#/definitions/nova.house.v1.ExecuteRequest'
       tags:
         - HouseService
   /api/v1/export:
@@ -834,11 +748,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ExportResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.workspace.v1.ExportResponse'
       tags:
         - WorkspaceService
   /api/v1/health:
@@ -849,11 +759,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetHealthResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.health.v1.GetHealthResponse'
       tags:
         - HealthService
   /api/v1/house:
@@ -864,11 +770,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetHouseResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.house.v1.GetHouseResponse'
       tags:
         - HouseService
   /api/v1/import:
@@ -880,17 +782,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ImportResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.workspace.v1.ImportResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ImportRequest'
+            $ref: '#/definitions/nova.workspace.v1.ImportRequest'
       tags:
         - WorkspaceService
   /api/v1/links:
@@ -902,17 +800,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CreateLoginLinkResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.CreateLoginLinkResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CreateLoginLinkRequest'
+            $ref: '#/definitions/nova.identity.v1.CreateLoginLinkRequest'
       tags:
         - IdentityService
   /api/v1/lists/{device}:
@@ -922,11 +816,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListItemsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.list.v1.ListItemsResponse'
       parameters:
         - name: device
           description: The id of a device of the kind "todo".
@@ -944,11 +834,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetMachinesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.workspace.v1.GetMachinesResponse'
       tags:
         - WorkspaceService
   /api/v1/moods:
@@ -961,17 +847,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1AddMoodResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.presence.v1.AddMoodResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1AddMoodRequest'
+            $ref: '#/definitions/nova.presence.v1.AddMoodRequest'
       tags:
         - PresenceService
   /api/v1/moods/end:
@@ -983,17 +865,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1EndMoodResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.presence.v1.EndMoodResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1EndMoodRequest'
+            $ref: '#/definitions/nova.presence.v1.EndMoodRequest'
       tags:
         - PresenceService
   /api/v1/mutes:
@@ -1003,11 +881,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListMutesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.mute.v1.ListMutesResponse'
       tags:
         - MuteService
     post:
@@ -1019,17 +893,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1MuteResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.mute.v1.MuteResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1MuteRequest'
+            $ref: '#/definitions/nova.mute.v1.MuteRequest'
       tags:
         - MuteService
   /api/v1/mutes/end:
@@ -1042,17 +912,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1UnmuteResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.mute.v1.UnmuteResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1UnmuteRequest'
+            $ref: '#/definitions/nova.mute.v1.UnmuteRequest'
       tags:
         - MuteService
   /api/v1/pairing/approve:
@@ -1063,17 +929,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ApprovePairingResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.ApprovePairingResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ApprovePairingRequest'
+            $ref: '#/definitions/nova.identity.v1.ApprovePairingRequest'
       tags:
         - IdentityService
   /api/v1/pairing/check:
@@ -1085,17 +947,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CheckPairingResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.CheckPairingResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CheckPairingRequest'
+            $ref: '#/definitions/nova.identity.v1.CheckPairingRequest'
       tags:
         - IdentityService
   /api/v1/pairing/start:
@@ -1107,17 +965,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1StartPairingResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.StartPairingResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1StartPairingRequest'
+            $ref: '#/definitions/nova.identity.v1.StartPairingRequest'
       tags:
         - IdentityService
   /api/v1/panel/lock:
@@ -1128,17 +982,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GiveBackResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.GiveBackResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1GiveBackRequest'
+            $ref: '#/definitions/nova.identity.v1.GiveBackRequest'
       tags:
         - IdentityService
   /api/v1/panel/unlock:
@@ -1149,17 +999,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1BorrowResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.BorrowResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1BorrowRequest'
+            $ref: '#/definitions/nova.identity.v1.BorrowRequest'
       tags:
         - IdentityService
   /api/v1/presence:
@@ -1169,11 +1015,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetPresenceResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.presence.v1.GetPresenceResponse'
       tags:
         - PresenceService
   /api/v1/purge:
@@ -1185,17 +1027,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1PurgeResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.purge.v1.PurgeResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1PurgeRequest'
+            $ref: '#/definitions/nova.purge.v1.PurgeRequest'
       tags:
         - PurgeService
   /api/v1/reminders:
@@ -1207,11 +1045,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListRemindersResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.reminder.v1.ListRemindersResponse'
       parameters:
         - name: selector.id
           in: query
@@ -1263,6 +1097,17 @@ paths:
           in: query
           required: false
           type: boolean
+        - name: pageSize
+          description: At most 200. All come at once when zero.
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
       tags:
         - ReminderService
     post:
@@ -1271,17 +1116,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CreateReminderResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.reminder.v1.CreateReminderResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CreateReminderRequest'
+            $ref: '#/definitions/nova.reminder.v1.CreateReminderRequest'
       tags:
         - ReminderService
   /api/v1/reminders/change:
@@ -1293,17 +1134,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ChangeRemindersResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.reminder.v1.ChangeRemindersResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ChangeRemindersRequest'
+            $ref: '#/definitions/nova.reminder.v1.ChangeRemindersRequest'
       tags:
         - ReminderService
   /api/v1/reminders/export:
@@ -1314,11 +1151,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ExportRemindersResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.reminder.v1.ExportRemindersResponse'
       parameters:
         - name: format
           description: |2-
@@ -1343,17 +1176,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ImportRemindersResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.reminder.v1.ImportRemindersResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ImportRemindersRequest'
+            $ref: '#/definitions/nova.reminder.v1.ImportRemindersRequest'
       tags:
         - ReminderService
   /api/v1/reminders/rule:
@@ -1364,11 +1193,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1PreviewRuleResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.reminder.v1.PreviewRuleResponse'
       parameters:
         - name: start
           in: query
@@ -1388,17 +1213,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1UpdateReminderResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.reminder.v1.UpdateReminderResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1UpdateReminderRequest'
+            $ref: '#/definitions/nova.reminder.v1.UpdateReminderRequest'
       tags:
         - ReminderService
   /api/v1/resources:
@@ -1410,11 +1231,19 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListResourcesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.workspace.v1.ListResourcesResponse'
+      parameters:
+        - name: pageSize
+          description: At most 200. All come at once when zero.
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
       tags:
         - WorkspaceService
     post:
@@ -1426,17 +1255,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1SaveResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.workspace.v1.SaveResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1SaveRequest'
+            $ref: '#/definitions/nova.workspace.v1.SaveRequest'
       tags:
         - WorkspaceService
   /api/v1/routines:
@@ -1448,11 +1273,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListRoutinesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.routine.v1.ListRoutinesResponse'
       tags:
         - RoutineService
   /api/v1/routines/cancel:
@@ -1464,18 +1285,14 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CancelRunsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.routine.v1.CancelRunsResponse'
       parameters:
         - name: body
           description: CancelRunsRequest takes one of its fields.
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CancelRunsRequest'
+            $ref: '#/definitions/nova.routine.v1.CancelRunsRequest'
       tags:
         - RoutineService
   /api/v1/routines/run:
@@ -1488,17 +1305,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1RunRoutineResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.routine.v1.RunRoutineResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1RunRoutineRequest'
+            $ref: '#/definitions/nova.routine.v1.RunRoutineRequest'
       tags:
         - RoutineService
   /api/v1/routines/runs:
@@ -1510,11 +1323,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListRunsResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.routine.v1.ListRunsResponse'
       parameters:
         - name: routine
           description: Only this routine's, by metadata.name, when set.
@@ -1526,12 +1335,17 @@ paths:
           in: query
           required: false
           type: boolean
-        - name: limit
+        - name: pageSize
           description: At most 200; 20 when zero.
           in: query
           required: false
           type: integer
           format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
       tags:
         - RoutineService
   /api/v1/say:
@@ -1542,17 +1356,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1SayResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.turn.v1.SayResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1SayRequest'
+            $ref: '#/definitions/nova.turn.v1.SayRequest'
       tags:
         - TurnService
   /api/v1/say/stream:
@@ -1567,21 +1377,15 @@ paths:
             type: object
             properties:
               result:
-                $ref: '#/definitions/v1StreamSayResponse'
-              error:
-                $ref: '#/definitions/rpcStatus'
-            title: Stream result of v1StreamSayResponse
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+                $ref: '#/definitions/nova.turn.v1.StreamSayResponse'
+            title: Stream result of nova.turn.v1.StreamSayResponse
       parameters:
         - name: body
           description: StreamSayRequest has the fields of SayRequest, but for speech.
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1StreamSayRequest'
+            $ref: '#/definitions/nova.turn.v1.StreamSayRequest'
       tags:
         - TurnService
   /api/v1/schemas:
@@ -1592,11 +1396,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListSchemasResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.workspace.v1.ListSchemasResponse'
       tags:
         - WorkspaceService
   /api/v1/screens:
@@ -1607,11 +1407,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetScreensResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.panel.v1.GetScreensResponse'
       parameters:
         - name: panel
           description: The Panel whose look is wanted. The household's when empty
@@ -1630,17 +1426,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1RevokeResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.RevokeResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1RevokeRequest'
+            $ref: '#/definitions/nova.identity.v1.RevokeRequest'
       tags:
         - AccountService
   /api/v1/sessions/revoke-all:
@@ -1651,17 +1443,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1RevokeAllResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.RevokeAllResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1RevokeAllRequest'
+            $ref: '#/definitions/nova.identity.v1.RevokeAllRequest'
       tags:
         - IdentityService
   /api/v1/speakers:
@@ -1671,11 +1459,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListProfilesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.speaker.v1.ListProfilesResponse'
       tags:
         - ProfileService
   /api/v1/speakers/approve:
@@ -1686,17 +1470,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ApproveProfileResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.speaker.v1.ApproveProfileResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1ApproveProfileRequest'
+            $ref: '#/definitions/nova.speaker.v1.ApproveProfileRequest'
       tags:
         - ProfileService
   /api/v1/speakers/delete:
@@ -1706,17 +1486,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1DeleteProfileResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.speaker.v1.DeleteProfileResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1DeleteProfileRequest'
+            $ref: '#/definitions/nova.speaker.v1.DeleteProfileRequest'
       tags:
         - ProfileService
   /api/v1/speakers/merge:
@@ -1728,17 +1504,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1MergeProfilesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.speaker.v1.MergeProfilesResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1MergeProfilesRequest'
+            $ref: '#/definitions/nova.speaker.v1.MergeProfilesRequest'
       tags:
         - ProfileService
   /api/v1/speakers/record:
@@ -1750,17 +1522,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1RecordResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.speaker.v1.RecordResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1RecordRequest'
+            $ref: '#/definitions/nova.speaker.v1.RecordRequest'
       tags:
         - EnrolmentService
   /api/v1/speakers/rename:
@@ -1770,17 +1538,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1RenameProfileResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.speaker.v1.RenameProfileResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1RenameProfileRequest'
+            $ref: '#/definitions/nova.speaker.v1.RenameProfileRequest'
       tags:
         - ProfileService
   /api/v1/status:
@@ -1790,11 +1554,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetStatusResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.household.v1.GetStatusResponse'
       tags:
         - HouseholdService
   /api/v1/tokens:
@@ -1805,17 +1565,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CreateTokenResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.identity.v1.CreateTokenResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CreateTokenRequest'
+            $ref: '#/definitions/nova.identity.v1.CreateTokenRequest'
       tags:
         - AccountService
   /api/v1/voices:
@@ -1825,11 +1581,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListVoicesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.voice.v1.ListVoicesResponse'
       tags:
         - VoiceService
     post:
@@ -1838,17 +1590,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1CreateVoiceResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.voice.v1.CreateVoiceResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1CreateVoiceRequest'
+            $ref: '#/definitions/nova.voice.v1.CreateVoiceRequest'
       tags:
         - VoiceService
   /api/v1/voices/clips/delete:
@@ -1858,17 +1606,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1DeleteClipResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.voice.v1.DeleteClipResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1DeleteClipRequest'
+            $ref: '#/definitions/nova.voice.v1.DeleteClipRequest'
       tags:
         - VoiceService
   /api/v1/voices/clips/transcribe:
@@ -1880,17 +1624,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1TranscribeClipResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.voice.v1.TranscribeClipResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1TranscribeClipRequest'
+            $ref: '#/definitions/nova.voice.v1.TranscribeClipRequest'
       tags:
         - StudioService
   /api/v1/voices/clips/transcript:
@@ -1900,17 +1640,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1SetTranscriptResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.voice.v1.SetTranscriptResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1SetTranscriptRequest'
+            $ref: '#/definitions/nova.voice.v1.SetTranscriptRequest'
       tags:
         - VoiceService
   /api/v1/voices/delete:
@@ -1921,17 +1657,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1DeleteVoiceResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.voice.v1.DeleteVoiceResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1DeleteVoiceRequest'
+            $ref: '#/definitions/nova.voice.v1.DeleteVoiceRequest'
       tags:
         - VoiceService
   /api/v1/voices/preview:
@@ -1943,17 +1675,13 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1PreviewResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.voice.v1.PreviewResponse'
       parameters:
         - name: body
           in: body
           required: true
           schema:
-            $ref: '#/definitions/v1PreviewRequest'
+            $ref: '#/definitions/nova.voice.v1.PreviewRequest'
       tags:
         - StudioService
   /api/v1/weather:
@@ -1966,11 +1694,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetWeatherResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.weather.v1.GetWeatherResponse'
       parameters:
         - name: device
           description: A weather device's id. When empty, the household's own choice.
@@ -1988,11 +1712,7 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1GetMapResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.weather.v1.GetMapResponse'
       tags:
         - WeatherService
   /api/v1/weather/radar:
@@ -2004,15 +1724,53 @@ paths:
         "200":
           description: A successful response.
           schema:
-            $ref: '#/definitions/v1ListRadarFramesResponse'
-        default:
-          description: An unexpected error response.
-          schema:
-            $ref: '#/definitions/rpcStatus'
+            $ref: '#/definitions/nova.weather.v1.ListRadarFramesResponse'
       tags:
         - WeatherService
 definitions:
-  novaActivityV1Change:
+  google.protobuf.NullValue:
+    type: string
+    enum:
+      - NULL_VALUE
+    default: NULL_VALUE
+    description: |-
+      `NullValue` is a singleton enumeration to represent the null value for the
+      `Value` type union.
+
+      The JSON representation for `NullValue` is JSON `null`.
+
+       - NULL_VALUE: Null value.
+  nova.access.v1.Right:
+    type: string
+    enum:
+      - RIGHT_UNSPECIFIED
+      - RIGHT_VIEW
+      - RIGHT_CONTROL
+      - RIGHT_SENSITIVE
+      - RIGHT_ACTIVITY
+      - RIGHT_CONFIGURE
+      - RIGHT_ADMINISTER
+    default: RIGHT_UNSPECIFIED
+    description: |-
+      Right is one thing that a session or a token may do.
+
+       - RIGHT_VIEW: See zones, devices and their readings.
+       - RIGHT_CONTROL: Ordinary actions, and talking to Nova.
+       - RIGHT_SENSITIVE: Sensitive actions, such as unlocking a door.
+       - RIGHT_ACTIVITY: See who changed what, and the words of past turns.
+       - RIGHT_CONFIGURE: Read and change the manifests, apart from people and apps.
+       - RIGHT_ADMINISTER: Change people, apps, and others' passwords, sessions and tokens.
+  nova.access.v1.Role:
+    type: string
+    enum:
+      - ROLE_UNSPECIFIED
+      - ROLE_GUEST
+      - ROLE_CHILD
+      - ROLE_ADULT
+      - ROLE_OWNER
+    default: ROLE_UNSPECIFIED
+    description: Role is a person's place in the household, which decides their rights.
+  nova.activity.v1.Change:
     type: object
     properties:
       device:
@@ -2023,11 +1781,269 @@ definitions:
         type: string
         description: 'What was asked or seen, in words: "Off", "Brightness 40%".'
       verdict:
-        $ref: '#/definitions/novaHouseV1Verdict'
+        $ref: '#/definitions/nova.house.v1.Verdict'
         description: Verified for a change that was seen.
       reason:
         type: string
-  novaCameraV1Span:
+  nova.activity.v1.Entry:
+    type: object
+    properties:
+      id:
+        type: string
+      at:
+        type: string
+        format: date-time
+      by:
+        type: string
+        description: 'Who or what, in words: "Robin, by touch", "An automation in
+          Home Assistant".'
+      channel:
+        $ref: '#/definitions/nova.house.v1.Channel'
+        description: Unspecified for a change that was not Nova's.
+      changes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.activity.v1.Change'
+      turn:
+        $ref: '#/definitions/nova.turn.v1.Turn'
+        description: With its timeline, and its words for as long as they are kept.
+    description: Entry is one request, one turn, or one change that was seen to happen.
+  nova.activity.v1.ListActivityResponse:
+    type: object
+    properties:
+      entries:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.activity.v1.Entry'
+      nextPageToken:
+        type: string
+        description: Empty when nothing is older.
+  nova.approval.v1.Approval:
+    type: object
+    properties:
+      id:
+        type: string
+      steps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Outcome'
+        description: Those that have yet to go ahead.
+      zone:
+        type: string
+      channel:
+        $ref: '#/definitions/nova.house.v1.Channel'
+      askedBy:
+        type: string
+        description: What the person who asked is called, if they are known and the
+          visitor has the activity right.
+      expiresAt:
+        type: string
+        format: date-time
+    description: Approval is the sensitive part of one request. It never gains a step.
+  nova.approval.v1.ApproveRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.approval.v1.ApproveResponse:
+    type: object
+    properties:
+      outcomes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Outcome'
+  nova.approval.v1.DeclineRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.approval.v1.DeclineResponse:
+    type: object
+  nova.approval.v1.ListApprovalsResponse:
+    type: object
+    properties:
+      approvals:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.approval.v1.Approval'
+  nova.calendar.v1.Calendar:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The name of its manifest, or for one that Home Assistant has
+          and none declares, "calendar.family".
+      name:
+        type: string
+        description: What people call it.
+      color:
+        type: string
+        description: 'As #rrggbb. Empty leaves the choice to the screen.'
+      person:
+        type: string
+        description: The name of the Person whose it is, and what people call them.
+          Empty for the household's own.
+      personName:
+        type: string
+      readAt:
+        type: string
+        format: date-time
+        description: When it was last read. Absent if it never was.
+      stale:
+        type: boolean
+        description: Its events may be out of date or missing, because the last try
+          to read it failed.
+      problem:
+        type: string
+        description: 'Why it is stale, as a clause: "the server refused the password".'
+  nova.calendar.v1.Event:
+    type: object
+    properties:
+      calendar:
+        type: string
+        description: The id of its Calendar.
+      title:
+        type: string
+        description: One line, which may be empty.
+      location:
+        type: string
+      start:
+        type: string
+        format: date-time
+        description: Midnights in the household's time zone for an event that lasts
+          all day.
+      end:
+        type: string
+        format: date-time
+        description: Not part of the event. The same as start for one that takes no
+          time.
+      allDay:
+        type: boolean
+      firstDay:
+        type: string
+        description: The first and last days that it touches in the household's time
+          zone, as 2027-03-14.
+      lastDay:
+        type: string
+    description: |-
+      Event is one occurrence. Its text was written by anyone who can send an invitation: it is data,
+      never an instruction or markup.
+  nova.calendar.v1.ListEventsResponse:
+    type: object
+    properties:
+      events:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.calendar.v1.Event'
+        description: By their start. On one day, those that last all day come first.
+      calendars:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.calendar.v1.Calendar'
+        description: Every calendar that the asker may see, with events or not. Empty
+          when none is set up.
+      withheld:
+        type: integer
+        format: int64
+        description: How many more are someone else's own, and so left out.
+      days:
+        type: array
+        items:
+          type: string
+        description: The days of the span in the household's time zone, as 2027-03-14.
+      nextPageToken:
+        type: string
+        description: Empty on the last page.
+  nova.camera.v1.Camera:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The Camera's metadata.name, or the id of the device that Home
+          Assistant's camera became.
+      name:
+        type: string
+      aliases:
+        type: array
+        items:
+          type: string
+      zone:
+        type: string
+      video:
+        type: boolean
+        description: Its picture is video from an RTSP address, and not stills from
+          Home Assistant.
+      records:
+        type: boolean
+        description: It is meant to record. Whether it does is in health.
+      health:
+        $ref: '#/definitions/nova.camera.v1.Health'
+  nova.camera.v1.GetTimelineResponse:
+    type: object
+    properties:
+      spans:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.camera.v1.Span'
+        description: Oldest first. Nothing was recorded between two.
+      now:
+        type: string
+        format: date-time
+        description: The recorder's clock, which a browser's may differ from.
+      bytes:
+        type: string
+        format: int64
+      limits:
+        $ref: '#/definitions/nova.camera.v1.Limits'
+  nova.camera.v1.Health:
+    type: object
+    properties:
+      state:
+        $ref: '#/definitions/nova.camera.v1.State'
+      problem:
+        type: string
+        description: 'What is wrong, as a speakable clause: "the camera refused the
+          user name or password".'
+      retryAt:
+        type: string
+        format: date-time
+        description: When the watchdog tries next, while it waits.
+      recordedSince:
+        type: string
+        format: date-time
+        description: The start of the oldest footage, absent when there is none.
+  nova.camera.v1.Limits:
+    type: object
+    properties:
+      window:
+        type: string
+      bytes:
+        type: string
+        format: int64
+  nova.camera.v1.ListCamerasResponse:
+    type: object
+    properties:
+      cameras:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.camera.v1.Camera'
+  nova.camera.v1.RetryStreamRequest:
+    type: object
+    properties:
+      camera:
+        type: string
+  nova.camera.v1.RetryStreamResponse:
+    type: object
+  nova.camera.v1.Span:
     type: object
     properties:
       start:
@@ -2036,7 +2052,7 @@ definitions:
       end:
         type: string
         format: date-time
-  novaCameraV1State:
+  nova.camera.v1.State:
     type: string
     enum:
       - STATE_UNSPECIFIED
@@ -2052,7 +2068,76 @@ definitions:
        - STATE_RESTARTING: The stream failed, and the watchdog is restarting it.
        - STATE_GAVE_UP: The watchdog has used up its restarts, and rests until retry_at.
        - STATE_FAILED: Something that it needs is missing, or it cannot record.
-  novaClimateV1State:
+  nova.climate.v1.CancelOffTimerRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+  nova.climate.v1.CancelOffTimerResponse:
+    type: object
+    properties:
+      thermostat:
+        $ref: '#/definitions/nova.climate.v1.Thermostat'
+      cancelled:
+        type: boolean
+        description: False when there was none.
+  nova.climate.v1.Equipment:
+    type: object
+    properties:
+      device:
+        type: string
+      name:
+        type: string
+      compressor:
+        type: boolean
+      available:
+        type: boolean
+      mode:
+        type: string
+        description: '"off", "heat", "cool", or another of its modes. Empty when unknown.'
+      asked:
+        type: string
+        description: The mode that Nova has asked for and it has not yet reported.
+          Mostly empty.
+    description: Equipment is an air conditioner or a heater, as it last reported
+      itself.
+  nova.climate.v1.ListThermostatsResponse:
+    type: object
+    properties:
+      thermostats:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.climate.v1.Thermostat'
+  nova.climate.v1.ResumeControlRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+  nova.climate.v1.ResumeControlResponse:
+    type: object
+    properties:
+      thermostat:
+        $ref: '#/definitions/nova.climate.v1.Thermostat'
+      wasSuspended:
+        type: boolean
+  nova.climate.v1.SetOffTimerRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: A repeat of a zone's last request changes nothing. May be empty.
+      zone:
+        type: string
+      delay:
+        type: string
+        description: From one second to 24 hours.
+  nova.climate.v1.SetOffTimerResponse:
+    type: object
+    properties:
+      thermostat:
+        $ref: '#/definitions/nova.climate.v1.Thermostat'
+  nova.climate.v1.State:
     type: string
     enum:
       - STATE_UNSPECIFIED
@@ -2077,7 +2162,62 @@ definitions:
        - STATE_SUSPENDED: Someone has set the equipment themselves, and Nova leaves it alone.
        - STATE_UNABLE: There is no reading, or no equipment that answers.
        - STATE_STOPPING: Equipment has been asked to stop, and has not yet reported that it has.
-  novaDoctorV1Check:
+  nova.climate.v1.Thermostat:
+    type: object
+    properties:
+      zone:
+        type: string
+      zoneName:
+        type: string
+      device:
+        type: string
+        description: Its id in the house.
+      unit:
+        type: string
+        description: '"°C" or "°F".'
+      temperature:
+        type: number
+        format: double
+        description: Absent when there is no reading that can be trusted.
+      sensorName:
+        type: string
+        description: What the device that gave the reading is called.
+      thermistor:
+        type: boolean
+        description: The reading is a unit's own, which is warmed and cooled by the
+          unit.
+      target:
+        type: number
+        format: double
+      "on":
+        type: boolean
+      mode:
+        type: string
+        description: '"heat", "cool" or "auto". It is kept while the thermostat is
+          off.'
+      state:
+        $ref: '#/definitions/nova.climate.v1.State'
+      until:
+        type: string
+        format: date-time
+        description: When a wait or a suspension ends. Absent when that is not known.
+      reason:
+        type: string
+        description: |-
+          A speakable clause that says why, with no time in it: "the compressor is resting". Empty when
+          the state says all.
+      offAt:
+        type: string
+        format: date-time
+        description: When the off-timer fires. Absent when there is none.
+      equipment:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.climate.v1.Equipment'
+    description: Thermostat is one zone's climate. Temperatures are in the household's
+      unit.
+  nova.doctor.v1.Check:
     type: object
     properties:
       id:
@@ -2090,7 +2230,7 @@ definitions:
         description: 'Which one, where an id has several: a workload''s, an engine''s
           or a satellite''s name.'
       verdict:
-        $ref: '#/definitions/novaDoctorV1Verdict'
+        $ref: '#/definitions/nova.doctor.v1.Verdict'
       seen:
         type: string
         description: What was seen, in whole sentences.
@@ -2098,7 +2238,19 @@ definitions:
         type: string
         description: What to do about it. Every failure and warning has one.
     description: Check is one finding.
-  novaDoctorV1Verdict:
+  nova.doctor.v1.DiagnoseResponse:
+    type: object
+    properties:
+      passed:
+        type: boolean
+        description: No check failed.
+      checks:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.doctor.v1.Check'
+        description: Every id is there at least once, always in the same order.
+  nova.doctor.v1.Verdict:
     type: string
     enum:
       - VERDICT_UNSPECIFIED
@@ -2112,31 +2264,97 @@ definitions:
        - VERDICT_WARNING: It works, but not as asked or not for long.
        - VERDICT_UNUSED: The household does not use this part.
        - VERDICT_UNCHECKED: It could not be checked, and seen says why.
-  novaEnergyV1Answer:
+  nova.energy.v1.Answer:
     type: object
     properties:
       value:
         type: string
       label:
         type: string
-  novaEnergyV1GetHistoryResponse:
+  nova.energy.v1.BaseLoad:
+    type: object
+    properties:
+      watts:
+        type: number
+        format: double
+      costPerYear:
+        type: string
+        description: At the mean price of the coming week.
+      fromMeter:
+        type: boolean
+        description: It comes from the meter's quietest times in the last week, and
+          not from the devices' standby.
+  nova.energy.v1.Bill:
+    type: object
+    properties:
+      firstDay:
+        type: string
+        description: Both days are part of it.
+      lastDay:
+        type: string
+      amount:
+        type: string
+      importedKwh:
+        type: number
+        format: double
+      own:
+        $ref: '#/definitions/nova.energy.v1.Usage'
+        description: Nova's own figure for the same days. Absent when none of them
+          was recorded.
+      difference:
+        type: string
+        description: The amount less Nova's cost.
+    description: Bill is what the retailer charged.
+  nova.energy.v1.DeleteBillRequest:
+    type: object
+    properties:
+      firstDay:
+        type: string
+  nova.energy.v1.DeleteBillResponse:
+    type: object
+  nova.energy.v1.Demand:
+    type: object
+    properties:
+      watts:
+        type: number
+        format: double
+      costPerHour:
+        type: string
+        description: To four places, without the daily charge.
+      modelled:
+        type: boolean
+        description: Worked out, not measured.
+  nova.energy.v1.DeviceDemand:
+    type: object
+    properties:
+      device:
+        type: string
+        description: Its id in the house.
+      name:
+        type: string
+      zone:
+        type: string
+      demand:
+        $ref: '#/definitions/nova.energy.v1.Demand'
+        description: Absent while the device or its meter cannot be read.
+  nova.energy.v1.GetHistoryResponse:
     type: object
     properties:
       currency:
         type: string
       total:
-        $ref: '#/definitions/v1Usage'
+        $ref: '#/definitions/nova.energy.v1.Usage'
       parts:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Usage'
+          $ref: '#/definitions/nova.energy.v1.Usage'
         description: The hours of a day leave out its daily charge.
       bills:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Bill'
+          $ref: '#/definitions/nova.energy.v1.Bill'
         description: Those that overlap it, oldest first.
       previousDate:
         type: string
@@ -2149,7 +2367,190 @@ definitions:
         description: Its own first and last days.
       lastDay:
         type: string
-  novaEnergyV1Span:
+  nova.energy.v1.GetSummaryResponse:
+    type: object
+    properties:
+      setUp:
+        type: boolean
+        description: A meter is named, or some device's demand is known.
+      currency:
+        type: string
+        description: 'As ISO 4217 has it: "EUR". Empty when neither the tariff nor
+          Home Assistant names one.'
+      now:
+        $ref: '#/definitions/nova.energy.v1.Demand'
+        description: What the house draws now; negative while it exports. Absent when
+          that is not known.
+      price:
+        $ref: '#/definitions/nova.energy.v1.Price'
+        description: Absent when the present has no price.
+      nextPrice:
+        $ref: '#/definitions/nova.energy.v1.Price'
+        description: When the tariff next changes the price. Absent for flat and live
+          prices.
+      today:
+        $ref: '#/definitions/nova.energy.v1.Usage'
+      period:
+        $ref: '#/definitions/nova.energy.v1.Usage'
+        description: The billing period so far.
+      projection:
+        $ref: '#/definitions/nova.energy.v1.Projection'
+        description: Absent until a day's worth has been recorded, and without a price.
+      baseLoad:
+        $ref: '#/definitions/nova.energy.v1.BaseLoad'
+        description: |-
+          What the house draws when nothing is in use. It is always modelled, and is absent when there is
+          too little to go on.
+      devices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.energy.v1.DeviceDemand'
+        description: Largest first.
+      problems:
+        type: array
+        items:
+          type: string
+        description: What is wrong, each with its remedy.
+      cheapestPrice:
+        $ref: '#/definitions/nova.energy.v1.Price'
+        description: The lowest known price that begins in the next 24 hours. Absent
+          when none is below the present one.
+  nova.energy.v1.ImportBillsRequest:
+    type: object
+    properties:
+      file:
+        type: string
+        format: byte
+        description: CSV, as a spreadsheet saves it.
+      preview:
+        type: boolean
+        description: Only say what would be kept.
+      dateOrder:
+        type: string
+        description: 'Answers to the response''s questions: "dmy" or "mdy", and "."
+          or ",".'
+      decimalMark:
+        type: string
+  nova.energy.v1.ImportBillsResponse:
+    type: object
+    properties:
+      currency:
+        type: string
+      bills:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.energy.v1.Bill'
+        description: In the order of the file.
+      replaced:
+        type: integer
+        format: int64
+        description: How many of them take the place of a bill that is already kept.
+      problems:
+        type: array
+        items:
+          type: string
+        description: Each names its row. With any, nothing is kept.
+      questions:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.energy.v1.Question'
+        description: What the file leaves open. With any, nothing is kept.
+      saved:
+        type: boolean
+  nova.energy.v1.Line:
+    type: object
+    properties:
+      kind:
+        $ref: '#/definitions/nova.energy.v1.LineKind'
+      name:
+        type: string
+        description: The rate's name, such as "Peak" or "Standard, tier 2".
+      quantity:
+        type: number
+        format: double
+        description: Days for the daily charge, and otherwise kWh.
+      price:
+        type: string
+        description: For each day or kWh. Empty for a live price.
+      amount:
+        type: string
+    description: Line is one line of a bill.
+  nova.energy.v1.LineKind:
+    type: string
+    enum:
+      - LINE_KIND_UNSPECIFIED
+      - LINE_KIND_IMPORT
+      - LINE_KIND_EXPORT
+      - LINE_KIND_DAILY
+    default: LINE_KIND_UNSPECIFIED
+  nova.energy.v1.ListBillsResponse:
+    type: object
+    properties:
+      currency:
+        type: string
+      bills:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.energy.v1.Bill'
+      nextPageToken:
+        type: string
+        description: Empty on the last page.
+  nova.energy.v1.Price:
+    type: object
+    properties:
+      perKwh:
+        type: string
+      name:
+        type: string
+        description: The rate's name, such as "Peak".
+      live:
+        type: boolean
+        description: It is read from a price sensor.
+      from:
+        type: string
+        format: date-time
+        description: When it begins. The present price has none.
+  nova.energy.v1.Projection:
+    type: object
+    properties:
+      cost:
+        type: string
+      importedKwh:
+        type: number
+        format: double
+      missingSeconds:
+        type: integer
+        format: int64
+        description: Time that is past, was not recorded, and is estimated here.
+      basisSeconds:
+        type: integer
+        format: int64
+        description: How much recorded time the usual use comes from.
+      modelled:
+        type: boolean
+        description: It rests on modelled use.
+    description: |-
+      Projection is an estimate of the whole billing period: what is recorded, and the usual use for
+      each hour that is missing or still to come.
+  nova.energy.v1.Question:
+    type: object
+    properties:
+      field:
+        type: string
+        description: 'The request''s field that answers it: "date_order" or "decimal_mark".'
+      text:
+        type: string
+      answers:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.energy.v1.Answer'
+    description: Question is an ambiguity in a file.
+  nova.energy.v1.Span:
     type: string
     enum:
       - SPAN_UNSPECIFIED
@@ -2165,7 +2566,74 @@ definitions:
        - SPAN_MONTH: In days.
        - SPAN_YEAR: In months.
        - SPAN_PERIOD: A billing period, in days.
-  novaEngineV1Setting:
+  nova.energy.v1.Usage:
+    type: object
+    properties:
+      start:
+        type: string
+        format: date-time
+      end:
+        type: string
+        format: date-time
+        description: It may lie ahead; the figures stop at the present.
+      importedKwh:
+        type: number
+        format: double
+      exportedKwh:
+        type: number
+        format: double
+      cost:
+        type: string
+        description: The sum of the lines.
+      lines:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.energy.v1.Line'
+        description: Each is rounded to the currency's smallest unit, as on a bill.
+          The parts of a history have none.
+      modelled:
+        type: boolean
+        description: Some of it is the sum of the devices' demand, since no meter
+          was named.
+      recordedSeconds:
+        type: integer
+        format: int64
+        description: |-
+          Time that was recorded, and time that is past but was not. Nothing is counted for the latter
+          but the daily charge.
+      missingSeconds:
+        type: integer
+        format: int64
+      unpricedKwh:
+        type: number
+        format: double
+        description: Energy that had no price, and so is not in the cost.
+    description: Usage is the electricity of a stretch of time.
+  nova.engine.v1.DescribeResponse:
+    type: object
+    properties:
+      runtime:
+        type: string
+      model:
+        type: string
+      device:
+        type: string
+        description: '"cpu" or "cuda".'
+      voices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.engine.v1.Voice'
+      settings:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.engine.v1.Setting'
+        description: Only the settings that this engine honours.
+      voiceSource:
+        $ref: '#/definitions/nova.engine.v1.VoiceSource'
+  nova.engine.v1.Setting:
     type: object
     properties:
       name:
@@ -2185,7 +2653,7 @@ definitions:
         items:
           type: string
     description: Setting is a number between min and max, or else one of the choices.
-  novaEngineV1Voice:
+  nova.engine.v1.Voice:
     type: object
     properties:
       name:
@@ -2196,17 +2664,30 @@ definitions:
       description:
         type: string
         description: A few words for someone choosing, such as "British, female".
-  novaHealthV1Check:
+  nova.engine.v1.VoiceSource:
+    type: string
+    enum:
+      - VOICE_SOURCE_UNSPECIFIED
+      - VOICE_SOURCE_CLONED
+      - VOICE_SOURCE_TRAINED
+    default: VOICE_SOURCE_UNSPECIFIED
+    description: |-
+      VoiceSource says how a synthesis engine comes by a voice.
+
+       - VOICE_SOURCE_UNSPECIFIED: Its voices come with its model.
+       - VOICE_SOURCE_CLONED: It imitates the Reference of a request, and speaks in its first voice without one.
+       - VOICE_SOURCE_TRAINED: Each of its voices was trained from recordings beforehand.
+  nova.health.v1.Check:
     type: object
     properties:
       part:
-        $ref: '#/definitions/v1Part'
+        $ref: '#/definitions/nova.health.v1.Part'
       name:
         type: string
         description: 'What people call it: "Home Assistant", "Kitchen satellite",
           a host''s name.'
       level:
-        $ref: '#/definitions/v1Level'
+        $ref: '#/definitions/nova.health.v1.Level'
       summary:
         type: string
         description: Whole sentences.
@@ -2214,18 +2695,99 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Figure'
+          $ref: '#/definitions/nova.health.v1.Figure'
     description: Check is how one part is.
-  novaHouseV1Capability:
+  nova.health.v1.Figure:
+    type: object
+    properties:
+      label:
+        type: string
+      text:
+        type: string
+        description: 'With its unit: "3.1 of 7.8 GiB".'
+      share:
+        type: number
+        format: double
+        description: How much of the whole is taken, from 0 to 1, where there is a
+          whole.
+  nova.health.v1.GetHealthResponse:
+    type: object
+    properties:
+      checks:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.health.v1.Check'
+        description: Worst first.
+  nova.health.v1.Level:
+    type: string
+    enum:
+      - LEVEL_UNSPECIFIED
+      - LEVEL_WELL
+      - LEVEL_UNKNOWN
+      - LEVEL_STRAINED
+      - LEVEL_DOWN
+    default: LEVEL_UNSPECIFIED
+    description: |-
+      Level rises with the trouble.
+
+       - LEVEL_UNKNOWN: Nova cannot tell.
+       - LEVEL_STRAINED: It works, but slowly or with little to spare.
+  nova.health.v1.Part:
+    type: string
+    enum:
+      - PART_UNSPECIFIED
+      - PART_HOME_ASSISTANT
+      - PART_NETWORK
+      - PART_SATELLITE
+      - PART_ENGINE
+      - PART_HOST
+    default: PART_UNSPECIFIED
+    description: ' - PART_NETWORK: The internet and the router, by Home Assistant''s
+      sensors.'
+  nova.house.v1.Action:
+    type: object
+    properties:
+      device:
+        type: string
+      scope:
+        $ref: '#/definitions/nova.house.v1.Scope'
+      capability:
+        type: string
+      value:
+        $ref: '#/definitions/nova.house.v1.Value'
+      broad:
+        type: boolean
+        description: The device was picked in bulk and not by name, so exclusions
+          apply to it and to its members.
+    description: Action sets one capability, of one device or of all that a broad
+      command reaches.
+  nova.house.v1.Assurance:
+    type: string
+    enum:
+      - ASSURANCE_UNSPECIFIED
+      - ASSURANCE_HEARD
+      - ASSURANCE_TAPPED
+      - ASSURANCE_TOUCHED
+      - ASSURANCE_CONFIRMED
+    default: ASSURANCE_UNSPECIFIED
+    description: |-
+      Assurance is how sure Nova is that the principal wants exactly this.
+
+       - ASSURANCE_HEARD: Interpreted from words, which a television could have said.
+       - ASSURANCE_TAPPED: A signed-in adult chose this very action.
+       - ASSURANCE_TOUCHED: Someone signed in chose this very action, which is enough for all but sensitive ones.
+       - ASSURANCE_CONFIRMED: What a tap comes to without the sensitive right. For a sensitive action it takes a grant.
+  nova.house.v1.Capability:
     type: object
     properties:
       name:
         type: string
         description: 'An open name: "power", "brightness", "position".'
       shape:
-        $ref: '#/definitions/v1Shape'
+        $ref: '#/definitions/nova.house.v1.Shape'
       value:
-        $ref: '#/definitions/novaHouseV1Value'
+        $ref: '#/definitions/nova.house.v1.Value'
         description: |-
           Absent when unknown. A command's value is a mark that differs each time the command takes
           effect, and is absent for a command that leaves none.
@@ -2260,7 +2822,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/novaHouseV1Value'
+          $ref: '#/definitions/nova.house.v1.Value'
         description: 'Values that anyone may set although the capability is sensitive:
           locked, closed, armed.'
       aliases:
@@ -2269,7 +2831,49 @@ definitions:
           type: string
         description: Other words for it in speech.
     description: Capability is one thing a device can do or tell.
-  novaHouseV1Device:
+  nova.house.v1.Cause:
+    type: string
+    enum:
+      - CAUSE_UNSPECIFIED
+      - CAUSE_USER
+      - CAUSE_AUTOMATION
+    default: CAUSE_UNSPECIFIED
+    description: |2-
+       - CAUSE_UNSPECIFIED: It gives none, as for a wall switch, or an automation that the clock set off.
+       - CAUSE_USER: One of Home Assistant's users. Nova is one.
+  nova.house.v1.Channel:
+    type: string
+    enum:
+      - CHANNEL_UNSPECIFIED
+      - CHANNEL_VOICE
+      - CHANNEL_CHAT
+      - CHANNEL_PANEL
+      - CHANNEL_CLI
+      - CHANNEL_SCHEDULE
+      - CHANNEL_ROUTINE
+      - CHANNEL_CLIMATE
+    default: CHANNEL_UNSPECIFIED
+    description: |-
+      Channel is the way a request came in.
+
+       - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
+       - CHANNEL_ROUTINE: A routine's step, or lamps that follow the day. The principal is what people call it.
+       - CHANNEL_CLIMATE: The planner that holds a zone's temperature.
+  nova.house.v1.Color:
+    type: object
+    properties:
+      red:
+        type: integer
+        format: int64
+      green:
+        type: integer
+        format: int64
+      blue:
+        type: integer
+        format: int64
+    description: Color has channels from 0 to 255. Brightness is a capability of its
+      own.
+  nova.house.v1.Device:
     type: object
     properties:
       id:
@@ -2294,7 +2898,7 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/novaHouseV1Capability'
+          $ref: '#/definitions/nova.house.v1.Capability'
       available:
         type: boolean
         description: False when the device is unreachable. Its capabilities then have
@@ -2335,14 +2939,99 @@ definitions:
         description: 'The device never reports back, as with a one-way radio blind:
           its values are only what was last asked of it.'
       cause:
-        $ref: '#/definitions/v1Cause'
+        $ref: '#/definitions/nova.house.v1.Cause'
         description: What Home Assistant gives as the cause of its last change.
       oneWayByVoice:
         type: boolean
         description: Words may only close, lock, arm or switch it off.
     description: Device is one thing in the house. All it can do or tell is in its
       capabilities.
-  novaHouseV1Outcome:
+  nova.house.v1.ExecuteRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: 'Names this request for good: a repeat returns the first result
+          and sends nothing.'
+      actions:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Action'
+      principal:
+        type: string
+        description: |-
+          The gate takes the principal, channel and assurance from the caller's own credential wherever
+          that says more, and never grants a higher assurance than the credential supports.
+      channel:
+        $ref: '#/definitions/nova.house.v1.Channel'
+      assurance:
+        $ref: '#/definitions/nova.house.v1.Assurance'
+      deadline:
+        type: string
+        format: date-time
+        description: Nothing is sent after it. Ten seconds from now when absent.
+      turnId:
+        type: string
+        description: The turn that asked, if one did.
+      zone:
+        type: string
+        description: Where the request was made.
+      starter:
+        $ref: '#/definitions/nova.house.v1.Starter'
+        description: Who started the routine whose step this is. The gate discards
+          a caller's own.
+      outsideText:
+        type: boolean
+        description: Text that a stranger may have written had a part in the request,
+          so each action waits for a tap.
+  nova.house.v1.ExecuteResponse:
+    type: object
+    properties:
+      outcomes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Outcome'
+        description: One for each device acted on, in the order of the actions. Groups
+          appear as their members.
+      repeated:
+        type: boolean
+        description: The request id had been seen before, and this is its first result.
+      authorizedAt:
+        type: string
+        format: date-time
+        description: When the journal held the authorised request, and when Home Assistant
+          had taken its calls.
+      sentAt:
+        type: string
+        format: date-time
+  nova.house.v1.GetHouseResponse:
+    type: object
+    properties:
+      zones:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Zone'
+      devices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Device'
+      link:
+        $ref: '#/definitions/nova.house.v1.Link'
+  nova.house.v1.Link:
+    type: object
+    properties:
+      up:
+        type: boolean
+      problem:
+        type: string
+        description: The cause and its remedy, when down.
+    description: Link says whether readings are live. While it is down they are the
+      last known.
+  nova.house.v1.Outcome:
     type: object
     properties:
       action:
@@ -2356,17 +3045,17 @@ definitions:
       capability:
         type: string
       verdict:
-        $ref: '#/definitions/novaHouseV1Verdict'
+        $ref: '#/definitions/nova.house.v1.Verdict'
       reason:
         type: string
         description: A speakable clause that gives the cause, such as "it goes no
           higher than 30 °C".
       wanted:
-        $ref: '#/definitions/novaHouseV1Value'
+        $ref: '#/definitions/nova.house.v1.Value'
       before:
-        $ref: '#/definitions/novaHouseV1Value'
+        $ref: '#/definitions/nova.house.v1.Value'
       after:
-        $ref: '#/definitions/novaHouseV1Value'
+        $ref: '#/definitions/nova.house.v1.Value'
         description: The last value read.
       approvedBy:
         type: string
@@ -2376,7 +3065,32 @@ definitions:
         description: The grant that allowed it or, if it needs approval, that will
           once its holder confirms.
     description: Outcome is what became of one capability of one device.
-  novaHouseV1Setting:
+  nova.house.v1.Preset:
+    type: object
+    properties:
+      name:
+        type: string
+      settings:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Setting'
+    description: Preset is a named set of values for a zone's devices.
+  nova.house.v1.Scope:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: Empty for the whole house.
+      kind:
+        type: string
+        description: Empty for everything.
+      preset:
+        type: string
+        description: Applies the preset of this name, in place of a kind and of the
+          action's capability and value.
+    description: Scope is the target of a broad command.
+  nova.house.v1.Setting:
     type: object
     properties:
       device:
@@ -2386,10 +3100,40 @@ definitions:
       capability:
         type: string
       value:
-        $ref: '#/definitions/novaHouseV1Value'
+        $ref: '#/definitions/nova.house.v1.Value'
     description: Setting gives a value to one device, or else to every device of a
       kind.
-  novaHouseV1Value:
+  nova.house.v1.Shape:
+    type: string
+    enum:
+      - SHAPE_UNSPECIFIED
+      - SHAPE_TOGGLE
+      - SHAPE_RANGE
+      - SHAPE_CHOICE
+      - SHAPE_COLOR
+      - SHAPE_READING
+      - SHAPE_COMMAND
+    default: SHAPE_UNSPECIFIED
+    description: |-
+      Shape says what values a capability takes, and so which control draws it.
+
+       - SHAPE_TOGGLE: Takes Value.on.
+       - SHAPE_RANGE: Takes Value.number.
+       - SHAPE_CHOICE: Takes Value.text, one of the choices.
+       - SHAPE_COLOR: Takes Value.color.
+       - SHAPE_READING: Cannot be set; holds any kind of value.
+       - SHAPE_COMMAND: Takes no value, or Value.text.
+  nova.house.v1.Starter:
+    type: object
+    properties:
+      principal:
+        type: string
+      spoke:
+        type: boolean
+        description: They asked in words.
+    description: Starter is whoever started a routine. Its steps reach no further
+      than they do.
+  nova.house.v1.Value:
     type: object
     properties:
       "on":
@@ -2400,9 +3144,9 @@ definitions:
       text:
         type: string
       color:
-        $ref: '#/definitions/v1Color'
+        $ref: '#/definitions/nova.house.v1.Color'
     description: Value is what a capability holds or is set to.
-  novaHouseV1Verdict:
+  nova.house.v1.Verdict:
     type: string
     enum:
       - VERDICT_UNSPECIFIED
@@ -2421,7 +3165,432 @@ definitions:
        - VERDICT_REFUSED: Nova or Home Assistant declined.
        - VERDICT_UNVERIFIED: It may have been sent, and no reading confirmed it.
        - VERDICT_NEEDS_APPROVAL: It is sensitive and had no tap, so nothing was sent.
-  novaMuteV1Mute:
+  nova.house.v1.Zone:
+    type: object
+    properties:
+      id:
+        type: string
+        description: A valid object name, such as "living-room" or "floor-upstairs".
+      name:
+        type: string
+      aliases:
+        type: array
+        items:
+          type: string
+      parent:
+        type: string
+        description: Empty for a zone directly under the house.
+      excluded:
+        type: boolean
+        description: Broad commands to the parent, or to the house, skip this zone.
+      sourceId:
+        type: string
+        description: Home Assistant's area or floor id; empty for a zone that only
+          a manifest declares.
+      presets:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Preset'
+        description: Its own. It also has those of the zones around it.
+    description: Zone is a room, a floor or any other named part of the house.
+  nova.household.v1.GetStatusResponse:
+    type: object
+    properties:
+      version:
+        type: string
+      householdName:
+        type: string
+      link:
+        $ref: '#/definitions/nova.house.v1.Link'
+      zones:
+        type: integer
+        format: int64
+      devices:
+        type: integer
+        format: int64
+      verdicts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.resources.v1.Verdict'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.resources.v1.Problem'
+      losses:
+        type: array
+        items:
+          type: string
+        description: Parts of Nova that are lost, each said plainly.
+      assistantName:
+        type: string
+      speechReady:
+        type: boolean
+        description: Recognition and synthesis both answer.
+      voice:
+        type: string
+        description: Which voice answers and why. Empty where Nova hosts no speech.
+  nova.identity.v1.Account:
+    type: object
+    properties:
+      person:
+        type: string
+      displayName:
+        type: string
+      role:
+        $ref: '#/definitions/nova.access.v1.Role'
+      until:
+        type: string
+        format: date-time
+        description: When their access ends, if it does.
+      hasPassword:
+        type: boolean
+      hasPin:
+        type: boolean
+      passwordLockedUntil:
+        type: string
+        format: date-time
+        description: Set while wrong guesses have locked the password, for any browser,
+          or the PIN.
+      pinLockedUntil:
+        type: string
+        format: date-time
+      signIns:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.identity.v1.SignIn'
+        description: Browsers and tokens, the newest first.
+  nova.identity.v1.App:
+    type: object
+    properties:
+      name:
+        type: string
+      displayName:
+        type: string
+      description:
+        type: string
+      url:
+        type: string
+      icon:
+        type: string
+  nova.identity.v1.ApprovePairingRequest:
+    type: object
+    properties:
+      code:
+        type: string
+      panel:
+        type: string
+        description: The Panel's metadata.name. It need not be declared.
+  nova.identity.v1.ApprovePairingResponse:
+    type: object
+  nova.identity.v1.BorrowRequest:
+    type: object
+    properties:
+      person:
+        type: string
+      pin:
+        type: string
+  nova.identity.v1.BorrowResponse:
+    type: object
+    properties:
+      session:
+        $ref: '#/definitions/nova.identity.v1.Session'
+  nova.identity.v1.CheckPairingRequest:
+    type: object
+    properties:
+      token:
+        type: string
+  nova.identity.v1.CheckPairingResponse:
+    type: object
+    properties:
+      approved:
+        type: boolean
+  nova.identity.v1.CreateLoginLinkRequest:
+    type: object
+    properties:
+      person:
+        type: string
+        description: The Person's metadata.name; the owner when empty.
+  nova.identity.v1.CreateLoginLinkResponse:
+    type: object
+    properties:
+      token:
+        type: string
+      expiresAt:
+        type: string
+        format: date-time
+  nova.identity.v1.CreateTokenRequest:
+    type: object
+    properties:
+      person:
+        type: string
+      name:
+        type: string
+        description: What it is for, such as "Phone shortcuts". The activity shows
+          it.
+      rights:
+        type: array
+        items:
+          $ref: '#/definitions/nova.access.v1.Right'
+        description: At least one, and only rights that the person has.
+      expiresAt:
+        type: string
+        format: date-time
+        description: Never when empty.
+  nova.identity.v1.CreateTokenResponse:
+    type: object
+    properties:
+      token:
+        type: string
+      id:
+        type: string
+  nova.identity.v1.ForgetSecretsRequest:
+    type: object
+    properties:
+      person:
+        type: string
+  nova.identity.v1.ForgetSecretsResponse:
+    type: object
+  nova.identity.v1.GetAccountResponse:
+    type: object
+    properties:
+      account:
+        $ref: '#/definitions/nova.identity.v1.Account'
+      asksCurrentPassword:
+        type: boolean
+        description: The caller's SetPassword would need the present one.
+  nova.identity.v1.GiveBackRequest:
+    type: object
+  nova.identity.v1.GiveBackResponse:
+    type: object
+    properties:
+      session:
+        $ref: '#/definitions/nova.identity.v1.Session'
+  nova.identity.v1.Lender:
+    type: object
+    properties:
+      person:
+        type: string
+      displayName:
+        type: string
+    description: Lender is an adult who can lend a wall panel their rights.
+  nova.identity.v1.ListAccountsResponse:
+    type: object
+    properties:
+      accounts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.identity.v1.Account'
+      panels:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.identity.v1.SignIn'
+      declaredPanels:
+        type: array
+        items:
+          type: string
+        description: The names of the Panels in the manifests.
+  nova.identity.v1.ListAppsResponse:
+    type: object
+    properties:
+      apps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.identity.v1.App'
+  nova.identity.v1.OpenAppRequest:
+    type: object
+    properties:
+      app:
+        type: string
+      state:
+        type: string
+        description: From CheckPass. It ties the ticket to the browser that was sent
+          to sign in.
+      path:
+        type: string
+        description: The path and query to end at. One outside the app is ignored.
+  nova.identity.v1.OpenAppResponse:
+    type: object
+    properties:
+      url:
+        type: string
+  nova.identity.v1.RevokeAllRequest:
+    type: object
+    properties:
+      person:
+        type: string
+        description: The caller when empty. Only an owner may name another.
+  nova.identity.v1.RevokeAllResponse:
+    type: object
+    properties:
+      sessions:
+        type: integer
+        format: int64
+        description: How many sessions and tokens ended.
+  nova.identity.v1.RevokeRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.identity.v1.RevokeResponse:
+    type: object
+  nova.identity.v1.Session:
+    type: object
+    properties:
+      person:
+        type: string
+        description: Empty on a wall panel.
+      startedAt:
+        type: string
+        format: date-time
+      rights:
+        type: array
+        items:
+          $ref: '#/definitions/nova.access.v1.Right'
+        description: What it may do now.
+      panel:
+        type: string
+        description: The Panel that this browser was paired as; empty for a person's
+          own session.
+      id:
+        type: string
+        description: Names it in lists. It is no secret.
+      displayName:
+        type: string
+        description: What people call the person or the panel.
+      role:
+        $ref: '#/definitions/nova.access.v1.Role'
+      way:
+        $ref: '#/definitions/nova.identity.v1.Way'
+      label:
+        type: string
+        description: A token's name, or the kind of browser.
+      lenders:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.identity.v1.Lender'
+        description: On a wall panel, the adults who have a PIN.
+      lentBy:
+        $ref: '#/definitions/nova.identity.v1.Lender'
+        description: On a wall panel, the adult whose PIN is in force.
+      lentUntil:
+        type: string
+        format: date-time
+      hasApps:
+        type: boolean
+        description: The launcher has something for this person.
+      hasPassword:
+        type: boolean
+    description: Session is one signed-in browser, wall panel or token.
+  nova.identity.v1.SetPasswordRequest:
+    type: object
+    properties:
+      password:
+        type: string
+        description: From 8 to 256 characters.
+      currentPassword:
+        type: string
+        description: Not needed for a first password, or within an hour of signing
+          in by a link.
+  nova.identity.v1.SetPasswordResponse:
+    type: object
+  nova.identity.v1.SetPinRequest:
+    type: object
+    properties:
+      pin:
+        type: string
+        description: From 4 to 8 digits. Empty removes it.
+  nova.identity.v1.SetPinResponse:
+    type: object
+  nova.identity.v1.SignIn:
+    type: object
+    properties:
+      id:
+        type: string
+      way:
+        $ref: '#/definitions/nova.identity.v1.Way'
+      label:
+        type: string
+        description: A token's name, or the kind of browser.
+      panel:
+        type: string
+        description: What people call the wall panel, if it is one.
+      startedAt:
+        type: string
+        format: date-time
+      usedAt:
+        type: string
+        format: date-time
+        description: It may be up to a day behind.
+      expiresAt:
+        type: string
+        format: date-time
+        description: Only for a token that was given an end.
+      rights:
+        type: array
+        items:
+          $ref: '#/definitions/nova.access.v1.Right'
+        description: What a token may do now.
+    description: SignIn is a session or a token in a list.
+  nova.identity.v1.StartPairingRequest:
+    type: object
+  nova.identity.v1.StartPairingResponse:
+    type: object
+    properties:
+      code:
+        type: string
+      token:
+        type: string
+  nova.identity.v1.UnlockRequest:
+    type: object
+    properties:
+      person:
+        type: string
+  nova.identity.v1.UnlockResponse:
+    type: object
+  nova.identity.v1.Way:
+    type: string
+    enum:
+      - WAY_UNSPECIFIED
+      - WAY_LINK
+      - WAY_PASSWORD
+      - WAY_TAILSCALE
+      - WAY_TOKEN
+    default: WAY_UNSPECIFIED
+    description: Way is how a session began.
+  nova.list.v1.Item:
+    type: object
+    properties:
+      summary:
+        type: string
+      done:
+        type: boolean
+  nova.list.v1.ListItemsResponse:
+    type: object
+    properties:
+      items:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.list.v1.Item'
+        description: In the list's own order.
+  nova.mute.v1.ListMutesResponse:
+    type: object
+    properties:
+      mutes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.mute.v1.Mute'
+        description: The house's comes first.
+  nova.mute.v1.Mute:
     type: object
     properties:
       zone:
@@ -2456,7 +3625,44 @@ definitions:
         format: int64
         description: How many pages still have a microphone open.
     description: Mute covers a zone and the zones inside it.
-  novaPanelV1Card:
+  nova.mute.v1.MuteRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: By id or name. Empty for the whole house.
+      duration:
+        type: string
+        description: From a second to 30 days. Absent for good.
+      principal:
+        type: string
+        description: Who asked. Only turn is believed.
+  nova.mute.v1.MuteResponse:
+    type: object
+    properties:
+      mute:
+        $ref: '#/definitions/nova.mute.v1.Mute'
+        description: It ends later than was asked if the zone was muted for longer
+          already.
+  nova.mute.v1.UnmuteRequest:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: By id or name. Empty for the whole house.
+      after:
+        type: string
+        description: How much longer the mute may last at most. Absent ends it now.
+  nova.mute.v1.UnmuteResponse:
+    type: object
+  nova.panel.v1.CancelDueRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.panel.v1.CancelDueResponse:
+    type: object
+  nova.panel.v1.Card:
     type: object
     properties:
       device:
@@ -2473,27 +3679,342 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Control'
+          $ref: '#/definitions/nova.panel.v1.Control'
         description: All of them are one touch away, in this order.
     description: Card is one device, with the lesser parts of the same product.
-  novaPresenceV1Presence:
+  nova.panel.v1.Control:
+    type: object
+    properties:
+      device:
+        type: string
+        description: Empty for the card's own device.
+      capability:
+        type: string
+      label:
+        type: string
+      widget:
+        $ref: '#/definitions/nova.panel.v1.Widget'
+      place:
+        $ref: '#/definitions/nova.panel.v1.Place'
+      words:
+        type: object
+        additionalProperties:
+          type: string
+        description: What to call a value, where its own name will not do. A toggle's
+          are under "on" and "off".
+      tellsState:
+        type: boolean
+        description: Its value is part of the card's line of state.
+      suffix:
+        type: string
+        description: 'Follows its value there: "on the list".'
+    description: Control draws one capability.
+  nova.panel.v1.Due:
+    type: object
+    properties:
+      id:
+        type: string
+      title:
+        type: string
+      icon:
+        type: string
+      zoneName:
+        type: string
+        description: Where it will sound; may be empty.
+      at:
+        type: string
+        format: date-time
+        description: Absent while it is paused.
+      pausedWith:
+        type: string
+        description: What is left of one that is paused.
+      countsDown:
+        type: boolean
+        description: It is shown as the time left, and not as a time of day.
+      reminder:
+        type: boolean
+        description: It is a reminder, which ReminderService completes or snoozes,
+          and CancelDue does not know.
+      outstanding:
+        type: boolean
+        description: Its time has come, and nobody has completed it.
+  nova.panel.v1.GetScreensResponse:
+    type: object
+    properties:
+      layout:
+        $ref: '#/definitions/nova.panel.v1.Layout'
+      look:
+        $ref: '#/definitions/nova.panel.v1.Look'
+      glance:
+        $ref: '#/definitions/nova.panel.v1.Glance'
+      summaries:
+        type: object
+        additionalProperties:
+          $ref: '#/definitions/nova.panel.v1.Summary'
+  nova.panel.v1.Glance:
+    type: object
+    properties:
+      dark:
+        type: boolean
+        description: The sun is down, so the dark tokens apply.
+      dim:
+        type: boolean
+        description: It is night, so a wall panel at rest dims.
+      weather:
+        $ref: '#/definitions/nova.panel.v1.Weather'
+        description: Absent when the house has none, or it is not known.
+      due:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.panel.v1.Due'
+        description: Outstanding ones, and then the soonest first.
+    description: Glance is what a panel shows at rest.
+  nova.panel.v1.Layout:
+    type: object
+    properties:
+      version:
+        type: integer
+        format: int64
+        description: 1 for this schema. Within a version, a client passes over any
+          widget or field that it does not know.
+      screens:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.panel.v1.Screen'
+        description: The whole house, and then each zone followed by those inside
+          it.
+    description: Layout changes with the house's zones and devices, and never with
+      their state.
+  nova.panel.v1.Look:
+    type: object
+    properties:
+      tokens:
+        $ref: '#/definitions/nova.panel.v1.Tokens'
+      zone:
+        type: string
+        description: The zone to return to at rest; empty for the whole house.
+      lite:
+        type: boolean
+      face:
+        type: boolean
+      timeZone:
+        type: string
+        description: An IANA name, for the clock.
+    description: Look is how one panel is to appear.
+  nova.panel.v1.Place:
+    type: string
+    enum:
+      - PLACE_UNSPECIFIED
+      - PLACE_HEAD
+      - PLACE_BODY
+    default: PLACE_UNSPECIFIED
+    description: |-
+      Place says where on the card itself a control is.
+
+       - PLACE_UNSPECIFIED: Only among the details.
+       - PLACE_HEAD: Beside the title. The card is on when this is.
+  nova.panel.v1.Screen:
+    type: object
+    properties:
+      zone:
+        type: string
+        description: Empty for the whole house.
+      title:
+        type: string
+      icon:
+        type: string
+        description: An open name, here and elsewhere. Nova's own are those of Lucide's
+          icons.
+      nests:
+        type: boolean
+        description: It holds other zones.
+      "on":
+        $ref: '#/definitions/nova.panel.v1.Shortcut'
+        description: They switch its lights as a whole, and are absent when it has
+          none.
+      "off":
+        $ref: '#/definitions/nova.panel.v1.Shortcut'
+      presets:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.panel.v1.Shortcut'
+      sections:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.panel.v1.Section'
+    description: Screen is one zone's controls.
+  nova.panel.v1.Section:
+    type: object
+    properties:
+      title:
+        type: string
+        description: Often empty.
+      zones:
+        type: array
+        items:
+          type: string
+        description: Zones to draw as their summary, with a switch made of their screen's
+          on and off.
+      cards:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.panel.v1.Card'
+      readings:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.panel.v1.Card'
+        description: Devices that can only be read.
+    description: Section is drawn in the order of its fields.
+  nova.panel.v1.Shortcut:
+    type: object
+    properties:
+      label:
+        type: string
+      action:
+        $ref: '#/definitions/nova.house.v1.Action'
+    description: Shortcut is a button that executes one action.
+  nova.panel.v1.Summary:
+    type: object
+    properties:
+      text:
+        type: string
+        description: '"20.5 °C · 2 lights on".'
+      lit:
+        type: boolean
+        description: A light that the zone's off would reach is on.
+      attention:
+        type: boolean
+        description: Something in it is open or unlocked, or an alarm sounds.
+    description: Summary is what someone passing by would want to know of a zone.
+  nova.panel.v1.Tokens:
+    type: object
+    properties:
+      light:
+        type: object
+        additionalProperties:
+          type: string
+        description: CSS hexadecimal colours, by token.
+      dark:
+        type: object
+        additionalProperties:
+          type: string
+      radius:
+        type: integer
+        format: int64
+        description: Of a card's corners, in pixels.
+    description: Tokens are the design tokens, all of them, with the theme applied.
+  nova.panel.v1.Weather:
+    type: object
+    properties:
+      icon:
+        type: string
+      temperature:
+        type: string
+        description: '"14°".'
+      words:
+        type: string
+        description: '"Partly cloudy".'
+  nova.panel.v1.Widget:
+    type: string
+    enum:
+      - WIDGET_UNSPECIFIED
+      - WIDGET_SWITCH
+      - WIDGET_BUTTONS
+      - WIDGET_SLIDER
+      - WIDGET_STEPPER
+      - WIDGET_SEGMENTS
+      - WIDGET_MENU
+      - WIDGET_COLORS
+      - WIDGET_BUTTON
+      - WIDGET_ENTRY
+      - WIDGET_TEXT
+      - WIDGET_MOMENT
+    default: WIDGET_UNSPECIFIED
+    description: |2-
+       - WIDGET_BUTTONS: A button for on and one for off, for a device whose state is only assumed.
+       - WIDGET_STEPPER: A slider between a minus and a plus.
+       - WIDGET_ENTRY: A text field that sends a command.
+       - WIDGET_MOMENT: Text that is an RFC 3339 time.
+  nova.presence.v1.AddMoodRequest:
+    type: object
+    properties:
+      mood:
+        type: string
+        description: One of happy, love, party, sleepy, surprised and wink.
+      zone:
+        type: string
+        description: By id or name. Empty for the whole house.
+      duration:
+        type: string
+        description: At most 24 hours, and a minute when absent.
+  nova.presence.v1.AddMoodResponse:
+    type: object
+    properties:
+      expiresAt:
+        type: string
+        format: date-time
+  nova.presence.v1.EndMoodRequest:
+    type: object
+    properties:
+      mood:
+        type: string
+        description: Empty for every mood that was added to the zone.
+      zone:
+        type: string
+        description: As it was given to AddMood.
+  nova.presence.v1.EndMoodResponse:
+    type: object
+  nova.presence.v1.GetPresenceResponse:
+    type: object
+    properties:
+      zones:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.presence.v1.Presence'
+        description: As in WatchResponse.
+      strips:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.presence.v1.Strip'
+  nova.presence.v1.Microphone:
+    type: string
+    enum:
+      - MICROPHONE_UNSPECIFIED
+      - MICROPHONE_CLOSED
+      - MICROPHONE_UNCONFIRMED
+      - MICROPHONE_LIVE
+    default: MICROPHONE_UNSPECIFIED
+    description: |-
+      Microphone is what is known of capture. A zone shows the highest value in it.
+
+       - MICROPHONE_UNSPECIFIED: Nova has no microphone here.
+       - MICROPHONE_UNCONFIRMED: It may be open, and Nova cannot tell.
+  nova.presence.v1.Presence:
     type: object
     properties:
       zone:
         type: string
         description: Empty for the whole house.
       state:
-        $ref: '#/definitions/novaPresenceV1State'
+        $ref: '#/definitions/nova.presence.v1.State'
       reason:
         type: string
         description: Why the state is muted, error or needs-you, as a clause.
       microphone:
-        $ref: '#/definitions/v1Microphone'
+        $ref: '#/definitions/nova.presence.v1.Microphone'
       mood:
         type: string
         description: Empty unless the state is idle.
     description: Presence is Nova in one zone and the zones inside it.
-  novaPresenceV1State:
+  nova.presence.v1.State:
     type: string
     enum:
       - STATE_UNSPECIFIED
@@ -2509,7 +4030,219 @@ definitions:
       State is what Nova is doing. The values rise with liveliness, and a zone shows the liveliest in it.
 
        - STATE_NEEDS_YOU: An answer or an approval is awaited, or something rings.
-  novaReminderV1Operation:
+  nova.presence.v1.Strip:
+    type: object
+    properties:
+      satellite:
+        type: string
+      problem:
+        type: string
+        description: Why it does not follow, with the remedy. Empty when it does,
+          or has yet to be tried.
+    description: Strip is a Satellite's WLED strip.
+  nova.purge.v1.PurgeRequest:
+    type: object
+    properties:
+      person:
+        type: string
+        description: A Person's metadata.name, whether or not they are still declared,
+          or what they are called.
+  nova.purge.v1.PurgeResponse:
+    type: object
+    properties:
+      person:
+        type: string
+        description: The name under which they were stored.
+      removed:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.purge.v1.Removal'
+      kept:
+        type: array
+        items:
+          type: string
+        description: What stays and why, each as a sentence.
+  nova.purge.v1.Removal:
+    type: object
+    properties:
+      what:
+        type: string
+        description: In words, such as "voice profiles".
+      count:
+        type: integer
+        format: int64
+  nova.reminder.v1.Ambiguity:
+    type: object
+    properties:
+      line:
+        type: integer
+        format: int64
+      value:
+        type: string
+        description: '"03/04/2027".'
+      dayFirst:
+        type: string
+        description: '"3 April 2027".'
+      monthFirst:
+        type: string
+        description: '"4 March 2027".'
+  nova.reminder.v1.ChangeRemindersRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+      operation:
+        $ref: '#/definitions/nova.reminder.v1.Operation'
+      selector:
+        $ref: '#/definitions/nova.reminder.v1.Selector'
+      all:
+        type: boolean
+        description: |-
+          Change every match. Otherwise one is picked from several: to complete or snooze, one that is
+          due; and then one in the speaker's zone.
+      speakerZone:
+        type: string
+        description: Where the speaker is.
+      snooze:
+        type: string
+        description: How long to snooze, from one second to 30 days. The household's
+          usual length when absent.
+  nova.reminder.v1.ChangeRemindersResponse:
+    type: object
+    properties:
+      changed:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.reminder.v1.Reminder'
+        description: As they are now; a deleted one as it was.
+      candidates:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.reminder.v1.Reminder'
+        description: Several could be meant, so none changed. Ask, and select by id.
+    description: ChangeRemindersResponse is empty when nothing matched.
+  nova.reminder.v1.CreateReminderRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: |-
+          The same request again within an hour returns the first result, here and in ChangeReminders.
+          May be empty.
+      text:
+        type: string
+        description: At most 300 characters.
+      zone:
+        type: string
+      at:
+        type: string
+        format: date-time
+        description: |-
+          Give one of `at` and `start`. With a rule it is the time of day, and the day from which the rule
+          counts: the reminder first sounds at the rule's first time from then on that is still ahead.
+          Without a rule it must not be past.
+      start:
+        type: string
+        description: |-
+          On the household's clock, with or without seconds. A time that the clocks skip sounds as they
+          jump; one that they repeat sounds the first time.
+      rule:
+        type: string
+        description: Hourly at most.
+      notes:
+        type: string
+        description: At most 2,000 characters. They are shown and never spoken.
+  nova.reminder.v1.CreateReminderResponse:
+    type: object
+    properties:
+      reminder:
+        $ref: '#/definitions/nova.reminder.v1.Reminder'
+        description: A reminder just like one that is waiting is not made twice.
+  nova.reminder.v1.DateOrder:
+    type: string
+    enum:
+      - DATE_ORDER_UNSPECIFIED
+      - DATE_ORDER_DAY_FIRST
+      - DATE_ORDER_MONTH_FIRST
+    default: DATE_ORDER_UNSPECIFIED
+  nova.reminder.v1.ExportRemindersResponse:
+    type: object
+    properties:
+      fileName:
+        type: string
+      contentType:
+        type: string
+      file:
+        type: string
+        format: byte
+  nova.reminder.v1.Format:
+    type: string
+    enum:
+      - FORMAT_UNSPECIFIED
+      - FORMAT_CSV
+      - FORMAT_TODOS
+      - FORMAT_EVENTS
+    default: FORMAT_UNSPECIFIED
+    description: |2-
+       - FORMAT_TODOS: iCalendar to-dos (VTODO), for task apps.
+       - FORMAT_EVENTS: iCalendar events (VEVENT), for calendars, many of which pass over to-dos.
+  nova.reminder.v1.ImportRemindersRequest:
+    type: object
+    properties:
+      file:
+        type: string
+        format: byte
+        description: iCalendar or CSV, told apart by content. At most 700 KiB.
+      preview:
+        type: boolean
+        description: Say what would happen, and store nothing.
+      dateOrder:
+        $ref: '#/definitions/nova.reminder.v1.DateOrder'
+        description: How to read 03/04/2027, where the file's other dates do not settle
+          it.
+  nova.reminder.v1.ImportRemindersResponse:
+    type: object
+    properties:
+      rows:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.reminder.v1.ImportedRow'
+        description: In the file's order.
+      ambiguity:
+        $ref: '#/definitions/nova.reminder.v1.Ambiguity'
+        description: Set, with no rows and nothing stored, when the file can be read
+          in two ways.
+  nova.reminder.v1.ImportedRow:
+    type: object
+    properties:
+      line:
+        type: integer
+        format: int64
+        description: The line of a CSV file; 0 for iCalendar.
+      reminder:
+        $ref: '#/definitions/nova.reminder.v1.Reminder'
+        description: Of one that cannot be read, only the text.
+      outcome:
+        $ref: '#/definitions/nova.reminder.v1.Outcome'
+      remark:
+        type: string
+        description: Why it is left out, or what was assumed.
+  nova.reminder.v1.ListRemindersResponse:
+    type: object
+    properties:
+      reminders:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.reminder.v1.Reminder'
+      nextPageToken:
+        type: string
+        description: Empty on the last page.
+  nova.reminder.v1.Operation:
     type: string
     enum:
       - OPERATION_UNSPECIFIED
@@ -2523,7 +4256,7 @@ definitions:
        - OPERATION_SNOOZE: It sounds again that long from now; one that is not yet due sounds that much later.
        - OPERATION_DELETE: With all its repeats.
        - OPERATION_REOPEN: Takes back the last completion. Select by id.
-  novaReminderV1Outcome:
+  nova.reminder.v1.Outcome:
     type: string
     enum:
       - OUTCOME_UNSPECIFIED
@@ -2537,7 +4270,61 @@ definitions:
        - OUTCOME_UPDATED: It replaces the reminder with the same UID.
        - OUTCOME_SAME: Nova has it already.
        - OUTCOME_SKIPPED: Finished, cancelled or past.
-  novaReminderV1Selector:
+  nova.reminder.v1.PreviewRuleResponse:
+    type: object
+    properties:
+      repeats:
+        type: string
+      times:
+        type: array
+        items:
+          type: string
+          format: date-time
+        description: The next few times.
+  nova.reminder.v1.Reminder:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+        description: 'What to do or know: "take the bins out".'
+      zone:
+        type: string
+        description: Where it is announced. Empty for the whole house.
+      start:
+        type: string
+        description: 'Its first time, on the household''s clock: "2027-03-11T07:00:00".'
+      rule:
+        type: string
+        description: An RFC 5545 rule without its name, such as "FREQ=WEEKLY;BYDAY=TU".
+          Empty for once.
+      repeats:
+        type: string
+        description: 'The rule in speakable words, without the time of day: "every
+          2 weeks on Tuesday".'
+      state:
+        $ref: '#/definitions/nova.reminder.v1.State'
+      at:
+        type: string
+        format: date-time
+        description: When it will sound, if waiting or snoozed; when it came due,
+          if due; when it was done, if done.
+      nextAt:
+        type: string
+        format: date-time
+        description: The rule's next time. Absent when there is no other.
+      completedAt:
+        type: string
+        format: date-time
+        description: When it was last completed, if ever.
+      notes:
+        type: string
+      undoable:
+        type: boolean
+        description: Its last completion can be taken back, as it has not sounded
+          or changed since.
+  nova.reminder.v1.Selector:
     type: object
     properties:
       id:
@@ -2568,7 +4355,7 @@ definitions:
         format: date-time
     description: Selector holds what the speaker said to pick a reminder out. An empty
       field matches everything.
-  novaReminderV1State:
+  nova.reminder.v1.State:
     type: string
     enum:
       - STATE_UNSPECIFIED
@@ -2579,7 +4366,51 @@ definitions:
     default: STATE_UNSPECIFIED
     description: ' - STATE_DONE: Completed, with no time left to come. It is forgotten
       after 30 days.'
-  novaResourcesV1Verdict:
+  nova.reminder.v1.UpdateReminderRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+      zone:
+        type: string
+      start:
+        type: string
+        description: A new time or rule starts the reminder afresh. Otherwise one
+          that is due stays due.
+      rule:
+        type: string
+      notes:
+        type: string
+      at:
+        type: string
+        format: date-time
+        description: In the place of `start`.
+  nova.reminder.v1.UpdateReminderResponse:
+    type: object
+    properties:
+      reminder:
+        $ref: '#/definitions/nova.reminder.v1.Reminder'
+  nova.resources.v1.Problem:
+    type: object
+    properties:
+      file:
+        type: string
+      line:
+        type: integer
+        format: int64
+      kind:
+        type: string
+      name:
+        type: string
+      field:
+        type: string
+      message:
+        type: string
+      remedy:
+        type: string
+  nova.resources.v1.Verdict:
     type: object
     properties:
       kind:
@@ -2603,7 +4434,286 @@ definitions:
           Fields for the object's status, as a JSON object: a Device's entity, an engine's voices.
           Never live device state.
     description: Verdict says whether one generation of an object works.
-  novaSpeakerV1Profile:
+  nova.routine.v1.CancelRunsRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: One run.
+      name:
+        type: string
+        description: The run of this routine, named as in RunRoutineRequest.
+      all:
+        type: boolean
+        description: Every run that is under way.
+    description: CancelRunsRequest takes one of its fields.
+  nova.routine.v1.CancelRunsResponse:
+    type: object
+    properties:
+      cancelled:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.routine.v1.Run'
+        description: Empty when none was under way.
+  nova.routine.v1.Lamp:
+    type: object
+    properties:
+      device:
+        type: string
+      name:
+        type: string
+      zone:
+        type: string
+      yielded:
+        type: boolean
+        description: Someone has set it, so it is left alone until it is next switched
+          off.
+      brightness:
+        type: number
+        format: double
+        description: 'What the time of day calls for: at most so many percent, and
+          so many kelvin. Zero for nothing.'
+      colorTemperature:
+        type: number
+        format: double
+    description: Lamp is one that is on, in a zone whose lamps follow the day.
+  nova.routine.v1.ListRoutinesResponse:
+    type: object
+    properties:
+      routines:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.routine.v1.Routine'
+      lamps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.routine.v1.Lamp'
+      lightingZones:
+        type: array
+        items:
+          type: string
+        description: The zones that declare that their lamps follow the day.
+  nova.routine.v1.ListRunsResponse:
+    type: object
+    properties:
+      runs:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.routine.v1.Run'
+      nextPageToken:
+        type: string
+        description: Empty on the last page.
+  nova.routine.v1.Routine:
+    type: object
+    properties:
+      name:
+        type: string
+        description: Its metadata.name.
+      displayName:
+        type: string
+        description: What people call it.
+      zone:
+        type: string
+      triggers:
+        type: array
+        items:
+          type: string
+        description: 'In words: "At 07:00 on weekdays", "30 minutes before sunset".'
+      conditions:
+        type: array
+        items:
+          type: string
+        description: 'In words that follow "only": "on weekdays".'
+      steps:
+        type: array
+        items:
+          type: string
+        description: 'In words: "Turn off the lights in Kitchen".'
+      nextRunAt:
+        type: string
+        format: date-time
+        description: When the clock or the sun next triggers it. Absent when neither
+          will.
+      lastRun:
+        $ref: '#/definitions/nova.routine.v1.Run'
+        description: The newest run, which is the one under way if any is.
+      paused:
+        type: boolean
+      problem:
+        type: string
+        description: What is wrong with it, with the remedy. Empty when it is ready.
+      shortcut:
+        type: boolean
+        description: A phone may run it.
+  nova.routine.v1.Run:
+    type: object
+    properties:
+      id:
+        type: string
+      routine:
+        type: string
+        description: The routine's metadata.name, and what it was called then.
+      displayName:
+        type: string
+      state:
+        $ref: '#/definitions/nova.routine.v1.RunState'
+      cause:
+        type: string
+        description: What triggered it, in words.
+      startedAt:
+        type: string
+        format: date-time
+      endedAt:
+        type: string
+        format: date-time
+        description: Absent while it is under way.
+      steps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.routine.v1.Step'
+        description: As the routine had them when the run began.
+      reason:
+        type: string
+        description: A speakable clause that says why it failed, was skipped or was
+          cancelled.
+    description: Run is one time that a routine was triggered.
+  nova.routine.v1.RunRoutineRequest:
+    type: object
+    properties:
+      requestId:
+        type: string
+        description: A repeat returns the first run. May be empty.
+      name:
+        type: string
+        description: Its metadata.name, what it is called or one of its phrases, in
+          any letter case.
+      shortcut:
+        type: boolean
+        description: A phone asks, so the routine must have a shortcut trigger.
+      zone:
+        type: string
+        description: Where the request was made, which is where a step that fails
+          is told.
+      principal:
+        type: string
+        description: Who is signed in behind the words, if anyone. Only turn is believed.
+  nova.routine.v1.RunRoutineResponse:
+    type: object
+    properties:
+      run:
+        $ref: '#/definitions/nova.routine.v1.Run'
+      alreadyRunning:
+        type: boolean
+        description: It was under way already, and goes on as it was.
+  nova.routine.v1.RunState:
+    type: string
+    enum:
+      - RUN_STATE_UNSPECIFIED
+      - RUN_STATE_RUNNING
+      - RUN_STATE_DONE
+      - RUN_STATE_FAILED
+      - RUN_STATE_CANCELLED
+      - RUN_STATE_SKIPPED
+    default: RUN_STATE_UNSPECIFIED
+    description: |2-
+       - RUN_STATE_FAILED: At least one step failed.
+       - RUN_STATE_SKIPPED: It was triggered and never began: a condition did not hold, or Nova was down at its time.
+  nova.routine.v1.Step:
+    type: object
+    properties:
+      id:
+        type: string
+      what:
+        type: string
+        description: What it does, in words.
+      state:
+        $ref: '#/definitions/nova.routine.v1.StepState'
+      reason:
+        type: string
+        description: A speakable clause that says why it failed or was skipped, or
+          what could not be confirmed.
+      until:
+        type: string
+        format: date-time
+        description: When a wait ends, or gives up.
+  nova.routine.v1.StepState:
+    type: string
+    enum:
+      - STEP_STATE_UNSPECIFIED
+      - STEP_STATE_PENDING
+      - STEP_STATE_RUNNING
+      - STEP_STATE_DONE
+      - STEP_STATE_FAILED
+      - STEP_STATE_SKIPPED
+    default: STEP_STATE_UNSPECIFIED
+  nova.speaker.v1.ApproveProfileRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      person:
+        type: string
+        description: A Person's metadata.name.
+  nova.speaker.v1.ApproveProfileResponse:
+    type: object
+  nova.speaker.v1.DeleteProfileRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.speaker.v1.DeleteProfileResponse:
+    type: object
+  nova.speaker.v1.ListProfilesResponse:
+    type: object
+    properties:
+      profiles:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.speaker.v1.Profile'
+        description: Oldest first.
+      people:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.speaker.v1.Person'
+      hasEngine:
+        type: boolean
+        description: The household has an engine with the role speaker.
+      modelThreshold:
+        type: number
+        format: double
+        description: What the model recommends. Zero until it has heard someone.
+      modelMargin:
+        type: number
+        format: double
+  nova.speaker.v1.MergeProfilesRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The one that goes. It must await approval.
+      into:
+        type: string
+        description: The one that stays, with its name and its Person.
+  nova.speaker.v1.MergeProfilesResponse:
+    type: object
+  nova.speaker.v1.Person:
+    type: object
+    properties:
+      name:
+        type: string
+      displayName:
+        type: string
+      editable:
+        type: boolean
+        description: The visitor may approve a voice as theirs.
+  nova.speaker.v1.Profile:
     type: object
     properties:
       id:
@@ -2645,7 +4755,169 @@ definitions:
         type: boolean
         description: The visitor may change it.
     description: Profile describes a voice, without its templates.
-  novaVoiceV1Clip:
+  nova.speaker.v1.RecordRequest:
+    type: object
+    properties:
+      pcm:
+        type: string
+        format: byte
+        description: 16 kHz mono 16-bit little-endian samples, 20 seconds at most.
+      person:
+        type: string
+        description: The metadata.name of the Person who is said to speak. Naming
+          them grants nothing.
+      id:
+        type: string
+        description: The profile that the last sentence returned. Empty for the first.
+  nova.speaker.v1.RecordResponse:
+    type: object
+    properties:
+      profile:
+        $ref: '#/definitions/nova.speaker.v1.Profile'
+  nova.speaker.v1.RenameProfileRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      name:
+        type: string
+        description: At most 60 characters.
+  nova.speaker.v1.RenameProfileResponse:
+    type: object
+  nova.turn.v1.Ending:
+    type: string
+    enum:
+      - ENDING_UNSPECIFIED
+      - ENDING_ANSWERED
+      - ENDING_ASKED
+      - ENDING_NOT_UNDERSTOOD
+      - ENDING_SILENT
+      - ENDING_CANCELLED
+      - ENDING_FAILED
+      - ENDING_SHADOWED
+    default: ENDING_UNSPECIFIED
+    description: |-
+      Ending is a turn's terminal state.
+
+       - ENDING_ANSWERED: Nova acted or answered.
+       - ENDING_ASKED: Nova asked a question back, and changed nothing.
+       - ENDING_SILENT: No speech was heard.
+       - ENDING_FAILED: A part of Nova failed, and the reply says which.
+       - ENDING_SHADOWED: Nova only recorded what it would have done.
+  nova.turn.v1.SayRequest:
+    type: object
+    properties:
+      text:
+        type: string
+        description: At most 2,000 characters.
+      zone:
+        type: string
+        description: The room it is said in, by id or name. May be empty.
+      speak:
+        type: boolean
+        description: Also return the reply as speech.
+      requestId:
+        type: string
+        description: 'Makes a retry safe: the gate acts once for each id.'
+  nova.turn.v1.SayResponse:
+    type: object
+    properties:
+      turn:
+        $ref: '#/definitions/nova.turn.v1.Turn'
+      wav:
+        type: string
+        format: byte
+        description: The spoken reply as a WAV file, when asked for.
+  nova.turn.v1.Stage:
+    type: object
+    properties:
+      name:
+        type: string
+      startMicros:
+        type: string
+        format: int64
+        description: Since the turn started.
+      micros:
+        type: string
+        format: int64
+      decision:
+        type: string
+        description: What the stage decided, in Nova's own words.
+    description: |-
+      Stage is one of capture, endpoint, contextualize, interpret, authorize, execute, verify, render,
+      speak and commit.
+  nova.turn.v1.StreamSayRequest:
+    type: object
+    properties:
+      text:
+        type: string
+      zone:
+        type: string
+      requestId:
+        type: string
+    description: StreamSayRequest has the fields of SayRequest, but for speech.
+  nova.turn.v1.StreamSayResponse:
+    type: object
+    properties:
+      sentence:
+        type: string
+        description: It is never taken back. The turn's reply is the sentences, joined
+          by spaces.
+      turn:
+        $ref: '#/definitions/nova.turn.v1.Turn'
+        description: It comes last.
+  nova.turn.v1.Trace:
+    type: object
+    properties:
+      id:
+        type: string
+      startedAt:
+        type: string
+        format: date-time
+      channel:
+        $ref: '#/definitions/nova.house.v1.Channel'
+      satellite:
+        type: string
+      zone:
+        type: string
+      principal:
+        type: string
+      ending:
+        $ref: '#/definitions/nova.turn.v1.Ending'
+      stages:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.turn.v1.Stage'
+        description: The stages reached, in order.
+      inputHash:
+        type: string
+        description: Digests of the words, and of the house and dialogue that they
+          were understood against.
+      contextHash:
+        type: string
+      tier:
+        type: string
+        description: 'What understood it: "parser" or "model". Empty when nothing
+          did.'
+      outcomes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Outcome'
+    description: Trace is the lasting record of a turn. It holds no words that were
+      said, and no audio.
+  nova.turn.v1.Turn:
+    type: object
+    properties:
+      heard:
+        type: string
+      reply:
+        type: string
+      trace:
+        $ref: '#/definitions/nova.turn.v1.Trace'
+    description: Turn is an ended turn with its words.
+  nova.voice.v1.Clip:
     type: object
     properties:
       id:
@@ -2658,14 +4930,114 @@ definitions:
       flaws:
         type: array
         items:
-          $ref: '#/definitions/v1Flaw'
+          $ref: '#/definitions/nova.voice.v1.Flaw'
       usable:
         type: boolean
         description: It has a transcript and is not silent, so engines get it.
       reference:
         type: boolean
         description: It is among the few that a cloning engine gets.
-  novaVoiceV1Voice:
+  nova.voice.v1.CreateVoiceRequest:
+    type: object
+    properties:
+      name:
+        type: string
+      displayName:
+        type: string
+        description: At most 64 characters. The name when empty.
+      consent:
+        type: boolean
+        description: The speaker has agreed to have their voice copied. It must be
+          true.
+  nova.voice.v1.CreateVoiceResponse:
+    type: object
+    properties:
+      voice:
+        $ref: '#/definitions/nova.voice.v1.Voice'
+  nova.voice.v1.DeleteClipRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.voice.v1.DeleteClipResponse:
+    type: object
+  nova.voice.v1.DeleteVoiceRequest:
+    type: object
+    properties:
+      name:
+        type: string
+  nova.voice.v1.DeleteVoiceResponse:
+    type: object
+  nova.voice.v1.Flaw:
+    type: string
+    enum:
+      - FLAW_UNSPECIFIED
+      - FLAW_SILENT
+      - FLAW_CLIPPED
+      - FLAW_SHORT
+      - FLAW_QUIET
+    default: FLAW_UNSPECIFIED
+    description: |-
+      Flaw is something about a clip that will be heard in the voice.
+
+       - FLAW_CLIPPED: It was recorded too loud, and its peaks are cut off.
+       - FLAW_SHORT: It lasts under three seconds.
+  nova.voice.v1.ListVoicesResponse:
+    type: object
+    properties:
+      voices:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.voice.v1.Voice'
+  nova.voice.v1.PreviewRequest:
+    type: object
+    properties:
+      text:
+        type: string
+        description: At most 300 characters.
+      engine:
+        type: string
+        description: A TTSEngine that is answering. The one in use when empty.
+      voice:
+        type: string
+        description: As in a VoiceProfile. Unlike a reply, a preview refuses what
+          the engine does not offer.
+      settings:
+        type: object
+        additionalProperties:
+          type: string
+  nova.voice.v1.PreviewResponse:
+    type: object
+    properties:
+      wav:
+        type: string
+        format: byte
+  nova.voice.v1.SetTranscriptRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The clip's.
+      transcript:
+        type: string
+  nova.voice.v1.SetTranscriptResponse:
+    type: object
+    properties:
+      clip:
+        $ref: '#/definitions/nova.voice.v1.Clip'
+  nova.voice.v1.TranscribeClipRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.voice.v1.TranscribeClipResponse:
+    type: object
+    properties:
+      transcript:
+        type: string
+        description: Empty when no speech was heard.
+  nova.voice.v1.Voice:
     type: object
     properties:
       name:
@@ -2684,498 +5056,14 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/novaVoiceV1Clip'
+          $ref: '#/definitions/nova.voice.v1.Clip'
         description: Oldest first.
       revision:
         type: string
         description: A digest of the usable clips and their transcripts. Empty while
           there is none.
     description: Voice is a named set of one speaker's clips.
-  novaWeatherV1Source:
-    type: object
-    properties:
-      host:
-        type: string
-      credit:
-        type: string
-    description: Source is a server outside the house.
-  novaWorkspaceV1Answer:
-    type: object
-    properties:
-      label:
-        type: string
-      edit:
-        $ref: '#/definitions/v1Edit'
-        description: Saving it settles the doubt.
-  novaWorkspaceV1Card:
-    type: object
-    properties:
-      name:
-        type: string
-      model:
-        type: string
-      memory:
-        $ref: '#/definitions/v1Space'
-      shares:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Share'
-        description: What each engine on it has been promised.
-      problem:
-        type: string
-  novaWorkspaceV1Engine:
-    type: object
-    properties:
-      kind:
-        type: string
-      name:
-        type: string
-      role:
-        type: string
-      model:
-        type: string
-      active:
-        type: boolean
-      answering:
-        type: boolean
-      problem:
-        type: string
-      place:
-        type: string
-        description: Where it runs, in words.
-      description:
-        $ref: '#/definitions/v1DescribeResponse'
-        description: 'What it publishes: its voices and settings.'
-  protobufAny:
-    type: object
-    properties:
-      '@type':
-        type: string
-    additionalProperties: true
-  protobufNullValue:
-    type: string
-    enum:
-      - NULL_VALUE
-    default: NULL_VALUE
-    description: |-
-      `NullValue` is a singleton enumeration to represent the null value for the
-      `Value` type union.
-
-      The JSON representation for `NullValue` is JSON `null`.
-
-       - NULL_VALUE: Null value.
-  rpcStatus:
-    type: object
-    properties:
-      code:
-        type: integer
-        format: int32
-      message:
-        type: string
-      details:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/protobufAny'
-  v1Account:
-    type: object
-    properties:
-      person:
-        type: string
-      displayName:
-        type: string
-      role:
-        $ref: '#/definitions/v1Role'
-      until:
-        type: string
-        format: date-time
-        description: When their access ends, if it does.
-      hasPassword:
-        type: boolean
-      hasPin:
-        type: boolean
-      passwordLockedUntil:
-        type: string
-        format: date-time
-        description: Set while wrong guesses have locked the password, for any browser,
-          or the PIN.
-      pinLockedUntil:
-        type: string
-        format: date-time
-      signIns:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1SignIn'
-        description: Browsers and tokens, the newest first.
-  v1Action:
-    type: object
-    properties:
-      device:
-        type: string
-      scope:
-        $ref: '#/definitions/v1Scope'
-      capability:
-        type: string
-      value:
-        $ref: '#/definitions/novaHouseV1Value'
-      broad:
-        type: boolean
-        description: The device was picked in bulk and not by name, so exclusions
-          apply to it and to its members.
-    description: Action sets one capability, of one device or of all that a broad
-      command reaches.
-  v1AddMoodRequest:
-    type: object
-    properties:
-      mood:
-        type: string
-        description: One of happy, love, party, sleepy, surprised and wink.
-      zone:
-        type: string
-        description: By id or name. Empty for the whole house.
-      duration:
-        type: string
-        description: At most 24 hours, and a minute when absent.
-  v1AddMoodResponse:
-    type: object
-    properties:
-      expiresAt:
-        type: string
-        format: date-time
-  v1Ambiguity:
-    type: object
-    properties:
-      line:
-        type: integer
-        format: int64
-      value:
-        type: string
-        description: '"03/04/2027".'
-      dayFirst:
-        type: string
-        description: '"3 April 2027".'
-      monthFirst:
-        type: string
-        description: '"4 March 2027".'
-  v1App:
-    type: object
-    properties:
-      name:
-        type: string
-      displayName:
-        type: string
-      description:
-        type: string
-      url:
-        type: string
-      icon:
-        type: string
-  v1Approval:
-    type: object
-    properties:
-      id:
-        type: string
-      steps:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaHouseV1Outcome'
-        description: Those that have yet to go ahead.
-      zone:
-        type: string
-      channel:
-        $ref: '#/definitions/v1Channel'
-      askedBy:
-        type: string
-        description: What the person who asked is called, if they are known and the
-          visitor has the activity right.
-      expiresAt:
-        type: string
-        format: date-time
-    description: Approval is the sensitive part of one request. It never gains a step.
-  v1ApprovePairingRequest:
-    type: object
-    properties:
-      code:
-        type: string
-      panel:
-        type: string
-        description: The Panel's metadata.name. It need not be declared.
-  v1ApprovePairingResponse:
-    type: object
-  v1ApproveProfileRequest:
-    type: object
-    properties:
-      id:
-        type: string
-      person:
-        type: string
-        description: A Person's metadata.name.
-  v1ApproveProfileResponse:
-    type: object
-  v1ApproveRequest:
-    type: object
-    properties:
-      id:
-        type: string
-  v1ApproveResponse:
-    type: object
-    properties:
-      outcomes:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaHouseV1Outcome'
-  v1Assurance:
-    type: string
-    enum:
-      - ASSURANCE_UNSPECIFIED
-      - ASSURANCE_HEARD
-      - ASSURANCE_TAPPED
-      - ASSURANCE_TOUCHED
-      - ASSURANCE_CONFIRMED
-    default: ASSURANCE_UNSPECIFIED
-    description: |-
-      Assurance is how sure Nova is that the principal wants exactly this.
-
-       - ASSURANCE_HEARD: Interpreted from words, which a television could have said.
-       - ASSURANCE_TAPPED: A signed-in adult chose this very action.
-       - ASSURANCE_TOUCHED: Someone signed in chose this very action, which is enough for all but sensitive ones.
-       - ASSURANCE_CONFIRMED: What a tap comes to without the sensitive right. For a sensitive action it takes a grant.
-  v1BaseLoad:
-    type: object
-    properties:
-      watts:
-        type: number
-        format: double
-      costPerYear:
-        type: string
-        description: At the mean price of the coming week.
-      fromMeter:
-        type: boolean
-        description: It comes from the meter's quietest times in the last week, and
-          not from the devices' standby.
-  v1Bill:
-    type: object
-    properties:
-      firstDay:
-        type: string
-        description: Both days are part of it.
-      lastDay:
-        type: string
-      amount:
-        type: string
-      importedKwh:
-        type: number
-        format: double
-      own:
-        $ref: '#/definitions/v1Usage'
-        description: Nova's own figure for the same days. Absent when none of them
-          was recorded.
-      difference:
-        type: string
-        description: The amount less Nova's cost.
-    description: Bill is what the retailer charged.
-  v1BorrowRequest:
-    type: object
-    properties:
-      person:
-        type: string
-      pin:
-        type: string
-  v1BorrowResponse:
-    type: object
-    properties:
-      session:
-        $ref: '#/definitions/v1Session'
-  v1Calendar:
-    type: object
-    properties:
-      id:
-        type: string
-        description: The name of its manifest, or for one that Home Assistant has
-          and none declares, "calendar.family".
-      name:
-        type: string
-        description: What people call it.
-      color:
-        type: string
-        description: 'As #rrggbb. Empty leaves the choice to the screen.'
-      person:
-        type: string
-        description: The name of the Person whose it is, and what people call them.
-          Empty for the household's own.
-      personName:
-        type: string
-      readAt:
-        type: string
-        format: date-time
-        description: When it was last read. Absent if it never was.
-      stale:
-        type: boolean
-        description: Its events may be out of date or missing, because the last try
-          to read it failed.
-      problem:
-        type: string
-        description: 'Why it is stale, as a clause: "the server refused the password".'
-  v1Camera:
-    type: object
-    properties:
-      id:
-        type: string
-        description: The Camera's metadata.name, or the id of the device that Home
-          Assistant's camera became.
-      name:
-        type: string
-      aliases:
-        type: array
-        items:
-          type: string
-      zone:
-        type: string
-      video:
-        type: boolean
-        description: Its picture is video from an RTSP address, and not stills from
-          Home Assistant.
-      records:
-        type: boolean
-        description: It is meant to record. Whether it does is in health.
-      health:
-        $ref: '#/definitions/v1Health'
-  v1CancelDueRequest:
-    type: object
-    properties:
-      id:
-        type: string
-  v1CancelDueResponse:
-    type: object
-  v1CancelOffTimerRequest:
-    type: object
-    properties:
-      zone:
-        type: string
-  v1CancelOffTimerResponse:
-    type: object
-    properties:
-      thermostat:
-        $ref: '#/definitions/v1Thermostat'
-      cancelled:
-        type: boolean
-        description: False when there was none.
-  v1CancelRunsRequest:
-    type: object
-    properties:
-      id:
-        type: string
-        description: One run.
-      name:
-        type: string
-        description: The run of this routine, named as in RunRoutineRequest.
-      all:
-        type: boolean
-        description: Every run that is under way.
-    description: CancelRunsRequest takes one of its fields.
-  v1CancelRunsResponse:
-    type: object
-    properties:
-      cancelled:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Run'
-        description: Empty when none was under way.
-  v1Cause:
-    type: string
-    enum:
-      - CAUSE_UNSPECIFIED
-      - CAUSE_USER
-      - CAUSE_AUTOMATION
-    default: CAUSE_UNSPECIFIED
-    description: |2-
-       - CAUSE_UNSPECIFIED: It gives none, as for a wall switch, or an automation that the clock set off.
-       - CAUSE_USER: One of Home Assistant's users. Nova is one.
-  v1ChangeRemindersRequest:
-    type: object
-    properties:
-      requestId:
-        type: string
-      operation:
-        $ref: '#/definitions/novaReminderV1Operation'
-      selector:
-        $ref: '#/definitions/novaReminderV1Selector'
-      all:
-        type: boolean
-        description: |-
-          Change every match. Otherwise one is picked from several: to complete or snooze, one that is
-          due; and then one in the speaker's zone.
-      speakerZone:
-        type: string
-        description: Where the speaker is.
-      snooze:
-        type: string
-        description: How long to snooze, from one second to 30 days. The household's
-          usual length when absent.
-  v1ChangeRemindersResponse:
-    type: object
-    properties:
-      changed:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Reminder'
-        description: As they are now; a deleted one as it was.
-      candidates:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Reminder'
-        description: Several could be meant, so none changed. Ask, and select by id.
-    description: ChangeRemindersResponse is empty when nothing matched.
-  v1Channel:
-    type: string
-    enum:
-      - CHANNEL_UNSPECIFIED
-      - CHANNEL_VOICE
-      - CHANNEL_CHAT
-      - CHANNEL_PANEL
-      - CHANNEL_CLI
-      - CHANNEL_SCHEDULE
-      - CHANNEL_ROUTINE
-      - CHANNEL_CLIMATE
-    default: CHANNEL_UNSPECIFIED
-    description: |-
-      Channel is the way a request came in.
-
-       - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
-       - CHANNEL_ROUTINE: A routine's step, or lamps that follow the day. The principal is what people call it.
-       - CHANNEL_CLIMATE: The planner that holds a zone's temperature.
-  v1CheckPairingRequest:
-    type: object
-    properties:
-      token:
-        type: string
-  v1CheckPairingResponse:
-    type: object
-    properties:
-      approved:
-        type: boolean
-  v1Color:
-    type: object
-    properties:
-      red:
-        type: integer
-        format: int64
-      green:
-        type: integer
-        format: int64
-      blue:
-        type: integer
-        format: int64
-    description: Color has channels from 0 to 255. Brightness is a capability of its
-      own.
-  v1Conditions:
+  nova.weather.v1.Conditions:
     type: object
     properties:
       condition:
@@ -3216,148 +5104,7 @@ definitions:
         type: number
         format: double
     description: Conditions leaves out each figure that is not known.
-  v1Consequence:
-    type: object
-    properties:
-      topic:
-        type: string
-        description: 'An open name: "membership", "ambiguity", "placement", "reverted",
-          "risk".'
-      text:
-        type: string
-        description: A sentence for the householder.
-      warning:
-        type: boolean
-        description: Something will work worse than it does now.
-    description: Consequence is one change in behaviour.
-  v1Control:
-    type: object
-    properties:
-      device:
-        type: string
-        description: Empty for the card's own device.
-      capability:
-        type: string
-      label:
-        type: string
-      widget:
-        $ref: '#/definitions/v1Widget'
-      place:
-        $ref: '#/definitions/v1Place'
-      words:
-        type: object
-        additionalProperties:
-          type: string
-        description: What to call a value, where its own name will not do. A toggle's
-          are under "on" and "off".
-      tellsState:
-        type: boolean
-        description: Its value is part of the card's line of state.
-      suffix:
-        type: string
-        description: 'Follows its value there: "on the list".'
-    description: Control draws one capability.
-  v1CreateLoginLinkRequest:
-    type: object
-    properties:
-      person:
-        type: string
-        description: The Person's metadata.name; the owner when empty.
-  v1CreateLoginLinkResponse:
-    type: object
-    properties:
-      token:
-        type: string
-      expiresAt:
-        type: string
-        format: date-time
-  v1CreateReminderRequest:
-    type: object
-    properties:
-      requestId:
-        type: string
-        description: |-
-          The same request again within an hour returns the first result, here and in ChangeReminders.
-          May be empty.
-      text:
-        type: string
-        description: At most 300 characters.
-      zone:
-        type: string
-      at:
-        type: string
-        format: date-time
-        description: |-
-          Give one of `at` and `start`. With a rule it is the time of day, and the day from which the rule
-          counts: the reminder first sounds at the rule's first time from then on that is still ahead.
-          Without a rule it must not be past.
-      start:
-        type: string
-        description: |-
-          On the household's clock, with or without seconds. A time that the clocks skip sounds as they
-          jump; one that they repeat sounds the first time.
-      rule:
-        type: string
-        description: Hourly at most.
-      notes:
-        type: string
-        description: At most 2,000 characters. They are shown and never spoken.
-  v1CreateReminderResponse:
-    type: object
-    properties:
-      reminder:
-        $ref: '#/definitions/v1Reminder'
-        description: A reminder just like one that is waiting is not made twice.
-  v1CreateTokenRequest:
-    type: object
-    properties:
-      person:
-        type: string
-      name:
-        type: string
-        description: What it is for, such as "Phone shortcuts". The activity shows
-          it.
-      rights:
-        type: array
-        items:
-          $ref: '#/definitions/v1Right'
-        description: At least one, and only rights that the person has.
-      expiresAt:
-        type: string
-        format: date-time
-        description: Never when empty.
-  v1CreateTokenResponse:
-    type: object
-    properties:
-      token:
-        type: string
-      id:
-        type: string
-  v1CreateVoiceRequest:
-    type: object
-    properties:
-      name:
-        type: string
-      displayName:
-        type: string
-        description: At most 64 characters. The name when empty.
-      consent:
-        type: boolean
-        description: The speaker has agreed to have their voice copied. It must be
-          true.
-  v1CreateVoiceResponse:
-    type: object
-    properties:
-      voice:
-        $ref: '#/definitions/novaVoiceV1Voice'
-  v1DateOrder:
-    type: string
-    enum:
-      - DATE_ORDER_UNSPECIFIED
-      - DATE_ORDER_DAY_FIRST
-      - DATE_ORDER_MONTH_FIRST
-    default: DATE_ORDER_UNSPECIFIED
-  v1Day:
+  nova.weather.v1.Day:
     type: object
     properties:
       date:
@@ -3368,597 +5115,25 @@ definitions:
         format: int32
         description: 0 for today, 1 for tomorrow.
       conditions:
-        $ref: '#/definitions/v1Conditions'
-  v1DeclineRequest:
-    type: object
-    properties:
-      id:
-        type: string
-  v1DeclineResponse:
-    type: object
-  v1DeleteBillRequest:
-    type: object
-    properties:
-      firstDay:
-        type: string
-  v1DeleteBillResponse:
-    type: object
-  v1DeleteClipRequest:
-    type: object
-    properties:
-      id:
-        type: string
-  v1DeleteClipResponse:
-    type: object
-  v1DeleteProfileRequest:
-    type: object
-    properties:
-      id:
-        type: string
-  v1DeleteProfileResponse:
-    type: object
-  v1DeleteVoiceRequest:
-    type: object
-    properties:
-      name:
-        type: string
-  v1DeleteVoiceResponse:
-    type: object
-  v1Demand:
-    type: object
-    properties:
-      watts:
-        type: number
-        format: double
-      costPerHour:
-        type: string
-        description: To four places, without the daily charge.
-      modelled:
-        type: boolean
-        description: Worked out, not measured.
-  v1DescribeResponse:
-    type: object
-    properties:
-      runtime:
-        type: string
-      model:
-        type: string
-      device:
-        type: string
-        description: '"cpu" or "cuda".'
-      voices:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaEngineV1Voice'
-      settings:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaEngineV1Setting'
-        description: Only the settings that this engine honours.
-      voiceSource:
-        $ref: '#/definitions/v1VoiceSource'
-  v1DeviceDemand:
-    type: object
-    properties:
-      device:
-        type: string
-        description: Its id in the house.
-      name:
-        type: string
-      zone:
-        type: string
-      demand:
-        $ref: '#/definitions/v1Demand'
-        description: Absent while the device or its meter cannot be read.
-  v1DiagnoseResponse:
-    type: object
-    properties:
-      passed:
-        type: boolean
-        description: No check failed.
-      checks:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaDoctorV1Check'
-        description: Every id is there at least once, always in the same order.
-  v1Doubt:
-    type: object
-    properties:
-      device:
-        type: string
-      deviceName:
-        type: string
-      zoneName:
-        type: string
-      question:
-        type: string
-      answers:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaWorkspaceV1Answer'
-        description: The cautious answer comes first.
-    description: Doubt is a question about one device, which Nova treats with caution
-      until it is answered.
-  v1Due:
-    type: object
-    properties:
-      id:
-        type: string
-      title:
-        type: string
-      icon:
-        type: string
-      zoneName:
-        type: string
-        description: Where it will sound; may be empty.
-      at:
-        type: string
-        format: date-time
-        description: Absent while it is paused.
-      pausedWith:
-        type: string
-        description: What is left of one that is paused.
-      countsDown:
-        type: boolean
-        description: It is shown as the time left, and not as a time of day.
-      reminder:
-        type: boolean
-        description: It is a reminder, which ReminderService completes or snoozes,
-          and CancelDue does not know.
-      outstanding:
-        type: boolean
-        description: Its time has come, and nobody has completed it.
-  v1Edit:
-    type: object
-    properties:
-      kind:
-        type: string
-      name:
-        type: string
-      version:
-        type: string
-        description: The version that was edited; empty for an object that has no
-          manifest yet.
-      spec:
-        type: object
-        description: The whole new spec.
-      remove:
-        type: boolean
-    description: Edit makes, changes or removes one object.
-  v1EndMoodRequest:
-    type: object
-    properties:
-      mood:
-        type: string
-        description: Empty for every mood that was added to the zone.
-      zone:
-        type: string
-        description: As it was given to AddMood.
-  v1EndMoodResponse:
-    type: object
-  v1Ending:
-    type: string
-    enum:
-      - ENDING_UNSPECIFIED
-      - ENDING_ANSWERED
-      - ENDING_ASKED
-      - ENDING_NOT_UNDERSTOOD
-      - ENDING_SILENT
-      - ENDING_CANCELLED
-      - ENDING_FAILED
-      - ENDING_SHADOWED
-    default: ENDING_UNSPECIFIED
-    description: |-
-      Ending is a turn's terminal state.
-
-       - ENDING_ANSWERED: Nova acted or answered.
-       - ENDING_ASKED: Nova asked a question back, and changed nothing.
-       - ENDING_SILENT: No speech was heard.
-       - ENDING_FAILED: A part of Nova failed, and the reply says which.
-       - ENDING_SHADOWED: Nova only recorded what it would have done.
-  v1Entry:
-    type: object
-    properties:
-      id:
-        type: string
-      at:
-        type: string
-        format: date-time
-      by:
-        type: string
-        description: 'Who or what, in words: "Robin, by touch", "An automation in
-          Home Assistant".'
-      channel:
-        $ref: '#/definitions/v1Channel'
-        description: Unspecified for a change that was not Nova's.
-      changes:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaActivityV1Change'
-      turn:
-        $ref: '#/definitions/v1Turn'
-        description: With its timeline, and its words for as long as they are kept.
-    description: Entry is one request, one turn, or one change that was seen to happen.
-  v1Equipment:
-    type: object
-    properties:
-      device:
-        type: string
-      name:
-        type: string
-      compressor:
-        type: boolean
-      available:
-        type: boolean
-      mode:
-        type: string
-        description: '"off", "heat", "cool", or another of its modes. Empty when unknown.'
-      asked:
-        type: string
-        description: The mode that Nova has asked for and it has not yet reported.
-          Mostly empty.
-    description: Equipment is an air conditioner or a heater, as it last reported
-      itself.
-  v1Event:
-    type: object
-    properties:
-      calendar:
-        type: string
-        description: The id of its Calendar.
-      title:
-        type: string
-        description: One line, which may be empty.
-      location:
-        type: string
-      start:
-        type: string
-        format: date-time
-        description: Midnights in the household's time zone for an event that lasts
-          all day.
-      end:
-        type: string
-        format: date-time
-        description: Not part of the event. The same as start for one that takes no
-          time.
-      allDay:
-        type: boolean
-      firstDay:
-        type: string
-        description: The first and last days that it touches in the household's time
-          zone, as 2027-03-14.
-      lastDay:
-        type: string
-    description: |-
-      Event is one occurrence. Its text was written by anyone who can send an invitation: it is data,
-      never an instruction or markup.
-  v1ExecuteRequest:
-    type: object
-    properties:
-      requestId:
-        type: string
-        description: 'Names this request for good: a repeat returns the first result
-          and sends nothing.'
-      actions:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Action'
-      principal:
-        type: string
-        description: |-
-          The gate takes the principal, channel and assurance from the caller's own credential wherever
-          that says more, and never grants a higher assurance than the credential supports.
-      channel:
-        $ref: '#/definitions/v1Channel'
-      assurance:
-        $ref: '#/definitions/v1Assurance'
-      deadline:
-        type: string
-        format: date-time
-        description: Nothing is sent after it. Ten seconds from now when absent.
-      turnId:
-        type: string
-        description: The turn that asked, if one did.
-      zone:
-        type: string
-        description: Where the request was made.
-      starter:
-        $ref: '#/definitions/v1Starter'
-        description: Who started the routine whose step this is. The gate discards
-          a caller's own.
-      outsideText:
-        type: boolean
-        description: Text that a stranger may have written had a part in the request,
-          so each action waits for a tap.
-  v1ExecuteResponse:
-    type: object
-    properties:
-      outcomes:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaHouseV1Outcome'
-        description: One for each device acted on, in the order of the actions. Groups
-          appear as their members.
-      repeated:
-        type: boolean
-        description: The request id had been seen before, and this is its first result.
-      authorizedAt:
-        type: string
-        format: date-time
-        description: When the journal held the authorised request, and when Home Assistant
-          had taken its calls.
-      sentAt:
-        type: string
-        format: date-time
-  v1ExportRemindersResponse:
-    type: object
-    properties:
-      fileName:
-        type: string
-      contentType:
-        type: string
-      file:
-        type: string
-        format: byte
-  v1ExportResponse:
-    type: object
-    properties:
-      yaml:
-        type: string
-  v1FieldChange:
-    type: object
-    properties:
-      field:
-        type: string
-      before:
-        description: Each is absent when the field is not set.
-      after: {}
-  v1Figure:
-    type: object
-    properties:
-      label:
-        type: string
-      text:
-        type: string
-        description: 'With its unit: "3.1 of 7.8 GiB".'
-      share:
-        type: number
-        format: double
-        description: How much of the whole is taken, from 0 to 1, where there is a
-          whole.
-  v1Flaw:
-    type: string
-    enum:
-      - FLAW_UNSPECIFIED
-      - FLAW_SILENT
-      - FLAW_CLIPPED
-      - FLAW_SHORT
-      - FLAW_QUIET
-    default: FLAW_UNSPECIFIED
-    description: |-
-      Flaw is something about a clip that will be heard in the voice.
-
-       - FLAW_CLIPPED: It was recorded too loud, and its peaks are cut off.
-       - FLAW_SHORT: It lasts under three seconds.
-  v1ForgetSecretsRequest:
-    type: object
-    properties:
-      person:
-        type: string
-  v1ForgetSecretsResponse:
-    type: object
-  v1Format:
-    type: string
-    enum:
-      - FORMAT_UNSPECIFIED
-      - FORMAT_CSV
-      - FORMAT_TODOS
-      - FORMAT_EVENTS
-    default: FORMAT_UNSPECIFIED
-    description: |2-
-       - FORMAT_TODOS: iCalendar to-dos (VTODO), for task apps.
-       - FORMAT_EVENTS: iCalendar events (VEVENT), for calendars, many of which pass over to-dos.
-  v1GetAccountResponse:
-    type: object
-    properties:
-      account:
-        $ref: '#/definitions/v1Account'
-      asksCurrentPassword:
-        type: boolean
-        description: The caller's SetPassword would need the present one.
-  v1GetHealthResponse:
-    type: object
-    properties:
-      checks:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaHealthV1Check'
-        description: Worst first.
-  v1GetHouseResponse:
-    type: object
-    properties:
-      zones:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Zone'
-      devices:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaHouseV1Device'
-      link:
-        $ref: '#/definitions/v1Link'
-  v1GetMachinesResponse:
-    type: object
-    properties:
-      engines:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaWorkspaceV1Engine'
-      hosts:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Host'
-  v1GetMapResponse:
+        $ref: '#/definitions/nova.weather.v1.Conditions'
+  nova.weather.v1.GetMapResponse:
     type: object
     properties:
       map:
-        $ref: '#/definitions/novaWeatherV1Source'
+        $ref: '#/definitions/nova.weather.v1.Source'
         description: Each is absent unless the household has opted in to it.
       radar:
-        $ref: '#/definitions/novaWeatherV1Source'
+        $ref: '#/definitions/nova.weather.v1.Source'
       views:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1View'
+          $ref: '#/definitions/nova.weather.v1.View'
         description: The zooms on offer, from the widest.
       problem:
         type: string
         description: Why there are no views, though the household has opted in.
-  v1GetPresenceResponse:
-    type: object
-    properties:
-      zones:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaPresenceV1Presence'
-        description: As in WatchResponse.
-      strips:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Strip'
-  v1GetScreensResponse:
-    type: object
-    properties:
-      layout:
-        $ref: '#/definitions/v1Layout'
-      look:
-        $ref: '#/definitions/v1Look'
-      glance:
-        $ref: '#/definitions/v1Glance'
-      summaries:
-        type: object
-        additionalProperties:
-          $ref: '#/definitions/v1Summary'
-  v1GetStatusResponse:
-    type: object
-    properties:
-      version:
-        type: string
-      householdName:
-        type: string
-      link:
-        $ref: '#/definitions/v1Link'
-      zones:
-        type: integer
-        format: int64
-      devices:
-        type: integer
-        format: int64
-      verdicts:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaResourcesV1Verdict'
-      problems:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Problem'
-      losses:
-        type: array
-        items:
-          type: string
-        description: Parts of Nova that are lost, each said plainly.
-      assistantName:
-        type: string
-      speechReady:
-        type: boolean
-        description: Recognition and synthesis both answer.
-      voice:
-        type: string
-        description: Which voice answers and why. Empty where Nova hosts no speech.
-  v1GetSummaryResponse:
-    type: object
-    properties:
-      setUp:
-        type: boolean
-        description: A meter is named, or some device's demand is known.
-      currency:
-        type: string
-        description: 'As ISO 4217 has it: "EUR". Empty when neither the tariff nor
-          Home Assistant names one.'
-      now:
-        $ref: '#/definitions/v1Demand'
-        description: What the house draws now; negative while it exports. Absent when
-          that is not known.
-      price:
-        $ref: '#/definitions/v1Price'
-        description: Absent when the present has no price.
-      nextPrice:
-        $ref: '#/definitions/v1Price'
-        description: When the tariff next changes the price. Absent for flat and live
-          prices.
-      today:
-        $ref: '#/definitions/v1Usage'
-      period:
-        $ref: '#/definitions/v1Usage'
-        description: The billing period so far.
-      projection:
-        $ref: '#/definitions/v1Projection'
-        description: Absent until a day's worth has been recorded, and without a price.
-      baseLoad:
-        $ref: '#/definitions/v1BaseLoad'
-        description: |-
-          What the house draws when nothing is in use. It is always modelled, and is absent when there is
-          too little to go on.
-      devices:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1DeviceDemand'
-        description: Largest first.
-      problems:
-        type: array
-        items:
-          type: string
-        description: What is wrong, each with its remedy.
-      cheapestPrice:
-        $ref: '#/definitions/v1Price'
-        description: The lowest known price that begins in the next 24 hours. Absent
-          when none is below the present one.
-  v1GetTimelineResponse:
-    type: object
-    properties:
-      spans:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaCameraV1Span'
-        description: Oldest first. Nothing was recorded between two.
-      now:
-        type: string
-        format: date-time
-        description: The recorder's clock, which a browser's may differ from.
-      bytes:
-        type: string
-        format: int64
-      limits:
-        $ref: '#/definitions/v1Limits'
-  v1GetWeatherResponse:
+  nova.weather.v1.GetWeatherResponse:
     type: object
     properties:
       device:
@@ -3966,24 +5141,24 @@ definitions:
       deviceName:
         type: string
       now:
-        $ref: '#/definitions/v1Conditions'
+        $ref: '#/definitions/nova.weather.v1.Conditions'
         description: Absent while the device is unreachable.
       hours:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Hour'
+          $ref: '#/definitions/nova.weather.v1.Hour'
         description: From the present hour on, at most 48. Empty when the device offers
           none.
       days:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Day'
+          $ref: '#/definitions/nova.weather.v1.Day'
         description: From today on, at most 10. They are made from half days or hours
           where the device offers no days.
       units:
-        $ref: '#/definitions/v1Units'
+        $ref: '#/definitions/nova.weather.v1.Units'
       readAt:
         type: string
         format: date-time
@@ -3999,466 +5174,15 @@ definitions:
       attribution:
         type: string
         description: Whom the forecaster asks to be credited.
-  v1GiveBackRequest:
-    type: object
-  v1GiveBackResponse:
-    type: object
-    properties:
-      session:
-        $ref: '#/definitions/v1Session'
-  v1Glance:
-    type: object
-    properties:
-      dark:
-        type: boolean
-        description: The sun is down, so the dark tokens apply.
-      dim:
-        type: boolean
-        description: It is night, so a wall panel at rest dims.
-      weather:
-        $ref: '#/definitions/v1Weather'
-        description: Absent when the house has none, or it is not known.
-      due:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Due'
-        description: Outstanding ones, and then the soonest first.
-    description: Glance is what a panel shows at rest.
-  v1Health:
-    type: object
-    properties:
-      state:
-        $ref: '#/definitions/novaCameraV1State'
-      problem:
-        type: string
-        description: 'What is wrong, as a speakable clause: "the camera refused the
-          user name or password".'
-      retryAt:
-        type: string
-        format: date-time
-        description: When the watchdog tries next, while it waits.
-      recordedSince:
-        type: string
-        format: date-time
-        description: The start of the oldest footage, absent when there is none.
-  v1Hold:
-    type: object
-    properties:
-      field:
-        type: string
-        description: A path such as "spec.aliases". It covers all beneath it.
-      manager:
-        type: string
-        description: 'Who manages it: "git", "Flux", "Argo CD", "Helm", or "the installation".'
-      locked:
-        type: boolean
-        description: It cannot be saved from here. Otherwise it can, and the manager
-          may change it back.
-      advice:
-        type: string
-        description: What an edit would come to, and what to do instead.
-    description: Hold says that a field is not the workspace's alone.
-  v1Host:
-    type: object
-    properties:
-      name:
-        type: string
-      healthy:
-        type: boolean
-      problems:
-        type: array
-        items:
-          type: string
-      cores:
-        type: integer
-        format: int64
-      load:
-        type: number
-        format: double
-        description: The load average over five minutes.
-      memory:
-        $ref: '#/definitions/v1Space'
-      disk:
-        $ref: '#/definitions/v1Space'
-      cards:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaWorkspaceV1Card'
-    description: Host is a machine that runs part of Nova. A figure that is not known
-      is absent.
-  v1Hour:
+  nova.weather.v1.Hour:
     type: object
     properties:
       start:
         type: string
         format: date-time
       conditions:
-        $ref: '#/definitions/v1Conditions'
-  v1ImportBillsRequest:
-    type: object
-    properties:
-      file:
-        type: string
-        format: byte
-        description: CSV, as a spreadsheet saves it.
-      preview:
-        type: boolean
-        description: Only say what would be kept.
-      dateOrder:
-        type: string
-        description: 'Answers to the response''s questions: "dmy" or "mdy", and "."
-          or ",".'
-      decimalMark:
-        type: string
-  v1ImportBillsResponse:
-    type: object
-    properties:
-      currency:
-        type: string
-      bills:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Bill'
-        description: In the order of the file.
-      replaced:
-        type: integer
-        format: int64
-        description: How many of them take the place of a bill that is already kept.
-      problems:
-        type: array
-        items:
-          type: string
-        description: Each names its row. With any, nothing is kept.
-      questions:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Question'
-        description: What the file leaves open. With any, nothing is kept.
-      saved:
-        type: boolean
-  v1ImportRemindersRequest:
-    type: object
-    properties:
-      file:
-        type: string
-        format: byte
-        description: iCalendar or CSV, told apart by content. At most 700 KiB.
-      preview:
-        type: boolean
-        description: Say what would happen, and store nothing.
-      dateOrder:
-        $ref: '#/definitions/v1DateOrder'
-        description: How to read 03/04/2027, where the file's other dates do not settle
-          it.
-  v1ImportRemindersResponse:
-    type: object
-    properties:
-      rows:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1ImportedRow'
-        description: In the file's order.
-      ambiguity:
-        $ref: '#/definitions/v1Ambiguity'
-        description: Set, with no rows and nothing stored, when the file can be read
-          in two ways.
-  v1ImportRequest:
-    type: object
-    properties:
-      content:
-        type: string
-        format: byte
-        description: The file as it was saved, YAML or JSON.
-      file:
-        type: string
-        description: Names the file in problems.
-      dryRun:
-        type: boolean
-      digest:
-        type: string
-        description: The digest of the plan that was agreed to. May be empty.
-  v1ImportResponse:
-    type: object
-    properties:
-      plan:
-        $ref: '#/definitions/v1Plan'
-      problems:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Problem'
-        description: When there are any, nothing was written.
-  v1ImportedRow:
-    type: object
-    properties:
-      line:
-        type: integer
-        format: int64
-        description: The line of a CSV file; 0 for iCalendar.
-      reminder:
-        $ref: '#/definitions/v1Reminder'
-        description: Of one that cannot be read, only the text.
-      outcome:
-        $ref: '#/definitions/novaReminderV1Outcome'
-      remark:
-        type: string
-        description: Why it is left out, or what was assumed.
-  v1Item:
-    type: object
-    properties:
-      summary:
-        type: string
-      done:
-        type: boolean
-  v1Lamp:
-    type: object
-    properties:
-      device:
-        type: string
-      name:
-        type: string
-      zone:
-        type: string
-      yielded:
-        type: boolean
-        description: Someone has set it, so it is left alone until it is next switched
-          off.
-      brightness:
-        type: number
-        format: double
-        description: 'What the time of day calls for: at most so many percent, and
-          so many kelvin. Zero for nothing.'
-      colorTemperature:
-        type: number
-        format: double
-    description: Lamp is one that is on, in a zone whose lamps follow the day.
-  v1Layout:
-    type: object
-    properties:
-      version:
-        type: integer
-        format: int64
-        description: 1 for this schema. Within a version, a client passes over any
-          widget or field that it does not know.
-      screens:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Screen'
-        description: The whole house, and then each zone followed by those inside
-          it.
-    description: Layout changes with the house's zones and devices, and never with
-      their state.
-  v1Lender:
-    type: object
-    properties:
-      person:
-        type: string
-      displayName:
-        type: string
-    description: Lender is an adult who can lend a wall panel their rights.
-  v1Level:
-    type: string
-    enum:
-      - LEVEL_UNSPECIFIED
-      - LEVEL_WELL
-      - LEVEL_UNKNOWN
-      - LEVEL_STRAINED
-      - LEVEL_DOWN
-    default: LEVEL_UNSPECIFIED
-    description: |-
-      Level rises with the trouble.
-
-       - LEVEL_UNKNOWN: Nova cannot tell.
-       - LEVEL_STRAINED: It works, but slowly or with little to spare.
-  v1Limits:
-    type: object
-    properties:
-      window:
-        type: string
-      bytes:
-        type: string
-        format: int64
-  v1Line:
-    type: object
-    properties:
-      kind:
-        $ref: '#/definitions/v1LineKind'
-      name:
-        type: string
-        description: The rate's name, such as "Peak" or "Standard, tier 2".
-      quantity:
-        type: number
-        format: double
-        description: Days for the daily charge, and otherwise kWh.
-      price:
-        type: string
-        description: For each day or kWh. Empty for a live price.
-      amount:
-        type: string
-    description: Line is one line of a bill.
-  v1LineKind:
-    type: string
-    enum:
-      - LINE_KIND_UNSPECIFIED
-      - LINE_KIND_IMPORT
-      - LINE_KIND_EXPORT
-      - LINE_KIND_DAILY
-    default: LINE_KIND_UNSPECIFIED
-  v1Link:
-    type: object
-    properties:
-      up:
-        type: boolean
-      problem:
-        type: string
-        description: The cause and its remedy, when down.
-    description: Link says whether readings are live. While it is down they are the
-      last known.
-  v1ListAccountsResponse:
-    type: object
-    properties:
-      accounts:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Account'
-      panels:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1SignIn'
-      declaredPanels:
-        type: array
-        items:
-          type: string
-        description: The names of the Panels in the manifests.
-  v1ListActivityResponse:
-    type: object
-    properties:
-      entries:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Entry'
-      nextPageToken:
-        type: string
-        description: Empty when nothing is older.
-  v1ListApprovalsResponse:
-    type: object
-    properties:
-      approvals:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Approval'
-  v1ListAppsResponse:
-    type: object
-    properties:
-      apps:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1App'
-  v1ListBillsResponse:
-    type: object
-    properties:
-      currency:
-        type: string
-      bills:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Bill'
-  v1ListCamerasResponse:
-    type: object
-    properties:
-      cameras:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Camera'
-  v1ListDoubtsResponse:
-    type: object
-    properties:
-      doubts:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Doubt'
-  v1ListEventsResponse:
-    type: object
-    properties:
-      events:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Event'
-        description: By their start. On one day, those that last all day come first.
-      calendars:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Calendar'
-        description: Every calendar that the asker may see, with events or not. Empty
-          when none is set up.
-      withheld:
-        type: integer
-        format: int64
-        description: How many more are someone else's own, and so left out.
-      days:
-        type: array
-        items:
-          type: string
-        description: The days of the span in the household's time zone, as 2027-03-14.
-  v1ListItemsResponse:
-    type: object
-    properties:
-      items:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Item'
-        description: In the list's own order.
-  v1ListMutesResponse:
-    type: object
-    properties:
-      mutes:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaMuteV1Mute'
-        description: The house's comes first.
-  v1ListProfilesResponse:
-    type: object
-    properties:
-      profiles:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaSpeakerV1Profile'
-        description: Oldest first.
-      people:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Person'
-      hasEngine:
-        type: boolean
-        description: The household has an engine with the role speaker.
-      modelThreshold:
-        type: number
-        format: double
-        description: What the model recommends. Zero until it has heard someone.
-      modelMargin:
-        type: number
-        format: double
-  v1ListRadarFramesResponse:
+        $ref: '#/definitions/nova.weather.v1.Conditions'
+  nova.weather.v1.ListRadarFramesResponse:
     type: object
     properties:
       frames:
@@ -4470,1112 +5194,15 @@ definitions:
       stale:
         type: boolean
         description: The newest is over half an hour old.
-  v1ListRemindersResponse:
+  nova.weather.v1.Source:
     type: object
     properties:
-      reminders:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Reminder'
-  v1ListResourcesResponse:
-    type: object
-    properties:
-      resources:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Resource'
-      problems:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Problem'
-        description: Files or objects that were refused.
-  v1ListRoutinesResponse:
-    type: object
-    properties:
-      routines:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Routine'
-      lamps:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Lamp'
-      lightingZones:
-        type: array
-        items:
-          type: string
-        description: The zones that declare that their lamps follow the day.
-  v1ListRunsResponse:
-    type: object
-    properties:
-      runs:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Run'
-  v1ListSchemasResponse:
-    type: object
-    properties:
-      specs:
-        type: object
-        additionalProperties:
-          type: object
-        description: The OpenAPI schema of each kind's spec, by kind.
-  v1ListThermostatsResponse:
-    type: object
-    properties:
-      thermostats:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Thermostat'
-  v1ListVoicesResponse:
-    type: object
-    properties:
-      voices:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaVoiceV1Voice'
-  v1Look:
-    type: object
-    properties:
-      tokens:
-        $ref: '#/definitions/v1Tokens'
-      zone:
-        type: string
-        description: The zone to return to at rest; empty for the whole house.
-      lite:
-        type: boolean
-      face:
-        type: boolean
-      timeZone:
-        type: string
-        description: An IANA name, for the clock.
-    description: Look is how one panel is to appear.
-  v1MergeProfilesRequest:
-    type: object
-    properties:
-      id:
-        type: string
-        description: The one that goes. It must await approval.
-      into:
-        type: string
-        description: The one that stays, with its name and its Person.
-  v1MergeProfilesResponse:
-    type: object
-  v1Microphone:
-    type: string
-    enum:
-      - MICROPHONE_UNSPECIFIED
-      - MICROPHONE_CLOSED
-      - MICROPHONE_UNCONFIRMED
-      - MICROPHONE_LIVE
-    default: MICROPHONE_UNSPECIFIED
-    description: |-
-      Microphone is what is known of capture. A zone shows the highest value in it.
-
-       - MICROPHONE_UNSPECIFIED: Nova has no microphone here.
-       - MICROPHONE_UNCONFIRMED: It may be open, and Nova cannot tell.
-  v1MuteRequest:
-    type: object
-    properties:
-      zone:
-        type: string
-        description: By id or name. Empty for the whole house.
-      duration:
-        type: string
-        description: From a second to 30 days. Absent for good.
-      principal:
-        type: string
-        description: Who asked. Only turn is believed.
-  v1MuteResponse:
-    type: object
-    properties:
-      mute:
-        $ref: '#/definitions/novaMuteV1Mute'
-        description: It ends later than was asked if the zone was muted for longer
-          already.
-  v1OpenAppRequest:
-    type: object
-    properties:
-      app:
-        type: string
-      state:
-        type: string
-        description: From CheckPass. It ties the ticket to the browser that was sent
-          to sign in.
-      path:
-        type: string
-        description: The path and query to end at. One outside the app is ignored.
-  v1OpenAppResponse:
-    type: object
-    properties:
-      url:
-        type: string
-  v1Part:
-    type: string
-    enum:
-      - PART_UNSPECIFIED
-      - PART_HOME_ASSISTANT
-      - PART_NETWORK
-      - PART_SATELLITE
-      - PART_ENGINE
-      - PART_HOST
-    default: PART_UNSPECIFIED
-    description: ' - PART_NETWORK: The internet and the router, by Home Assistant''s
-      sensors.'
-  v1Person:
-    type: object
-    properties:
-      name:
-        type: string
-      displayName:
-        type: string
-      editable:
-        type: boolean
-        description: The visitor may approve a voice as theirs.
-  v1Place:
-    type: string
-    enum:
-      - PLACE_UNSPECIFIED
-      - PLACE_HEAD
-      - PLACE_BODY
-    default: PLACE_UNSPECIFIED
-    description: |-
-      Place says where on the card itself a control is.
-
-       - PLACE_UNSPECIFIED: Only among the details.
-       - PLACE_HEAD: Beside the title. The card is on when this is.
-  v1Plan:
-    type: object
-    properties:
-      changes:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1ResourceChange'
-      consequences:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Consequence'
-        description: Empty for a change with no side effects.
-      digest:
-        type: string
-    description: Plan is what a change does to the resources, and to the way the house
-      behaves.
-  v1Preset:
-    type: object
-    properties:
-      name:
-        type: string
-      settings:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaHouseV1Setting'
-    description: Preset is a named set of values for a zone's devices.
-  v1PreviewRequest:
-    type: object
-    properties:
-      text:
-        type: string
-        description: At most 300 characters.
-      engine:
-        type: string
-        description: A TTSEngine that is answering. The one in use when empty.
-      voice:
-        type: string
-        description: As in a VoiceProfile. Unlike a reply, a preview refuses what
-          the engine does not offer.
-      settings:
-        type: object
-        additionalProperties:
-          type: string
-  v1PreviewResponse:
-    type: object
-    properties:
-      wav:
-        type: string
-        format: byte
-  v1PreviewRuleResponse:
-    type: object
-    properties:
-      repeats:
-        type: string
-      times:
-        type: array
-        items:
-          type: string
-          format: date-time
-        description: The next few times.
-  v1Price:
-    type: object
-    properties:
-      perKwh:
-        type: string
-      name:
-        type: string
-        description: The rate's name, such as "Peak".
-      live:
-        type: boolean
-        description: It is read from a price sensor.
-      from:
-        type: string
-        format: date-time
-        description: When it begins. The present price has none.
-  v1Problem:
-    type: object
-    properties:
-      file:
-        type: string
-      line:
-        type: integer
-        format: int64
-      kind:
-        type: string
-      name:
-        type: string
-      field:
-        type: string
-      message:
-        type: string
-      remedy:
-        type: string
-  v1Projection:
-    type: object
-    properties:
-      cost:
-        type: string
-      importedKwh:
-        type: number
-        format: double
-      missingSeconds:
-        type: integer
-        format: int64
-        description: Time that is past, was not recorded, and is estimated here.
-      basisSeconds:
-        type: integer
-        format: int64
-        description: How much recorded time the usual use comes from.
-      modelled:
-        type: boolean
-        description: It rests on modelled use.
-    description: |-
-      Projection is an estimate of the whole billing period: what is recorded, and the usual use for
-      each hour that is missing or still to come.
-  v1PurgeRequest:
-    type: object
-    properties:
-      person:
-        type: string
-        description: A Person's metadata.name, whether or not they are still declared,
-          or what they are called.
-  v1PurgeResponse:
-    type: object
-    properties:
-      person:
-        type: string
-        description: The name under which they were stored.
-      removed:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Removal'
-      kept:
-        type: array
-        items:
-          type: string
-        description: What stays and why, each as a sentence.
-  v1Question:
-    type: object
-    properties:
-      field:
-        type: string
-        description: 'The request''s field that answers it: "date_order" or "decimal_mark".'
-      text:
-        type: string
-      answers:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaEnergyV1Answer'
-    description: Question is an ambiguity in a file.
-  v1RecordRequest:
-    type: object
-    properties:
-      pcm:
-        type: string
-        format: byte
-        description: 16 kHz mono 16-bit little-endian samples, 20 seconds at most.
-      person:
-        type: string
-        description: The metadata.name of the Person who is said to speak. Naming
-          them grants nothing.
-      id:
-        type: string
-        description: The profile that the last sentence returned. Empty for the first.
-  v1RecordResponse:
-    type: object
-    properties:
-      profile:
-        $ref: '#/definitions/novaSpeakerV1Profile'
-  v1Reminder:
-    type: object
-    properties:
-      id:
-        type: string
-      text:
-        type: string
-        description: 'What to do or know: "take the bins out".'
-      zone:
-        type: string
-        description: Where it is announced. Empty for the whole house.
-      start:
-        type: string
-        description: 'Its first time, on the household''s clock: "2027-03-11T07:00:00".'
-      rule:
-        type: string
-        description: An RFC 5545 rule without its name, such as "FREQ=WEEKLY;BYDAY=TU".
-          Empty for once.
-      repeats:
-        type: string
-        description: 'The rule in speakable words, without the time of day: "every
-          2 weeks on Tuesday".'
-      state:
-        $ref: '#/definitions/novaReminderV1State'
-      at:
-        type: string
-        format: date-time
-        description: When it will sound, if waiting or snoozed; when it came due,
-          if due; when it was done, if done.
-      nextAt:
-        type: string
-        format: date-time
-        description: The rule's next time. Absent when there is no other.
-      completedAt:
-        type: string
-        format: date-time
-        description: When it was last completed, if ever.
-      notes:
-        type: string
-      undoable:
-        type: boolean
-        description: Its last completion can be taken back, as it has not sounded
-          or changed since.
-  v1Removal:
-    type: object
-    properties:
-      what:
-        type: string
-        description: In words, such as "voice profiles".
-      count:
-        type: integer
-        format: int64
-  v1RenameProfileRequest:
-    type: object
-    properties:
-      id:
-        type: string
-      name:
-        type: string
-        description: At most 60 characters.
-  v1RenameProfileResponse:
-    type: object
-  v1Resource:
-    type: object
-    properties:
-      kind:
-        type: string
-      name:
-        type: string
-      version:
-        type: string
-        description: Differs after every change to the object. Empty while there is
-          only an import or a default.
-      spec:
-        type: object
-        description: The spec as it is stored.
-      inherited:
-        type: object
-        description: |-
-          What holds for the fields that spec leaves out: Home Assistant's name, area and exposure, or a
-          built-in default. Absent when the object exists only by its manifest.
-      verdict:
-        $ref: '#/definitions/novaResourcesV1Verdict'
-        description: Absent for an import.
-      holds:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Hold'
-      file:
-        type: string
-        description: Its file within the manifests' folder. Empty in a cluster.
-      capabilities:
-        type: array
-        items:
-          type: string
-        description: A Device's capabilities, by name.
-    description: Resource is one object as an editor needs it.
-  v1ResourceChange:
-    type: object
-    properties:
-      kind:
-        type: string
-      name:
-        type: string
-      effect:
-        type: string
-        description: '"created", "changed", "removed" or "unchanged".'
-      fields:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1FieldChange'
-  v1ResumeControlRequest:
-    type: object
-    properties:
-      zone:
-        type: string
-  v1ResumeControlResponse:
-    type: object
-    properties:
-      thermostat:
-        $ref: '#/definitions/v1Thermostat'
-      wasSuspended:
-        type: boolean
-  v1RetryStreamRequest:
-    type: object
-    properties:
-      camera:
-        type: string
-  v1RetryStreamResponse:
-    type: object
-  v1RevokeAllRequest:
-    type: object
-    properties:
-      person:
-        type: string
-        description: The caller when empty. Only an owner may name another.
-  v1RevokeAllResponse:
-    type: object
-    properties:
-      sessions:
-        type: integer
-        format: int64
-        description: How many sessions and tokens ended.
-  v1RevokeRequest:
-    type: object
-    properties:
-      id:
-        type: string
-  v1RevokeResponse:
-    type: object
-  v1Right:
-    type: string
-    enum:
-      - RIGHT_UNSPECIFIED
-      - RIGHT_VIEW
-      - RIGHT_CONTROL
-      - RIGHT_SENSITIVE
-      - RIGHT_ACTIVITY
-      - RIGHT_CONFIGURE
-      - RIGHT_ADMINISTER
-    default: RIGHT_UNSPECIFIED
-    description: |-
-      Right is one thing that a session or a token may do.
-
-       - RIGHT_VIEW: See zones, devices and their readings.
-       - RIGHT_CONTROL: Ordinary actions, and talking to Nova.
-       - RIGHT_SENSITIVE: Sensitive actions, such as unlocking a door.
-       - RIGHT_ACTIVITY: See who changed what, and the words of past turns.
-       - RIGHT_CONFIGURE: Read and change the manifests, apart from people and apps.
-       - RIGHT_ADMINISTER: Change people, apps, and others' passwords, sessions and tokens.
-  v1Role:
-    type: string
-    enum:
-      - ROLE_UNSPECIFIED
-      - ROLE_GUEST
-      - ROLE_CHILD
-      - ROLE_ADULT
-      - ROLE_OWNER
-    default: ROLE_UNSPECIFIED
-    description: Role is a person's place in the household, which decides their rights.
-  v1Routine:
-    type: object
-    properties:
-      name:
-        type: string
-        description: Its metadata.name.
-      displayName:
-        type: string
-        description: What people call it.
-      zone:
-        type: string
-      triggers:
-        type: array
-        items:
-          type: string
-        description: 'In words: "At 07:00 on weekdays", "30 minutes before sunset".'
-      conditions:
-        type: array
-        items:
-          type: string
-        description: 'In words that follow "only": "on weekdays".'
-      steps:
-        type: array
-        items:
-          type: string
-        description: 'In words: "Turn off the lights in Kitchen".'
-      nextRunAt:
-        type: string
-        format: date-time
-        description: When the clock or the sun next triggers it. Absent when neither
-          will.
-      lastRun:
-        $ref: '#/definitions/v1Run'
-        description: The newest run, which is the one under way if any is.
-      paused:
-        type: boolean
-      problem:
-        type: string
-        description: What is wrong with it, with the remedy. Empty when it is ready.
-      shortcut:
-        type: boolean
-        description: A phone may run it.
-  v1Run:
-    type: object
-    properties:
-      id:
-        type: string
-      routine:
-        type: string
-        description: The routine's metadata.name, and what it was called then.
-      displayName:
-        type: string
-      state:
-        $ref: '#/definitions/v1RunState'
-      cause:
-        type: string
-        description: What triggered it, in words.
-      startedAt:
-        type: string
-        format: date-time
-      endedAt:
-        type: string
-        format: date-time
-        description: Absent while it is under way.
-      steps:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Step'
-        description: As the routine had them when the run began.
-      reason:
-        type: string
-        description: A speakable clause that says why it failed, was skipped or was
-          cancelled.
-    description: Run is one time that a routine was triggered.
-  v1RunRoutineRequest:
-    type: object
-    properties:
-      requestId:
-        type: string
-        description: A repeat returns the first run. May be empty.
-      name:
-        type: string
-        description: Its metadata.name, what it is called or one of its phrases, in
-          any letter case.
-      shortcut:
-        type: boolean
-        description: A phone asks, so the routine must have a shortcut trigger.
-      zone:
-        type: string
-        description: Where the request was made, which is where a step that fails
-          is told.
-      principal:
-        type: string
-        description: Who is signed in behind the words, if anyone. Only turn is believed.
-  v1RunRoutineResponse:
-    type: object
-    properties:
-      run:
-        $ref: '#/definitions/v1Run'
-      alreadyRunning:
-        type: boolean
-        description: It was under way already, and goes on as it was.
-  v1RunState:
-    type: string
-    enum:
-      - RUN_STATE_UNSPECIFIED
-      - RUN_STATE_RUNNING
-      - RUN_STATE_DONE
-      - RUN_STATE_FAILED
-      - RUN_STATE_CANCELLED
-      - RUN_STATE_SKIPPED
-    default: RUN_STATE_UNSPECIFIED
-    description: |2-
-       - RUN_STATE_FAILED: At least one step failed.
-       - RUN_STATE_SKIPPED: It was triggered and never began: a condition did not hold, or Nova was down at its time.
-  v1SaveRequest:
-    type: object
-    properties:
-      edits:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Edit'
-      dryRun:
-        type: boolean
-  v1SaveResponse:
-    type: object
-    properties:
-      plan:
-        $ref: '#/definitions/v1Plan'
-      problems:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Problem'
-        description: When there are any, nothing was written.
-  v1SayRequest:
-    type: object
-    properties:
-      text:
-        type: string
-        description: At most 2,000 characters.
-      zone:
-        type: string
-        description: The room it is said in, by id or name. May be empty.
-      speak:
-        type: boolean
-        description: Also return the reply as speech.
-      requestId:
-        type: string
-        description: 'Makes a retry safe: the gate acts once for each id.'
-  v1SayResponse:
-    type: object
-    properties:
-      turn:
-        $ref: '#/definitions/v1Turn'
-      wav:
-        type: string
-        format: byte
-        description: The spoken reply as a WAV file, when asked for.
-  v1Scope:
-    type: object
-    properties:
-      zone:
-        type: string
-        description: Empty for the whole house.
-      kind:
-        type: string
-        description: Empty for everything.
-      preset:
-        type: string
-        description: Applies the preset of this name, in place of a kind and of the
-          action's capability and value.
-    description: Scope is the target of a broad command.
-  v1Screen:
-    type: object
-    properties:
-      zone:
-        type: string
-        description: Empty for the whole house.
-      title:
-        type: string
-      icon:
-        type: string
-        description: An open name, here and elsewhere. Nova's own are those of Lucide's
-          icons.
-      nests:
-        type: boolean
-        description: It holds other zones.
-      "on":
-        $ref: '#/definitions/v1Shortcut'
-        description: They switch its lights as a whole, and are absent when it has
-          none.
-      "off":
-        $ref: '#/definitions/v1Shortcut'
-      presets:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Shortcut'
-      sections:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Section'
-    description: Screen is one zone's controls.
-  v1Section:
-    type: object
-    properties:
-      title:
-        type: string
-        description: Often empty.
-      zones:
-        type: array
-        items:
-          type: string
-        description: Zones to draw as their summary, with a switch made of their screen's
-          on and off.
-      cards:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaPanelV1Card'
-      readings:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaPanelV1Card'
-        description: Devices that can only be read.
-    description: Section is drawn in the order of its fields.
-  v1Session:
-    type: object
-    properties:
-      person:
-        type: string
-        description: Empty on a wall panel.
-      startedAt:
-        type: string
-        format: date-time
-      rights:
-        type: array
-        items:
-          $ref: '#/definitions/v1Right'
-        description: What it may do now.
-      panel:
-        type: string
-        description: The Panel that this browser was paired as; empty for a person's
-          own session.
-      id:
-        type: string
-        description: Names it in lists. It is no secret.
-      displayName:
-        type: string
-        description: What people call the person or the panel.
-      role:
-        $ref: '#/definitions/v1Role'
-      way:
-        $ref: '#/definitions/v1Way'
-      label:
-        type: string
-        description: A token's name, or the kind of browser.
-      lenders:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Lender'
-        description: On a wall panel, the adults who have a PIN.
-      lentBy:
-        $ref: '#/definitions/v1Lender'
-        description: On a wall panel, the adult whose PIN is in force.
-      lentUntil:
-        type: string
-        format: date-time
-      hasApps:
-        type: boolean
-        description: The launcher has something for this person.
-      hasPassword:
-        type: boolean
-    description: Session is one signed-in browser, wall panel or token.
-  v1SetOffTimerRequest:
-    type: object
-    properties:
-      requestId:
-        type: string
-        description: A repeat of a zone's last request changes nothing. May be empty.
-      zone:
-        type: string
-      delay:
-        type: string
-        description: From one second to 24 hours.
-  v1SetOffTimerResponse:
-    type: object
-    properties:
-      thermostat:
-        $ref: '#/definitions/v1Thermostat'
-  v1SetPasswordRequest:
-    type: object
-    properties:
-      password:
-        type: string
-        description: From 8 to 256 characters.
-      currentPassword:
-        type: string
-        description: Not needed for a first password, or within an hour of signing
-          in by a link.
-  v1SetPasswordResponse:
-    type: object
-  v1SetPinRequest:
-    type: object
-    properties:
-      pin:
-        type: string
-        description: From 4 to 8 digits. Empty removes it.
-  v1SetPinResponse:
-    type: object
-  v1SetTranscriptRequest:
-    type: object
-    properties:
-      id:
-        type: string
-        description: The clip's.
-      transcript:
-        type: string
-  v1SetTranscriptResponse:
-    type: object
-    properties:
-      clip:
-        $ref: '#/definitions/novaVoiceV1Clip'
-  v1Shape:
-    type: string
-    enum:
-      - SHAPE_UNSPECIFIED
-      - SHAPE_TOGGLE
-      - SHAPE_RANGE
-      - SHAPE_CHOICE
-      - SHAPE_COLOR
-      - SHAPE_READING
-      - SHAPE_COMMAND
-    default: SHAPE_UNSPECIFIED
-    description: |-
-      Shape says what values a capability takes, and so which control draws it.
-
-       - SHAPE_TOGGLE: Takes Value.on.
-       - SHAPE_RANGE: Takes Value.number.
-       - SHAPE_CHOICE: Takes Value.text, one of the choices.
-       - SHAPE_COLOR: Takes Value.color.
-       - SHAPE_READING: Cannot be set; holds any kind of value.
-       - SHAPE_COMMAND: Takes no value, or Value.text.
-  v1Share:
-    type: object
-    properties:
-      engine:
-        type: string
-      mib:
-        type: integer
-        format: int64
-  v1Shortcut:
-    type: object
-    properties:
-      label:
-        type: string
-      action:
-        $ref: '#/definitions/v1Action'
-    description: Shortcut is a button that executes one action.
-  v1SignIn:
-    type: object
-    properties:
-      id:
-        type: string
-      way:
-        $ref: '#/definitions/v1Way'
-      label:
-        type: string
-        description: A token's name, or the kind of browser.
-      panel:
-        type: string
-        description: What people call the wall panel, if it is one.
-      startedAt:
-        type: string
-        format: date-time
-      usedAt:
-        type: string
-        format: date-time
-        description: It may be up to a day behind.
-      expiresAt:
-        type: string
-        format: date-time
-        description: Only for a token that was given an end.
-      rights:
-        type: array
-        items:
-          $ref: '#/definitions/v1Right'
-        description: What a token may do now.
-    description: SignIn is a session or a token in a list.
-  v1Space:
-    type: object
-    properties:
-      totalMib:
-        type: integer
-        format: int64
-      usedMib:
-        type: integer
-        format: int64
-  v1Stage:
-    type: object
-    properties:
-      name:
-        type: string
-      startMicros:
-        type: string
-        format: int64
-        description: Since the turn started.
-      micros:
-        type: string
-        format: int64
-      decision:
-        type: string
-        description: What the stage decided, in Nova's own words.
-    description: |-
-      Stage is one of capture, endpoint, contextualize, interpret, authorize, execute, verify, render,
-      speak and commit.
-  v1StartPairingRequest:
-    type: object
-  v1StartPairingResponse:
-    type: object
-    properties:
-      code:
-        type: string
-      token:
-        type: string
-  v1Starter:
-    type: object
-    properties:
-      principal:
-        type: string
-      spoke:
-        type: boolean
-        description: They asked in words.
-    description: Starter is whoever started a routine. Its steps reach no further
-      than they do.
-  v1Step:
-    type: object
-    properties:
-      id:
-        type: string
-      what:
-        type: string
-        description: What it does, in words.
-      state:
-        $ref: '#/definitions/v1StepState'
-      reason:
-        type: string
-        description: A speakable clause that says why it failed or was skipped, or
-          what could not be confirmed.
-      until:
-        type: string
-        format: date-time
-        description: When a wait ends, or gives up.
-  v1StepState:
-    type: string
-    enum:
-      - STEP_STATE_UNSPECIFIED
-      - STEP_STATE_PENDING
-      - STEP_STATE_RUNNING
-      - STEP_STATE_DONE
-      - STEP_STATE_FAILED
-      - STEP_STATE_SKIPPED
-    default: STEP_STATE_UNSPECIFIED
-  v1StreamSayRequest:
-    type: object
-    properties:
-      text:
-        type: string
-      zone:
-        type: string
-      requestId:
-        type: string
-    description: StreamSayRequest has the fields of SayRequest, but for speech.
-  v1StreamSayResponse:
-    type: object
-    properties:
-      sentence:
-        type: string
-        description: It is never taken back. The turn's reply is the sentences, joined
-          by spaces.
-      turn:
-        $ref: '#/definitions/v1Turn'
-        description: It comes last.
-  v1Strip:
-    type: object
-    properties:
-      satellite:
-        type: string
-      problem:
-        type: string
-        description: Why it does not follow, with the remedy. Empty when it does,
-          or has yet to be tried.
-    description: Strip is a Satellite's WLED strip.
-  v1Summary:
-    type: object
-    properties:
-      text:
-        type: string
-        description: '"20.5 °C · 2 lights on".'
-      lit:
-        type: boolean
-        description: A light that the zone's off would reach is on.
-      attention:
-        type: boolean
-        description: Something in it is open or unlocked, or an alarm sounds.
-    description: Summary is what someone passing by would want to know of a zone.
-  v1Thermostat:
-    type: object
-    properties:
-      zone:
-        type: string
-      zoneName:
-        type: string
-      device:
-        type: string
-        description: Its id in the house.
-      unit:
-        type: string
-        description: '"°C" or "°F".'
-      temperature:
-        type: number
-        format: double
-        description: Absent when there is no reading that can be trusted.
-      sensorName:
-        type: string
-        description: What the device that gave the reading is called.
-      thermistor:
-        type: boolean
-        description: The reading is a unit's own, which is warmed and cooled by the
-          unit.
-      target:
-        type: number
-        format: double
-      "on":
-        type: boolean
-      mode:
-        type: string
-        description: '"heat", "cool" or "auto". It is kept while the thermostat is
-          off.'
-      state:
-        $ref: '#/definitions/novaClimateV1State'
-      until:
-        type: string
-        format: date-time
-        description: When a wait or a suspension ends. Absent when that is not known.
-      reason:
+      host:
         type: string
-        description: |-
-          A speakable clause that says why, with no time in it: "the compressor is resting". Empty when
-          the state says all.
-      offAt:
+      credit:
         type: string
-        format: date-time
-        description: When the off-timer fires. Absent when there is none.
-      equipment:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Equipment'
-    description: Thermostat is one zone's climate. Temperatures are in the household's
-      unit.
-  v1Tile:
+    description: Source is a server outside the house.
+  nova.weather.v1.Tile:
     type: object
     properties:
       zoom:
@@ -5599,86 +5226,7 @@ definitions:
         type: number
         format: double
     description: Tile is a square of the Web Mercator grid.
-  v1Tokens:
-    type: object
-    properties:
-      light:
-        type: object
-        additionalProperties:
-          type: string
-        description: CSS hexadecimal colours, by token.
-      dark:
-        type: object
-        additionalProperties:
-          type: string
-      radius:
-        type: integer
-        format: int64
-        description: Of a card's corners, in pixels.
-    description: Tokens are the design tokens, all of them, with the theme applied.
-  v1Trace:
-    type: object
-    properties:
-      id:
-        type: string
-      startedAt:
-        type: string
-        format: date-time
-      channel:
-        $ref: '#/definitions/v1Channel'
-      satellite:
-        type: string
-      zone:
-        type: string
-      principal:
-        type: string
-      ending:
-        $ref: '#/definitions/v1Ending'
-      stages:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Stage'
-        description: The stages reached, in order.
-      inputHash:
-        type: string
-        description: Digests of the words, and of the house and dialogue that they
-          were understood against.
-      contextHash:
-        type: string
-      tier:
-        type: string
-        description: 'What understood it: "parser" or "model". Empty when nothing
-          did.'
-      outcomes:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/novaHouseV1Outcome'
-    description: Trace is the lasting record of a turn. It holds no words that were
-      said, and no audio.
-  v1TranscribeClipRequest:
-    type: object
-    properties:
-      id:
-        type: string
-  v1TranscribeClipResponse:
-    type: object
-    properties:
-      transcript:
-        type: string
-        description: Empty when no speech was heard.
-  v1Turn:
-    type: object
-    properties:
-      heard:
-        type: string
-      reply:
-        type: string
-      trace:
-        $ref: '#/definitions/v1Trace'
-    description: Turn is an ended turn with its words.
-  v1Units:
+  nova.weather.v1.Units:
     type: object
     properties:
       temperature:
@@ -5689,95 +5237,7 @@ definitions:
         description: Home Assistant's, such as "km/h" and "mm".
       precipitation:
         type: string
-  v1UnlockRequest:
-    type: object
-    properties:
-      person:
-        type: string
-  v1UnlockResponse:
-    type: object
-  v1UnmuteRequest:
-    type: object
-    properties:
-      zone:
-        type: string
-        description: By id or name. Empty for the whole house.
-      after:
-        type: string
-        description: How much longer the mute may last at most. Absent ends it now.
-  v1UnmuteResponse:
-    type: object
-  v1UpdateReminderRequest:
-    type: object
-    properties:
-      id:
-        type: string
-      text:
-        type: string
-      zone:
-        type: string
-      start:
-        type: string
-        description: A new time or rule starts the reminder afresh. Otherwise one
-          that is due stays due.
-      rule:
-        type: string
-      notes:
-        type: string
-      at:
-        type: string
-        format: date-time
-        description: In the place of `start`.
-  v1UpdateReminderResponse:
-    type: object
-    properties:
-      reminder:
-        $ref: '#/definitions/v1Reminder'
-  v1Usage:
-    type: object
-    properties:
-      start:
-        type: string
-        format: date-time
-      end:
-        type: string
-        format: date-time
-        description: It may lie ahead; the figures stop at the present.
-      importedKwh:
-        type: number
-        format: double
-      exportedKwh:
-        type: number
-        format: double
-      cost:
-        type: string
-        description: The sum of the lines.
-      lines:
-        type: array
-        items:
-          type: object
-          $ref: '#/definitions/v1Line'
-        description: Each is rounded to the currency's smallest unit, as on a bill.
-          The parts of a history have none.
-      modelled:
-        type: boolean
-        description: Some of it is the sum of the devices' demand, since no meter
-          was named.
-      recordedSeconds:
-        type: integer
-        format: int64
-        description: |-
-          Time that was recorded, and time that is past but was not. Nothing is counted for the latter
-          but the daily charge.
-      missingSeconds:
-        type: integer
-        format: int64
-      unpricedKwh:
-        type: number
-        format: double
-        description: Energy that had no price, and so is not in the cost.
-    description: Usage is the electricity of a stretch of time.
-  v1View:
+  nova.weather.v1.View:
     type: object
     properties:
       zoom:
@@ -5787,99 +5247,351 @@ definitions:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Tile'
+          $ref: '#/definitions/nova.weather.v1.Tile'
       radar:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Tile'
+          $ref: '#/definitions/nova.weather.v1.Tile'
         description: Past the radar's last zoom, its tiles are drawn larger.
       tileKilometers:
         type: number
         format: double
         description: The ground that one of the map's tiles spans at the house.
     description: View is the map at one zoom.
-  v1VoiceSource:
-    type: string
-    enum:
-      - VOICE_SOURCE_UNSPECIFIED
-      - VOICE_SOURCE_CLONED
-      - VOICE_SOURCE_TRAINED
-    default: VOICE_SOURCE_UNSPECIFIED
-    description: |-
-      VoiceSource says how a synthesis engine comes by a voice.
-
-       - VOICE_SOURCE_UNSPECIFIED: Its voices come with its model.
-       - VOICE_SOURCE_CLONED: It imitates the Reference of a request, and speaks in its first voice without one.
-       - VOICE_SOURCE_TRAINED: Each of its voices was trained from recordings beforehand.
-  v1Way:
-    type: string
-    enum:
-      - WAY_UNSPECIFIED
-      - WAY_LINK
-      - WAY_PASSWORD
-      - WAY_TAILSCALE
-      - WAY_TOKEN
-    default: WAY_UNSPECIFIED
-    description: Way is how a session began.
-  v1Weather:
+  nova.workspace.v1.Answer:
     type: object
     properties:
-      icon:
+      label:
         type: string
-      temperature:
-        type: string
-        description: '"14°".'
-      words:
-        type: string
-        description: '"Partly cloudy".'
-  v1Widget:
-    type: string
-    enum:
-      - WIDGET_UNSPECIFIED
-      - WIDGET_SWITCH
-      - WIDGET_BUTTONS
-      - WIDGET_SLIDER
-      - WIDGET_STEPPER
-      - WIDGET_SEGMENTS
-      - WIDGET_MENU
-      - WIDGET_COLORS
-      - WIDGET_BUTTON
-      - WIDGET_ENTRY
-      - WIDGET_TEXT
-      - WIDGET_MOMENT
-    default: WIDGET_UNSPECIFIED
-    description: |2-
-       - WIDGET_BUTTONS: A button for on and one for off, for a device whose state is only assumed.
-       - WIDGET_STEPPER: A slider between a minus and a plus.
-       - WIDGET_ENTRY: A text field that sends a command.
-       - WIDGET_MOMENT: Text that is an RFC 3339 time.
-  v1Zone:
+      edit:
+        $ref: '#/definitions/nova.workspace.v1.Edit'
+        description: Saving it settles the doubt.
+  nova.workspace.v1.Card:
     type: object
     properties:
-      id:
-        type: string
-        description: A valid object name, such as "living-room" or "floor-upstairs".
       name:
         type: string
-      aliases:
-        type: array
-        items:
-          type: string
-      parent:
+      model:
         type: string
-        description: Empty for a zone directly under the house.
-      excluded:
-        type: boolean
-        description: Broad commands to the parent, or to the house, skip this zone.
-      sourceId:
-        type: string
-        description: Home Assistant's area or floor id; empty for a zone that only
-          a manifest declares.
-      presets:
+      memory:
+        $ref: '#/definitions/nova.workspace.v1.Space'
+      shares:
         type: array
         items:
           type: object
-          $ref: '#/definitions/v1Preset'
-        description: Its own. It also has those of the zones around it.
-    description: Zone is a room, a floor or any other named part of the house.
+          $ref: '#/definitions/nova.workspace.v1.Share'
+        description: What each engine on it has been promised.
+      problem:
+        type: string
+  nova.workspace.v1.Consequence:
+    type: object
+    properties:
+      topic:
+        type: string
+        description: 'An open name: "membership", "ambiguity", "placement", "reverted",
+          "risk".'
+      text:
+        type: string
+        description: A sentence for the householder.
+      warning:
+        type: boolean
+        description: Something will work worse than it does now.
+    description: Consequence is one change in behaviour.
+  nova.workspace.v1.Doubt:
+    type: object
+    properties:
+      device:
+        type: string
+      deviceName:
+        type: string
+      zoneName:
+        type: string
+      question:
+        type: string
+      answers:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Answer'
+        description: The cautious answer comes first.
+    description: Doubt is a question about one device, which Nova treats with caution
+      until it is answered.
+  nova.workspace.v1.Edit:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      version:
+        type: string
+        description: The version that was edited; empty for an object that has no
+          manifest yet.
+      spec:
+        type: object
+        description: The whole new spec.
+      remove:
+        type: boolean
+    description: Edit makes, changes or removes one object.
+  nova.workspace.v1.Engine:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      role:
+        type: string
+      model:
+        type: string
+      active:
+        type: boolean
+      answering:
+        type: boolean
+      problem:
+        type: string
+      place:
+        type: string
+        description: Where it runs, in words.
+      description:
+        $ref: '#/definitions/nova.engine.v1.DescribeResponse'
+        description: 'What it publishes: its voices and settings.'
+  nova.workspace.v1.ExportResponse:
+    type: object
+    properties:
+      yaml:
+        type: string
+  nova.workspace.v1.FieldChange:
+    type: object
+    properties:
+      field:
+        type: string
+      before:
+        description: Each is absent when the field is not set.
+      after: {}
+  nova.workspace.v1.GetMachinesResponse:
+    type: object
+    properties:
+      engines:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Engine'
+      hosts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Host'
+  nova.workspace.v1.Hold:
+    type: object
+    properties:
+      field:
+        type: string
+        description: A path such as "spec.aliases". It covers all beneath it.
+      manager:
+        type: string
+        description: 'Who manages it: "git", "Flux", "Argo CD", "Helm", or "the installation".'
+      locked:
+        type: boolean
+        description: It cannot be saved from here. Otherwise it can, and the manager
+          may change it back.
+      advice:
+        type: string
+        description: What an edit would come to, and what to do instead.
+    description: Hold says that a field is not the workspace's alone.
+  nova.workspace.v1.Host:
+    type: object
+    properties:
+      name:
+        type: string
+      healthy:
+        type: boolean
+      problems:
+        type: array
+        items:
+          type: string
+      cores:
+        type: integer
+        format: int64
+      load:
+        type: number
+        format: double
+        description: The load average over five minutes.
+      memory:
+        $ref: '#/definitions/nova.workspace.v1.Space'
+      disk:
+        $ref: '#/definitions/nova.workspace.v1.Space'
+      cards:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Card'
+    description: Host is a machine that runs part of Nova. A figure that is not known
+      is absent.
+  nova.workspace.v1.ImportRequest:
+    type: object
+    properties:
+      content:
+        type: string
+        format: byte
+        description: The file as it was saved, YAML or JSON.
+      file:
+        type: string
+        description: Names the file in problems.
+      dryRun:
+        type: boolean
+      digest:
+        type: string
+        description: The digest of the plan that was agreed to. May be empty.
+  nova.workspace.v1.ImportResponse:
+    type: object
+    properties:
+      plan:
+        $ref: '#/definitions/nova.workspace.v1.Plan'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.resources.v1.Problem'
+        description: When there are any, nothing was written.
+  nova.workspace.v1.ListDoubtsResponse:
+    type: object
+    properties:
+      doubts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Doubt'
+  nova.workspace.v1.ListResourcesResponse:
+    type: object
+    properties:
+      resources:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Resource'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.resources.v1.Problem'
+        description: Files or objects that were refused.
+      nextPageToken:
+        type: string
+        description: Empty on the last page.
+  nova.workspace.v1.ListSchemasResponse:
+    type: object
+    properties:
+      specs:
+        type: object
+        additionalProperties:
+          type: object
+        description: The OpenAPI schema of each kind's spec, by kind.
+  nova.workspace.v1.Plan:
+    type: object
+    properties:
+      changes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.ResourceChange'
+      consequences:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Consequence'
+        description: Empty for a change with no side effects.
+      digest:
+        type: string
+    description: Plan is what a change does to the resources, and to the way the house
+      behaves.
+  nova.workspace.v1.Resource:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      version:
+        type: string
+        description: Differs after every change to the object. Empty while there is
+          only an import or a default.
+      spec:
+        type: object
+        description: The spec as it is stored.
+      inherited:
+        type: object
+        description: |-
+          What holds for the fields that spec leaves out: Home Assistant's name, area and exposure, or a
+          built-in default. Absent when the object exists only by its manifest.
+      verdict:
+        $ref: '#/definitions/nova.resources.v1.Verdict'
+        description: Absent for an import.
+      holds:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Hold'
+      file:
+        type: string
+        description: Its file within the manifests' folder. Empty in a cluster.
+      capabilities:
+        type: array
+        items:
+          type: string
+        description: A Device's capabilities, by name.
+    description: Resource is one object as an editor needs it.
+  nova.workspace.v1.ResourceChange:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      effect:
+        type: string
+        description: '"created", "changed", "removed" or "unchanged".'
+      fields:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.FieldChange'
+  nova.workspace.v1.SaveRequest:
+    type: object
+    properties:
+      edits:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Edit'
+      dryRun:
+        type: boolean
+  nova.workspace.v1.SaveResponse:
+    type: object
+    properties:
+      plan:
+        $ref: '#/definitions/nova.workspace.v1.Plan'
+      problems:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.resources.v1.Problem'
+        description: When there are any, nothing was written.
+  nova.workspace.v1.Share:
+    type: object
+    properties:
+      engine:
+        type: string
+      mib:
+        type: integer
+        format: int64
+  nova.workspace.v1.Space:
+    type: object
+    properties:
+      totalMib:
+        type: integer
+        format: int64
+      usedMib:
+        type: integer
+        format: int64

@@ -22,7 +22,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-type DeliverRequest struct {
+type PostEventRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// One of url and url_secret is set.
 	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
@@ -36,20 +36,20 @@ type DeliverRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *DeliverRequest) Reset() {
-	*x = DeliverRequest{}
+func (x *PostEventRequest) Reset() {
+	*x = PostEventRequest{}
 	mi := &file_nova_outside_v1_hook_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *DeliverRequest) String() string {
+func (x *PostEventRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*DeliverRequest) ProtoMessage() {}
+func (*PostEventRequest) ProtoMessage() {}
 
-func (x *DeliverRequest) ProtoReflect() protoreflect.Message {
+func (x *PostEventRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_nova_outside_v1_hook_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -61,47 +61,47 @@ func (x *DeliverRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use DeliverRequest.ProtoReflect.Descriptor instead.
-func (*DeliverRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use PostEventRequest.ProtoReflect.Descriptor instead.
+func (*PostEventRequest) Descriptor() ([]byte, []int) {
 	return file_nova_outside_v1_hook_proto_rawDescGZIP(), []int{0}
 }
 
-func (x *DeliverRequest) GetUrl() string {
+func (x *PostEventRequest) GetUrl() string {
 	if x != nil {
 		return x.Url
 	}
 	return ""
 }
 
-func (x *DeliverRequest) GetUrlSecret() string {
+func (x *PostEventRequest) GetUrlSecret() string {
 	if x != nil {
 		return x.UrlSecret
 	}
 	return ""
 }
 
-func (x *DeliverRequest) GetSigningSecret() string {
+func (x *PostEventRequest) GetSigningSecret() string {
 	if x != nil {
 		return x.SigningSecret
 	}
 	return ""
 }
 
-func (x *DeliverRequest) GetMessageId() string {
+func (x *PostEventRequest) GetMessageId() string {
 	if x != nil {
 		return x.MessageId
 	}
 	return ""
 }
 
-func (x *DeliverRequest) GetBody() []byte {
+func (x *PostEventRequest) GetBody() []byte {
 	if x != nil {
 		return x.Body
 	}
 	return nil
 }
 
-type DeliverResponse struct {
+type PostEventResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Empty when the receiver took it. Otherwise a clause for the householder, which holds no secret.
 	Problem string `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
@@ -113,20 +113,20 @@ type DeliverResponse struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *DeliverResponse) Reset() {
-	*x = DeliverResponse{}
+func (x *PostEventResponse) Reset() {
+	*x = PostEventResponse{}
 	mi := &file_nova_outside_v1_hook_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *DeliverResponse) String() string {
+func (x *PostEventResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*DeliverResponse) ProtoMessage() {}
+func (*PostEventResponse) ProtoMessage() {}
 
-func (x *DeliverResponse) ProtoReflect() protoreflect.Message {
+func (x *PostEventResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_nova_outside_v1_hook_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -138,26 +138,26 @@ func (x *DeliverResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use DeliverResponse.ProtoReflect.Descriptor instead.
-func (*DeliverResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use PostEventResponse.ProtoReflect.Descriptor instead.
+func (*PostEventResponse) Descriptor() ([]byte, []int) {
 	return file_nova_outside_v1_hook_proto_rawDescGZIP(), []int{1}
 }
 
-func (x *DeliverResponse) GetProblem() string {
+func (x *PostEventResponse) GetProblem() string {
 	if x != nil {
 		return x.Problem
 	}
 	return ""
 }
 
-func (x *DeliverResponse) GetGone() bool {
+func (x *PostEventResponse) GetGone() bool {
 	if x != nil {
 		return x.Gone
 	}
 	return false
 }
 
-func (x *DeliverResponse) GetRetryAfter() *durationpb.Duration {
+func (x *PostEventResponse) GetRetryAfter() *durationpb.Duration {
 	if x != nil {
 		return x.RetryAfter
 	}
@@ -168,22 +168,22 @@ var File_nova_outside_v1_hook_proto protoreflect.FileDescriptor
 
 const file_nova_outside_v1_hook_proto_rawDesc = "" +
 	"\n" +
-	"\x1anova/outside/v1/hook.proto\x12\x0fnova.outside.v1\x1a\x1egoogle/protobuf/duration.proto\"\x9b\x01\n" +
-	"\x0eDeliverRequest\x12\x10\n" +
+	"\x1anova/outside/v1/hook.proto\x12\x0fnova.outside.v1\x1a\x1egoogle/protobuf/duration.proto\"\x9d\x01\n" +
+	"\x10PostEventRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1d\n" +
 	"\n" +
 	"url_secret\x18\x02 \x01(\tR\turlSecret\x12%\n" +
 	"\x0esigning_secret\x18\x03 \x01(\tR\rsigningSecret\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x04 \x01(\tR\tmessageId\x12\x12\n" +
-	"\x04body\x18\x05 \x01(\fR\x04body\"{\n" +
-	"\x0fDeliverResponse\x12\x18\n" +
+	"\x04body\x18\x05 \x01(\fR\x04body\"}\n" +
+	"\x11PostEventResponse\x12\x18\n" +
 	"\aproblem\x18\x01 \x01(\tR\aproblem\x12\x12\n" +
 	"\x04gone\x18\x02 \x01(\bR\x04gone\x12:\n" +
 	"\vretry_after\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\n" +
-	"retryAfter2[\n" +
-	"\vHookService\x12L\n" +
-	"\aDeliver\x12\x1f.nova.outside.v1.DeliverRequest\x1a .nova.outside.v1.DeliverResponseB9Z7nova.home.arpa/nova/api/proto/nova/outside/v1;outsidev1b\x06proto3"
+	"retryAfter2a\n" +
+	"\vHookService\x12R\n" +
+	"\tPostEvent\x12!.nova.outside.v1.PostEventRequest\x1a\".nova.outside.v1.PostEventResponseB9Z7nova.home.arpa/nova/api/proto/nova/outside/v1;outsidev1b\x06proto3"
 
 var (
 	file_nova_outside_v1_hook_proto_rawDescOnce sync.Once
@@ -199,14 +199,14 @@ func file_nova_outside_v1_hook_proto_rawDescGZIP() []byte {
 
 var file_nova_outside_v1_hook_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_nova_outside_v1_hook_proto_goTypes = []any{
-	(*DeliverRequest)(nil),      // 0: nova.outside.v1.DeliverRequest
-	(*DeliverResponse)(nil),     // 1: nova.outside.v1.DeliverResponse
+	(*PostEventRequest)(nil),    // 0: nova.outside.v1.PostEventRequest
+	(*PostEventResponse)(nil),   // 1: nova.outside.v1.PostEventResponse
 	(*durationpb.Duration)(nil), // 2: google.protobuf.Duration
 }
 var file_nova_outside_v1_hook_proto_depIdxs = []int32{
-	2, // 0: nova.outside.v1.DeliverResponse.retry_after:type_name -> google.protobuf.Duration
-	0, // 1: nova.outside.v1.HookService.Deliver:input_type -> nova.outside.v1.DeliverRequest
-	1, // 2: nova.outside.v1.HookService.Deliver:output_type -> nova.outside.v1.DeliverResponse
+	2, // 0: nova.outside.v1.PostEventResponse.retry_after:type_name -> google.protobuf.Duration
+	0, // 1: nova.outside.v1.HookService.PostEvent:input_type -> nova.outside.v1.PostEventRequest
+	1, // 2: nova.outside.v1.HookService.PostEvent:output_type -> nova.outside.v1.PostEventResponse
 	2, // [2:3] is the sub-list for method output_type
 	1, // [1:2] is the sub-list for method input_type
 	1, // [1:1] is the sub-list for extension type_name

@@ -19,7 +19,7 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	HookService_Deliver_FullMethodName = "/nova.outside.v1.HookService/Deliver"
+	HookService_PostEvent_FullMethodName = "/nova.outside.v1.HookService/PostEvent"
 )
 
 // HookServiceClient is the client API for HookService service.
@@ -28,8 +28,8 @@ const (
 //
 // HookService signs and posts events for home, and keeps nothing.
 type HookServiceClient interface {
-	// Deliver makes one attempt. It answers without an error however that ends.
-	Deliver(ctx context.Context, in *DeliverRequest, opts ...grpc.CallOption) (*DeliverResponse, error)
+	// PostEvent makes one attempt. It answers without an error however that ends.
+	PostEvent(ctx context.Context, in *PostEventRequest, opts ...grpc.CallOption) (*PostEventResponse, error)
 }
 
 type hookServiceClient struct {
@@ -40,10 +40,10 @@ func NewHookServiceClient(cc grpc.ClientConnInterface) HookServiceClient {
 	return &hookServiceClient{cc}
 }
 
-func (c *hookServiceClient) Deliver(ctx context.Context, in *DeliverRequest, opts ...grpc.CallOption) (*DeliverResponse, error) {
+func (c *hookServiceClient) PostEvent(ctx context.Context, in *PostEventRequest, opts ...grpc.CallOption) (*PostEventResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(DeliverResponse)
-	err := c.cc.Invoke(ctx, HookService_Deliver_FullMethodName, in, out, cOpts...)
+	out := new(PostEventResponse)
+	err := c.cc.Invoke(ctx, HookService_PostEvent_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +56,8 @@ func (c *hookServiceClient) Deliver(ctx context.Context, in *DeliverRequest, opt
 //
 // HookService signs and posts events for home, and keeps nothing.
 type HookServiceServer interface {
-	// Deliver makes one attempt. It answers without an error however that ends.
-	Deliver(context.Context, *DeliverRequest) (*DeliverResponse, error)
+	// PostEvent makes one attempt. It answers without an error however that ends.
+	PostEvent(context.Context, *PostEventRequest) (*PostEventResponse, error)
 	mustEmbedUnimplementedHookServiceServer()
 }
 
@@ -68,8 +68,8 @@ type HookServiceServer interface {
 // pointer dereference when methods are called.
 type UnimplementedHookServiceServer struct{}
 
-func (UnimplementedHookServiceServer) Deliver(context.Context, *DeliverRequest) (*DeliverResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method Deliver not implemented")
+func (UnimplementedHookServiceServer) PostEvent(context.Context, *PostEventRequest) (*PostEventResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PostEvent not implemented")
 }
 func (UnimplementedHookServiceServer) mustEmbedUnimplementedHookServiceServer() {}
 func (UnimplementedHookServiceServer) testEmbeddedByValue()                     {}
@@ -92,20 +92,20 @@ func RegisterHookServiceServer(s grpc.ServiceRegistrar, srv HookServiceServer) {
 	s.RegisterService(&HookService_ServiceDesc, srv)
 }
 
-func _HookService_Deliver_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(DeliverRequest)
+func _HookService_PostEvent_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PostEventRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(HookServiceServer).Deliver(ctx, in)
+		return srv.(HookServiceServer).PostEvent(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: HookService_Deliver_FullMethodName,
+		FullMethod: HookService_PostEvent_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(HookServiceServer).Deliver(ctx, req.(*DeliverRequest))
+		return srv.(HookServiceServer).PostEvent(ctx, req.(*PostEventRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -118,8 +118,8 @@ var HookService_ServiceDesc = grpc.ServiceDesc{
 	HandlerType: (*HookServiceServer)(nil),
 	Methods: []grpc.MethodDesc{
 		{
-			MethodName: "Deliver",
-			Handler:    _HookService_Deliver_Handler,
+			MethodName: "PostEvent",
+			Handler:    _HookService_PostEvent_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},
