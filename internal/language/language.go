@@ -96,6 +96,7 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 		{"spelling", l.define}, {"lists", list}, {"grammar", into(l.Devices)}, {"actions", into(l.Devices)},
 		{"things", into(l.Devices)}, {"timers", into(l.Timers)}, {"dates", into(l.Dates)}, {"cues", into(l.Cues)},
 		{"slips", into(l.Slips)}, {"gist", into(l.Gist)}, {"patterns", pattern}, {"orders", pattern}, {"enquiries", pattern},
+		{"memory", pattern},
 		{"replies", reply}, {"reports", reply},
 	} {
 		if err := readEntries(fsys, dir+"/"+file.name+".txt", file.add); err != nil {

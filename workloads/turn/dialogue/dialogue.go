@@ -213,6 +213,15 @@ func (c Context) understood() bool {
 // Interpret asks the parser, and then the language model for what the parser cannot account for.
 // An answer streams for as long as ctx lives.
 func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
+	p := d.interpret(ctx, c)
+	if d.leftUnanswered(c, p) {
+		return d.unanswered(ctx, c, p)
+	}
+	p.Unanswered = false
+	return p
+}
+
+func (d *Dialogue) interpret(ctx context.Context, c Context) plan.Plan {
 	result, u := c.parsed(), c.utterance
 	if tentative(result.Plan) && model.Available(c.settings) {
 		result.Accounted = d.knows(ctx, c, result.Plan.Steps[0].Report)

@@ -75,3 +75,12 @@ var actionClaim = regexp.MustCompile(`(?i)` + strings.Join([]string{
 func claimsAction(sentence string) bool {
 	return actionClaim.MatchString(strings.ReplaceAll(sentence, "’", "'"))
 }
+
+var ignorance = regexp.MustCompile(`(?i)\bI(?: do not| don't| really don't| wouldn't) (?:know|have (?:that|any|the|this|enough|access|real-time|current|internet|information))\b|` +
+	`\bI(?:'m| am) (?:not sure|not certain|unable to (?:find|check|look|access|provide|answer))\b|\bI have no (?:idea|information|internet|access|record|way)\b|` +
+	`\bI (?:can't|cannot|couldn't) (?:say|tell|find|check|look|access|provide|answer)\b`)
+
+// admitsIgnorance reports whether a sentence says that the assistant has no answer.
+func admitsIgnorance(sentence string) bool {
+	return ignorance.MatchString(strings.ReplaceAll(sentence, "’", "'"))
+}

@@ -135,7 +135,7 @@ func (c *Client) interpret(call *call, engine *householdv1.Engine, request Reque
 			return plan.Plan{}, err
 		}
 		call.patience.Stop()
-		return plan.Plan{Answer: call.answer(first, text)}, nil
+		return plan.Plan{Answer: call.answer(first, text), Unanswered: admitsIgnorance(first)}, nil
 	}
 }
 

@@ -43,6 +43,8 @@ type Plan struct {
 	// Outside says that text which a stranger may have written went into the plan. It then changes
 	// nothing without a tap.
 	Outside bool
+	// Unanswered says that a question got no answer, though the plan may have words that say so.
+	Unanswered bool
 }
 
 // Step is one command or question. Exactly one of Actions and the fields from Timer on is set.
