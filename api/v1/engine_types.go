@@ -12,7 +12,7 @@ type EngineSource struct {
 }
 
 // Runtime is a program that runs models.
-// +kubebuilder:validation:Enum=whisper;faster-whisper;moonshine;nemotron;piper;kokoro;qwen3-tts;dots-tts;gpt-sovits;llama-server;sherpa-speaker;resemblyzer
+// +kubebuilder:validation:Enum=whisper;faster-whisper;moonshine;nemotron;piper;kokoro;qwen3-tts;dots-tts;gpt-sovits;llama-server;sherpa-speaker;resemblyzer;onnx-embedding
 type Runtime string
 
 // The runtimes.
@@ -35,6 +35,9 @@ const (
 	RuntimeResemblyzer   Runtime = "resemblyzer"
 )
 
+// RuntimeONNXEmbedding compares texts.
+const RuntimeONNXEmbedding Runtime = "onnx-embedding"
+
 // HostedEngine is a model that Nova runs. Nova picks the image.
 // +kubebuilder:validation:XValidation:rule="!has(self.cpuFallback) || has(self.accelerator)",fieldPath=".cpuFallback",message="set accelerator too, or remove cpuFallback: an engine without a card runs on the CPU already"
 // +kubebuilder:validation:XValidation:rule="!has(self.contextSize) || self.runtime == 'llama-server'",fieldPath=".contextSize",message="remove contextSize, which only llama-server takes"
@@ -42,7 +45,7 @@ type HostedEngine struct {
 	// The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
 	// piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
 	// faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
-	// The role speaker takes sherpa-speaker or resemblyzer.
+	// The role speaker takes sherpa-speaker or resemblyzer, and the role embedding takes onnx-embedding.
 	// +required
 	Runtime Runtime `json:"runtime"`
 

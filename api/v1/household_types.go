@@ -105,6 +105,10 @@ type HouseholdSpec struct {
 	// +optional
 	Energy *EnergySettings `json:"energy,omitempty"`
 
+	// The folders of documents that Nova watches.
+	// +optional
+	Documents *DocumentSettings `json:"documents,omitempty"`
+
 	// How reminders are announced.
 	// +optional
 	Reminders *ReminderSettings `json:"reminders,omitempty"`

@@ -92,6 +92,10 @@
 - {kinds: [Household], spec: {cluster: {ingress: {traefik: {host: 10.0.0.2}}}}}
 - {kinds: [Household], spec: {cluster: {ingress: {traefik: {host: nova, tlsSecretName: other/panel}}}}}
 - {kinds: [Household], spec: {cluster: {storage: {className: Local Path}}}}
+- {kinds: [Household], spec: {documents: {folders: [{name: My Manuals, path: /srv}]}}}
+- {kinds: [Household], spec: {documents: {folders: [{name: manuals, path: /srv/../etc}]}}}
+- {kinds: [Household], spec: {documents: {folders: [{name: manuals, path: /, claimName: My Claim}]}}}
+- {kinds: [Household], spec: {documents: {folders: [{name: manuals, path: /srv, person: Sam}]}}}
 - {kinds: [Household], spec: {engines: {embedding: Big}}}
 - {kinds: [Household], spec: {engines: {language: Big}}}
 - {kinds: [Household], spec: {engines: {recognition: Big}}}
@@ -216,6 +220,8 @@
 - {kinds: [InferenceEngine], spec: {role: speaker, hosted: {runtime: resemblyzer, model: ge2e, accelerator: {memoryMiB: 100}}}}
 - {kinds: [InferenceEngine], spec: {role: speaker, external: {protocol: wyoming, address: "attic:10300"}}}
 - {kinds: [InferenceEngine], spec: {role: embedding, hosted: {runtime: whisper, model: a}}}
+- {kinds: [InferenceEngine], spec: {role: embedding, hosted: {runtime: onnx-embedding, model: a, accelerator: {memoryMiB: 500}}}}
+- {kinds: [InferenceEngine], spec: {role: embedding, external: {protocol: wyoming, address: "attic:10300"}}}
 - {kinds: [InferenceEngine], spec: {role: language, external: {protocol: nova, address: "attic:7443"}}}
 
 # The engines share these rules, so one manifest serves both, though its runtime or protocol suits only one.

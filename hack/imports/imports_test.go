@@ -14,7 +14,7 @@ import (
 const module = "nova.home.arpa/nova/"
 
 // homeCore is what home's features may import; they may not import one another.
-var homeCore = []string{"hass", "state", "config", "gate", "authority", "journal", "events", "identity", "store", "household", "theme", "wallclock", "receipt", "message"}
+var homeCore = []string{"hass", "state", "config", "gate", "authority", "journal", "events", "identity", "store", "household", "theme", "wallclock", "receipt", "search", "message"}
 
 var kubernetesClients = []string{"controllers", "cmd/nova/internal/kube", "workloads/nodeagent", "cmd/nova-nodeagent", "hack", "test"}
 

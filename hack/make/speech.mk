@@ -18,7 +18,7 @@ speech-tools:
 
 generate-speech: speech-tools
 	$(SPEECH_TOOLS)/bin/python -m grpc_tools.protoc --proto_path api/proto \
-	  --python_out $(SPEECH) --pyi_out $(SPEECH) --grpc_python_out $(SPEECH) nova/engine/v1/engine.proto nova/engine/v1/speaker.proto
+	  --python_out $(SPEECH) --pyi_out $(SPEECH) --grpc_python_out $(SPEECH) nova/engine/v1/engine.proto nova/engine/v1/speaker.proto nova/engine/v1/embedding.proto
 
 lock-speech: speech-tools ## Lock the speech environments again (UPGRADE=1 takes newer versions)
 	cd $(SPEECH) && for group in $(SPEECH_LOCKS); do \

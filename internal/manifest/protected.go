@@ -25,7 +25,7 @@ var sentTo = map[string][]string{
 // protectedFields decide where secrets are sent, or what runs on which host. All of spec.cluster is
 // here, so that a field added to it is protected from the start.
 var protectedFields = map[string][]string{
-	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.backup", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL", "spec.outside.allowedAddresses", "spec.outside.search.url"},
+	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.backup", "spec.documents", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL", "spec.outside.allowedAddresses", "spec.outside.search.url"},
 	v1.KindSatellite:       {"spec.node", "spec.esphome"},
 	v1.KindPanel:           {"spec.node"},
 	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},
@@ -39,7 +39,7 @@ var protectedFields = map[string][]string{
 }
 
 // Protected lists the changes from current to next that the Resources service may not make: to a
-// Secret reference or an address that is sent a Secret, a map's servers, storage, backups, ingress, Wyoming, a Satellite's node or ESPHome device, a Panel's node, or an adapter's program or broker.
+// Secret reference or an address that is sent a Secret, a map's servers, storage, backups, watched folders, ingress, Wyoming, a Satellite's node or ESPHome device, a Panel's node, or an adapter's program or broker.
 // Both objects must have their defaults. Current is nil for a new object, which then may set none of these.
 func Protected(current, next *resourcesv1.Object) []*resourcesv1.Problem {
 	entry := Entry{Key: KeyOf(next)}

@@ -88,6 +88,7 @@ func New(options Options) (http.Handler, error) {
 	public.Handle("POST /api/v1/pairing/check", limitBody(rest))
 	public.Handle("GET /api/v1/forward-auth/{app}", s.forwardAuth(http.StatusFound))
 	public.Handle("GET /api/v1/auth-request/{app}", s.forwardAuth(http.StatusUnauthorized))
+	public.Handle("POST /api/v1/documents", s.requireSession(http.HandlerFunc(s.uploadDocument)))
 	public.Handle("POST /api/v1/voices/clips", s.requireSession(http.HandlerFunc(s.addClip)))
 	public.Handle("/", s.requireSession(limitBody(private)))
 

@@ -63,6 +63,7 @@ func newGateway(to backends) (http.Handler, error) {
 		registerReminder(ctx, mux, to),
 		registerCalendar(ctx, mux, to),
 		registerEnergy(ctx, mux, to),
+		registerDocument(ctx, mux, to),
 		registerVoice(ctx, mux, to),
 		registerCamera(ctx, mux, to),
 		registerWeather(ctx, mux, to),

@@ -33,6 +33,7 @@ import (
 	"nova.home.arpa/nova/workloads/home/panel"
 	"nova.home.arpa/nova/workloads/home/presence"
 	"nova.home.arpa/nova/workloads/home/purge"
+	"nova.home.arpa/nova/workloads/home/search"
 	"nova.home.arpa/nova/workloads/home/state"
 	"nova.home.arpa/nova/workloads/home/store"
 	"nova.home.arpa/nova/workloads/home/timer"
@@ -78,6 +79,8 @@ type Home struct {
 	memory        *memory.Service
 	// send reaches people through the household's Channels.
 	send message.Send
+	// index is what facts, lessons and documents are found by.
+	index *search.Index
 	// due lists what else panels show as due, beside timers.
 	due []panel.Source
 	// erasers remove what features have stored about a person.
@@ -133,6 +136,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		func(ctx context.Context) error { return h.account.Persist(ctx, configStore) },
 	)
 	for _, wire := range []func(context.Context, Options) error{
+		h.wireSearch, h.wireDocument,
 		h.wireIdentity, h.wireChannels, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace, h.wireMemory,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireAdapters, h.wireWeather, h.wirePanel,
 		h.wireAuthority, h.wireSpeaker, h.wirePurge, h.wireBackup,

@@ -229,6 +229,7 @@ spec:
                         - llama-server
                         - sherpa-speaker
                         - resemblyzer
+                        - onnx-embedding
                         type: string
                     type: object
                     x-kubernetes-validations:
@@ -267,7 +268,7 @@ spec:
                       The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
                       piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
                       faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
-                      The role speaker takes sherpa-speaker or resemblyzer.
+                      The role speaker takes sherpa-speaker or resemblyzer, and the role embedding takes onnx-embedding.
                     enum:
                     - whisper
                     - faster-whisper
@@ -281,6 +282,7 @@ spec:
                     - llama-server
                     - sherpa-speaker
                     - resemblyzer
+                    - onnx-embedding
                     type: string
                 required:
                 - model
@@ -331,9 +333,17 @@ spec:
               message: use the protocol nova for speaker
               rule: '!has(self.external) || self.role != ''speaker'' || self.external.protocol
                 == ''nova'''
-            - fieldPath: .hosted
-              message: no hosted runtime serves this role; use external
-              rule: '!has(self.hosted) || self.role != ''embedding'''
+            - fieldPath: .hosted.runtime
+              message: use the runtime onnx-embedding for embedding
+              rule: '!has(self.hosted) || self.role != ''embedding'' || self.hosted.runtime
+                == ''onnx-embedding'''
+            - fieldPath: .hosted.accelerator
+              message: 'remove accelerator: an embedding model runs on the CPU'
+              rule: '!has(self.hosted) || self.role != ''embedding'' || !has(self.hosted.accelerator)'
+            - fieldPath: .external.protocol
+              message: use the protocol openai or nova for embedding
+              rule: '!has(self.external) || self.role != ''embedding'' || self.external.protocol
+                != ''wyoming'''
             - fieldPath: .hosted.cpuFallback.runtime
               message: 'use a runtime for this role: whisper, faster-whisper, moonshine
                 or nemotron for recognition, llama-server for language'

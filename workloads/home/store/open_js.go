@@ -6,13 +6,14 @@ import (
 	"errors"
 	"io"
 
-	_ "github.com/ncruces/go-sqlite3/driver" // The host's driver has no port to WebAssembly.
+	"github.com/ncruces/go-sqlite3/driver" // The host's driver has no port to WebAssembly.
+	"github.com/ncruces/go-sqlite3/ext/fts5"
 )
 
 // Open makes a database in memory, which lasts as long as the browser's tab. There is one
 // connection, as on a host.
 func Open(_ context.Context, _ string) (*sql.DB, error) {
-	db, err := sql.Open("sqlite3", "file::memory:?_pragma=foreign_keys(ON)")
+	db, err := driver.Open("file::memory:?_pragma=foreign_keys(ON)", fts5.Register)
 	if err != nil {
 		return nil, err
 	}

@@ -258,6 +258,62 @@ spec:
                   it when empty.
                 maxLength: 255
                 type: string
+              documents:
+                description: The folders of documents that Nova watches.
+                properties:
+                  folders:
+                    description: |-
+                      Folders whose text, Markdown, HTML and PDF files are indexed, and followed as they change.
+                      Nova never writes to them. Taking a folder off this list forgets its documents.
+                    items:
+                      description: WatchedFolder is a folder of documents, with the
+                        folders in it.
+                      properties:
+                        claimName:
+                          description: In a cluster, the PersistentVolumeClaim that
+                            holds the folder. A single host ignores it.
+                          maxLength: 253
+                          type: string
+                          x-kubernetes-validations:
+                          - message: use the PersistentVolumeClaim's metadata.name,
+                              such as documents
+                            rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                        name:
+                          description: What the workspace calls it, such as manuals.
+                          maxLength: 40
+                          type: string
+                          x-kubernetes-validations:
+                          - message: use lowercase letters, digits and hyphens, such
+                              as manuals
+                            rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                        path:
+                          description: |-
+                            On one host, the folder's full path, such as /srv/documents/manuals. In a cluster, its path on
+                            the claim's volume, where / is all of it.
+                          maxLength: 1024
+                          type: string
+                          x-kubernetes-validations:
+                          - message: give a full path with no .. in it, such as /srv/documents/manuals
+                            rule: self.startsWith('/') && !self.matches('/[.][.](/|$)')
+                        person:
+                          description: The Person whose documents these are. Nobody
+                            else can find them. The household's when empty.
+                          maxLength: 253
+                          type: string
+                          x-kubernetes-validations:
+                          - message: use the Person's metadata.name, such as sam,
+                              not what people call them
+                            rule: self.matches('^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$')
+                      required:
+                      - name
+                      - path
+                      type: object
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                type: object
               energy:
                 description: Where electricity is measured, and what it costs.
                 properties:

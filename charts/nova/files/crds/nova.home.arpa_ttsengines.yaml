@@ -226,6 +226,7 @@ spec:
                         - llama-server
                         - sherpa-speaker
                         - resemblyzer
+                        - onnx-embedding
                         type: string
                     type: object
                     x-kubernetes-validations:
@@ -264,7 +265,7 @@ spec:
                       The program that runs the model: whisper, faster-whisper, moonshine or nemotron for recognition,
                       piper, kokoro, qwen3-tts, dots-tts or gpt-sovits for synthesis, llama-server for language. Of these,
                       faster-whisper, qwen3-tts, dots-tts, gpt-sovits and llama-server can use a GPU.
-                      The role speaker takes sherpa-speaker or resemblyzer.
+                      The role speaker takes sherpa-speaker or resemblyzer, and the role embedding takes onnx-embedding.
                     enum:
                     - whisper
                     - faster-whisper
@@ -278,6 +279,7 @@ spec:
                     - llama-server
                     - sherpa-speaker
                     - resemblyzer
+                    - onnx-embedding
                     type: string
                 required:
                 - model

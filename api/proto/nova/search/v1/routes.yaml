@@ -1,0 +1,3 @@
+- selector: nova.search.v1.SearchService.Search
+  post: /api/v1/search
+  body: "*"
