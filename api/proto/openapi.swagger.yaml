@@ -1116,6 +1116,75 @@ paths:
             $ref: '#/definitions/nova.presence.v1.GetPresenceResponse'
       tags:
         - PresenceService
+  /api/v1/proposals:
+    get:
+      summary: 'ListProposals returns those that wait, oldest first: all of them to
+        an owner, and to a token its own.'
+      operationId: WorkspaceService_ListProposals
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.workspace.v1.ListProposalsResponse'
+      tags:
+        - WorkspaceService
+  /api/v1/proposals/approve:
+    post:
+      summary: ApproveProposal writes it, if its plan is still the one that was shown.
+      operationId: WorkspaceService_ApproveProposal
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.workspace.v1.ApproveProposalResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.workspace.v1.ApproveProposalRequest'
+      tags:
+        - WorkspaceService
+  /api/v1/proposals/decline:
+    post:
+      summary: DeclineProposal ends it, and writes nothing. A token may withdraw its
+        own.
+      operationId: WorkspaceService_DeclineProposal
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.workspace.v1.DeclineProposalResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.workspace.v1.DeclineProposalRequest'
+      tags:
+        - WorkspaceService
+  /api/v1/proposals/{id}:
+    get:
+      summary: GetProposal returns one, for up to an hour after its time has run out.
+      operationId: WorkspaceService_GetProposal
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.workspace.v1.GetProposalResponse'
+      parameters:
+        - name: id
+          in: path
+          required: true
+          type: string
+        - name: waitSeconds
+          description: How long to wait for it to be answered, up to 50.
+          in: query
+          required: false
+          type: integer
+          format: int64
+      tags:
+        - WorkspaceService
   /api/v1/purge:
     post:
       summary: Purge answers once the database's files no longer hold what it removed.
@@ -3087,6 +3156,7 @@ definitions:
       - CHANNEL_SCHEDULE
       - CHANNEL_ROUTINE
       - CHANNEL_CLIMATE
+      - CHANNEL_AGENT
     default: CHANNEL_UNSPECIFIED
     description: |-
       Channel is the way a request came in.
@@ -3094,6 +3164,7 @@ definitions:
        - CHANNEL_SCHEDULE: A delayed command or another of the household's own schedules.
        - CHANNEL_ROUTINE: A routine's step, or lamps that follow the day. The principal is what people call it.
        - CHANNEL_CLIMATE: The planner that holds a zone's temperature.
+       - CHANNEL_AGENT: An agent's tool. It is never a tap, whatever its token.
   nova.house.v1.Color:
     type: object
     properties:
@@ -4645,6 +4716,17 @@ definitions:
         type: string
       remedy:
         type: string
+  nova.resources.v1.Ref:
+    type: object
+    properties:
+      kind:
+        type: string
+      name:
+        type: string
+      version:
+        type: string
+        description: As in Record. It counts only among ApplyRequest.expected.
+    description: Ref names an object.
   nova.resources.v1.Verdict:
     type: object
     properties:
@@ -5569,6 +5651,13 @@ definitions:
       edit:
         $ref: '#/definitions/nova.workspace.v1.Edit'
         description: Saving it settles the doubt.
+  nova.workspace.v1.ApproveProposalRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.workspace.v1.ApproveProposalResponse:
+    type: object
   nova.workspace.v1.Card:
     type: object
     properties:
@@ -5600,6 +5689,13 @@ definitions:
         type: boolean
         description: Something will work worse than it does now.
     description: Consequence is one change in behaviour.
+  nova.workspace.v1.DeclineProposalRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.workspace.v1.DeclineProposalResponse:
+    type: object
   nova.workspace.v1.Doubt:
     type: object
     properties:
@@ -5685,6 +5781,11 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/nova.workspace.v1.Host'
+  nova.workspace.v1.GetProposalResponse:
+    type: object
+    properties:
+      proposal:
+        $ref: '#/definitions/nova.workspace.v1.Proposal'
   nova.workspace.v1.Hold:
     type: object
     properties:
@@ -5746,6 +5847,13 @@ definitions:
       digest:
         type: string
         description: The digest of the plan that was agreed to. May be empty.
+      removals:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.resources.v1.Ref'
+        description: Objects to remove in the same change. With any, content may be
+          empty. Versions are not read.
   nova.workspace.v1.ImportResponse:
     type: object
     properties:
@@ -5757,6 +5865,10 @@ definitions:
           type: object
           $ref: '#/definitions/nova.resources.v1.Problem'
         description: When there are any, nothing was written.
+      proposal:
+        $ref: '#/definitions/nova.workspace.v1.Proposal'
+        description: Set when a token's change awaits an owner's tap. Nothing was
+          written.
   nova.workspace.v1.ListDoubtsResponse:
     type: object
     properties:
@@ -5765,6 +5877,15 @@ definitions:
         items:
           type: object
           $ref: '#/definitions/nova.workspace.v1.Doubt'
+  nova.workspace.v1.ListProposalsResponse:
+    type: object
+    properties:
+      proposals:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.workspace.v1.Proposal'
+        description: At most 16.
   nova.workspace.v1.ListResourcesResponse:
     type: object
     properties:
@@ -5806,8 +5927,46 @@ definitions:
         description: Empty for a change with no side effects.
       digest:
         type: string
+      needsOwner:
+        type: array
+        items:
+          type: string
+        description: Why a token cannot make this change without an owner's tap, in
+          sentences. Empty when it can.
     description: Plan is what a change does to the resources, and to the way the house
       behaves.
+  nova.workspace.v1.Proposal:
+    type: object
+    properties:
+      id:
+        type: string
+      state:
+        $ref: '#/definitions/nova.workspace.v1.ProposalState'
+      token:
+        type: string
+        description: The token's name, and what its person is called.
+      person:
+        type: string
+      expiresAt:
+        type: string
+        format: date-time
+      plan:
+        $ref: '#/definitions/nova.workspace.v1.Plan'
+        description: Absent in the answer to a save or an import, which has it already.
+    description: Proposal is a token's change that awaits an owner's tap.
+  nova.workspace.v1.ProposalState:
+    type: string
+    enum:
+      - PROPOSAL_STATE_UNSPECIFIED
+      - PROPOSAL_STATE_WAITING
+      - PROPOSAL_STATE_APPLIED
+      - PROPOSAL_STATE_DECLINED
+      - PROPOSAL_STATE_EXPIRED
+      - PROPOSAL_STATE_OUTDATED
+    default: PROPOSAL_STATE_UNSPECIFIED
+    description: |2-
+       - PROPOSAL_STATE_APPLIED: It was approved and written.
+       - PROPOSAL_STATE_OUTDATED: The household had changed by the time of the tap, so nothing was written.
   nova.workspace.v1.Resource:
     type: object
     properties:
@@ -5880,6 +6039,10 @@ definitions:
           type: object
           $ref: '#/definitions/nova.resources.v1.Problem'
         description: When there are any, nothing was written.
+      proposal:
+        $ref: '#/definitions/nova.workspace.v1.Proposal'
+        description: Set when a token's change awaits an owner's tap. Nothing was
+          written.
   nova.workspace.v1.Share:
     type: object
     properties:

@@ -22,7 +22,8 @@ const Owner = "owner"
 
 const visitorKey = "nova-visitor-bin"
 
-// ForVisitor marks outgoing calls as made for someone signed in. Only the dashboard is believed.
+// ForVisitor marks outgoing calls as made for someone signed in. Only the dashboard is believed,
+// and the command line where it gives up rights to act as a token of the owner's.
 func ForVisitor(ctx context.Context, visitor *accessv1.Visitor) context.Context {
 	encoded, _ := proto.Marshal(visitor) // Should it fail, the call is a stranger's.
 	outgoing, _ := metadata.FromOutgoingContext(ctx)
@@ -34,12 +35,14 @@ func ForVisitor(ctx context.Context, visitor *accessv1.Visitor) context.Context 
 // Visitor is whoever is signed in behind an incoming call, or nil when nobody is.
 func Visitor(ctx context.Context) *accessv1.Visitor {
 	caller, told := Caller(ctx).Role, metadata.ValueFromIncomingContext(ctx, visitorKey)
-	if caller == pki.CLI {
-		return &accessv1.Visitor{Person: Owner, Rights: accessv1.Role_ROLE_OWNER.Rights()}
-	}
 	visitor := &accessv1.Visitor{}
-	if caller != pki.Dashboard || len(told) != 1 || proto.Unmarshal([]byte(told[0]), visitor) != nil ||
-		visitor.GetPerson() == "" && visitor.GetPanel() == "" {
+	readable := len(told) == 1 && proto.Unmarshal([]byte(told[0]), visitor) == nil
+	switch {
+	case caller == pki.CLI && visitor.GetToken() != "":
+		return &accessv1.Visitor{Person: Owner, Token: visitor.GetToken(), Rights: visitor.GetRights()}
+	case caller == pki.CLI:
+		return &accessv1.Visitor{Person: Owner, Rights: accessv1.Role_ROLE_OWNER.Rights()}
+	case caller != pki.Dashboard || !readable || visitor.GetPerson() == "" && visitor.GetPanel() == "":
 		return nil
 	}
 	return visitor

@@ -32,14 +32,14 @@ const (
 type Callers map[string][]pki.Role
 
 // NewServer returns a server that admits only the listed callers from its own household, and
-// from the dashboard only the visitors that a method's options name.
+// from the dashboard, or a command line that acts as a token, only the visitors that a method's options name.
 func NewServer(own *pki.Credentials, callers Callers, options ...grpc.ServerOption) *grpc.Server {
 	admit := func(ctx context.Context, method string) error {
 		caller := Caller(ctx)
 		if !own.Identity().Knows(caller) || !slices.Contains(callers[method], caller.Role) {
 			return status.Errorf(codes.PermissionDenied, "%s may not call %s", caller, method)
 		}
-		if caller.Role == pki.Dashboard {
+		if caller.Role == pki.Dashboard || caller.Role == pki.CLI && Visitor(ctx).GetToken() != "" {
 			return admitVisitor(Visitor(ctx), method)
 		}
 		return admitOutsideText(ctx, method)

@@ -10,7 +10,7 @@ import (
 func (h *Home) wireAuthority(context.Context, Options) error {
 	h.gate.Compiled = &h.state.Compiled
 	h.presence.Approvals = &h.gate.Waiting
-	h.serve(&approval.Service{Gate: h.gate, House: &h.state.House, Announce: h.announcements.Announce}, approval.Callers)
+	h.serve(&approval.Service{Gate: h.gate, House: &h.state.House, Proposals: h.proposals, Announce: h.announcements.Announce}, approval.Callers)
 	h.serve(&audit.Service{Journal: h.journal}, audit.Callers)
 	h.loops = append(h.loops, h.gate.KeepApprovals)
 	return nil

@@ -81,6 +81,8 @@ type Home struct {
 	send message.Send
 	// index is what facts, lessons and documents are found by.
 	index *search.Index
+	// proposals are the changes to the manifests that await an owner.
+	proposals *latest.Value[[]string]
 	// due lists what else panels show as due, beside timers.
 	due []panel.Source
 	// erasers remove what features have stored about a person.

@@ -26,6 +26,7 @@ var manners = map[housev1.Channel]string{
 	housev1.Channel_CHANNEL_VOICE:    "by voice",
 	housev1.Channel_CHANNEL_CHAT:     "by typing",
 	housev1.Channel_CHANNEL_PANEL:    "by touch",
+	housev1.Channel_CHANNEL_AGENT:    "by an agent",
 	housev1.Channel_CHANNEL_CLI:      "on the command line",
 	housev1.Channel_CHANNEL_SCHEDULE: "set ahead",
 }

@@ -4,6 +4,7 @@ package approval
 import (
 	"context"
 	"log/slog"
+	"strings"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -32,9 +33,11 @@ var Callers = rpc.Callers{
 // Service implements ApprovalService.
 type Service struct {
 	approvalv1.UnimplementedApprovalServiceServer
-	Gate     *gate.Gate
-	House    *latest.Value[*house.House]
-	Announce func(context.Context, *announcementv1.AnnounceRequest) (*announcementv1.AnnounceResponse, error)
+	Gate  *gate.Gate
+	House *latest.Value[*house.House]
+	// Proposals are told to owners on the same stream.
+	Proposals *latest.Value[[]string]
+	Announce  func(context.Context, *announcementv1.AnnounceRequest) (*announcementv1.AnnounceResponse, error)
 }
 
 // Register adds the service to a server.
@@ -47,12 +50,23 @@ func (s *Service) ListApprovals(ctx context.Context, _ *approvalv1.ListApprovals
 
 // Watch implements ApprovalService.
 func (s *Service) Watch(_ *approvalv1.WatchRequest, stream approvalv1.ApprovalService_WatchServer) error {
-	for waiting := range s.Gate.Waiting.All(stream.Context()) {
-		if err := stream.Send(&approvalv1.WatchResponse{Approvals: s.shown(stream.Context(), waiting)}); err != nil {
+	for ctx := stream.Context(); ; {
+		waiting, asked := s.Gate.Waiting.Get()
+		var proposals []string
+		var proposed <-chan struct{}
+		if rpc.May(ctx, accessv1.Right_RIGHT_ADMINISTER) {
+			proposals, proposed = s.Proposals.Get()
+		}
+		if err := stream.Send(&approvalv1.WatchResponse{Approvals: s.shown(ctx, waiting), Proposals: proposals}); err != nil {
 			return err
 		}
+		select {
+		case <-asked:
+		case <-proposed:
+		case <-ctx.Done():
+			return nil
+		}
 	}
-	return nil
 }
 
 // shown names those who asked only to a visitor who may see the activity.
@@ -60,6 +74,10 @@ func (s *Service) shown(ctx context.Context, waiting []*approvalv1.Approval) (sh
 	for _, approval := range waiting {
 		approval = proto.CloneOf(approval)
 		person := rpc.PersonIn(approval.GetAskedBy())
+		// What a program typed must not pass for its person's own request.
+		if strings.Contains(approval.GetAskedBy(), " with token ") {
+			approval.Channel = housev1.Channel_CHANNEL_AGENT
+		}
 		approval.AskedBy = ""
 		if compiled := s.Gate.Compiled.Now(); compiled != nil && rpc.May(ctx, accessv1.Right_RIGHT_ACTIVITY) {
 			approval.AskedBy = compiled.PersonName(person)

@@ -110,9 +110,9 @@ func (g *Gate) take(request *housev1.ExecuteRequest, outcomes []*housev1.Outcome
 	}
 }
 
-// offer puts what was held back from words before the adults. It needs mu.
+// offer puts what was held back from words or an agent before the adults. It needs mu.
 func (g *Gate) offer(request *housev1.ExecuteRequest, outcomes []*housev1.Outcome) {
-	if channel := request.GetChannel(); channel != housev1.Channel_CHANNEL_VOICE && channel != housev1.Channel_CHANNEL_CHAT {
+	if !slices.Contains([]housev1.Channel{housev1.Channel_CHANNEL_VOICE, housev1.Channel_CHANNEL_CHAT, housev1.Channel_CHANNEL_AGENT}, request.GetChannel()) {
 		return
 	}
 	var steps []*housev1.Outcome

@@ -70,6 +70,8 @@ func (s *Service) Execute(ctx context.Context, request *housev1.ExecuteRequest) 
 		}
 	case person == "":
 		return nil, status.Error(codes.Unauthenticated, "sign in to change the house")
+	case request.GetChannel() == housev1.Channel_CHANNEL_AGENT && rpc.Visitor(ctx).GetToken() != "":
+		request.Principal, request.Assurance = person, housev1.Assurance_ASSURANCE_TOUCHED
 	default:
 		request.Principal, request.Channel = person, housev1.Channel_CHANNEL_PANEL
 		request.Assurance = AssuranceOf(rpc.Visitor(ctx).GetRights(), request.GetAssurance())

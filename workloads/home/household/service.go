@@ -36,7 +36,7 @@ var Callers = rpc.Callers{
 	householdv1.HouseholdService_ReportVoice_FullMethodName:   {pki.Turn},
 	householdv1.HouseholdService_CommitTurn_FullMethodName:    {pki.Turn},
 	householdv1.HouseholdService_GetStatus_FullMethodName:     {pki.Dashboard, pki.CLI},
-	householdv1.HouseholdService_Discover_FullMethodName:      {pki.CLI},
+	householdv1.HouseholdService_Discover_FullMethodName:      {pki.Dashboard, pki.CLI},
 	householdv1.HouseholdService_ListTurns_FullMethodName:     {pki.CLI},
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
@@ -32,7 +33,7 @@ func (s *Service) Save(ctx context.Context, request *workspacev1.SaveRequest) (*
 		return nil, err
 	}
 	records := byKey(listed.GetRecords())
-	apply := &resourcesv1.ApplyRequest{DryRun: request.GetDryRun(), FromWorkspace: true, Preview: true}
+	apply := &resourcesv1.ApplyRequest{FromWorkspace: true, Preview: true}
 	for _, edit := range request.GetEdits() {
 		if err := mayChange(ctx, edit.GetKind()); err != nil {
 			return nil, err
@@ -48,16 +49,53 @@ func (s *Service) Save(ctx context.Context, request *workspacev1.SaveRequest) (*
 			apply.Objects = append(apply.Objects, manifest.WithSpec(key, records[key].GetDeclared(), edit.GetSpec().AsMap()))
 		}
 	}
-	response, err := s.Resources.Apply(ctx, apply)
-	if err != nil || len(response.GetProblems()) > 0 {
-		return &workspacev1.SaveResponse{Problems: response.GetProblems()}, explain(err)
+	defer s.serialise(ctx)()
+	tried, err := s.try(ctx, apply)
+	if err != nil || len(tried.GetProblems()) > 0 {
+		return &workspacev1.SaveResponse{Problems: tried.GetProblems()}, err
 	}
-	saved := &workspacev1.SaveResponse{Plan: s.plan(response, true)}
+	saved := &workspacev1.SaveResponse{Plan: s.plan(tried, true)}
 	if !request.GetDryRun() {
-		logChanges(ctx, response)
-		s.awaitLive(ctx, response)
+		if saved.Proposal, saved.Problems, err = s.commit(ctx, apply, saved.GetPlan()); len(saved.GetProblems()) > 0 {
+			saved.Plan = nil
+		}
 	}
-	return saved, nil
+	return saved, err
+}
+
+// serialise takes mu for a token, and returns what releases it.
+func (s *Service) serialise(ctx context.Context) (release func()) {
+	if !byToken(ctx) {
+		return func() {}
+	}
+	s.mu.Lock()
+	return s.mu.Unlock
+}
+
+func (s *Service) try(ctx context.Context, change *resourcesv1.ApplyRequest) (*resourcesv1.ApplyResponse, error) {
+	dry := proto.CloneOf(change)
+	dry.DryRun = true
+	tried, err := s.Resources.Apply(ctx, dry)
+	return tried, explain(err)
+}
+
+// commit writes a planned change, or keeps a token's for the owner. It comes after serialise.
+func (s *Service) commit(ctx context.Context, change *resourcesv1.ApplyRequest, planned *workspacev1.Plan) (*workspacev1.Proposal, []*resourcesv1.Problem, error) {
+	if byToken(ctx) && len(planned.GetNeedsOwner()) > 0 {
+		proposed, err := s.propose(ctx, change, planned)
+		return proposed, nil, err
+	}
+	written, err := s.write(ctx, change, rpc.Person(ctx))
+	return nil, written.GetProblems(), err
+}
+
+func (s *Service) write(ctx context.Context, change *resourcesv1.ApplyRequest, by string) (*resourcesv1.ApplyResponse, error) {
+	written, err := s.Resources.Apply(ctx, change)
+	if err == nil && len(written.GetProblems()) == 0 {
+		logChanges(written, by)
+		s.awaitLive(ctx, written)
+	}
+	return written, explain(err)
 }
 
 func mayChange(ctx context.Context, kind string) error {
@@ -69,14 +107,15 @@ func mayChange(ctx context.Context, kind string) error {
 
 // Import implements WorkspaceService. It plans first, and then writes only over the versions planned for.
 func (s *Service) Import(ctx context.Context, request *workspacev1.ImportRequest) (*workspacev1.ImportResponse, error) {
-	set, problems := read(cmp.Or(request.GetFile(), "the file"), request.GetContent())
+	set, problems := read(cmp.Or(request.GetFile(), "the file"), request.GetContent(), len(request.GetRemovals()) > 0)
 	if len(problems) > 0 {
 		return &workspacev1.ImportResponse{Problems: problems}, nil
 	}
-	apply := &resourcesv1.ApplyRequest{Objects: set.Declared(), DryRun: true, Preview: true}
-	tried, err := s.Resources.Apply(ctx, apply)
+	apply := &resourcesv1.ApplyRequest{Objects: set.Declared(), Removals: request.GetRemovals(), Preview: true}
+	defer s.serialise(ctx)()
+	tried, err := s.try(ctx, apply)
 	if err != nil || len(tried.GetProblems()) > 0 {
-		return &workspacev1.ImportResponse{Problems: set.Locate(tried.GetProblems())}, explain(err)
+		return &workspacev1.ImportResponse{Problems: set.Locate(tried.GetProblems())}, err
 	}
 	if problems := s.missingParents(set, tried.GetPreview()); len(problems) > 0 {
 		return &workspacev1.ImportResponse{Problems: problems}, nil
@@ -98,21 +137,18 @@ func (s *Service) Import(ctx context.Context, request *workspacev1.ImportRequest
 	if request.GetDryRun() {
 		return &workspacev1.ImportResponse{Plan: planned}, nil
 	}
-	apply.DryRun, apply.Preview = false, false
-	written, err := s.Resources.Apply(ctx, apply)
-	if err != nil || len(written.GetProblems()) > 0 {
-		return &workspacev1.ImportResponse{Problems: set.Locate(written.GetProblems())}, explain(err)
+	proposed, problems, err := s.commit(ctx, apply, planned)
+	if err != nil || len(problems) > 0 {
+		return &workspacev1.ImportResponse{Problems: set.Locate(problems)}, err
 	}
-	logChanges(ctx, written)
-	s.awaitLive(ctx, tried)
-	return &workspacev1.ImportResponse{Plan: planned}, nil
+	return &workspacev1.ImportResponse{Plan: planned, Proposal: proposed}, nil
 }
 
-func read(file string, content []byte) (manifest.Set, []*resourcesv1.Problem) {
+func read(file string, content []byte, mayBeEmpty bool) (manifest.Set, []*resourcesv1.Problem) {
 	var reader manifest.Reader
 	reader.Read(file, bytes.NewReader(content))
 	set, problems := reader.Finish()
-	if len(set.Entries)+len(problems) == 0 {
+	if len(set.Entries)+len(problems) == 0 && !mayBeEmpty {
 		problems = append(problems, &resourcesv1.Problem{File: file, Message: "holds no Nova manifests", Remedy: "choose a YAML or JSON file, such as one that Export made"})
 	}
 	return set, problems
@@ -164,10 +200,10 @@ func (s *Service) plan(response *resourcesv1.ApplyResponse, fromWorkspace bool) 
 }
 
 // logChanges records who changed what, which the manifests do not.
-func logChanges(ctx context.Context, response *resourcesv1.ApplyResponse) {
+func logChanges(response *resourcesv1.ApplyResponse, by string) {
 	for _, applied := range response.GetApplied() {
 		if applied.GetEffect() != plan.Unchanged {
-			slog.Info("manifest "+applied.GetEffect(), "resource", manifest.KeyOf(applied), "by", rpc.Person(ctx))
+			slog.Info("manifest "+applied.GetEffect(), "resource", manifest.KeyOf(applied), "by", by)
 		}
 	}
 }

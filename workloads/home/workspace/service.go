@@ -5,6 +5,7 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -32,6 +33,12 @@ var Callers = rpc.Callers{
 	workspacev1.WorkspaceService_Export_FullMethodName:        {pki.Dashboard, pki.CLI},
 	workspacev1.WorkspaceService_ListDoubts_FullMethodName:    {pki.Dashboard, pki.CLI},
 	workspacev1.WorkspaceService_GetMachines_FullMethodName:   {pki.Dashboard, pki.CLI},
+
+	workspacev1.WorkspaceService_ListProposals_FullMethodName:   {pki.Dashboard, pki.CLI},
+	workspacev1.WorkspaceService_GetProposal_FullMethodName:     {pki.Dashboard, pki.CLI},
+	workspacev1.WorkspaceService_DeclineProposal_FullMethodName: {pki.Dashboard, pki.CLI},
+	// The command line is what an agent on the host has.
+	workspacev1.WorkspaceService_ApproveProposal_FullMethodName: {pki.Dashboard},
 }
 
 type health interface {
@@ -39,7 +46,7 @@ type health interface {
 	EngineHealth(kind, name string) *householdv1.EngineHealth
 }
 
-// Service implements WorkspaceService. It keeps nothing: each call reads the manifests afresh.
+// Service implements WorkspaceService. It keeps only proposals: each call reads the manifests afresh.
 type Service struct {
 	workspacev1.UnimplementedWorkspaceServiceServer
 
@@ -51,6 +58,13 @@ type Service struct {
 	// Compiler gives a pure function that compiles manifests against Home Assistant as it is now.
 	Compiler func() func(*resourcesv1.WatchResponse) (*config.Compiled, *house.House)
 	Health   health
+	// Waiting has the ids of the proposals that await an owner, oldest first.
+	Waiting latest.Value[[]string]
+
+	// mu guards proposals. It is held from a token's plan to its write, so that two changes that are
+	// each harmless cannot add up unseen.
+	mu        sync.Mutex
+	proposals []*proposal
 }
 
 // Register adds the service to a server.

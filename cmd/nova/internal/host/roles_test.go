@@ -71,6 +71,11 @@ var admitted = map[string]string{
 	"GET export":     adults,
 	"GET doubts":     adults,
 	"GET machines":   adults,
+
+	"GET proposals":          adults,
+	"GET proposals/{id}":     adults,
+	"POST proposals/decline": adults,
+	"POST proposals/approve": owners,
 	"GET doctor":     adults,
 
 	"POST panel/unlock": "panel pin",

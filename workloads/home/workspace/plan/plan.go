@@ -75,7 +75,7 @@ func Of(change Change) *workspacev1.Plan {
 		for _, step := range []func(){p.reverted, p.risks, p.references, p.placement, p.ambiguity, p.membership, p.reach, p.routines, p.lighting, p.settings} {
 			step()
 		}
-		plan.Consequences = summarise(p.said)
+		plan.Consequences, plan.NeedsOwner = summarise(p.said), p.needsOwner(plan.GetChanges())
 	}
 	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(plan) // Its texts came from JSON and protobuf.
 	plan.Digest = manifest.Digest(append(encoded, versions...))

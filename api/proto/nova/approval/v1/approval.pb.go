@@ -228,8 +228,10 @@ func (*WatchRequest) Descriptor() ([]byte, []int) {
 }
 
 type WatchResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Approvals     []*Approval            `protobuf:"bytes,1,rep,name=approvals,proto3" json:"approvals,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Approvals []*Approval            `protobuf:"bytes,1,rep,name=approvals,proto3" json:"approvals,omitempty"`
+	// For an owner, the ids of the changes to the manifests that await their tap.
+	Proposals     []string `protobuf:"bytes,2,rep,name=proposals,proto3" json:"proposals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -267,6 +269,13 @@ func (*WatchResponse) Descriptor() ([]byte, []int) {
 func (x *WatchResponse) GetApprovals() []*Approval {
 	if x != nil {
 		return x.Approvals
+	}
+	return nil
+}
+
+func (x *WatchResponse) GetProposals() []string {
+	if x != nil {
+		return x.Proposals
 	}
 	return nil
 }
@@ -455,9 +464,10 @@ const file_nova_approval_v1_approval_proto_rawDesc = "" +
 	"\x14ListApprovalsRequest\"Q\n" +
 	"\x15ListApprovalsResponse\x128\n" +
 	"\tapprovals\x18\x01 \x03(\v2\x1a.nova.approval.v1.ApprovalR\tapprovals\"\x0e\n" +
-	"\fWatchRequest\"I\n" +
+	"\fWatchRequest\"g\n" +
 	"\rWatchResponse\x128\n" +
-	"\tapprovals\x18\x01 \x03(\v2\x1a.nova.approval.v1.ApprovalR\tapprovals\" \n" +
+	"\tapprovals\x18\x01 \x03(\v2\x1a.nova.approval.v1.ApprovalR\tapprovals\x12\x1c\n" +
+	"\tproposals\x18\x02 \x03(\tR\tproposals\" \n" +
 	"\x0eApproveRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"E\n" +
 	"\x0fApproveResponse\x122\n" +

@@ -1671,12 +1671,12 @@ const file_nova_household_v1_household_proto_rawDesc = "" +
 	"\x0eDUTY_STANDS_BY\x10\x02\x12\x0f\n" +
 	"\vDUTY_DRAINS\x10\x03\x12\x0e\n" +
 	"\n" +
-	"DUTY_RESTS\x10\x042\xbc\x04\n" +
+	"DUTY_RESTS\x10\x042\xc2\x04\n" +
 	"\x10HouseholdService\x12d\n" +
 	"\rWatchSettings\x12'.nova.household.v1.WatchSettingsRequest\x1a(.nova.household.v1.WatchSettingsResponse0\x01\x12\\\n" +
 	"\vReportVoice\x12%.nova.household.v1.ReportVoiceRequest\x1a&.nova.household.v1.ReportVoiceResponse\x12\\\n" +
-	"\tGetStatus\x12#.nova.household.v1.GetStatusRequest\x1a$.nova.household.v1.GetStatusResponse\"\x04\xe8\xf0\x1b\x01\x12S\n" +
-	"\bDiscover\x12\".nova.household.v1.DiscoverRequest\x1a#.nova.household.v1.DiscoverResponse\x12Y\n" +
+	"\tGetStatus\x12#.nova.household.v1.GetStatusRequest\x1a$.nova.household.v1.GetStatusResponse\"\x04\xe8\xf0\x1b\x01\x12Y\n" +
+	"\bDiscover\x12\".nova.household.v1.DiscoverRequest\x1a#.nova.household.v1.DiscoverResponse\"\x04\xe8\xf0\x1b\x05\x12Y\n" +
 	"\n" +
 	"CommitTurn\x12$.nova.household.v1.CommitTurnRequest\x1a%.nova.household.v1.CommitTurnResponse\x12V\n" +
 	"\tListTurns\x12#.nova.household.v1.ListTurnsRequest\x1a$.nova.household.v1.ListTurnsResponseB=Z;nova.home.arpa/nova/api/proto/nova/household/v1;householdv1b\x06proto3"

@@ -14,3 +14,13 @@
   get: /api/v1/doubts
 - selector: nova.workspace.v1.WorkspaceService.GetMachines
   get: /api/v1/machines
+- selector: nova.workspace.v1.WorkspaceService.ListProposals
+  get: /api/v1/proposals
+- selector: nova.workspace.v1.WorkspaceService.GetProposal
+  get: /api/v1/proposals/{id}
+- selector: nova.workspace.v1.WorkspaceService.ApproveProposal
+  post: /api/v1/proposals/approve
+  body: "*"
+- selector: nova.workspace.v1.WorkspaceService.DeclineProposal
+  post: /api/v1/proposals/decline
+  body: "*"

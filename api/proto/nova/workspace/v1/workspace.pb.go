@@ -10,6 +10,7 @@ import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	structpb "google.golang.org/protobuf/types/known/structpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	_ "nova.home.arpa/nova/api/proto/nova/access/v1"
 	v11 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	v1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
@@ -24,6 +25,66 @@ const (
 	// Verify that runtime/protoimpl is sufficiently up-to-date.
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
+
+type ProposalState int32
+
+const (
+	ProposalState_PROPOSAL_STATE_UNSPECIFIED ProposalState = 0
+	ProposalState_PROPOSAL_STATE_WAITING     ProposalState = 1
+	// It was approved and written.
+	ProposalState_PROPOSAL_STATE_APPLIED  ProposalState = 2
+	ProposalState_PROPOSAL_STATE_DECLINED ProposalState = 3
+	ProposalState_PROPOSAL_STATE_EXPIRED  ProposalState = 4
+	// The household had changed by the time of the tap, so nothing was written.
+	ProposalState_PROPOSAL_STATE_OUTDATED ProposalState = 5
+)
+
+// Enum value maps for ProposalState.
+var (
+	ProposalState_name = map[int32]string{
+		0: "PROPOSAL_STATE_UNSPECIFIED",
+		1: "PROPOSAL_STATE_WAITING",
+		2: "PROPOSAL_STATE_APPLIED",
+		3: "PROPOSAL_STATE_DECLINED",
+		4: "PROPOSAL_STATE_EXPIRED",
+		5: "PROPOSAL_STATE_OUTDATED",
+	}
+	ProposalState_value = map[string]int32{
+		"PROPOSAL_STATE_UNSPECIFIED": 0,
+		"PROPOSAL_STATE_WAITING":     1,
+		"PROPOSAL_STATE_APPLIED":     2,
+		"PROPOSAL_STATE_DECLINED":    3,
+		"PROPOSAL_STATE_EXPIRED":     4,
+		"PROPOSAL_STATE_OUTDATED":    5,
+	}
+)
+
+func (x ProposalState) Enum() *ProposalState {
+	p := new(ProposalState)
+	*p = x
+	return p
+}
+
+func (x ProposalState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ProposalState) Descriptor() protoreflect.EnumDescriptor {
+	return file_nova_workspace_v1_workspace_proto_enumTypes[0].Descriptor()
+}
+
+func (ProposalState) Type() protoreflect.EnumType {
+	return &file_nova_workspace_v1_workspace_proto_enumTypes[0]
+}
+
+func (x ProposalState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ProposalState.Descriptor instead.
+func (ProposalState) EnumDescriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{0}
+}
 
 // Resource is one object as an editor needs it.
 type Resource struct {
@@ -546,7 +607,9 @@ type SaveResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Plan  *Plan                  `protobuf:"bytes,1,opt,name=plan,proto3" json:"plan,omitempty"`
 	// When there are any, nothing was written.
-	Problems      []*v1.Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	Problems []*v1.Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	// Set when a token's change awaits an owner's tap. Nothing was written.
+	Proposal      *Proposal `protobuf:"bytes,3,opt,name=proposal,proto3" json:"proposal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -595,6 +658,13 @@ func (x *SaveResponse) GetProblems() []*v1.Problem {
 	return nil
 }
 
+func (x *SaveResponse) GetProposal() *Proposal {
+	if x != nil {
+		return x.Proposal
+	}
+	return nil
+}
+
 type ImportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The file as it was saved, YAML or JSON.
@@ -603,7 +673,9 @@ type ImportRequest struct {
 	File   string `protobuf:"bytes,2,opt,name=file,proto3" json:"file,omitempty"`
 	DryRun bool   `protobuf:"varint,3,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	// The digest of the plan that was agreed to. May be empty.
-	Digest        string `protobuf:"bytes,4,opt,name=digest,proto3" json:"digest,omitempty"`
+	Digest string `protobuf:"bytes,4,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Objects to remove in the same change. With any, content may be empty. Versions are not read.
+	Removals      []*v1.Ref `protobuf:"bytes,5,rep,name=removals,proto3" json:"removals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -666,11 +738,20 @@ func (x *ImportRequest) GetDigest() string {
 	return ""
 }
 
+func (x *ImportRequest) GetRemovals() []*v1.Ref {
+	if x != nil {
+		return x.Removals
+	}
+	return nil
+}
+
 type ImportResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Plan  *Plan                  `protobuf:"bytes,1,opt,name=plan,proto3" json:"plan,omitempty"`
 	// When there are any, nothing was written.
-	Problems      []*v1.Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	Problems []*v1.Problem `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
+	// Set when a token's change awaits an owner's tap. Nothing was written.
+	Proposal      *Proposal `protobuf:"bytes,3,opt,name=proposal,proto3" json:"proposal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -719,13 +800,22 @@ func (x *ImportResponse) GetProblems() []*v1.Problem {
 	return nil
 }
 
+func (x *ImportResponse) GetProposal() *Proposal {
+	if x != nil {
+		return x.Proposal
+	}
+	return nil
+}
+
 // Plan is what a change does to the resources, and to the way the house behaves.
 type Plan struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Changes []*ResourceChange      `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
 	// Empty for a change with no side effects.
-	Consequences  []*Consequence `protobuf:"bytes,2,rep,name=consequences,proto3" json:"consequences,omitempty"`
-	Digest        string         `protobuf:"bytes,3,opt,name=digest,proto3" json:"digest,omitempty"`
+	Consequences []*Consequence `protobuf:"bytes,2,rep,name=consequences,proto3" json:"consequences,omitempty"`
+	Digest       string         `protobuf:"bytes,3,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Why a token cannot make this change without an owner's tap, in sentences. Empty when it can.
+	NeedsOwner    []string `protobuf:"bytes,4,rep,name=needs_owner,json=needsOwner,proto3" json:"needs_owner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -781,6 +871,438 @@ func (x *Plan) GetDigest() string {
 	return ""
 }
 
+func (x *Plan) GetNeedsOwner() []string {
+	if x != nil {
+		return x.NeedsOwner
+	}
+	return nil
+}
+
+// Proposal is a token's change that awaits an owner's tap.
+type Proposal struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	State ProposalState          `protobuf:"varint,2,opt,name=state,proto3,enum=nova.workspace.v1.ProposalState" json:"state,omitempty"`
+	// The token's name, and what its person is called.
+	Token     string                 `protobuf:"bytes,3,opt,name=token,proto3" json:"token,omitempty"`
+	Person    string                 `protobuf:"bytes,4,opt,name=person,proto3" json:"person,omitempty"`
+	ExpiresAt *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=expires_at,json=expiresAt,proto3" json:"expires_at,omitempty"`
+	// Absent in the answer to a save or an import, which has it already.
+	Plan          *Plan `protobuf:"bytes,6,opt,name=plan,proto3" json:"plan,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Proposal) Reset() {
+	*x = Proposal{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Proposal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Proposal) ProtoMessage() {}
+
+func (x *Proposal) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Proposal.ProtoReflect.Descriptor instead.
+func (*Proposal) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Proposal) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Proposal) GetState() ProposalState {
+	if x != nil {
+		return x.State
+	}
+	return ProposalState_PROPOSAL_STATE_UNSPECIFIED
+}
+
+func (x *Proposal) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *Proposal) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
+}
+
+func (x *Proposal) GetExpiresAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpiresAt
+	}
+	return nil
+}
+
+func (x *Proposal) GetPlan() *Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return nil
+}
+
+type ListProposalsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListProposalsRequest) Reset() {
+	*x = ListProposalsRequest{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListProposalsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListProposalsRequest) ProtoMessage() {}
+
+func (x *ListProposalsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListProposalsRequest.ProtoReflect.Descriptor instead.
+func (*ListProposalsRequest) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{13}
+}
+
+type ListProposalsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 16.
+	Proposals     []*Proposal `protobuf:"bytes,1,rep,name=proposals,proto3" json:"proposals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListProposalsResponse) Reset() {
+	*x = ListProposalsResponse{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListProposalsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListProposalsResponse) ProtoMessage() {}
+
+func (x *ListProposalsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListProposalsResponse.ProtoReflect.Descriptor instead.
+func (*ListProposalsResponse) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ListProposalsResponse) GetProposals() []*Proposal {
+	if x != nil {
+		return x.Proposals
+	}
+	return nil
+}
+
+type GetProposalRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// How long to wait for it to be answered, up to 50.
+	WaitSeconds   uint32 `protobuf:"varint,2,opt,name=wait_seconds,json=waitSeconds,proto3" json:"wait_seconds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetProposalRequest) Reset() {
+	*x = GetProposalRequest{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetProposalRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetProposalRequest) ProtoMessage() {}
+
+func (x *GetProposalRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetProposalRequest.ProtoReflect.Descriptor instead.
+func (*GetProposalRequest) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *GetProposalRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *GetProposalRequest) GetWaitSeconds() uint32 {
+	if x != nil {
+		return x.WaitSeconds
+	}
+	return 0
+}
+
+type GetProposalResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Proposal      *Proposal              `protobuf:"bytes,1,opt,name=proposal,proto3" json:"proposal,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetProposalResponse) Reset() {
+	*x = GetProposalResponse{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetProposalResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetProposalResponse) ProtoMessage() {}
+
+func (x *GetProposalResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetProposalResponse.ProtoReflect.Descriptor instead.
+func (*GetProposalResponse) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *GetProposalResponse) GetProposal() *Proposal {
+	if x != nil {
+		return x.Proposal
+	}
+	return nil
+}
+
+type ApproveProposalRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApproveProposalRequest) Reset() {
+	*x = ApproveProposalRequest{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApproveProposalRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApproveProposalRequest) ProtoMessage() {}
+
+func (x *ApproveProposalRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApproveProposalRequest.ProtoReflect.Descriptor instead.
+func (*ApproveProposalRequest) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ApproveProposalRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+type ApproveProposalResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApproveProposalResponse) Reset() {
+	*x = ApproveProposalResponse{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApproveProposalResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApproveProposalResponse) ProtoMessage() {}
+
+func (x *ApproveProposalResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApproveProposalResponse.ProtoReflect.Descriptor instead.
+func (*ApproveProposalResponse) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{18}
+}
+
+type DeclineProposalRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeclineProposalRequest) Reset() {
+	*x = DeclineProposalRequest{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeclineProposalRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeclineProposalRequest) ProtoMessage() {}
+
+func (x *DeclineProposalRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeclineProposalRequest.ProtoReflect.Descriptor instead.
+func (*DeclineProposalRequest) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *DeclineProposalRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+type DeclineProposalResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeclineProposalResponse) Reset() {
+	*x = DeclineProposalResponse{}
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeclineProposalResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeclineProposalResponse) ProtoMessage() {}
+
+func (x *DeclineProposalResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeclineProposalResponse.ProtoReflect.Descriptor instead.
+func (*DeclineProposalResponse) Descriptor() ([]byte, []int) {
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{20}
+}
+
 type ResourceChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
@@ -794,7 +1316,7 @@ type ResourceChange struct {
 
 func (x *ResourceChange) Reset() {
 	*x = ResourceChange{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[12]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -806,7 +1328,7 @@ func (x *ResourceChange) String() string {
 func (*ResourceChange) ProtoMessage() {}
 
 func (x *ResourceChange) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[12]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -819,7 +1341,7 @@ func (x *ResourceChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResourceChange.ProtoReflect.Descriptor instead.
 func (*ResourceChange) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{12}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ResourceChange) GetKind() string {
@@ -862,7 +1384,7 @@ type FieldChange struct {
 
 func (x *FieldChange) Reset() {
 	*x = FieldChange{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[13]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -874,7 +1396,7 @@ func (x *FieldChange) String() string {
 func (*FieldChange) ProtoMessage() {}
 
 func (x *FieldChange) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[13]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -887,7 +1409,7 @@ func (x *FieldChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldChange.ProtoReflect.Descriptor instead.
 func (*FieldChange) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{13}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *FieldChange) GetField() string {
@@ -926,7 +1448,7 @@ type Consequence struct {
 
 func (x *Consequence) Reset() {
 	*x = Consequence{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[14]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -938,7 +1460,7 @@ func (x *Consequence) String() string {
 func (*Consequence) ProtoMessage() {}
 
 func (x *Consequence) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[14]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -951,7 +1473,7 @@ func (x *Consequence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Consequence.ProtoReflect.Descriptor instead.
 func (*Consequence) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{14}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Consequence) GetTopic() string {
@@ -983,7 +1505,7 @@ type ExportRequest struct {
 
 func (x *ExportRequest) Reset() {
 	*x = ExportRequest{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[15]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -995,7 +1517,7 @@ func (x *ExportRequest) String() string {
 func (*ExportRequest) ProtoMessage() {}
 
 func (x *ExportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[15]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1008,7 +1530,7 @@ func (x *ExportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportRequest.ProtoReflect.Descriptor instead.
 func (*ExportRequest) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{15}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{24}
 }
 
 type ExportResponse struct {
@@ -1020,7 +1542,7 @@ type ExportResponse struct {
 
 func (x *ExportResponse) Reset() {
 	*x = ExportResponse{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[16]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1032,7 +1554,7 @@ func (x *ExportResponse) String() string {
 func (*ExportResponse) ProtoMessage() {}
 
 func (x *ExportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[16]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1045,7 +1567,7 @@ func (x *ExportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResponse.ProtoReflect.Descriptor instead.
 func (*ExportResponse) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{16}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ExportResponse) GetYaml() string {
@@ -1063,7 +1585,7 @@ type ListDoubtsRequest struct {
 
 func (x *ListDoubtsRequest) Reset() {
 	*x = ListDoubtsRequest{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[17]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1075,7 +1597,7 @@ func (x *ListDoubtsRequest) String() string {
 func (*ListDoubtsRequest) ProtoMessage() {}
 
 func (x *ListDoubtsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[17]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1088,7 +1610,7 @@ func (x *ListDoubtsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDoubtsRequest.ProtoReflect.Descriptor instead.
 func (*ListDoubtsRequest) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{17}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{26}
 }
 
 type ListDoubtsResponse struct {
@@ -1100,7 +1622,7 @@ type ListDoubtsResponse struct {
 
 func (x *ListDoubtsResponse) Reset() {
 	*x = ListDoubtsResponse{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[18]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1112,7 +1634,7 @@ func (x *ListDoubtsResponse) String() string {
 func (*ListDoubtsResponse) ProtoMessage() {}
 
 func (x *ListDoubtsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[18]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1125,7 +1647,7 @@ func (x *ListDoubtsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDoubtsResponse.ProtoReflect.Descriptor instead.
 func (*ListDoubtsResponse) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{18}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListDoubtsResponse) GetDoubts() []*Doubt {
@@ -1150,7 +1672,7 @@ type Doubt struct {
 
 func (x *Doubt) Reset() {
 	*x = Doubt{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[19]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1162,7 +1684,7 @@ func (x *Doubt) String() string {
 func (*Doubt) ProtoMessage() {}
 
 func (x *Doubt) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[19]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1175,7 +1697,7 @@ func (x *Doubt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Doubt.ProtoReflect.Descriptor instead.
 func (*Doubt) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{19}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Doubt) GetDevice() string {
@@ -1224,7 +1746,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[20]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1236,7 +1758,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[20]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1249,7 +1771,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{20}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Answer) GetLabel() string {
@@ -1274,7 +1796,7 @@ type GetMachinesRequest struct {
 
 func (x *GetMachinesRequest) Reset() {
 	*x = GetMachinesRequest{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[21]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1808,7 @@ func (x *GetMachinesRequest) String() string {
 func (*GetMachinesRequest) ProtoMessage() {}
 
 func (x *GetMachinesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[21]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1821,7 @@ func (x *GetMachinesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMachinesRequest.ProtoReflect.Descriptor instead.
 func (*GetMachinesRequest) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{21}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{30}
 }
 
 type GetMachinesResponse struct {
@@ -1312,7 +1834,7 @@ type GetMachinesResponse struct {
 
 func (x *GetMachinesResponse) Reset() {
 	*x = GetMachinesResponse{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[22]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1324,7 +1846,7 @@ func (x *GetMachinesResponse) String() string {
 func (*GetMachinesResponse) ProtoMessage() {}
 
 func (x *GetMachinesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[22]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1337,7 +1859,7 @@ func (x *GetMachinesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMachinesResponse.ProtoReflect.Descriptor instead.
 func (*GetMachinesResponse) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{22}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GetMachinesResponse) GetEngines() []*Engine {
@@ -1373,7 +1895,7 @@ type Engine struct {
 
 func (x *Engine) Reset() {
 	*x = Engine{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[23]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1385,7 +1907,7 @@ func (x *Engine) String() string {
 func (*Engine) ProtoMessage() {}
 
 func (x *Engine) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[23]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1398,7 +1920,7 @@ func (x *Engine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Engine.ProtoReflect.Descriptor instead.
 func (*Engine) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{23}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Engine) GetKind() string {
@@ -1482,7 +2004,7 @@ type Host struct {
 
 func (x *Host) Reset() {
 	*x = Host{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[24]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1494,7 +2016,7 @@ func (x *Host) String() string {
 func (*Host) ProtoMessage() {}
 
 func (x *Host) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[24]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1507,7 +2029,7 @@ func (x *Host) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Host.ProtoReflect.Descriptor instead.
 func (*Host) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{24}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Host) GetName() string {
@@ -1576,7 +2098,7 @@ type Space struct {
 
 func (x *Space) Reset() {
 	*x = Space{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[25]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1588,7 +2110,7 @@ func (x *Space) String() string {
 func (*Space) ProtoMessage() {}
 
 func (x *Space) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[25]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1601,7 +2123,7 @@ func (x *Space) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Space.ProtoReflect.Descriptor instead.
 func (*Space) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{25}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Space) GetTotalMib() uint32 {
@@ -1632,7 +2154,7 @@ type Card struct {
 
 func (x *Card) Reset() {
 	*x = Card{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[26]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1644,7 +2166,7 @@ func (x *Card) String() string {
 func (*Card) ProtoMessage() {}
 
 func (x *Card) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[26]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1657,7 +2179,7 @@ func (x *Card) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Card.ProtoReflect.Descriptor instead.
 func (*Card) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{26}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Card) GetName() string {
@@ -1705,7 +2227,7 @@ type Share struct {
 
 func (x *Share) Reset() {
 	*x = Share{}
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[27]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1717,7 +2239,7 @@ func (x *Share) String() string {
 func (*Share) ProtoMessage() {}
 
 func (x *Share) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[27]
+	mi := &file_nova_workspace_v1_workspace_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1730,7 +2252,7 @@ func (x *Share) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Share.ProtoReflect.Descriptor instead.
 func (*Share) Descriptor() ([]byte, []int) {
-	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{27}
+	return file_nova_workspace_v1_workspace_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Share) GetEngine() string {
@@ -1751,7 +2273,7 @@ var File_nova_workspace_v1_workspace_proto protoreflect.FileDescriptor
 
 const file_nova_workspace_v1_workspace_proto_rawDesc = "" +
 	"\n" +
-	"!nova/workspace/v1/workspace.proto\x12\x11nova.workspace.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1bnova/access/v1/access.proto\x1a\x1bnova/engine/v1/engine.proto\x1a!nova/resources/v1/resources.proto\"\xcd\x02\n" +
+	"!nova/workspace/v1/workspace.proto\x12\x11nova.workspace.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\x1a\x1bnova/engine/v1/engine.proto\x1a!nova/resources/v1/resources.proto\"\xcd\x02\n" +
 	"\bResource\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -1790,22 +2312,49 @@ const file_nova_workspace_v1_workspace_proto_rawDesc = "" +
 	"\x06remove\x18\x05 \x01(\bR\x06remove\"U\n" +
 	"\vSaveRequest\x12-\n" +
 	"\x05edits\x18\x01 \x03(\v2\x17.nova.workspace.v1.EditR\x05edits\x12\x17\n" +
-	"\adry_run\x18\x02 \x01(\bR\x06dryRun\"s\n" +
+	"\adry_run\x18\x02 \x01(\bR\x06dryRun\"\xac\x01\n" +
 	"\fSaveResponse\x12+\n" +
 	"\x04plan\x18\x01 \x01(\v2\x17.nova.workspace.v1.PlanR\x04plan\x126\n" +
-	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\"n\n" +
+	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\x127\n" +
+	"\bproposal\x18\x03 \x01(\v2\x1b.nova.workspace.v1.ProposalR\bproposal\"\xa2\x01\n" +
 	"\rImportRequest\x12\x18\n" +
 	"\acontent\x18\x01 \x01(\fR\acontent\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x17\n" +
 	"\adry_run\x18\x03 \x01(\bR\x06dryRun\x12\x16\n" +
-	"\x06digest\x18\x04 \x01(\tR\x06digest\"u\n" +
+	"\x06digest\x18\x04 \x01(\tR\x06digest\x122\n" +
+	"\bremovals\x18\x05 \x03(\v2\x16.nova.resources.v1.RefR\bremovals\"\xae\x01\n" +
 	"\x0eImportResponse\x12+\n" +
 	"\x04plan\x18\x01 \x01(\v2\x17.nova.workspace.v1.PlanR\x04plan\x126\n" +
-	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\"\x9f\x01\n" +
+	"\bproblems\x18\x02 \x03(\v2\x1a.nova.resources.v1.ProblemR\bproblems\x127\n" +
+	"\bproposal\x18\x03 \x01(\v2\x1b.nova.workspace.v1.ProposalR\bproposal\"\xc0\x01\n" +
 	"\x04Plan\x12;\n" +
 	"\achanges\x18\x01 \x03(\v2!.nova.workspace.v1.ResourceChangeR\achanges\x12B\n" +
 	"\fconsequences\x18\x02 \x03(\v2\x1e.nova.workspace.v1.ConsequenceR\fconsequences\x12\x16\n" +
-	"\x06digest\x18\x03 \x01(\tR\x06digest\"\x88\x01\n" +
+	"\x06digest\x18\x03 \x01(\tR\x06digest\x12\x1f\n" +
+	"\vneeds_owner\x18\x04 \x03(\tR\n" +
+	"needsOwner\"\xe8\x01\n" +
+	"\bProposal\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x126\n" +
+	"\x05state\x18\x02 \x01(\x0e2 .nova.workspace.v1.ProposalStateR\x05state\x12\x14\n" +
+	"\x05token\x18\x03 \x01(\tR\x05token\x12\x16\n" +
+	"\x06person\x18\x04 \x01(\tR\x06person\x129\n" +
+	"\n" +
+	"expires_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12+\n" +
+	"\x04plan\x18\x06 \x01(\v2\x17.nova.workspace.v1.PlanR\x04plan\"\x16\n" +
+	"\x14ListProposalsRequest\"R\n" +
+	"\x15ListProposalsResponse\x129\n" +
+	"\tproposals\x18\x01 \x03(\v2\x1b.nova.workspace.v1.ProposalR\tproposals\"G\n" +
+	"\x12GetProposalRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12!\n" +
+	"\fwait_seconds\x18\x02 \x01(\rR\vwaitSeconds\"N\n" +
+	"\x13GetProposalResponse\x127\n" +
+	"\bproposal\x18\x01 \x01(\v2\x1b.nova.workspace.v1.ProposalR\bproposal\"(\n" +
+	"\x16ApproveProposalRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x19\n" +
+	"\x17ApproveProposalResponse\"(\n" +
+	"\x16DeclineProposalRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x19\n" +
+	"\x17DeclineProposalResponse\"\x88\x01\n" +
 	"\x0eResourceChange\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
@@ -1871,7 +2420,14 @@ const file_nova_workspace_v1_workspace_proto_rawDesc = "" +
 	"\aproblem\x18\x05 \x01(\tR\aproblem\"1\n" +
 	"\x05Share\x12\x16\n" +
 	"\x06engine\x18\x01 \x01(\tR\x06engine\x12\x10\n" +
-	"\x03mib\x18\x02 \x01(\rR\x03mib2\x9e\x05\n" +
+	"\x03mib\x18\x02 \x01(\rR\x03mib*\xbd\x01\n" +
+	"\rProposalState\x12\x1e\n" +
+	"\x1aPROPOSAL_STATE_UNSPECIFIED\x10\x00\x12\x1a\n" +
+	"\x16PROPOSAL_STATE_WAITING\x10\x01\x12\x1a\n" +
+	"\x16PROPOSAL_STATE_APPLIED\x10\x02\x12\x1b\n" +
+	"\x17PROPOSAL_STATE_DECLINED\x10\x03\x12\x1a\n" +
+	"\x16PROPOSAL_STATE_EXPIRED\x10\x04\x12\x1b\n" +
+	"\x17PROPOSAL_STATE_OUTDATED\x10\x052\xd0\b\n" +
 	"\x10WorkspaceService\x12h\n" +
 	"\rListResources\x12'.nova.workspace.v1.ListResourcesRequest\x1a(.nova.workspace.v1.ListResourcesResponse\"\x04\xe8\xf0\x1b\x05\x12b\n" +
 	"\vListSchemas\x12%.nova.workspace.v1.ListSchemasRequest\x1a&.nova.workspace.v1.ListSchemasResponse\"\x04\xe8\xf0\x1b\x05\x12M\n" +
@@ -1880,7 +2436,11 @@ const file_nova_workspace_v1_workspace_proto_rawDesc = "" +
 	"\x06Export\x12 .nova.workspace.v1.ExportRequest\x1a!.nova.workspace.v1.ExportResponse\"\x04\xe8\xf0\x1b\x05\x12_\n" +
 	"\n" +
 	"ListDoubts\x12$.nova.workspace.v1.ListDoubtsRequest\x1a%.nova.workspace.v1.ListDoubtsResponse\"\x04\xe8\xf0\x1b\x05\x12b\n" +
-	"\vGetMachines\x12%.nova.workspace.v1.GetMachinesRequest\x1a&.nova.workspace.v1.GetMachinesResponse\"\x04\xe8\xf0\x1b\x05B=Z;nova.home.arpa/nova/api/proto/nova/workspace/v1;workspacev1b\x06proto3"
+	"\vGetMachines\x12%.nova.workspace.v1.GetMachinesRequest\x1a&.nova.workspace.v1.GetMachinesResponse\"\x04\xe8\xf0\x1b\x05\x12h\n" +
+	"\rListProposals\x12'.nova.workspace.v1.ListProposalsRequest\x1a(.nova.workspace.v1.ListProposalsResponse\"\x04\xe8\xf0\x1b\x05\x12b\n" +
+	"\vGetProposal\x12%.nova.workspace.v1.GetProposalRequest\x1a&.nova.workspace.v1.GetProposalResponse\"\x04\xe8\xf0\x1b\x05\x12r\n" +
+	"\x0fApproveProposal\x12).nova.workspace.v1.ApproveProposalRequest\x1a*.nova.workspace.v1.ApproveProposalResponse\"\b\xe8\xf0\x1b\x06\xf0\xf0\x1b\x03\x12n\n" +
+	"\x0fDeclineProposal\x12).nova.workspace.v1.DeclineProposalRequest\x1a*.nova.workspace.v1.DeclineProposalResponse\"\x04\xe8\xf0\x1b\x05B=Z;nova.home.arpa/nova/api/proto/nova/workspace/v1;workspacev1b\x06proto3"
 
 var (
 	file_nova_workspace_v1_workspace_proto_rawDescOnce sync.Once
@@ -1894,93 +2454,122 @@ func file_nova_workspace_v1_workspace_proto_rawDescGZIP() []byte {
 	return file_nova_workspace_v1_workspace_proto_rawDescData
 }
 
-var file_nova_workspace_v1_workspace_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_nova_workspace_v1_workspace_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_nova_workspace_v1_workspace_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
 var file_nova_workspace_v1_workspace_proto_goTypes = []any{
-	(*Resource)(nil),              // 0: nova.workspace.v1.Resource
-	(*Hold)(nil),                  // 1: nova.workspace.v1.Hold
-	(*ListResourcesRequest)(nil),  // 2: nova.workspace.v1.ListResourcesRequest
-	(*ListResourcesResponse)(nil), // 3: nova.workspace.v1.ListResourcesResponse
-	(*ListSchemasRequest)(nil),    // 4: nova.workspace.v1.ListSchemasRequest
-	(*ListSchemasResponse)(nil),   // 5: nova.workspace.v1.ListSchemasResponse
-	(*Edit)(nil),                  // 6: nova.workspace.v1.Edit
-	(*SaveRequest)(nil),           // 7: nova.workspace.v1.SaveRequest
-	(*SaveResponse)(nil),          // 8: nova.workspace.v1.SaveResponse
-	(*ImportRequest)(nil),         // 9: nova.workspace.v1.ImportRequest
-	(*ImportResponse)(nil),        // 10: nova.workspace.v1.ImportResponse
-	(*Plan)(nil),                  // 11: nova.workspace.v1.Plan
-	(*ResourceChange)(nil),        // 12: nova.workspace.v1.ResourceChange
-	(*FieldChange)(nil),           // 13: nova.workspace.v1.FieldChange
-	(*Consequence)(nil),           // 14: nova.workspace.v1.Consequence
-	(*ExportRequest)(nil),         // 15: nova.workspace.v1.ExportRequest
-	(*ExportResponse)(nil),        // 16: nova.workspace.v1.ExportResponse
-	(*ListDoubtsRequest)(nil),     // 17: nova.workspace.v1.ListDoubtsRequest
-	(*ListDoubtsResponse)(nil),    // 18: nova.workspace.v1.ListDoubtsResponse
-	(*Doubt)(nil),                 // 19: nova.workspace.v1.Doubt
-	(*Answer)(nil),                // 20: nova.workspace.v1.Answer
-	(*GetMachinesRequest)(nil),    // 21: nova.workspace.v1.GetMachinesRequest
-	(*GetMachinesResponse)(nil),   // 22: nova.workspace.v1.GetMachinesResponse
-	(*Engine)(nil),                // 23: nova.workspace.v1.Engine
-	(*Host)(nil),                  // 24: nova.workspace.v1.Host
-	(*Space)(nil),                 // 25: nova.workspace.v1.Space
-	(*Card)(nil),                  // 26: nova.workspace.v1.Card
-	(*Share)(nil),                 // 27: nova.workspace.v1.Share
-	nil,                           // 28: nova.workspace.v1.ListSchemasResponse.SpecsEntry
-	(*structpb.Struct)(nil),       // 29: google.protobuf.Struct
-	(*v1.Verdict)(nil),            // 30: nova.resources.v1.Verdict
-	(*v1.Problem)(nil),            // 31: nova.resources.v1.Problem
-	(*structpb.Value)(nil),        // 32: google.protobuf.Value
-	(*v11.DescribeResponse)(nil),  // 33: nova.engine.v1.DescribeResponse
+	(ProposalState)(0),              // 0: nova.workspace.v1.ProposalState
+	(*Resource)(nil),                // 1: nova.workspace.v1.Resource
+	(*Hold)(nil),                    // 2: nova.workspace.v1.Hold
+	(*ListResourcesRequest)(nil),    // 3: nova.workspace.v1.ListResourcesRequest
+	(*ListResourcesResponse)(nil),   // 4: nova.workspace.v1.ListResourcesResponse
+	(*ListSchemasRequest)(nil),      // 5: nova.workspace.v1.ListSchemasRequest
+	(*ListSchemasResponse)(nil),     // 6: nova.workspace.v1.ListSchemasResponse
+	(*Edit)(nil),                    // 7: nova.workspace.v1.Edit
+	(*SaveRequest)(nil),             // 8: nova.workspace.v1.SaveRequest
+	(*SaveResponse)(nil),            // 9: nova.workspace.v1.SaveResponse
+	(*ImportRequest)(nil),           // 10: nova.workspace.v1.ImportRequest
+	(*ImportResponse)(nil),          // 11: nova.workspace.v1.ImportResponse
+	(*Plan)(nil),                    // 12: nova.workspace.v1.Plan
+	(*Proposal)(nil),                // 13: nova.workspace.v1.Proposal
+	(*ListProposalsRequest)(nil),    // 14: nova.workspace.v1.ListProposalsRequest
+	(*ListProposalsResponse)(nil),   // 15: nova.workspace.v1.ListProposalsResponse
+	(*GetProposalRequest)(nil),      // 16: nova.workspace.v1.GetProposalRequest
+	(*GetProposalResponse)(nil),     // 17: nova.workspace.v1.GetProposalResponse
+	(*ApproveProposalRequest)(nil),  // 18: nova.workspace.v1.ApproveProposalRequest
+	(*ApproveProposalResponse)(nil), // 19: nova.workspace.v1.ApproveProposalResponse
+	(*DeclineProposalRequest)(nil),  // 20: nova.workspace.v1.DeclineProposalRequest
+	(*DeclineProposalResponse)(nil), // 21: nova.workspace.v1.DeclineProposalResponse
+	(*ResourceChange)(nil),          // 22: nova.workspace.v1.ResourceChange
+	(*FieldChange)(nil),             // 23: nova.workspace.v1.FieldChange
+	(*Consequence)(nil),             // 24: nova.workspace.v1.Consequence
+	(*ExportRequest)(nil),           // 25: nova.workspace.v1.ExportRequest
+	(*ExportResponse)(nil),          // 26: nova.workspace.v1.ExportResponse
+	(*ListDoubtsRequest)(nil),       // 27: nova.workspace.v1.ListDoubtsRequest
+	(*ListDoubtsResponse)(nil),      // 28: nova.workspace.v1.ListDoubtsResponse
+	(*Doubt)(nil),                   // 29: nova.workspace.v1.Doubt
+	(*Answer)(nil),                  // 30: nova.workspace.v1.Answer
+	(*GetMachinesRequest)(nil),      // 31: nova.workspace.v1.GetMachinesRequest
+	(*GetMachinesResponse)(nil),     // 32: nova.workspace.v1.GetMachinesResponse
+	(*Engine)(nil),                  // 33: nova.workspace.v1.Engine
+	(*Host)(nil),                    // 34: nova.workspace.v1.Host
+	(*Space)(nil),                   // 35: nova.workspace.v1.Space
+	(*Card)(nil),                    // 36: nova.workspace.v1.Card
+	(*Share)(nil),                   // 37: nova.workspace.v1.Share
+	nil,                             // 38: nova.workspace.v1.ListSchemasResponse.SpecsEntry
+	(*structpb.Struct)(nil),         // 39: google.protobuf.Struct
+	(*v1.Verdict)(nil),              // 40: nova.resources.v1.Verdict
+	(*v1.Problem)(nil),              // 41: nova.resources.v1.Problem
+	(*v1.Ref)(nil),                  // 42: nova.resources.v1.Ref
+	(*timestamppb.Timestamp)(nil),   // 43: google.protobuf.Timestamp
+	(*structpb.Value)(nil),          // 44: google.protobuf.Value
+	(*v11.DescribeResponse)(nil),    // 45: nova.engine.v1.DescribeResponse
 }
 var file_nova_workspace_v1_workspace_proto_depIdxs = []int32{
-	29, // 0: nova.workspace.v1.Resource.spec:type_name -> google.protobuf.Struct
-	29, // 1: nova.workspace.v1.Resource.inherited:type_name -> google.protobuf.Struct
-	30, // 2: nova.workspace.v1.Resource.verdict:type_name -> nova.resources.v1.Verdict
-	1,  // 3: nova.workspace.v1.Resource.holds:type_name -> nova.workspace.v1.Hold
-	0,  // 4: nova.workspace.v1.ListResourcesResponse.resources:type_name -> nova.workspace.v1.Resource
-	31, // 5: nova.workspace.v1.ListResourcesResponse.problems:type_name -> nova.resources.v1.Problem
-	28, // 6: nova.workspace.v1.ListSchemasResponse.specs:type_name -> nova.workspace.v1.ListSchemasResponse.SpecsEntry
-	29, // 7: nova.workspace.v1.Edit.spec:type_name -> google.protobuf.Struct
-	6,  // 8: nova.workspace.v1.SaveRequest.edits:type_name -> nova.workspace.v1.Edit
-	11, // 9: nova.workspace.v1.SaveResponse.plan:type_name -> nova.workspace.v1.Plan
-	31, // 10: nova.workspace.v1.SaveResponse.problems:type_name -> nova.resources.v1.Problem
-	11, // 11: nova.workspace.v1.ImportResponse.plan:type_name -> nova.workspace.v1.Plan
-	31, // 12: nova.workspace.v1.ImportResponse.problems:type_name -> nova.resources.v1.Problem
-	12, // 13: nova.workspace.v1.Plan.changes:type_name -> nova.workspace.v1.ResourceChange
-	14, // 14: nova.workspace.v1.Plan.consequences:type_name -> nova.workspace.v1.Consequence
-	13, // 15: nova.workspace.v1.ResourceChange.fields:type_name -> nova.workspace.v1.FieldChange
-	32, // 16: nova.workspace.v1.FieldChange.before:type_name -> google.protobuf.Value
-	32, // 17: nova.workspace.v1.FieldChange.after:type_name -> google.protobuf.Value
-	19, // 18: nova.workspace.v1.ListDoubtsResponse.doubts:type_name -> nova.workspace.v1.Doubt
-	20, // 19: nova.workspace.v1.Doubt.answers:type_name -> nova.workspace.v1.Answer
-	6,  // 20: nova.workspace.v1.Answer.edit:type_name -> nova.workspace.v1.Edit
-	23, // 21: nova.workspace.v1.GetMachinesResponse.engines:type_name -> nova.workspace.v1.Engine
-	24, // 22: nova.workspace.v1.GetMachinesResponse.hosts:type_name -> nova.workspace.v1.Host
-	33, // 23: nova.workspace.v1.Engine.description:type_name -> nova.engine.v1.DescribeResponse
-	25, // 24: nova.workspace.v1.Host.memory:type_name -> nova.workspace.v1.Space
-	25, // 25: nova.workspace.v1.Host.disk:type_name -> nova.workspace.v1.Space
-	26, // 26: nova.workspace.v1.Host.cards:type_name -> nova.workspace.v1.Card
-	25, // 27: nova.workspace.v1.Card.memory:type_name -> nova.workspace.v1.Space
-	27, // 28: nova.workspace.v1.Card.shares:type_name -> nova.workspace.v1.Share
-	29, // 29: nova.workspace.v1.ListSchemasResponse.SpecsEntry.value:type_name -> google.protobuf.Struct
-	2,  // 30: nova.workspace.v1.WorkspaceService.ListResources:input_type -> nova.workspace.v1.ListResourcesRequest
-	4,  // 31: nova.workspace.v1.WorkspaceService.ListSchemas:input_type -> nova.workspace.v1.ListSchemasRequest
-	7,  // 32: nova.workspace.v1.WorkspaceService.Save:input_type -> nova.workspace.v1.SaveRequest
-	9,  // 33: nova.workspace.v1.WorkspaceService.Import:input_type -> nova.workspace.v1.ImportRequest
-	15, // 34: nova.workspace.v1.WorkspaceService.Export:input_type -> nova.workspace.v1.ExportRequest
-	17, // 35: nova.workspace.v1.WorkspaceService.ListDoubts:input_type -> nova.workspace.v1.ListDoubtsRequest
-	21, // 36: nova.workspace.v1.WorkspaceService.GetMachines:input_type -> nova.workspace.v1.GetMachinesRequest
-	3,  // 37: nova.workspace.v1.WorkspaceService.ListResources:output_type -> nova.workspace.v1.ListResourcesResponse
-	5,  // 38: nova.workspace.v1.WorkspaceService.ListSchemas:output_type -> nova.workspace.v1.ListSchemasResponse
-	8,  // 39: nova.workspace.v1.WorkspaceService.Save:output_type -> nova.workspace.v1.SaveResponse
-	10, // 40: nova.workspace.v1.WorkspaceService.Import:output_type -> nova.workspace.v1.ImportResponse
-	16, // 41: nova.workspace.v1.WorkspaceService.Export:output_type -> nova.workspace.v1.ExportResponse
-	18, // 42: nova.workspace.v1.WorkspaceService.ListDoubts:output_type -> nova.workspace.v1.ListDoubtsResponse
-	22, // 43: nova.workspace.v1.WorkspaceService.GetMachines:output_type -> nova.workspace.v1.GetMachinesResponse
-	37, // [37:44] is the sub-list for method output_type
-	30, // [30:37] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	39, // 0: nova.workspace.v1.Resource.spec:type_name -> google.protobuf.Struct
+	39, // 1: nova.workspace.v1.Resource.inherited:type_name -> google.protobuf.Struct
+	40, // 2: nova.workspace.v1.Resource.verdict:type_name -> nova.resources.v1.Verdict
+	2,  // 3: nova.workspace.v1.Resource.holds:type_name -> nova.workspace.v1.Hold
+	1,  // 4: nova.workspace.v1.ListResourcesResponse.resources:type_name -> nova.workspace.v1.Resource
+	41, // 5: nova.workspace.v1.ListResourcesResponse.problems:type_name -> nova.resources.v1.Problem
+	38, // 6: nova.workspace.v1.ListSchemasResponse.specs:type_name -> nova.workspace.v1.ListSchemasResponse.SpecsEntry
+	39, // 7: nova.workspace.v1.Edit.spec:type_name -> google.protobuf.Struct
+	7,  // 8: nova.workspace.v1.SaveRequest.edits:type_name -> nova.workspace.v1.Edit
+	12, // 9: nova.workspace.v1.SaveResponse.plan:type_name -> nova.workspace.v1.Plan
+	41, // 10: nova.workspace.v1.SaveResponse.problems:type_name -> nova.resources.v1.Problem
+	13, // 11: nova.workspace.v1.SaveResponse.proposal:type_name -> nova.workspace.v1.Proposal
+	42, // 12: nova.workspace.v1.ImportRequest.removals:type_name -> nova.resources.v1.Ref
+	12, // 13: nova.workspace.v1.ImportResponse.plan:type_name -> nova.workspace.v1.Plan
+	41, // 14: nova.workspace.v1.ImportResponse.problems:type_name -> nova.resources.v1.Problem
+	13, // 15: nova.workspace.v1.ImportResponse.proposal:type_name -> nova.workspace.v1.Proposal
+	22, // 16: nova.workspace.v1.Plan.changes:type_name -> nova.workspace.v1.ResourceChange
+	24, // 17: nova.workspace.v1.Plan.consequences:type_name -> nova.workspace.v1.Consequence
+	0,  // 18: nova.workspace.v1.Proposal.state:type_name -> nova.workspace.v1.ProposalState
+	43, // 19: nova.workspace.v1.Proposal.expires_at:type_name -> google.protobuf.Timestamp
+	12, // 20: nova.workspace.v1.Proposal.plan:type_name -> nova.workspace.v1.Plan
+	13, // 21: nova.workspace.v1.ListProposalsResponse.proposals:type_name -> nova.workspace.v1.Proposal
+	13, // 22: nova.workspace.v1.GetProposalResponse.proposal:type_name -> nova.workspace.v1.Proposal
+	23, // 23: nova.workspace.v1.ResourceChange.fields:type_name -> nova.workspace.v1.FieldChange
+	44, // 24: nova.workspace.v1.FieldChange.before:type_name -> google.protobuf.Value
+	44, // 25: nova.workspace.v1.FieldChange.after:type_name -> google.protobuf.Value
+	29, // 26: nova.workspace.v1.ListDoubtsResponse.doubts:type_name -> nova.workspace.v1.Doubt
+	30, // 27: nova.workspace.v1.Doubt.answers:type_name -> nova.workspace.v1.Answer
+	7,  // 28: nova.workspace.v1.Answer.edit:type_name -> nova.workspace.v1.Edit
+	33, // 29: nova.workspace.v1.GetMachinesResponse.engines:type_name -> nova.workspace.v1.Engine
+	34, // 30: nova.workspace.v1.GetMachinesResponse.hosts:type_name -> nova.workspace.v1.Host
+	45, // 31: nova.workspace.v1.Engine.description:type_name -> nova.engine.v1.DescribeResponse
+	35, // 32: nova.workspace.v1.Host.memory:type_name -> nova.workspace.v1.Space
+	35, // 33: nova.workspace.v1.Host.disk:type_name -> nova.workspace.v1.Space
+	36, // 34: nova.workspace.v1.Host.cards:type_name -> nova.workspace.v1.Card
+	35, // 35: nova.workspace.v1.Card.memory:type_name -> nova.workspace.v1.Space
+	37, // 36: nova.workspace.v1.Card.shares:type_name -> nova.workspace.v1.Share
+	39, // 37: nova.workspace.v1.ListSchemasResponse.SpecsEntry.value:type_name -> google.protobuf.Struct
+	3,  // 38: nova.workspace.v1.WorkspaceService.ListResources:input_type -> nova.workspace.v1.ListResourcesRequest
+	5,  // 39: nova.workspace.v1.WorkspaceService.ListSchemas:input_type -> nova.workspace.v1.ListSchemasRequest
+	8,  // 40: nova.workspace.v1.WorkspaceService.Save:input_type -> nova.workspace.v1.SaveRequest
+	10, // 41: nova.workspace.v1.WorkspaceService.Import:input_type -> nova.workspace.v1.ImportRequest
+	25, // 42: nova.workspace.v1.WorkspaceService.Export:input_type -> nova.workspace.v1.ExportRequest
+	27, // 43: nova.workspace.v1.WorkspaceService.ListDoubts:input_type -> nova.workspace.v1.ListDoubtsRequest
+	31, // 44: nova.workspace.v1.WorkspaceService.GetMachines:input_type -> nova.workspace.v1.GetMachinesRequest
+	14, // 45: nova.workspace.v1.WorkspaceService.ListProposals:input_type -> nova.workspace.v1.ListProposalsRequest
+	16, // 46: nova.workspace.v1.WorkspaceService.GetProposal:input_type -> nova.workspace.v1.GetProposalRequest
+	18, // 47: nova.workspace.v1.WorkspaceService.ApproveProposal:input_type -> nova.workspace.v1.ApproveProposalRequest
+	20, // 48: nova.workspace.v1.WorkspaceService.DeclineProposal:input_type -> nova.workspace.v1.DeclineProposalRequest
+	4,  // 49: nova.workspace.v1.WorkspaceService.ListResources:output_type -> nova.workspace.v1.ListResourcesResponse
+	6,  // 50: nova.workspace.v1.WorkspaceService.ListSchemas:output_type -> nova.workspace.v1.ListSchemasResponse
+	9,  // 51: nova.workspace.v1.WorkspaceService.Save:output_type -> nova.workspace.v1.SaveResponse
+	11, // 52: nova.workspace.v1.WorkspaceService.Import:output_type -> nova.workspace.v1.ImportResponse
+	26, // 53: nova.workspace.v1.WorkspaceService.Export:output_type -> nova.workspace.v1.ExportResponse
+	28, // 54: nova.workspace.v1.WorkspaceService.ListDoubts:output_type -> nova.workspace.v1.ListDoubtsResponse
+	32, // 55: nova.workspace.v1.WorkspaceService.GetMachines:output_type -> nova.workspace.v1.GetMachinesResponse
+	15, // 56: nova.workspace.v1.WorkspaceService.ListProposals:output_type -> nova.workspace.v1.ListProposalsResponse
+	17, // 57: nova.workspace.v1.WorkspaceService.GetProposal:output_type -> nova.workspace.v1.GetProposalResponse
+	19, // 58: nova.workspace.v1.WorkspaceService.ApproveProposal:output_type -> nova.workspace.v1.ApproveProposalResponse
+	21, // 59: nova.workspace.v1.WorkspaceService.DeclineProposal:output_type -> nova.workspace.v1.DeclineProposalResponse
+	49, // [49:60] is the sub-list for method output_type
+	38, // [38:49] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_nova_workspace_v1_workspace_proto_init() }
@@ -1988,20 +2577,21 @@ func file_nova_workspace_v1_workspace_proto_init() {
 	if File_nova_workspace_v1_workspace_proto != nil {
 		return
 	}
-	file_nova_workspace_v1_workspace_proto_msgTypes[24].OneofWrappers = []any{}
-	file_nova_workspace_v1_workspace_proto_msgTypes[25].OneofWrappers = []any{}
+	file_nova_workspace_v1_workspace_proto_msgTypes[33].OneofWrappers = []any{}
+	file_nova_workspace_v1_workspace_proto_msgTypes[34].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_workspace_v1_workspace_proto_rawDesc), len(file_nova_workspace_v1_workspace_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   29,
+			NumEnums:      1,
+			NumMessages:   38,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_nova_workspace_v1_workspace_proto_goTypes,
 		DependencyIndexes: file_nova_workspace_v1_workspace_proto_depIdxs,
+		EnumInfos:         file_nova_workspace_v1_workspace_proto_enumTypes,
 		MessageInfos:      file_nova_workspace_v1_workspace_proto_msgTypes,
 	}.Build()
 	File_nova_workspace_v1_workspace_proto = out.File

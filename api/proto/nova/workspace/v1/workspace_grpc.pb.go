@@ -19,13 +19,17 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	WorkspaceService_ListResources_FullMethodName = "/nova.workspace.v1.WorkspaceService/ListResources"
-	WorkspaceService_ListSchemas_FullMethodName   = "/nova.workspace.v1.WorkspaceService/ListSchemas"
-	WorkspaceService_Save_FullMethodName          = "/nova.workspace.v1.WorkspaceService/Save"
-	WorkspaceService_Import_FullMethodName        = "/nova.workspace.v1.WorkspaceService/Import"
-	WorkspaceService_Export_FullMethodName        = "/nova.workspace.v1.WorkspaceService/Export"
-	WorkspaceService_ListDoubts_FullMethodName    = "/nova.workspace.v1.WorkspaceService/ListDoubts"
-	WorkspaceService_GetMachines_FullMethodName   = "/nova.workspace.v1.WorkspaceService/GetMachines"
+	WorkspaceService_ListResources_FullMethodName   = "/nova.workspace.v1.WorkspaceService/ListResources"
+	WorkspaceService_ListSchemas_FullMethodName     = "/nova.workspace.v1.WorkspaceService/ListSchemas"
+	WorkspaceService_Save_FullMethodName            = "/nova.workspace.v1.WorkspaceService/Save"
+	WorkspaceService_Import_FullMethodName          = "/nova.workspace.v1.WorkspaceService/Import"
+	WorkspaceService_Export_FullMethodName          = "/nova.workspace.v1.WorkspaceService/Export"
+	WorkspaceService_ListDoubts_FullMethodName      = "/nova.workspace.v1.WorkspaceService/ListDoubts"
+	WorkspaceService_GetMachines_FullMethodName     = "/nova.workspace.v1.WorkspaceService/GetMachines"
+	WorkspaceService_ListProposals_FullMethodName   = "/nova.workspace.v1.WorkspaceService/ListProposals"
+	WorkspaceService_GetProposal_FullMethodName     = "/nova.workspace.v1.WorkspaceService/GetProposal"
+	WorkspaceService_ApproveProposal_FullMethodName = "/nova.workspace.v1.WorkspaceService/ApproveProposal"
+	WorkspaceService_DeclineProposal_FullMethodName = "/nova.workspace.v1.WorkspaceService/DeclineProposal"
 )
 
 // WorkspaceServiceClient is the client API for WorkspaceService service.
@@ -49,6 +53,14 @@ type WorkspaceServiceClient interface {
 	ListDoubts(ctx context.Context, in *ListDoubtsRequest, opts ...grpc.CallOption) (*ListDoubtsResponse, error)
 	// GetMachines returns the engines, the cards and the hosts that they run on.
 	GetMachines(ctx context.Context, in *GetMachinesRequest, opts ...grpc.CallOption) (*GetMachinesResponse, error)
+	// ListProposals returns those that wait, oldest first: all of them to an owner, and to a token its own.
+	ListProposals(ctx context.Context, in *ListProposalsRequest, opts ...grpc.CallOption) (*ListProposalsResponse, error)
+	// GetProposal returns one, for up to an hour after its time has run out.
+	GetProposal(ctx context.Context, in *GetProposalRequest, opts ...grpc.CallOption) (*GetProposalResponse, error)
+	// ApproveProposal writes it, if its plan is still the one that was shown.
+	ApproveProposal(ctx context.Context, in *ApproveProposalRequest, opts ...grpc.CallOption) (*ApproveProposalResponse, error)
+	// DeclineProposal ends it, and writes nothing. A token may withdraw its own.
+	DeclineProposal(ctx context.Context, in *DeclineProposalRequest, opts ...grpc.CallOption) (*DeclineProposalResponse, error)
 }
 
 type workspaceServiceClient struct {
@@ -129,6 +141,46 @@ func (c *workspaceServiceClient) GetMachines(ctx context.Context, in *GetMachine
 	return out, nil
 }
 
+func (c *workspaceServiceClient) ListProposals(ctx context.Context, in *ListProposalsRequest, opts ...grpc.CallOption) (*ListProposalsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListProposalsResponse)
+	err := c.cc.Invoke(ctx, WorkspaceService_ListProposals_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *workspaceServiceClient) GetProposal(ctx context.Context, in *GetProposalRequest, opts ...grpc.CallOption) (*GetProposalResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetProposalResponse)
+	err := c.cc.Invoke(ctx, WorkspaceService_GetProposal_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *workspaceServiceClient) ApproveProposal(ctx context.Context, in *ApproveProposalRequest, opts ...grpc.CallOption) (*ApproveProposalResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ApproveProposalResponse)
+	err := c.cc.Invoke(ctx, WorkspaceService_ApproveProposal_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *workspaceServiceClient) DeclineProposal(ctx context.Context, in *DeclineProposalRequest, opts ...grpc.CallOption) (*DeclineProposalResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeclineProposalResponse)
+	err := c.cc.Invoke(ctx, WorkspaceService_DeclineProposal_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // WorkspaceServiceServer is the server API for WorkspaceService service.
 // All implementations must embed UnimplementedWorkspaceServiceServer
 // for forward compatibility.
@@ -150,6 +202,14 @@ type WorkspaceServiceServer interface {
 	ListDoubts(context.Context, *ListDoubtsRequest) (*ListDoubtsResponse, error)
 	// GetMachines returns the engines, the cards and the hosts that they run on.
 	GetMachines(context.Context, *GetMachinesRequest) (*GetMachinesResponse, error)
+	// ListProposals returns those that wait, oldest first: all of them to an owner, and to a token its own.
+	ListProposals(context.Context, *ListProposalsRequest) (*ListProposalsResponse, error)
+	// GetProposal returns one, for up to an hour after its time has run out.
+	GetProposal(context.Context, *GetProposalRequest) (*GetProposalResponse, error)
+	// ApproveProposal writes it, if its plan is still the one that was shown.
+	ApproveProposal(context.Context, *ApproveProposalRequest) (*ApproveProposalResponse, error)
+	// DeclineProposal ends it, and writes nothing. A token may withdraw its own.
+	DeclineProposal(context.Context, *DeclineProposalRequest) (*DeclineProposalResponse, error)
 	mustEmbedUnimplementedWorkspaceServiceServer()
 }
 
@@ -180,6 +240,18 @@ func (UnimplementedWorkspaceServiceServer) ListDoubts(context.Context, *ListDoub
 }
 func (UnimplementedWorkspaceServiceServer) GetMachines(context.Context, *GetMachinesRequest) (*GetMachinesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetMachines not implemented")
+}
+func (UnimplementedWorkspaceServiceServer) ListProposals(context.Context, *ListProposalsRequest) (*ListProposalsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListProposals not implemented")
+}
+func (UnimplementedWorkspaceServiceServer) GetProposal(context.Context, *GetProposalRequest) (*GetProposalResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetProposal not implemented")
+}
+func (UnimplementedWorkspaceServiceServer) ApproveProposal(context.Context, *ApproveProposalRequest) (*ApproveProposalResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ApproveProposal not implemented")
+}
+func (UnimplementedWorkspaceServiceServer) DeclineProposal(context.Context, *DeclineProposalRequest) (*DeclineProposalResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeclineProposal not implemented")
 }
 func (UnimplementedWorkspaceServiceServer) mustEmbedUnimplementedWorkspaceServiceServer() {}
 func (UnimplementedWorkspaceServiceServer) testEmbeddedByValue()                          {}
@@ -328,6 +400,78 @@ func _WorkspaceService_GetMachines_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _WorkspaceService_ListProposals_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListProposalsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WorkspaceServiceServer).ListProposals(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WorkspaceService_ListProposals_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WorkspaceServiceServer).ListProposals(ctx, req.(*ListProposalsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _WorkspaceService_GetProposal_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetProposalRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WorkspaceServiceServer).GetProposal(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WorkspaceService_GetProposal_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WorkspaceServiceServer).GetProposal(ctx, req.(*GetProposalRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _WorkspaceService_ApproveProposal_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ApproveProposalRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WorkspaceServiceServer).ApproveProposal(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WorkspaceService_ApproveProposal_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WorkspaceServiceServer).ApproveProposal(ctx, req.(*ApproveProposalRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _WorkspaceService_DeclineProposal_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeclineProposalRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WorkspaceServiceServer).DeclineProposal(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WorkspaceService_DeclineProposal_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WorkspaceServiceServer).DeclineProposal(ctx, req.(*DeclineProposalRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // WorkspaceService_ServiceDesc is the grpc.ServiceDesc for WorkspaceService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -362,6 +506,22 @@ var WorkspaceService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetMachines",
 			Handler:    _WorkspaceService_GetMachines_Handler,
+		},
+		{
+			MethodName: "ListProposals",
+			Handler:    _WorkspaceService_ListProposals_Handler,
+		},
+		{
+			MethodName: "GetProposal",
+			Handler:    _WorkspaceService_GetProposal_Handler,
+		},
+		{
+			MethodName: "ApproveProposal",
+			Handler:    _WorkspaceService_ApproveProposal_Handler,
+		},
+		{
+			MethodName: "DeclineProposal",
+			Handler:    _WorkspaceService_DeclineProposal_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},
