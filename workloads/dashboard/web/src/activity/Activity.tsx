@@ -18,6 +18,7 @@ const MARKS: Partial<Record<Channel, LucideIcon>> = {
   [Channel.CHAT]: Keyboard,
   [Channel.PANEL]: Pointer,
   [Channel.CLI]: Terminal,
+  [Channel.AGENT]: Terminal,
   [Channel.SCHEDULE]: Timer,
 };
 

@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
 import { streamListeners } from "../api/events";
 import { decode, explain, request } from "../api/http";
 import { Right } from "../gen/nova/access/v1/access_pb";
@@ -8,12 +9,28 @@ import { outage } from "../house/store";
 import { ensure } from "../identity/rights";
 
 const SHOW_RESULT_MS = 4_000;
+const SETTLE_MS = 700;
 
 const reported = signal<readonly Approval[]>([]);
 
+/** For an owner, the ids of the changes to the settings that agents have asked for. */
+export const proposals = signal<readonly string[]>([]);
+
 streamListeners.set("approvals", (json) => {
-  reported.value = decode(WatchResponseSchema, json).approvals;
+  const update = decode(WatchResponseSchema, json);
+  reported.value = update.approvals;
+  proposals.value = update.proposals;
 });
+
+/** A finger that was on its way to something else must not land on Approve. */
+export function useSettled(): boolean {
+  const [settled, setSettled] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setSettled, SETTLE_MS, true);
+    return () => clearTimeout(timer);
+  }, []);
+  return settled;
+}
 
 /** What words have asked for, anywhere in the house, that awaits an adult's tap. Oldest first. */
 export const waiting = computed(() => (outage.value ? [] : reported.value));
@@ -23,6 +40,7 @@ export const answered = signal<{ readonly approval: Approval; readonly result: R
 
 export function forgetApprovals(): void {
   reported.value = [];
+  proposals.value = [];
   answered.value = undefined;
 }
 

@@ -4,6 +4,7 @@ import "./styles/sections.css";
 import "./styles/colours.css";
 import { ChevronLeft, CircleAlert, LoaderCircle, Lock, SlidersHorizontal } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { proposals } from "../approval/approvals";
 import { Right } from "../gen/nova/access/v1/access_pb";
 import { Access } from "../identity/Access";
 import { ensure, may, withinReach } from "../identity/rights";
@@ -18,6 +19,7 @@ import { proposal, rightFor } from "./saving/save";
 import { Collection } from "./sections/Collection";
 import { Machines } from "./sections/Machines";
 import { Overview } from "./sections/Overview";
+import { Proposals } from "./sections/Proposals";
 import { Review } from "./sections/Review";
 import { Transfer } from "./sections/Transfer";
 
@@ -51,9 +53,9 @@ function Admitted() {
   const [, id, name] = route.value;
   const main = useRef<HTMLElement>(null);
   const open = places().filter((it) => withinReach(rightFor(it.kind ?? "")));
-  const menu = open.filter((it) => !it.under);
+  const menu = open.filter((it) => !it.under && (it.id !== "proposals" || it.id === id || proposals.value.length > 0));
   const place = open.find((it) => it.id === id);
-  const waiting: Record<string, number> = { review: doubts.value.length };
+  const waiting: Record<string, number> = { review: doubts.value.length, proposals: proposals.value.length };
 
   useEffect(() => {
     const catchUp = () => !document.hidden && may(Right.CONFIGURE) && refresh();
@@ -126,6 +128,7 @@ function Admitted() {
 function Section({ place, name }: { place: Place; name: string | undefined }) {
   if (place.kind) return <Collection place={place} kind={place.kind} name={name} />;
   if (place.id === "review") return <Review place={place} />;
+  if (place.id === "proposals") return <Proposals place={place} />;
   if (place.id === "speakers") return <Speakers />;
   if (place.id === "machines") return <Machines place={place} />;
   if (place.id === "transfer") return <Transfer place={place} />;

@@ -15,6 +15,7 @@ import {
   Mic,
   Palette,
   Shapes,
+  ShieldCheck,
   Speech,
   TabletSmartphone,
   Users,
@@ -60,6 +61,7 @@ const PLACES: readonly Place[] = [
   { id: "people", kind: "Person", title: "People", icon: Users, blurb: "Who lives here, and their roles" },
   { id: "speakers", title: "Who is speaking", icon: Speech, blurb: "The voices that Nova knows" },
   { id: "apps", kind: "App", title: "Apps", icon: AppWindow, blurb: "The household's other web apps" },
+  { id: "proposals", title: "Proposals", icon: ShieldCheck, blurb: "Changes that an agent has asked for" },
   { id: "access", title: "Access", icon: KeyRound, blurb: "Passwords, sessions and tokens" },
   {
     id: "household",

@@ -12,8 +12,8 @@ import { keyOf } from "../model/store";
 import { count, fullLabelOf } from "../model/wording";
 import { Capped, Note } from "../parts";
 
-/** A dry run: first how the house will behave, then the settings behind that. */
-export function PlanView({ plan }: { plan: Plan }) {
+/** A dry run: first how the house will behave, then the settings behind that. A whole one folds nothing away. */
+export function PlanView({ plan, whole }: { plan: Plan; whole?: boolean }) {
   const changed = plan.changes.filter((it) => it.effect !== "unchanged");
   const unchanged = plan.changes.length - changed.length;
   const consequences = plan.consequences.toSorted((a, b) => Number(b.warning) - Number(a.warning));
@@ -31,7 +31,9 @@ export function PlanView({ plan }: { plan: Plan }) {
       )}
       <section aria-label="Settings that change">
         <h3>Settings that change</h3>
-        <Capped items={changed}>{(change) => <Changed key={keyOf(change)} change={change} />}</Capped>
+        <Capped items={changed} {...(whole && { page: changed.length })}>
+          {(change) => <Changed key={keyOf(change)} change={change} />}
+        </Capped>
         {unchanged > 0 && <p class="small">No change to {count(unchanged, "item")}.</p>}
       </section>
     </div>

@@ -1,14 +1,13 @@
 import { base64Encode } from "@bufbuild/protobuf/wire";
-import { Check, CircleAlert, Download, Upload } from "lucide-preact";
+import { Check, Download, Upload } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { decode, explain, Refusal, request } from "../../api/http";
-import { Right } from "../../gen/nova/access/v1/access_pb";
+import { decode, Refusal, request } from "../../api/http";
 import {
   ExportResponseSchema,
   type ImportResponse,
   ImportResponseSchema,
 } from "../../gen/nova/workspace/v1/workspace_pb";
-import { ensure } from "../../identity/rights";
+import { useJob } from "../job";
 import { Capped, Heading, Note, ProblemNote } from "../parts";
 import type { Place } from "../places";
 import { PlanView } from "../saving/PlanView";
@@ -31,27 +30,6 @@ export function Transfer({ place }: { place: Place }) {
       <Import />
     </div>
   );
-}
-
-/** Runs one job at a time, and keeps what it has to say. */
-function useJob() {
-  const [state, setState] = useState({ busy: false, text: "", failed: false });
-  const run = async (job: () => Promise<{ text: string; failed?: boolean } | undefined>) => {
-    if (state.busy || !(await ensure(Right.CONFIGURE))) return;
-    setState({ busy: true, text: "", failed: false });
-    const ended = await job().catch((error) => ({ text: explain(error), failed: true }));
-    setState({ busy: false, text: "", failed: false, ...ended });
-  };
-  const report = (
-    <div role="status">
-      {state.text && (
-        <Note icon={state.failed ? CircleAlert : Check} urgent={state.failed}>
-          {state.text}
-        </Note>
-      )}
-    </div>
-  );
-  return { run, report, busy: state.busy };
 }
 
 function Export() {
