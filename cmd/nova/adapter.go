@@ -17,6 +17,7 @@ import (
 	"nova.home.arpa/nova/cmd/nova/internal/adapters"
 	"nova.home.arpa/nova/cmd/nova/internal/conformance"
 	"nova.home.arpa/nova/cmd/nova/internal/host"
+	"nova.home.arpa/nova/cmd/nova/internal/kube"
 	"nova.home.arpa/nova/cmd/nova/internal/scaffold"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
@@ -73,7 +74,9 @@ step, and puts it back. That does not pass Nova's gate, so no limit applies and 
 		var found []conformance.Finding
 		if external := declared.Spec.External; external != nil {
 			subject.Address = string(external.Address)
-			found, err = checkExternal(command.Context(), g.dataDir(), subject)
+			found, err = checkExternal(command.Context(), g, subject)
+		} else if g.inCluster() {
+			return usageError("a copy of this adapter would run on this host, not in the cluster; leave out --namespace, and name a folder of its Secrets with --secrets")
 		} else {
 			found, err = checkCopy(command.Context(), adapters.Launch{Spec: declared.Spec, SecretsDir: secretsDir()}, subject)
 		}
@@ -106,12 +109,22 @@ func findAdapter(command *cobra.Command, path string, names []string) (v1.Device
 	}
 }
 
-func checkExternal(ctx context.Context, dataDir string, subject conformance.Subject) (_ []conformance.Finding, err error) {
-	if subject.Home, err = pki.Open(host.TLSDir(dataDir, pki.Home)); err == nil {
-		subject.Stranger, err = pki.Open(host.TLSDir(dataDir, pki.Turn))
+func checkExternal(ctx context.Context, g *globals, subject conformance.Subject) (_ []conformance.Finding, err error) {
+	identity := func(_ context.Context, role pki.Role) (*pki.Credentials, error) {
+		return pki.Open(host.TLSDir(g.dataDir(), role))
+	}
+	if g.inCluster() {
+		household, err := kube.Find(ctx, g.cluster)
+		if err != nil {
+			return nil, err
+		}
+		identity = household.Identity
+	}
+	if subject.Home, err = identity(ctx, pki.Home); err == nil {
+		subject.Stranger, err = identity(ctx, pki.Turn)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w; check an external adapter on the host where nova up issued its certificate", err)
+		return nil, fmt.Errorf("%w; check an external adapter on the host where nova up issued its certificate, or with its cluster's --namespace", err)
 	}
 	return conformance.Check(ctx, subject), nil
 }

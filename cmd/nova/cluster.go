@@ -14,7 +14,7 @@ import (
 )
 
 // hostOnly lists the commands that have no meaning for a cluster.
-var hostOnly = []string{"up", "eval", "serve", "pair"}
+var hostOnly = []string{"up", "eval", "serve"}
 
 func (g *globals) addClusterFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
@@ -25,6 +25,8 @@ func (g *globals) addClusterFlags(root *cobra.Command) {
 		switch path := strings.Fields(command.CommandPath()); {
 		case !g.inCluster():
 			return nil
+		case command.CommandPath() == "nova pair":
+			return errors.New("a cluster issues a satellite's certificate with no code: declare the Satellite with paired: {}, and copy the Secret nova-satellite-NAME-tls to it, as docs/satellites.md says")
 		case len(path) > 1 && slices.Contains(hostOnly, path[1]):
 			return fmt.Errorf("%s runs on this host, and takes no --namespace, --kubeconfig or --context", path[1])
 		case g.data != "":
@@ -48,12 +50,13 @@ func connectCluster(ctx context.Context, target kube.Target) (*connection, error
 	if err := errors.Join(homeErr, turnErr, resourcesErr); err != nil {
 		return nil, err
 	}
+	connected := &connection{home: home, turn: turn, resources: resources, cluster: household, pageURL: household.PageURL}
 	if !answers(ctx, home) {
 		if err := household.Check(ctx, pki.Home); err != nil {
+			connected.close()
 			return nil, err
 		}
 	}
-	connected := &connection{home: home, turn: turn, resources: resources, cluster: household, pageURL: household.PageURL}
 	if connected.pageURL == "" {
 		connected.pageURL = "http://localhost:8080"
 		connected.pageNote = "No ingress serves the page yet. To reach it, run: kubectl --namespace " +

@@ -47,9 +47,15 @@ func (g *globals) connect(ctx context.Context) (*connection, error) {
 	}
 	connected, err := dialAll(addresses, credentials)
 	if err == nil && !answers(ctx, connected.home) {
+		connected.close()
 		return nil, notRunning
 	}
 	return connected, err
+}
+
+// close is for a command that connects more than once.
+func (c *connection) close() {
+	_, _, _ = c.home.Close(), c.turn.Close(), c.resources.Close()
 }
 
 func dialAll(addresses host.Addresses, credentials *pki.Credentials) (*connection, error) {

@@ -35,6 +35,7 @@ func newRootCommand() *cobra.Command {
 		newUpCommand(g),
 		newSayCommand(g),
 		newStatusCommand(g),
+		newLogsCommand(g),
 		newWhyCommand(g),
 		newJournalCommand(g),
 		newPurgeCommand(g),
@@ -46,6 +47,7 @@ func newRootCommand() *cobra.Command {
 		newDiscoverCommand(g),
 		newApplyCommand(g),
 		newExportCommand(g),
+		newMCPCommand(g),
 		newAdapterCommand(g),
 		newBackupCommand(g),
 		newRestoreCommand(g),
@@ -53,6 +55,7 @@ func newRootCommand() *cobra.Command {
 		newEvalCommand(g),
 		newServeCommand(g),
 	)
+	g.addCompletions(root)
 	return root
 }
 

@@ -36,6 +36,22 @@ func rightWords(rights []accessv1.Right) string {
 	return strings.Join(words, ",")
 }
 
+// rightsFlag adds --rights, and returns what reads it.
+func rightsFlag(command *cobra.Command, usual ...string) func() ([]accessv1.Right, error) {
+	all := accessv1.Role_ROLE_OWNER.Rights()
+	words := command.Flags().StringSlice("rights", usual, "what it may do, of "+rightWords(all))
+	return func() (rights []accessv1.Right, _ error) {
+		for _, word := range *words {
+			i := slices.IndexFunc(all, func(right accessv1.Right) bool { return strings.EqualFold(right.Word(), strings.TrimSpace(word)) })
+			if i < 0 {
+				return nil, usageError("--rights has %q; choose from %s", word, rightWords(all))
+			}
+			rights = append(rights, all[i])
+		}
+		return rights, nil
+	}
+}
+
 func newTokenCreateCommand(g *globals) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "create NAME",
@@ -43,20 +59,16 @@ func newTokenCreateCommand(g *globals) *cobra.Command {
 		Example: `  nova token create "Phone shortcuts" --person sam --rights view,control --days 90`,
 		Args:    cobra.ExactArgs(1),
 	}
-	all := accessv1.Role_ROLE_OWNER.Rights()
 	person := command.Flags().String("person", "", "the Person that it acts for (default owner)")
-	words := command.Flags().StringSlice("rights", []string{"view", "control"}, "what it may do, of "+rightWords(all))
+	chosenRights := rightsFlag(command, "view", "control")
 	days := command.Flags().Uint16("days", 0, "how long it lasts (default until it is revoked)")
 	asJSON := jsonFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		request := &identityv1.CreateTokenRequest{Person: *person, Name: args[0]}
-		for _, word := range *words {
-			i := slices.IndexFunc(all, func(right accessv1.Right) bool { return strings.EqualFold(right.Word(), strings.TrimSpace(word)) })
-			if i < 0 {
-				return usageError("--rights has %q; choose from %s", word, rightWords(all))
-			}
-			request.Rights = append(request.Rights, all[i])
+		rights, err := chosenRights()
+		if err != nil {
+			return err
 		}
+		request := &identityv1.CreateTokenRequest{Person: *person, Name: args[0], Rights: rights}
 		if *days > 0 {
 			request.ExpiresAt = timestamppb.New(time.Now().AddDate(0, 0, int(*days)))
 		}

@@ -22,9 +22,9 @@ install: build ## Copy nova into PREFIX/bin (default ~/.local/bin)
 	mkdir -p $(DESTDIR)$(PREFIX)/bin
 	install -m 0755 bin/nova $(DESTDIR)$(PREFIX)/bin/nova
 
-dist: build ## Write an archive of nova and its manual to bin/dist
+dist: build ## Write an archive of nova, its manual and its skills to bin/dist
 	mkdir -p bin/dist
-	tar -czf bin/dist/nova-$(VERSION)-$(PLATFORM).tar.gz LICENSE README.md docs -C bin nova
+	tar -czf bin/dist/nova-$(VERSION)-$(PLATFORM).tar.gz LICENSE README.md AGENTS.md docs skills -C bin nova
 
 test-go:
 	go test $(GOTESTFLAGS) ./...

@@ -74,6 +74,7 @@ func New(options Options) (http.Handler, error) {
 	private.HandleFunc("POST /api/v1/logout", s.logout)
 	private.Handle("GET /api/v1/events", compressStream(http.HandlerFunc(s.events)))
 	private.HandleFunc("GET /api/v1/talk", s.talk)
+	serveAgents(private, backends{home: home, turn: turn})
 	private.Handle("/", gzhttp.GzipHandler(rest))
 
 	public := http.NewServeMux()

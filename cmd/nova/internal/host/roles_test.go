@@ -76,7 +76,8 @@ var admitted = map[string]string{
 	"GET proposals/{id}":     adults,
 	"POST proposals/decline": adults,
 	"POST proposals/approve": owners,
-	"GET doctor":     adults,
+	"POST mcp":               "viewer agent",
+	"GET doctor":             adults,
 
 	"POST panel/unlock": "panel pin",
 	"POST panel/lock":   "panel pin",
@@ -176,7 +177,7 @@ func (v *visitor) try(route string) (int, string) {
 	code, opening := response.StatusCode, make([]byte, 200)
 	length, _ := io.ReadAtLeast(response.Body, opening, 32)
 	words := string(opening[:length])
-	if code == http.StatusNoContent || code == http.StatusBadRequest || code == http.StatusNotFound && !strings.Contains(words, "no route") {
+	if code == http.StatusNoContent || route == "POST mcp" && code == http.StatusUnsupportedMediaType || code == http.StatusBadRequest || code == http.StatusNotFound && !strings.Contains(words, "no route") {
 		code = http.StatusOK
 	}
 	return code, words

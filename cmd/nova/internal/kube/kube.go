@@ -22,11 +22,7 @@ import (
 	"nova.home.arpa/nova/internal/pki"
 )
 
-const (
-	requestTimeout = 15 * time.Second
-	// certificateSecret is where the operator keeps the command line's identity.
-	certificateSecret = "nova-cli-tls" //nolint:gosec // A Secret's name.
-)
+const requestTimeout = 15 * time.Second
 
 // Target chooses a household as kubectl's flags of the same names would.
 type Target struct{ Kubeconfig, Context, Namespace string }
@@ -63,17 +59,22 @@ func Find(ctx context.Context, target Target) (*Household, error) {
 		return nil, fmt.Errorf("read the Household: %w", err)
 	}
 	h.PageURL = household.Status.URL
+	h.Credentials, err = h.Identity(ctx, pki.CLI)
+	return h, err
+}
 
+// Identity returns the certificate that the operator keeps for a workload.
+func (h *Household) Identity(ctx context.Context, role pki.Role) (*pki.Credentials, error) {
+	name := "nova-" + string(role) + "-tls"
 	var secret struct{ Data map[string][]byte }
-	err = h.get(ctx, h.core(h.Namespace, "secrets", certificateSecret), &secret)
+	err := h.get(ctx, h.core(h.Namespace, "secrets", name), &secret)
 	if errors.Is(err, errNotFound) {
-		return nil, fmt.Errorf("the operator has not made the Secret %s in %q; check that it runs, and watches that namespace", certificateSecret, h.Namespace)
+		return nil, fmt.Errorf("the operator has not made the Secret %s in %q; check that it runs, and watches that namespace", name, h.Namespace)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the command line's certificate: %w", err)
+		return nil, fmt.Errorf("read the Secret %s: %w", name, err)
 	}
-	h.Credentials, err = pki.FromSource(func() (pki.Bundle, error) { return pki.BundleOf(secret.Data), nil })
-	return h, err
+	return pki.FromSource(func() (pki.Bundle, error) { return pki.BundleOf(secret.Data), nil })
 }
 
 func open(target Target) (*Household, error) {
@@ -145,7 +146,11 @@ func (h *Household) call(ctx context.Context, method string, address *url.URL, s
 	case response.StatusCode == http.StatusConflict:
 		return errConflict
 	}
-	refusal := struct{ Message string }{response.Status}
-	_ = json.Unmarshal(body, &refusal) // A proxy's answer is not JSON, and then the status stands.
-	return fmt.Errorf("the Kubernetes API refused: %s", strings.TrimSpace(refusal.Message))
+	return refusal(response, body)
+}
+
+func refusal(response *http.Response, body []byte) error {
+	said := struct{ Message string }{response.Status}
+	_ = json.Unmarshal(body, &said) // A proxy's answer is not JSON, and then the status stands.
+	return fmt.Errorf("the Kubernetes API refused: %s", strings.TrimSpace(said.Message))
 }
