@@ -89,6 +89,9 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 		if engine.External != nil {
 			described.External = append(described.External, *engine.External)
 		}
+		if engine.Active && engine.Role == v1.RoleEmbedding {
+			described.Embedding = engine.External
+		}
 	}
 	var calendars v1.CalendarList
 	if err := r.List(ctx, &calendars, client.InNamespace(household.Namespace)); err != nil {

@@ -72,6 +72,7 @@ var All = []Definition{
 	speech(runtimes.Nemotron, false),
 	speech(runtimes.SherpaSpeaker, false),
 	speech(runtimes.Resemblyzer, false),
+	speech(runtimes.ONNXEmbedding, false),
 	speech(runtimes.FasterWhisper, false),
 	speech(runtimes.FasterWhisper+"-cuda", true),
 	speech(runtimes.Kokoro, false),

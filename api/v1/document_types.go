@@ -2,7 +2,7 @@ package v1
 
 import "path"
 
-// DocumentSettings says which files Nova reads by itself. Uploads need no setting.
+// DocumentSettings says which files Nova reads by itself.
 type DocumentSettings struct {
 	// Folders whose text, Markdown, HTML and PDF files are indexed, and followed as they change.
 	// Nova never writes to them. Taking a folder off this list forgets its documents.

@@ -105,7 +105,7 @@ type HouseholdSpec struct {
 	// +optional
 	Energy *EnergySettings `json:"energy,omitempty"`
 
-	// The folders of documents that Nova watches.
+	// The folders of documents that Nova watches. In a cluster, uploads too need this, if only as "documents: {}".
 	// +optional
 	Documents *DocumentSettings `json:"documents,omitempty"`
 

@@ -63,7 +63,7 @@ func newServeEngineCommand(*globals) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&spec.Runtime, "runtime", "", "whisper, faster-whisper, moonshine, nemotron, piper, kokoro, qwen3-tts, dots-tts, gpt-sovits, sherpa-speaker or resemblyzer")
+	flags.StringVar(&spec.Runtime, "runtime", "", "whisper, faster-whisper, moonshine, nemotron, piper, kokoro, qwen3-tts, dots-tts, gpt-sovits, sherpa-speaker, resemblyzer or onnx-embedding")
 	flags.StringVar(&spec.Model, "model", "", "OWNER/REPOSITORY[@REVISION], a Piper voice, or an absolute folder")
 	flags.StringVar(&spec.Device, "device", engines.CPU, "cpu or cuda")
 	flags.StringVar(&spec.Precision, "precision", "", "the number format, where the runtime has a choice, such as int8")

@@ -30,6 +30,8 @@ type Household struct {
 	*v1.Household
 	// External lists the engines that someone else runs.
 	External []v1.ExternalEngine
+	// Embedding is the one of those that home calls, if the embedding engine in use is external.
+	Embedding *v1.ExternalEngine
 	// Paired is whether any satellite dials in from outside the cluster.
 	Paired bool
 	// Dialled lists the satellites that turn calls.
@@ -104,7 +106,7 @@ func (c Config) home(h Household) pod {
 	p.port("grpc", grpcPort)
 	p.mount(dataDir, coreac.Volume().WithName("data").
 		WithPersistentVolumeClaim(coreac.PersistentVolumeClaimVolumeSource().WithClaimName(ClaimName)))
-	p.secrets([]v1.SecretKeyRef{*h.Spec.HomeAssistant.TokenSecretRef})
+	p.secrets(h.withEmbeddingKey(*h.Spec.HomeAssistant.TokenSecretRef))
 	return p
 }
 

@@ -37,6 +37,10 @@ func policies(h Household) []runtime.ApplyConfiguration {
 		home.Spec.WithEgress(to(address))
 	}
 
+	if address := h.embeddingEndpoint(); address != "" {
+		home.Spec.WithEgress(to(address))
+	}
+
 	turn := policy(h, pki.Turn)
 	if h.Paired {
 		turn.Spec.WithIngress(from(nil, grpcPort))
@@ -83,6 +87,8 @@ func policies(h Household) []runtime.ApplyConfiguration {
 
 	engines := policy(h, pki.Engine)
 	engines.Spec.WithIngress(from(peers(pki.Turn), grpcPort, httpPort))
+	// Only an embedding engine answers home.
+	engines.Spec.WithIngress(from(peers(pki.Home), grpcPort))
 
 	satellites := policy(h, pki.Satellite)
 	confine(satellites, pki.Turn)

@@ -19,7 +19,7 @@ import (
 
 // UsesOutside reports whether anything needs that workload.
 func (h Household) UsesOutside() bool {
-	return h.Spec.Weather.UsesOutside() || slices.ContainsFunc(h.Calendars, v1.CalendarSpec.UsesOutside)
+	return h.Spec.Documents != nil || h.Spec.Weather.UsesOutside() || slices.ContainsFunc(h.Calendars, v1.CalendarSpec.UsesOutside)
 }
 
 func (c Config) outside(h Household) []runtime.ApplyConfiguration {
@@ -36,6 +36,7 @@ func (c Config) outside(h Household) []runtime.ApplyConfiguration {
 	}
 	slices.SortFunc(keys, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })
 	p.secrets(slices.Compact(keys))
+	p.mountFolders(h.Spec.Documents.Watched())
 	name := Name(pki.Outside)
 	return []runtime.ApplyConfiguration{
 		outsidePolicy(h),

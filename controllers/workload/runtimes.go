@@ -20,6 +20,7 @@ var hostMiB = map[v1.Runtime]int32{
 	v1.RuntimeDotsTTS:       10240,
 	v1.RuntimeFasterWhisper: 1536,
 	v1.RuntimeResemblyzer:   256,
+	v1.RuntimeONNXEmbedding: 256,
 	v1.RuntimeNemotron:      1536,
 	v1.RuntimeLlamaServer:   2048,
 }

@@ -1,7 +1,7 @@
 SPEECH := workloads/speech
 SPEECH_TOOLS := $(NOVA_CACHE)/tools/speech
 SPEECH_LOCKS := whisper moonshine nemotron faster-whisper faster-whisper-cuda piper kokoro qwen3-tts dots-tts gpt-sovits development
-SPEECH_LOCKS += sherpa-speaker resemblyzer
+SPEECH_LOCKS += sherpa-speaker resemblyzer onnx-embedding
 
 .PHONY: speech-tools generate-speech lock-speech lint-speech test-speech
 generate: generate-speech

@@ -69,7 +69,7 @@ func (s *server) uploadDocument(w http.ResponseWriter, r *http.Request) {
 		writeStatus(w, http.StatusRequestEntityTooLarge, tooLarge)
 		return
 	}
-	first := &documentv1.UploadDocumentRequest{Name: strings.ToValidUTF8(r.URL.Query().Get("name"), "?"), Bytes: uint32(max(r.ContentLength, 0))}
+	first := &documentv1.UploadDocumentRequest{Name: strings.ToValidUTF8(r.URL.Query().Get("name"), "?")}
 	if given := r.URL.Query().Get("household"); given != "" {
 		var err error
 		if first.Household, err = strconv.ParseBool(given); err != nil {

@@ -26,6 +26,7 @@ func Serve(ctx context.Context, options Options, listener net.Listener) error {
 	s.wireSearch(options)
 	s.wireCalendars(options)
 	s.wireTiles(options)
+	s.wireDocuments(options)
 	return rpc.Serve(ctx, s.server, listener)
 }
 

@@ -25,7 +25,7 @@ const maxNameLength = 255
 
 type upload = grpc.ClientStreamingServer[documentv1.UploadDocumentRequest, documentv1.UploadDocumentResponse]
 
-var errNoOutside = status.Error(codes.Unavailable, "the part of Nova that reads files, outside, is not answering; try again in a moment")
+var errNoOutside = status.Error(codes.Unavailable, "the part of Nova that reads files, outside, is not answering; in a cluster it runs once the Household has spec.documents")
 
 // UploadDocument implements DocumentService.
 func (s *Service) UploadDocument(stream upload) error {
@@ -95,7 +95,7 @@ func (s *Service) extractUpload(from upload, first *documentv1.UploadDocumentReq
 		return nil, explain(err)
 	}
 	// A failure to send is told by the answer.
-	for next := (&outsidev1.ExtractUploadRequest{Name: name, Bytes: first.GetBytes(), Chunk: first.GetChunk()}); to.Send(next) == nil; {
+	for next := (&outsidev1.ExtractUploadRequest{Name: name, Chunk: first.GetChunk()}); to.Send(next) == nil; {
 		more, err := from.Recv()
 		if errors.Is(err, io.EOF) {
 			break

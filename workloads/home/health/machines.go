@@ -21,6 +21,7 @@ var roles = map[string]struct{ name, loss string }{
 	string(v1.RoleRecognition): {"Hearing", "Nova cannot hear. Typing and the controls work."},
 	config.RoleSynthesis:       {"Speaking", "Nova cannot speak. Commands work."},
 	string(v1.RoleSpeaker):     {"Telling voices apart", "Every voice is unknown to Nova. Commands work."},
+	string(v1.RoleEmbedding):   {"Searching by meaning", "Facts and documents are found by their words alone."},
 	string(v1.RoleLanguage):    {"Language model", "Not answering, so Nova understands only plain commands."},
 }
 

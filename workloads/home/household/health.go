@@ -179,6 +179,7 @@ func (h health) engineLosses() (losses []string, speechReady bool) {
 		string(v1.RoleRecognition): "Nova cannot hear; typing and the controls work",
 		config.RoleSynthesis:       "Nova cannot speak; commands work",
 		string(v1.RoleSpeaker):     "Nova cannot tell voices apart; commands work",
+		string(v1.RoleEmbedding):   "Facts and documents are found by their words alone",
 		string(v1.RoleLanguage):    "The language model is away; commands work",
 	}
 	answering, voice := map[string]bool{}, h.voiceStatus()

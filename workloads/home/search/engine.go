@@ -39,7 +39,9 @@ func (e *Engines) Follow(ctx context.Context, configuration *latest.Value[*confi
 	for compiled := range configuration.All(ctx) {
 		var wanted *householdv1.Engine
 		for _, engine := range compiled.Settings.GetEngines() {
-			if engine.GetActive() && engine.GetRole() == string(v1.RoleEmbedding) && len(engine.GetAddresses()) > 0 {
+			// The key is sent to the engine's address, so Home Assistant's token is never one.
+			if engine.GetActive() && engine.GetRole() == string(v1.RoleEmbedding) && len(engine.GetAddresses()) > 0 &&
+				(engine.GetSecret() == "" || engine.GetSecret() != compiled.Spec.Household.Spec.HomeAssistant.TokenSecretRef.Path()) {
 				wanted = engine
 			}
 		}

@@ -16,7 +16,8 @@ import numpy as np
 from nova.engine.v1 import engine_pb2 as pb
 from nova_speech import runtimes, server
 from nova_speech.activity import Silero
-from nova_speech.contract import RATE, Bias, Embedder, Options, Recogniser, Stop, UnusableError
+from nova_speech.contract import RATE, Bias, Embedder, Options, Recogniser, Stop, TextEmbedder, UnusableError
+from nova_speech.embedding import Embedding
 from nova_speech.service import Engine, Recognition, Synthesis
 from nova_speech.speaker import Speaker
 
@@ -47,6 +48,9 @@ def _warm_engine(arguments: argparse.Namespace) -> Engine:
     if isinstance(model, Embedder):
         model.embed(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
         return Speaker(description, model, Silero().detector)
+    if isinstance(model, TextEmbedder):
+        model.embed_text("Ready.", query=True)
+        return Embedding(description, model)
     if isinstance(model, Recogniser):
         model.transcribe(np.zeros(RATE // 2, np.float32), Bias(), Stop())
         return Recognition(description, model, Silero().detector)

@@ -105,6 +105,16 @@ class Embedder(Protocol):
     def embed(self, speech: Floats) -> Floats: ...
 
 
+@runtime_checkable
+class TextEmbedder(Protocol):
+    """Describes what a text means. Two threads may call it at once."""
+
+    identity: str
+    """Differs between any two embedders whose vectors cannot be compared."""
+
+    def embed_text(self, text: str, query: bool) -> Floats: ...
+
+
 @dataclass(frozen=True)
 class Voice:
     """A voice, with its language as a BCP 47 tag and its samples a second.

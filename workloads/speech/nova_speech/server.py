@@ -9,9 +9,11 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from nova.engine.v1 import engine_pb2 as pb
+from nova.engine.v1.embedding_pb2_grpc import add_EmbeddingServiceServicer_to_server
 from nova.engine.v1.engine_pb2_grpc import add_EngineServiceServicer_to_server
 from nova.engine.v1.speaker_pb2_grpc import add_SpeakerServiceServicer_to_server
 from nova_speech.contract import UnusableError
+from nova_speech.embedding import Embedding
 from nova_speech.service import Context, Engine
 from nova_speech.speaker import Speaker
 
@@ -33,12 +35,15 @@ async def start(
     engine: Engine, address: str, credentials: Path, household: str
 ) -> tuple[grpc.aio.Server, int]:
     """Serve the engine, and return the port that was bound."""
+    admission = _Admission(household, (*_ROLES, "home") if isinstance(engine, Embedding) else _ROLES)
     server = grpc.aio.server(
-        interceptors=[_Admission(household)], options=_OPTIONS, maximum_concurrent_rpcs=_MOST_CALLS
+        interceptors=[admission], options=_OPTIONS, maximum_concurrent_rpcs=_MOST_CALLS
     )
     add_EngineServiceServicer_to_server(engine, server)  # type: ignore[no-untyped-call]
     if isinstance(engine, Speaker):
         add_SpeakerServiceServicer_to_server(engine, server)  # type: ignore[no-untyped-call]
+    if isinstance(engine, Embedding):
+        add_EmbeddingServiceServicer_to_server(engine, server)  # type: ignore[no-untyped-call]
     probes = health.aio.HealthServicer()
     name = pb.DESCRIPTOR.services_by_name["EngineService"].full_name
     await probes.set(name, health_pb2.HealthCheckResponse.SERVING)
@@ -77,10 +82,10 @@ def _renewing(folder: Path) -> grpc.ServerCredentials:
 
 
 class _Admission(grpc.aio.ServerInterceptor):
-    """Lets only this household's turn and command line call, whatever the method."""
+    """Lets only this household's callers of these roles call, whatever the method."""
 
-    def __init__(self, household: str) -> None:
-        self._callers = [["nova:", "", household, role] for role in _ROLES]
+    def __init__(self, household: str, roles: tuple[str, ...]) -> None:
+        self._callers = [["nova:", "", household, role] for role in roles]
 
     async def intercept_service(
         self, continuation: Callable[[Any], Awaitable[Any]], handler_call_details: Any

@@ -259,7 +259,8 @@ spec:
                 maxLength: 255
                 type: string
               documents:
-                description: The folders of documents that Nova watches.
+                description: 'The folders of documents that Nova watches. In a cluster,
+                  uploads too need this, if only as "documents: {}".'
                 properties:
                   folders:
                     description: |-

@@ -46,6 +46,7 @@ var modelFiles = map[string][]hubFile{
 
 	runtimes.SherpaSpeaker: nil,
 	runtimes.Resemblyzer:   nil,
+	runtimes.ONNXEmbedding: embeddingFiles(""),
 }
 
 // pin fixes the content of a model that Nova has been tested with.
@@ -75,8 +76,9 @@ var pins = map[string]pin{
 		"1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751",
 		"cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3",
 	}},
-	// Its files depend on the precision, so the commit alone pins them.
+	// Their files depend on the precision, so the commit alone pins them.
 	"onnx-community/Kokoro-82M-v1.0-ONNX": {revision: "1939ad2a8e416c0acfeecc08a694d14ef25f2231"},
+	runtimes.EmbeddingModel:               {revision: "751bff37182d3f1213fa05d7196b954e230abad9"},
 	"en_US-john-medium": {sha256: []string{
 		"af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a",
 		"789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",

@@ -13,6 +13,8 @@ var precisions = map[string][]string{
 	runtimes.Qwen3TTS:  {"float32", "bfloat16"},
 	runtimes.GPTSoVITS: {"float32"},
 	runtimes.DotsTTS:   {"float32", "bfloat16", "float16"},
+
+	runtimes.ONNXEmbedding: {"int8", "float32"},
 }
 
 // kokoroVoices are the English ones, apart from af_heart, which every copy must have.
@@ -55,6 +57,9 @@ func required(paths ...string) (files []hubFile) {
 func (s Spec) files() []hubFile {
 	if s.Runtime == runtimes.Kokoro {
 		return kokoroFiles(s.Precision)
+	}
+	if s.Runtime == runtimes.ONNXEmbedding {
+		return embeddingFiles(s.Precision)
 	}
 	return modelFiles[s.Runtime]
 }

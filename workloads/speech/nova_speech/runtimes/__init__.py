@@ -2,10 +2,17 @@
 
 from pathlib import Path
 
-from nova_speech.contract import Embedder, Options, Recogniser, Synthesiser, UnusableError
+from nova_speech.contract import (
+    Embedder,
+    Options,
+    Recogniser,
+    Synthesiser,
+    TextEmbedder,
+    UnusableError,
+)
 
 
-def load(runtime: str, options: Options) -> Recogniser | Embedder | Synthesiser:
+def load(runtime: str, options: Options) -> Recogniser | Embedder | TextEmbedder | Synthesiser:
     """Load a model with the runtime of that name."""
     match runtime:
         case "whisper":
@@ -32,6 +39,10 @@ def load(runtime: str, options: Options) -> Recogniser | Embedder | Synthesiser:
             from nova_speech.runtimes.resemblyzer import Resemblyzer
 
             return Resemblyzer(options)
+        case "onnx-embedding":
+            from nova_speech.runtimes.onnx_embedding import OnnxEmbedding
+
+            return OnnxEmbedding(options)
         case "piper":
             from nova_speech.runtimes.piper import Piper
 

@@ -556,10 +556,8 @@ type UploadDocumentRequest struct {
 	// In the first message: the file's name, whose ending says its format.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// In the first message: it is for the household, and not the visitor's own.
-	Household bool `protobuf:"varint,2,opt,name=household,proto3" json:"household,omitempty"`
-	// In the first message: the file's size, if known.
-	Bytes         uint32 `protobuf:"varint,3,opt,name=bytes,proto3" json:"bytes,omitempty"`
-	Chunk         []byte `protobuf:"bytes,4,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	Household     bool   `protobuf:"varint,2,opt,name=household,proto3" json:"household,omitempty"`
+	Chunk         []byte `protobuf:"bytes,3,opt,name=chunk,proto3" json:"chunk,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -606,13 +604,6 @@ func (x *UploadDocumentRequest) GetHousehold() bool {
 		return x.Household
 	}
 	return false
-}
-
-func (x *UploadDocumentRequest) GetBytes() uint32 {
-	if x != nil {
-		return x.Bytes
-	}
-	return 0
 }
 
 func (x *UploadDocumentRequest) GetChunk() []byte {
@@ -873,12 +864,11 @@ const file_nova_document_v1_document_proto_rawDesc = "" +
 	"\x05limit\x18\x03 \x01(\rR\x05limit\"\x85\x01\n" +
 	"\x14ReadDocumentResponse\x126\n" +
 	"\bdocument\x18\x01 \x01(\v2\x1a.nova.document.v1.DocumentR\bdocument\x125\n" +
-	"\bpassages\x18\x02 \x03(\v2\x19.nova.document.v1.PassageR\bpassages\"u\n" +
+	"\bpassages\x18\x02 \x03(\v2\x19.nova.document.v1.PassageR\bpassages\"_\n" +
 	"\x15UploadDocumentRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
 	"\thousehold\x18\x02 \x01(\bR\thousehold\x12\x14\n" +
-	"\x05bytes\x18\x03 \x01(\rR\x05bytes\x12\x14\n" +
-	"\x05chunk\x18\x04 \x01(\fR\x05chunk\"P\n" +
+	"\x05chunk\x18\x03 \x01(\fR\x05chunk\"P\n" +
 	"\x16UploadDocumentResponse\x126\n" +
 	"\bdocument\x18\x01 \x01(\v2\x1a.nova.document.v1.DocumentR\bdocument\"'\n" +
 	"\x15ForgetDocumentRequest\x12\x0e\n" +

@@ -23,10 +23,9 @@ const (
 
 type ExtractUploadRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// These two come in the first message. The size may be 0.
+	// In the first message.
 	Name          string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Bytes         uint32 `protobuf:"varint,2,opt,name=bytes,proto3" json:"bytes,omitempty"`
-	Chunk         []byte `protobuf:"bytes,3,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	Chunk         []byte `protobuf:"bytes,2,opt,name=chunk,proto3" json:"chunk,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -66,13 +65,6 @@ func (x *ExtractUploadRequest) GetName() string {
 		return x.Name
 	}
 	return ""
-}
-
-func (x *ExtractUploadRequest) GetBytes() uint32 {
-	if x != nil {
-		return x.Bytes
-	}
-	return 0
 }
 
 func (x *ExtractUploadRequest) GetChunk() []byte {
@@ -526,11 +518,10 @@ var File_nova_outside_v1_extract_proto protoreflect.FileDescriptor
 
 const file_nova_outside_v1_extract_proto_rawDesc = "" +
 	"\n" +
-	"\x1dnova/outside/v1/extract.proto\x12\x0fnova.outside.v1\"V\n" +
+	"\x1dnova/outside/v1/extract.proto\x12\x0fnova.outside.v1\"@\n" +
 	"\x14ExtractUploadRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
-	"\x05bytes\x18\x02 \x01(\rR\x05bytes\x12\x14\n" +
-	"\x05chunk\x18\x03 \x01(\fR\x05chunk\"K\n" +
+	"\x05chunk\x18\x02 \x01(\fR\x05chunk\"K\n" +
 	"\x15ExtractUploadResponse\x122\n" +
 	"\aextract\x18\x01 \x01(\v2\x18.nova.outside.v1.ExtractR\aextract\"+\n" +
 	"\x11ListFolderRequest\x12\x16\n" +
