@@ -15,6 +15,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"nova.home.arpa/nova/internal/cache"
+	"nova.home.arpa/nova/test/e2e/smol"
 )
 
 func TestModel(t *testing.T) {
@@ -32,5 +33,6 @@ var _ = BeforeSuite(func() {
 	dir, err := cache.Dir()
 	Expect(err).NotTo(HaveOccurred())
 	GinkgoT().Setenv("PATH", filepath.Join(dir, "tools", "llama", "bin")+":"+os.Getenv("PATH"))
-	modelFile = smallModel()
+	modelFile, err = smol.Model(smol.Smallest)
+	Expect(err).NotTo(HaveOccurred())
 })

@@ -60,7 +60,7 @@ func (p *pdfReader) read(ctx context.Context, file *io.SectionReader, out *excer
 	}
 	defer func() { p.idle = time.AfterFunc(keepCompiled, p.release) }()
 	pool, err := webassembly.Init(webassembly.Config{
-		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+		Context: experimental.WithCompilationWorkers(ctx, 2), MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 			WithCompilationCache(p.compiled).WithMemoryLimitPages(sandboxPages).WithCloseOnContextDone(true),
 	})

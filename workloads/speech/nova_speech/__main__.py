@@ -16,7 +16,16 @@ import numpy as np
 from nova.engine.v1 import engine_pb2 as pb
 from nova_speech import runtimes, server
 from nova_speech.activity import Silero
-from nova_speech.contract import RATE, Bias, Embedder, Options, Recogniser, Stop, TextEmbedder, UnusableError
+from nova_speech.contract import (
+    RATE,
+    Bias,
+    Embedder,
+    Options,
+    Recogniser,
+    Stop,
+    TextEmbedder,
+    UnusableError,
+)
 from nova_speech.embedding import Embedding
 from nova_speech.service import Engine, Recognition, Synthesis
 from nova_speech.speaker import Speaker

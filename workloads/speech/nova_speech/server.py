@@ -35,7 +35,9 @@ async def start(
     engine: Engine, address: str, credentials: Path, household: str
 ) -> tuple[grpc.aio.Server, int]:
     """Serve the engine, and return the port that was bound."""
-    admission = _Admission(household, (*_ROLES, "home") if isinstance(engine, Embedding) else _ROLES)
+    admission = _Admission(
+        household, (*_ROLES, "home") if isinstance(engine, Embedding) else _ROLES
+    )
     server = grpc.aio.server(
         interceptors=[admission], options=_OPTIONS, maximum_concurrent_rpcs=_MOST_CALLS
     )

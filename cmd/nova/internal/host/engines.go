@@ -134,7 +134,7 @@ func (o Options) hostedEngines(spec *config.Spec, displaced []string) (wanted []
 		lent := slices.Contains(displaced, kind+"/"+name)
 		switch standBy := hosted.CPUFallback; {
 		case language && o.NoLanguageModel:
-		case !language && o.NoSpeech:
+		case !language && hosted.Runtime != v1.RuntimeONNXEmbedding && o.NoSpeech:
 			off = append(off, &resourcesv1.EngineRoute{Kind: kind, Name: name, Problem: "speech is switched off by --no-speech"})
 		case hosted.Accelerator == nil:
 			wanted = append(wanted, engine)

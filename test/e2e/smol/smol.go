@@ -1,11 +1,13 @@
-//go:build e2e
-
-package model_test
+// Package smol makes the chat models of tests and benchmarks: Hugging Face's SmolLM2 (Apache-2.0).
+// Its makers publish it as safetensors, which this package rewrites in llama.cpp's format.
+package smol
 
 import (
 	"bufio"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -15,14 +17,12 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
-	. "github.com/onsi/gomega"
 
 	"nova.home.arpa/nova/internal/cache"
 )
 
-// The test model is Hugging Face's SmolLM2-135M-Instruct (Apache-2.0). Its makers publish it as
-// safetensors, which this file rewrites in llama.cpp's format.
-const smolRepository = "https://huggingface.co/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main/"
+// Smallest is the model that tests use.
+const Smallest = "SmolLM2-135M-Instruct"
 
 const (
 	ggufAlignment = 32
@@ -61,36 +61,54 @@ type tensor struct {
 	Offsets [2]int   `json:"data_offsets"`
 }
 
-// smallModel returns the model's path in the cache, making it the first time.
-func smallModel() string {
+// Model returns a model's path in the cache, making it the first time.
+func Model(name string) (string, error) {
 	dir, err := cache.Dir()
-	Expect(err).NotTo(HaveOccurred())
-	path := filepath.Join(dir, "test-models", "SmolLM2-135M-Instruct-F32.gguf")
-	if _, err := os.Stat(path); err == nil {
-		return path
+	if err != nil {
+		return "", err
 	}
-	Expect(os.MkdirAll(filepath.Dir(path), 0o755)).To(Succeed())
+	path := filepath.Join(dir, "test-models", name+"-F32.gguf")
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return "", err
+	}
 	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)))
-	Expect(err).NotTo(HaveOccurred())
+	if err != nil {
+		return "", err
+	}
 	defer func() { _ = file.Cleanup() }()
 	out := &ggufWriter{Writer: bufio.NewWriter(file)}
-	out.convert()
-	Expect(out.Flush()).To(Succeed())
-	Expect(file.CloseAtomicallyReplace()).To(Succeed())
-	return path
+	if err := errors.Join(out.convert(repository(name)), out.Flush()); err != nil {
+		return "", fmt.Errorf("convert %s: %w", name, err)
+	}
+	return path, file.CloseAtomicallyReplace()
 }
 
-func download(name string) []byte {
-	response, err := http.Get(smolRepository + name)
-	Expect(err).NotTo(HaveOccurred())
+type repository string
+
+func (r repository) download(name string) ([]byte, error) {
+	response, err := http.Get("https://huggingface.co/HuggingFaceTB/" + string(r) + "/resolve/main/" + name)
+	if err != nil {
+		return nil, err
+	}
 	defer response.Body.Close()
-	Expect(response.StatusCode).To(Equal(http.StatusOK), "download %s", name)
-	data, err := io.ReadAll(response.Body)
-	Expect(err).NotTo(HaveOccurred())
-	return data
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("download %s: %s", name, response.Status)
+	}
+	return io.ReadAll(response.Body)
 }
 
-func metadata(config llamaConfig) map[string]any {
+func (r repository) decode(name string, into any) error {
+	content, err := r.download(name)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(content, into)
+}
+
+func metadata(from repository, config llamaConfig) (map[string]any, error) {
 	var tokenizer struct {
 		Added []struct{ ID int } `json:"added_tokens"`
 		Model struct {
@@ -101,8 +119,9 @@ func metadata(config llamaConfig) map[string]any {
 	var chat struct {
 		Template string `json:"chat_template"`
 	}
-	Expect(json.Unmarshal(download("tokenizer.json"), &tokenizer)).To(Succeed())
-	Expect(json.Unmarshal(download("tokenizer_config.json"), &chat)).To(Succeed())
+	if err := errors.Join(from.decode("tokenizer.json", &tokenizer), from.decode("tokenizer_config.json", &chat)); err != nil {
+		return nil, err
+	}
 	tokens := make([]string, len(tokenizer.Model.Vocab))
 	for token, id := range tokenizer.Model.Vocab {
 		tokens[id] = token
@@ -119,7 +138,7 @@ func metadata(config llamaConfig) map[string]any {
 		"tokenizer.ggml.model": "gpt2", "tokenizer.ggml.pre": "smollm", "tokenizer.chat_template": chat.Template,
 		"tokenizer.ggml.tokens": tokens, "tokenizer.ggml.token_type": types, "tokenizer.ggml.merges": tokenizer.Model.Merges,
 		"tokenizer.ggml.bos_token_id": config.First, "tokenizer.ggml.eos_token_id": config.Last,
-	}
+	}, nil
 }
 
 // ggufWriter leaves write errors to Flush.
@@ -128,15 +147,20 @@ type ggufWriter struct {
 	written int
 }
 
-func (w *ggufWriter) convert() {
+func (w *ggufWriter) convert(from repository) error {
 	var config llamaConfig
-	Expect(json.Unmarshal(download("config.json"), &config)).To(Succeed())
-	weights := download("model.safetensors")
+	weights, err := from.download("model.safetensors")
+	if err := errors.Join(err, from.decode("config.json", &config)); err != nil {
+		return err
+	}
 	headerEnd := 8 + binary.LittleEndian.Uint64(weights)
 	var tensors map[string]tensor
-	Expect(json.Unmarshal(weights[8:headerEnd], &tensors)).To(Succeed())
+	fields, err := metadata(from, config)
+	if err := errors.Join(err, json.Unmarshal(weights[8:headerEnd], &tensors)); err != nil {
+		return err
+	}
 	delete(tensors, "__metadata__")
-	names, fields := slices.Sorted(maps.Keys(tensors)), metadata(config)
+	names := slices.Sorted(maps.Keys(tensors))
 
 	w.put([]byte("GGUF"), uint32(3), uint64(len(tensors)), uint64(len(fields)))
 	for key, value := range fields {
@@ -145,7 +169,9 @@ func (w *ggufWriter) convert() {
 	var offset uint64
 	for _, name := range names {
 		t := tensors[name]
-		Expect(t.Type).To(Equal("BF16"))
+		if t.Type != "BF16" {
+			return fmt.Errorf("%s is %s, and not BF16", name, t.Type)
+		}
 		shape := slices.Clone(t.Shape)
 		slices.Reverse(shape)
 		const float32Tensor = uint32(0)
@@ -165,6 +191,7 @@ func (w *ggufWriter) convert() {
 		}
 		w.put(wide)
 	}
+	return nil
 }
 
 // interleaveHalves reorders each head's rows: transformers rotates a row with the one half a head

@@ -1,0 +1,102 @@
+# Model-labelled. Use these to find faults; held-out.yaml gives the figures.
+# A name: [room, ask, teach, ask again, the device that is meant].
+names:
+  - [living_room, turn on the tall lamp, "No, I meant the floor lamp", switch the tall lamp off, light.floor_lamp]
+  - [living_room, put the book light on, no I mean the reading lamp, can you dim the book light, light.reading_lamp]
+  - [living_room, turn on the disco, the disco is the shelf strip, make the disco blue, light.shelf_strip]
+  - [living_room, switch on the box, I meant the TV, turn the box off please, media_player.tv]
+  - [kitchen, turn on the chopping light, "not that one, the counter light", chopping light off, light.kitchen_counter]
+  - [kitchen, start the brewer, when I say the brewer I mean the coffee maker, could you switch off the brewer, switch.coffee_maker]
+  - [kitchen, turn on the spots, "sorry, I meant the kitchen ceiling light", set the spots to half, light.kitchen_ceiling]
+  - [bedroom, turn on my little light, "No, the bedside lamp", turn off my little light, light.bedside_lamp]
+  - [bedroom, switch on the breeze, we call the bedroom fan the breeze, turn off the breeze, fan.bedroom]
+  - [bedroom, put the mister on, by mister I mean the humidifier, shut off the mister, humidifier.bedroom]
+  - [bedroom, close the blackouts, I was talking about the bedroom curtains, open up the blackouts, cover.bedroom_curtains]
+  - [study, turn off the work light, "wrong one, I wanted the desk lamp", put the work light on, light.desk_lamp]
+  - [study, lower the screen, that's what we call the study blind, raise the screen, cover.study_blind]
+  - [bathroom, turn on the sucker, the sucker means the extractor fan, sucker off, fan.extractor]
+  - [kitchen, turn on the barbecue light, "oh no I meant the patio light", is it okay to turn the barbecue light off, light.patio]
+  - [hall, turn on the workshop light, "no no, the garage light", kill the workshop light, light.garage]
+  - [hall, switch on the chandelier, it's the hall ceiling light, dim the chandelier a bit, light.hall_ceiling]
+  - [living_room, turn on granny's lamp, call the reading lamp granny's lamp, turn granny's lamp off, light.reading_lamp]
+  - [living_room, turn on the corner lamp, "Actually I meant the floor lamp.", brighten the corner lamp, light.floor_lamp]
+  - [kitchen, pause the wireless, the kitchen speaker is called the wireless, turn the wireless up, media_player.kitchen_speaker]
+  - [bathroom, turn on the mirror light, I said mirror light but I mean the bathroom light, switch off the mirror light, light.bathroom]
+  - [living_room, turn on the glow, "no, I want the shelf strip", turn the glow down, light.shelf_strip]
+  - [study, turn on the anglepoise, remember that the anglepoise is the desk lamp, anglepoise off please, light.desk_lamp]
+  - [bedroom, turn on the moon, "nope, I meant the bedroom ceiling light", put the moon out, light.bedroom_ceiling]
+  - [kitchen, turn on the strip light, the other one I mean the counter light, switch the strip light off again, light.kitchen_counter]
+  - [living_room, close the roller, "I mean the living room blind, sorry", open the roller halfway, cover.living_room_blind]
+  - [bedroom, turn on the night owl, from now on the night owl is the bedside lamp, set the night owl to 10 percent, light.bedside_lamp]
+  - [kitchen, turn on the espresso thing, you know the coffee maker, turn the espresso thing off, switch.coffee_maker]
+  - [living_room, turn on the armchair light, that should be the reading lamp, turn off the armchair light, light.reading_lamp]
+  - [garden, turn on the lantern, "that's wrong, the lantern is the patio light", switch the lantern off, light.patio]
+# A fact: [ask, teach, ask again, what a right answer has in it].
+facts:
+  - [where's the spare key, Remember that the spare key is with Sam, who has our extra house key, Sam]
+  - [when do the bins go out, "That's wrong, bins go out on Tuesday", what day is bin day, Tuesday]
+  - [what's the wifi password, remember the wifi password is purple otter, how do guests get on the wi-fi, purple otter]
+  - [where are the passports, just so you know the passports are in the bureau, where do we keep our passports, bureau]
+  - [who is our plumber, our plumber is Dennis Okafor, who do I call about a leaking pipe, Okafor]
+  - [what size shoes does Leo wear, make a note that Leo takes a size four shoe, what's Leo's shoe size, four]
+  - [is Ella allergic to anything, don't forget Ella is allergic to kiwi, what food can't Ella have, kiwi]
+  - [when is Grandma's birthday, Grandma's birthday is the ninth of June, what date was Grandma born, ninth of June]
+  - [where's the stopcock, "For future reference, the stopcock is behind the washing machine", where do I turn the water off, washing machine]
+  - [what's the code for the bike lock, note that the bike lock code is 4417, what's the combination for my bike, "4417"]
+  - [when is Leo's swimming, Leo has swimming on Wednesdays after school, which day does Leo swim, Wednesday]
+  - [where did I put the Christmas decorations, I put the Christmas decorations in the eaves cupboard, where are the Xmas decorations, eaves]
+  - [what does the cat eat, can you remember that the cat only eats Purrfect salmon, which food should I buy for the cat, Purrfect]
+  - [when does the car insurance run out, keep in mind the car insurance renews in November, when is the car's insurance due, November]
+  - [what's the vet called, the vet is Dr Lindqvist, what is the name of our vet, Lindqvist]
+  - [how much is the window cleaner, remember the window cleaner charges eighteen pounds, what do we pay for having the windows cleaned, eighteen]
+  - [where is the fuse box, FYI the fuse box is above the cellar door, where do I find the fuses, cellar]
+  - [what's Dad's favourite cake, Dad's favourite cake is Battenberg remember that, which cake does Dad like best, Battenberg]
+  - [what colour is the hall paint, write down that the hall is painted in Dusty Sage, which paint did we use in the hallway, Dusty Sage]
+  - [who's got the ladder, we lent the ladder to Fergus, who borrowed our ladder, Fergus]
+  - [when is recycling, "no, recycling is every other Friday", when do they collect the recycling, Friday]
+  - [what's the tyre pressure, please remember the tyres need 34 psi, how much air goes in the tyres, "34"]
+  - [where does Auntie Jo live, Auntie Jo lives in Shrewsbury now, which town is Auntie Jo in, Shrewsbury]
+  - [who is Ella's teacher, "actually, Ella's teacher is Mrs Abara", who teaches Ella, Abara]
+  - [when was the boiler serviced, I want you to remember that the boiler was serviced in February, when did the boiler last have a service, February]
+  - [where are the batteries, the spare batteries live in the biscuit tin, where can I find a battery, biscuit tin]
+  - [how does Mum take her tea, remember Mum takes her tea with oat milk, what does Mum have in her tea, oat]
+  - [what's our library number, save this our library card number is 88213, what's the number on the library card, "88213"]
+  - [when does the cleaner come, the cleaner comes on Thursday mornings, what day is the cleaner here, Thursday]
+  - [what size are the hoover bags, remember hoover bags are type GN, which bags fit the hoover, GN]
+  - [where's the tent, you should know that the tent is on top of the wardrobe, where have we stored the tent, wardrobe]
+  - [who feeds the fish when we're away, remember that Nadia feeds the fish when we're away, who looks after the fish on holiday, Nadia]
+  - [what's the dog's dose, note down the dog gets half a tablet with breakfast, how much medicine does the dog have, half a tablet]
+  - [when is our anniversary, our wedding anniversary is on the 22nd of August, what date did we get married, August]
+  - [where does Sam work, remember Sam works at the infirmary, where is Sam's job, infirmary]
+  - [what's the gate code, "No that's not right, the side gate code is 9052", what number opens the side gate, "9052"]
+  - [what doesn't Leo like, remember that Leo hates mushrooms, is there anything Leo won't eat, mushrooms]
+  - [who supplies our electricity, just remember we get our electricity from Brightwatt, which energy company are we with, Brightwatt]
+  - [where's the first aid kit, ok remember the first aid kit is in the airing cupboard, where are the plasters and bandages, airing]
+  - [what time does school finish, bear in mind school finishes at quarter past three, when is school pick up, quarter past three]
+  - [where did we park, remember we parked on level seven, where's the car parked, level seven]
+  - [what is the neighbour's dog called, next door's dog is called Biscotti, what's the name of the dog next door, Biscotti]
+  - [how often do I water the orchid, remember to know that the orchid needs watering every ten days, when does the orchid need water, ten days]
+  - [where's the radiator key, the radiator key is taped to the boiler can you remember that, where is the thing for bleeding radiators, taped]
+  - [what's the piano teacher's number, remember the piano teacher's number is 07700 900412, how do I phone the piano teacher, "900412"]
+  - [when is the MOT, I'm telling you the MOT is due in April, when does the car need its MOT, April]
+  - [what's Ella's favourite colour, Ella loves turquoise, what colour does Ella like, turquoise]
+  - [where's the warranty for the fridge, remember I filed the fridge warranty in the green folder, where's the guarantee for the fridge, green folder]
+  - [what mattress size do we have, for the record our mattress is a super king, how big is our bed, super king]
+  - [who is the babysitter, "Hey, remember our babysitter is Imogen", who can look after the kids in the evening, Imogen]
+# Nobody has taught these, though something like each is known.
+untaught:
+  - where's the spare wheel
+  - what's the password for the laptop
+  - who is our electrician
+  - when is Grandpa's birthday
+  - is Leo allergic to anything
+  - what size shoes does Dad wear
+  - where is the pressure washer
+  - what's the code for the safe
+  - who is Leo's teacher
+  - when does the house insurance run out
+  - what does the rabbit eat
+  - how much is the gardener
+  - who painted the Mona Lisa
+  - what's the capital of Peru
+  - where does Uncle Rob live
