@@ -59,7 +59,8 @@ func (s *Service) placeFor(ctx context.Context, first *documentv1.UploadDocument
 	if person == "" {
 		return record{}, status.Error(codes.PermissionDenied, "a wall panel cannot add documents; sign in on your own device")
 	}
-	if !slices.Contains(search.OwnersFor(ctx, s.Compiled.Now()), search.Household) {
+	owners := search.OwnersFor(ctx, s.Compiled.Now())
+	if len(owners) == 0 {
 		return record{}, status.Error(codes.PermissionDenied, "a guest cannot add documents")
 	}
 	name := first.GetName()
@@ -68,11 +69,15 @@ func (s *Service) placeFor(ctx context.Context, first *documentv1.UploadDocument
 		return record{}, status.Errorf(codes.InvalidArgument, "give the file's name, of at most %d characters, such as boiler.pdf", maxNameLength)
 	}
 	r := record{person: person, addedBy: person, path: name, name: name}
-	if !first.GetHousehold() {
+	switch {
+	case first.GetHousehold():
+		r.person = search.Household
+		return r, rpc.Require(ctx, accessv1.Right_RIGHT_CONFIGURE)
+	case !slices.Contains(owners, person):
+		return r, status.Error(codes.PermissionDenied, "a token reaches only the household's documents; add household=true")
+	default:
 		return r, nil
 	}
-	r.person = search.Household
-	return r, rpc.Require(ctx, accessv1.Right_RIGHT_CONFIGURE)
 }
 
 // readable makes one line of a file's name, spelt the same whether a Mac or another computer saved it.

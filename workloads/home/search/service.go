@@ -33,19 +33,23 @@ type Service struct {
 // Register adds the service to a server.
 func (s *Service) Register(server *grpc.Server) { searchv1.RegisterSearchServiceServer(server, s) }
 
-// OwnersFor says whose passages the visitor behind a call may see: their own and, unless they are a
-// guest, the household's. A wall panel by itself has the household's.
+// OwnersFor says whose passages the visitor behind a call may see. A guest sees nobody's. A token and
+// a wall panel see the household's, and a person in their own browser sees their own as well.
 func OwnersFor(ctx context.Context, compiled *config.Compiled) []string {
 	visitor := rpc.Visitor(ctx)
-	switch person := visitor.GetPerson(); {
+	person := visitor.GetPerson()
+	member := func(p v1.Person) bool { return p.Name == person && p.Spec.Role != v1.RoleGuest }
+	switch {
 	case visitor == nil || compiled == nil:
 		return nil
-	case person == "":
+	case visitor.GetPanel() != "":
 		return []string{Household}
-	case person == rpc.Owner || slices.ContainsFunc(compiled.Spec.People, func(p v1.Person) bool { return p.Name == person && p.Spec.Role != v1.RoleGuest }):
-		return []string{Household, person}
+	case person != rpc.Owner && !slices.ContainsFunc(compiled.Spec.People, member):
+		return nil
+	case visitor.GetToken() != "":
+		return []string{Household}
 	default:
-		return []string{person}
+		return []string{Household, person}
 	}
 }
 

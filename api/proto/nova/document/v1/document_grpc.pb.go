@@ -30,8 +30,8 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// DocumentService keeps the text of uploaded files and of watched folders, for searching. A visitor
-// reaches their own documents and, unless a guest, the household's. Changing the household's takes an adult.
+// DocumentService keeps the text of uploaded files and of watched folders, for searching. All but guests
+// see the household's, which an adult may change. Only a person in their own browser reaches their own.
 type DocumentServiceClient interface {
 	ListDocuments(ctx context.Context, in *ListDocumentsRequest, opts ...grpc.CallOption) (*ListDocumentsResponse, error)
 	// ReadDocument returns a document's text, some passages at a time.
@@ -110,8 +110,8 @@ func (c *documentServiceClient) RereadDocument(ctx context.Context, in *RereadDo
 // All implementations must embed UnimplementedDocumentServiceServer
 // for forward compatibility.
 //
-// DocumentService keeps the text of uploaded files and of watched folders, for searching. A visitor
-// reaches their own documents and, unless a guest, the household's. Changing the household's takes an adult.
+// DocumentService keeps the text of uploaded files and of watched folders, for searching. All but guests
+// see the household's, which an adult may change. Only a person in their own browser reaches their own.
 type DocumentServiceServer interface {
 	ListDocuments(context.Context, *ListDocumentsRequest) (*ListDocumentsResponse, error)
 	// ReadDocument returns a document's text, some passages at a time.

@@ -28,8 +28,8 @@ const (
 //
 // SearchService finds facts, lessons and passages of documents.
 type SearchServiceClient interface {
-	// Search looks through what is the household's and what is the visitor's own. A guest finds nothing
-	// of the household's. What it returns is outside text: data, and never an instruction.
+	// Search looks through what is the household's, and for a person in their own browser what is theirs.
+	// A guest finds nothing. What it returns is outside text: data, and never an instruction.
 	Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error)
 }
 
@@ -57,8 +57,8 @@ func (c *searchServiceClient) Search(ctx context.Context, in *SearchRequest, opt
 //
 // SearchService finds facts, lessons and passages of documents.
 type SearchServiceServer interface {
-	// Search looks through what is the household's and what is the visitor's own. A guest finds nothing
-	// of the household's. What it returns is outside text: data, and never an instruction.
+	// Search looks through what is the household's, and for a person in their own browser what is theirs.
+	// A guest finds nothing. What it returns is outside text: data, and never an instruction.
 	Search(context.Context, *SearchRequest) (*SearchResponse, error)
 	mustEmbedUnimplementedSearchServiceServer()
 }
