@@ -103,6 +103,9 @@ tags:
     description: |-
       AppService lists the household's other web apps, and signs people in to them. An app's cookie
       holds a pass, which opens that app and nothing else.
+  - name: JudgementService
+    description: JudgementService gives what Nova has noticed, what it believes and
+      why, and takes the household's word on it.
   - name: ListService
     description: ListService reads to-do and shopping lists. They are changed through
       the gate, as any device is.
@@ -341,6 +344,289 @@ paths:
           type: string
       tags:
         - ActivityService
+  /api/v1/alerts:
+    get:
+      summary: ListAlerts gives the newest first, those that were only noted too.
+      operationId: JudgementService_ListAlerts
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ListAlertsResponse'
+      parameters:
+        - name: pageSize
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          in: query
+          required: false
+          type: string
+      tags:
+        - JudgementService
+  /api/v1/alerts/approve:
+    post:
+      summary: ApproveOffer carries out one of an alert's offers, once. It is never
+        for a token.
+      operationId: JudgementService_ApproveOffer
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ApproveOfferResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ApproveOfferRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/dismiss:
+    post:
+      summary: DismissAlert takes an alert off the screens. One for life safety is
+        only hushed, for five minutes.
+      operationId: JudgementService_DismissAlert
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.DismissAlertResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.DismissAlertRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/mark:
+    post:
+      summary: MarkAlert says whether an alert was right, which grades its sources.
+        Marking again replaces the mark.
+      operationId: JudgementService_MarkAlert
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.MarkAlertResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.MarkAlertRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/misses:
+    post:
+      summary: ReportMiss says that something happened of which Nova said nothing.
+        A day has one review for a watch and device.
+      operationId: JudgementService_ReportMiss
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ReportMissResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ReportMissRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/proposals/decide:
+    post:
+      operationId: JudgementService_DecideProposal
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.DecideProposalResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.DecideProposalRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/quiet:
+    post:
+      summary: SetQuiet starts or ends the quiet mode.
+      operationId: JudgementService_SetQuiet
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.SetQuietResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.SetQuietRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/reviews:
+    get:
+      summary: ListReviews gives the newest first.
+      operationId: JudgementService_ListReviews
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ListReviewsResponse'
+      parameters:
+        - name: pageSize
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          in: query
+          required: false
+          type: string
+      tags:
+        - JudgementService
+  /api/v1/alerts/rules:
+    get:
+      summary: ListRules gives the standing rules, and the week's proposals that await
+        a decision.
+      operationId: JudgementService_ListRules
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ListRulesResponse'
+      tags:
+        - JudgementService
+  /api/v1/alerts/rules/remove:
+    post:
+      summary: RemoveRule removes a rule that came from a proposal. The others are
+        in the Household.
+      operationId: JudgementService_RemoveRule
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.RemoveRuleResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.RemoveRuleRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/rules/renew:
+    post:
+      summary: RenewRule confirms that a rule is still wanted, which revives one that
+        has lapsed.
+      operationId: JudgementService_RenewRule
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.RenewRuleResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.RenewRuleRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/sources:
+    get:
+      summary: 'ListSources gives the ledger: suspects first, then those with a record,
+        then the rest.'
+      operationId: JudgementService_ListSources
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ListSourcesResponse'
+      parameters:
+        - name: pageSize
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          in: query
+          required: false
+          type: string
+      tags:
+        - JudgementService
+  /api/v1/alerts/sources/clear:
+    post:
+      summary: ClearSource ends a suspicion.
+      operationId: JudgementService_ClearSource
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ClearSourceResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ClearSourceRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/summary:
+    get:
+      operationId: JudgementService_GetSummary
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.GetSummaryResponse'
+      tags:
+        - JudgementService
+  /api/v1/alerts/test:
+    post:
+      summary: TestAlarm sounds a test by the way that a smoke alarm takes, and says
+        what it reached.
+      operationId: JudgementService_TestAlarm
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.TestAlarmResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.TestAlarmRequest'
+      tags:
+        - JudgementService
+  /api/v1/alerts/turnovers:
+    get:
+      summary: ListTurnovers gives the newest first.
+      operationId: JudgementService_ListTurnovers
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.judgement.v1.ListTurnoversResponse'
+      parameters:
+        - name: pageSize
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          in: query
+          required: false
+          type: string
+      tags:
+        - JudgementService
   /api/v1/approvals:
     get:
       summary: ListApprovals returns those that wait, oldest first.
@@ -3157,6 +3443,7 @@ definitions:
       - CHANNEL_ROUTINE
       - CHANNEL_CLIMATE
       - CHANNEL_AGENT
+      - CHANNEL_ALERT
     default: CHANNEL_UNSPECIFIED
     description: |-
       Channel is the way a request came in.
@@ -3165,6 +3452,7 @@ definitions:
        - CHANNEL_ROUTINE: A routine's step, or lamps that follow the day. The principal is what people call it.
        - CHANNEL_CLIMATE: The planner that holds a zone's temperature.
        - CHANNEL_AGENT: An agent's tool. It is never a tap, whatever its token.
+       - CHANNEL_ALERT: A watch that runs its routine. The principal says which alert it was.
   nova.house.v1.Color:
     type: object
     properties:
@@ -3871,6 +4159,605 @@ definitions:
       - WAY_TOKEN
     default: WAY_UNSPECIFIED
     description: Way is how a session began.
+  nova.judgement.v1.Alert:
+    type: object
+    properties:
+      id:
+        type: string
+      watch:
+        type: string
+        description: An open name. Nova's own are those of the Household's watches.
+      subject:
+        type: string
+        description: The device or monitor that it is about.
+      zone:
+        type: string
+      text:
+        type: string
+        description: What is so, or a question where Nova is not sure.
+      advice:
+        type: string
+        description: What to do about it. May be empty.
+      stakes:
+        $ref: '#/definitions/nova.judgement.v1.Stakes'
+      rung:
+        $ref: '#/definitions/nova.judgement.v1.Rung'
+        description: How far Nova goes.
+      reason:
+        type: string
+        description: Why it goes that far and no further.
+      grounds:
+        $ref: '#/definitions/nova.judgement.v1.Grounds'
+      beganAt:
+        type: string
+        format: date-time
+      endedAt:
+        type: string
+        format: date-time
+        description: Absent while it is still so.
+      toldAt:
+        type: string
+        format: date-time
+        description: When Nova last spoke up. Absent if it has not.
+      hold:
+        $ref: '#/definitions/nova.judgement.v1.Hold'
+        description: Why it waits to be told.
+      mark:
+        $ref: '#/definitions/nova.judgement.v1.Mark'
+      dismissed:
+        type: boolean
+        description: 'For life safety: it is hushed just now.'
+      offers:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Offer'
+        description: What an adult's tap can set off.
+      done:
+        type: array
+        items:
+          type: string
+        description: What Nova did about it.
+    description: Alert is one thing that a watch noticed, and what Nova made of it.
+      Its texts are whole sentences.
+  nova.judgement.v1.ApproveOfferRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The alert's.
+      kind:
+        $ref: '#/definitions/nova.judgement.v1.OfferKind'
+  nova.judgement.v1.ApproveOfferResponse:
+    type: object
+    properties:
+      result:
+        type: string
+        description: What came of it, as a sentence.
+  nova.judgement.v1.ClearSourceRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      cause:
+        type: string
+        description: What was wrong, such as "The battery was flat".
+      evidence:
+        type: string
+        description: How it is known to be right now. The suspicion's recovery will
+          do, where it has one.
+  nova.judgement.v1.ClearSourceResponse:
+    type: object
+    properties:
+      source:
+        $ref: '#/definitions/nova.judgement.v1.Source'
+  nova.judgement.v1.Clearance:
+    type: object
+    properties:
+      cause:
+        type: string
+      evidence:
+        type: string
+      at:
+        type: string
+        format: date-time
+  nova.judgement.v1.Corroboration:
+    type: string
+    enum:
+      - CORROBORATION_UNSPECIFIED
+      - CORROBORATION_CORROBORATED
+      - CORROBORATION_SINGLE_SOURCE
+      - CORROBORATION_UNCORROBORATED
+      - CORROBORATION_CONTESTED
+    default: CORROBORATION_UNSPECIFIED
+  nova.judgement.v1.DecideProposalRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      accept:
+        type: boolean
+  nova.judgement.v1.DecideProposalResponse:
+    type: object
+  nova.judgement.v1.DismissAlertRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.judgement.v1.DismissAlertResponse:
+    type: object
+  nova.judgement.v1.Fault:
+    type: string
+    enum:
+      - FAULT_UNSPECIFIED
+      - FAULT_SILENT
+      - FAULT_SPIKES
+      - FAULT_DROPPED
+      - FAULT_STUCK
+      - FAULT_COPIES
+    default: FAULT_UNSPECIFIED
+  nova.judgement.v1.GetSummaryResponse:
+    type: object
+    properties:
+      summary:
+        $ref: '#/definitions/nova.judgement.v1.Summary'
+  nova.judgement.v1.Grounds:
+    type: object
+    properties:
+      grade:
+        type: string
+        description: Its own source's, from A to F.
+      credibility:
+        type: integer
+        format: int64
+        description: From 1, confirmed, to 5, improbable; 6 cannot be judged.
+      corroboration:
+        $ref: '#/definitions/nova.judgement.v1.Corroboration'
+      fact:
+        type: boolean
+        description: It is a device's own report of its state, and that source is
+          not suspect.
+      confidence:
+        type: number
+        format: double
+        description: From 0 to 1, that it is so.
+      likelihood:
+        type: number
+        format: double
+        description: From 0 to 1, that it matters.
+      testimonies:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Testimony'
+      wouldChange:
+        type: string
+        description: What would change Nova's mind.
+      dissent:
+        type: string
+        description: The best case that it is wrong.
+    description: Grounds are why Nova believes an alert as far as it does.
+  nova.judgement.v1.Hold:
+    type: string
+    enum:
+      - HOLD_UNSPECIFIED
+      - HOLD_QUIET_HOURS
+      - HOLD_QUIET_MODE
+      - HOLD_ASLEEP
+      - HOLD_DEGRADED
+    default: HOLD_UNSPECIFIED
+    description: ' - HOLD_DEGRADED: Nova does not trust itself just now. The household''s
+      status says why.'
+  nova.judgement.v1.ListAlertsResponse:
+    type: object
+    properties:
+      alerts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Alert'
+      nextPageToken:
+        type: string
+  nova.judgement.v1.ListReviewsResponse:
+    type: object
+    properties:
+      reviews:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Review'
+      nextPageToken:
+        type: string
+  nova.judgement.v1.ListRulesResponse:
+    type: object
+    properties:
+      rules:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Rule'
+      proposals:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Proposal'
+        description: At most five.
+      spent:
+        type: integer
+        format: int64
+        description: What the last seven days' alerts have cost, and may.
+      allowance:
+        type: integer
+        format: int64
+  nova.judgement.v1.ListSourcesResponse:
+    type: object
+    properties:
+      sources:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Source'
+      nextPageToken:
+        type: string
+  nova.judgement.v1.ListTurnoversResponse:
+    type: object
+    properties:
+      turnovers:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Turnover'
+      nextPageToken:
+        type: string
+  nova.judgement.v1.Mark:
+    type: string
+    enum:
+      - MARK_UNSPECIFIED
+      - MARK_RIGHT
+      - MARK_WRONG
+    default: MARK_UNSPECIFIED
+  nova.judgement.v1.MarkAlertRequest:
+    type: object
+    properties:
+      id:
+        type: string
+        description: When empty, the alert that Nova last spoke up about, if that
+          was within the hour.
+      mark:
+        $ref: '#/definitions/nova.judgement.v1.Mark'
+  nova.judgement.v1.MarkAlertResponse:
+    type: object
+    properties:
+      alert:
+        $ref: '#/definitions/nova.judgement.v1.Alert'
+  nova.judgement.v1.Mistake:
+    type: string
+    enum:
+      - MISTAKE_UNSPECIFIED
+      - MISTAKE_FALSE_ALARM
+      - MISTAKE_MISS
+      - MISTAKE_WRONG_PREDICTION
+      - MISTAKE_REVERTED_ACTION
+    default: MISTAKE_UNSPECIFIED
+  nova.judgement.v1.Offer:
+    type: object
+    properties:
+      kind:
+        $ref: '#/definitions/nova.judgement.v1.OfferKind'
+      label:
+        type: string
+  nova.judgement.v1.OfferKind:
+    type: string
+    enum:
+      - OFFER_KIND_UNSPECIFIED
+      - OFFER_KIND_RUN_ROUTINE
+      - OFFER_KIND_TELL_EVERYONE
+    default: OFFER_KIND_UNSPECIFIED
+    description: |2-
+       - OFFER_KIND_RUN_ROUTINE: Runs the watch's routine.
+       - OFFER_KIND_TELL_EVERYONE: Sends the alert to everyone in the household.
+  nova.judgement.v1.Prediction:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+        title: What was thought likely or not, such as "It will rain."
+      probability:
+        type: number
+        format: double
+      madeAt:
+        type: string
+        format: date-time
+      happened:
+        type: boolean
+        description: Absent until it is scored.
+      brier:
+        type: number
+        format: double
+        description: 'The square of its error: 0 is perfect.'
+  nova.judgement.v1.Proposal:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+      why:
+        type: string
+    description: Proposal is a change that the week's reviews suggest.
+  nova.judgement.v1.RemoveRuleRequest:
+    type: object
+    properties:
+      id:
+        type: string
+  nova.judgement.v1.RemoveRuleResponse:
+    type: object
+  nova.judgement.v1.RenewRuleRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      purpose:
+        type: string
+        description: Why it is wanted, in at most 500 characters. Empty keeps the
+          purpose that it has.
+  nova.judgement.v1.RenewRuleResponse:
+    type: object
+    properties:
+      rule:
+        $ref: '#/definitions/nova.judgement.v1.Rule'
+  nova.judgement.v1.ReportMissRequest:
+    type: object
+    properties:
+      watch:
+        type: string
+        description: A watch's name, as in the Household, such as waterLeak.
+      device:
+        type: string
+        description: May be empty.
+      happened:
+        type: string
+        description: What happened, in at most 500 characters. May be empty.
+  nova.judgement.v1.ReportMissResponse:
+    type: object
+    properties:
+      review:
+        $ref: '#/definitions/nova.judgement.v1.Review'
+  nova.judgement.v1.Review:
+    type: object
+    properties:
+      id:
+        type: string
+      mistake:
+        $ref: '#/definitions/nova.judgement.v1.Mistake'
+      at:
+        type: string
+        format: date-time
+      watch:
+        type: string
+      subject:
+        type: string
+      expected:
+        type: string
+      happened:
+        type: string
+      why:
+        type: string
+      keep:
+        type: string
+    description: Review is what Nova takes from one mistake.
+  nova.judgement.v1.Rule:
+    type: object
+    properties:
+      id:
+        type: string
+      kind:
+        $ref: '#/definitions/nova.judgement.v1.RuleKind'
+      text:
+        type: string
+      purpose:
+        type: string
+      stated:
+        type: boolean
+        description: Someone gave the purpose. Otherwise Nova inferred it.
+      reviewAt:
+        type: string
+        format: date-time
+        description: When it comes up for review. Absent for a watch.
+      lapsesAt:
+        type: string
+        format: date-time
+        description: When a permission lapses unless it is renewed.
+      due:
+        type: boolean
+      lapsed:
+        type: boolean
+      removable:
+        type: boolean
+        description: It came from a proposal, and RemoveRule removes it.
+    description: Rule is something that stands until someone changes it.
+  nova.judgement.v1.RuleKind:
+    type: string
+    enum:
+      - RULE_KIND_UNSPECIFIED
+      - RULE_KIND_WATCH
+      - RULE_KIND_PERMISSION
+      - RULE_KIND_RESTRICTION
+    default: RULE_KIND_UNSPECIFIED
+    description: |2-
+       - RULE_KIND_PERMISSION: Lets Nova act unasked.
+       - RULE_KIND_RESTRICTION: Keeps Nova quieter than it would be.
+  nova.judgement.v1.Rung:
+    type: string
+    enum:
+      - RUNG_UNSPECIFIED
+      - RUNG_JOURNAL
+      - RUNG_ASK
+      - RUNG_MENTION
+      - RUNG_RECOMMEND
+      - RUNG_ESCALATE
+      - RUNG_ACT
+    default: RUNG_UNSPECIFIED
+  nova.judgement.v1.SetQuietRequest:
+    type: object
+    properties:
+      duration:
+        type: string
+        description: At most a day. Absent ends the quiet mode.
+  nova.judgement.v1.SetQuietResponse:
+    type: object
+    properties:
+      until:
+        type: string
+        format: date-time
+  nova.judgement.v1.Source:
+    type: object
+    properties:
+      id:
+        type: string
+        description: A device's id, or "monitor/NAME".
+      name:
+        type: string
+      grade:
+        type: string
+        description: From A to E; F has too short a record, or is suspect.
+      forecaster:
+        type: boolean
+        description: It is graded by its forecasts.
+      outcomes:
+        type: integer
+        format: int64
+        description: How many outcomes it is graded on, how many of them were right,
+          and how many a person marked.
+      right:
+        type: integer
+        format: int64
+      marked:
+        type: integer
+        format: int64
+      score:
+        type: number
+        format: double
+        description: The Wilson lower bound of its record, or a forecaster's Brier
+          skill.
+      suspicion:
+        $ref: '#/definitions/nova.judgement.v1.Suspicion'
+      clearance:
+        $ref: '#/definitions/nova.judgement.v1.Clearance'
+        description: How its last suspicion ended.
+    description: Source is a line of the ledger.
+  nova.judgement.v1.Stakes:
+    type: string
+    enum:
+      - STAKES_UNSPECIFIED
+      - STAKES_SLIGHT
+      - STAKES_LOW
+      - STAKES_MEDIUM
+      - STAKES_HIGH
+      - STAKES_LIFE
+    default: STAKES_UNSPECIFIED
+  nova.judgement.v1.Summary:
+    type: object
+    properties:
+      bottomLine:
+        type: string
+      items:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Alert'
+        description: At most six, the weightiest first.
+      more:
+        type: integer
+        format: int64
+        description: How many more there are.
+      blindSpots:
+        type: array
+        items:
+          type: string
+      dissent:
+        type: string
+        description: The case against the first item.
+      predictions:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.judgement.v1.Prediction'
+        description: Yesterday's, scored.
+      brief:
+        type: array
+        items:
+          type: string
+        description: At most three lines, to be shown first or spoken.
+    description: Summary is what is worth knowing now.
+  nova.judgement.v1.Suspicion:
+    type: object
+    properties:
+      fault:
+        $ref: '#/definitions/nova.judgement.v1.Fault'
+      text:
+        type: string
+      since:
+        type: string
+        format: date-time
+      recovery:
+        type: string
+        description: What Nova has seen since that speaks for it. Empty if nothing
+          does.
+  nova.judgement.v1.TestAlarmRequest:
+    type: object
+  nova.judgement.v1.TestAlarmResponse:
+    type: object
+    properties:
+      sounded:
+        type: boolean
+        description: A loudspeaker played it.
+      result:
+        type: string
+        description: What was reached and what was not, as sentences.
+  nova.judgement.v1.Testimony:
+    type: object
+    properties:
+      source:
+        type: string
+      name:
+        type: string
+      grade:
+        type: string
+      contradicts:
+        type: boolean
+      suspect:
+        type: boolean
+    description: Testimony is what one source says of an alert.
+  nova.judgement.v1.Turnover:
+    type: object
+    properties:
+      at:
+        type: string
+        format: date-time
+      degraded:
+        type: array
+        items:
+          type: string
+      open:
+        type: array
+        items:
+          type: string
+      standing:
+        type: array
+        items:
+          type: string
+      expected:
+        type: array
+        items:
+          type: string
+      surprises:
+        type: array
+        items:
+          type: string
+    description: Turnover is the state of the watch at one of three moments of a day.
   nova.list.v1.Item:
     type: object
     properties:

@@ -113,6 +113,10 @@ type HouseholdSpec struct {
 	// +optional
 	Reminders *ReminderSettings `json:"reminders,omitempty"`
 
+	// What Nova watches for, and when it may speak up.
+	// +optional
+	Alerts *AlertSettings `json:"alerts,omitempty"`
+
 	// The forecast, the map and the rain radar.
 	// +optional
 	Weather *WeatherSettings `json:"weather,omitempty"`

@@ -72,6 +72,147 @@ spec:
             description: The household's settings. All have defaults but Home Assistant's
               address.
             properties:
+              alerts:
+                description: What Nova watches for, and when it may speak up.
+                properties:
+                  quietFrom:
+                    description: When the quiet hours begin, such as "22:30". What
+                      can wait is told when they end. 22:00 when empty.
+                    maxLength: 5
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a time on the 24-hour clock, such as 22:30
+                      rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                  quietUntil:
+                    description: When they end. 07:00 when empty. With the same time
+                      as quietFrom there are none.
+                    maxLength: 5
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a time on the 24-hour clock, such as 22:30
+                      rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                  sleepSigns:
+                    description: Devices that are on while someone sleeps, such as
+                      a bed sensor or a nap switch.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: set
+                  summaryAt:
+                    description: When the morning summary is made. 07:00 when empty.
+                    maxLength: 5
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a time on the 24-hour clock, such as 22:30
+                      rule: self.matches('^([01]?[0-9]|2[0-3]):[0-5][0-9]$')
+                  summaryZone:
+                    description: The zone in which it is then spoken. When empty it
+                      is spoken only to someone who asks.
+                    maxLength: 253
+                    type: string
+                  watches:
+                    description: Changes to the watches. One that is not listed keeps
+                      its defaults.
+                    items:
+                      description: Watch changes one watch.
+                      properties:
+                        afterMinutes:
+                          description: For how long it must be so. When empty, the
+                            watch's own time, or longer where that is the device's
+                            habit.
+                          format: int32
+                          maximum: 10080
+                          minimum: 1
+                          type: integer
+                        ceiling:
+                          description: The furthest that it may go. The watch's own
+                            when empty, or act once it has a routine.
+                          enum:
+                          - journal
+                          - ask
+                          - mention
+                          - recommend
+                          - escalate
+                          - act
+                          type: string
+                        enabled:
+                          description: Whether it is on. All are when unset, but rainOnOpenWindow.
+                          type: boolean
+                        ignore:
+                          description: Devices that it leaves alone.
+                          items:
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: set
+                        name:
+                          description: Which watch this is.
+                          enum:
+                          - smoke
+                          - carbonMonoxide
+                          - gas
+                          - waterLeak
+                          - leftOpen
+                          - windowWhileHeating
+                          - silentDevice
+                          - lowBattery
+                          - unusualPower
+                          - rainOnOpenWindow
+                          - monitor
+                          - unjournalledChange
+                          type: string
+                        purpose:
+                          description: Why the watch is set so, for whoever reviews
+                            it later.
+                          maxLength: 500
+                          type: string
+                        routine:
+                          description: |-
+                            A Routine that Nova may run unasked when it is sure, such as one that shuts off the water. The
+                            permission lapses unless the owner renews it every 90 days.
+                          maxLength: 253
+                          type: string
+                        urgency:
+                          description: |-
+                            Whether it waits for quiet hours to end (patient), does not (waking), or sounds as a smoke alarm
+                            does (lifeSafety). A water leak is waking when empty, and the others are patient.
+                          enum:
+                          - patient
+                          - waking
+                          - lifeSafety
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: an alarm for smoke, carbon monoxide or gas always
+                          sounds at once; to leave one sensor out, list it under ignore
+                        rule: '!(self.name in [''smoke'', ''carbonMonoxide'', ''gas''])
+                          || !has(self.enabled) && !has(self.ceiling) && !has(self.urgency)
+                          && !has(self.afterMinutes)'
+                      - message: only waterLeak can be made lifeSafety, and it then
+                          takes no ceiling or afterMinutes
+                        rule: '!has(self.urgency) || self.urgency != ''lifeSafety''
+                          || self.name == ''waterLeak'' && !has(self.ceiling) && !has(self.afterMinutes)'
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  weeklyAllowance:
+                    description: |-
+                      What a week's alerts may cost: 1 to ask, 2 to mention, 3 to recommend, 5 to escalate and 8 to
+                      act. Past it, all but the grave ones wait for the summary. 40 when empty.
+                    format: int32
+                    maximum: 10000
+                    minimum: 1
+                    type: integer
+                type: object
               backup:
                 description: Scheduled backups. None are taken when absent.
                 properties:

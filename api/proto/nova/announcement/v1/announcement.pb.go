@@ -35,7 +35,9 @@ type Announcement struct {
 	// How long after it was due it is being sent.
 	Late *durationpb.Duration `protobuf:"bytes,5,opt,name=late,proto3" json:"late,omitempty"`
 	// Past this it is no longer worth saying, and home forgets it.
-	ExpiresAt     *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=expires_at,json=expiresAt,proto3" json:"expires_at,omitempty"`
+	ExpiresAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=expires_at,json=expiresAt,proto3" json:"expires_at,omitempty"`
+	// It is for life safety: it cuts other sounds short, and its chime is a siren.
+	Alarm         bool `protobuf:"varint,7,opt,name=alarm,proto3" json:"alarm,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -110,6 +112,13 @@ func (x *Announcement) GetExpiresAt() *timestamppb.Timestamp {
 		return x.ExpiresAt
 	}
 	return nil
+}
+
+func (x *Announcement) GetAlarm() bool {
+	if x != nil {
+		return x.Alarm
+	}
+	return false
 }
 
 type AnnounceRequest struct {
@@ -401,7 +410,7 @@ var File_nova_announcement_v1_announcement_proto protoreflect.FileDescriptor
 
 const file_nova_announcement_v1_announcement_proto_rawDesc = "" +
 	"\n" +
-	"'nova/announcement/v1/announcement.proto\x12\x14nova.announcement.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc6\x01\n" +
+	"'nova/announcement/v1/announcement.proto\x12\x14nova.announcement.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdc\x01\n" +
 	"\fAnnouncement\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04zone\x18\x02 \x01(\tR\x04zone\x12\x12\n" +
@@ -409,7 +418,8 @@ const file_nova_announcement_v1_announcement_proto_rawDesc = "" +
 	"\x05rings\x18\x04 \x01(\bR\x05rings\x12-\n" +
 	"\x04late\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x04late\x129\n" +
 	"\n" +
-	"expires_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\"X\n" +
+	"expires_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12\x14\n" +
+	"\x05alarm\x18\a \x01(\bR\x05alarm\"X\n" +
 	"\x0fAnnounceRequest\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12\x12\n" +

@@ -40,6 +40,8 @@ const (
 	Channel_CHANNEL_CLIMATE Channel = 7
 	// An agent's tool. It is never a tap, whatever its token.
 	Channel_CHANNEL_AGENT Channel = 8
+	// A watch that runs its routine. The principal says which alert it was.
+	Channel_CHANNEL_ALERT Channel = 9
 )
 
 // Enum value maps for Channel.
@@ -54,6 +56,7 @@ var (
 		6: "CHANNEL_ROUTINE",
 		7: "CHANNEL_CLIMATE",
 		8: "CHANNEL_AGENT",
+		9: "CHANNEL_ALERT",
 	}
 	Channel_value = map[string]int32{
 		"CHANNEL_UNSPECIFIED": 0,
@@ -65,6 +68,7 @@ var (
 		"CHANNEL_ROUTINE":     6,
 		"CHANNEL_CLIMATE":     7,
 		"CHANNEL_AGENT":       8,
+		"CHANNEL_ALERT":       9,
 	}
 )
 
@@ -1306,7 +1310,7 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\achannel\x18\x04 \x01(\x0e2\x16.nova.house.v1.ChannelR\achannel\x12\x12\n" +
 	"\x04zone\x18\x05 \x01(\tR\x04zone\x12\x17\n" +
 	"\aturn_id\x18\x06 \x01(\tR\x06turnId\x120\n" +
-	"\aoutcome\x18\a \x01(\v2\x16.nova.house.v1.OutcomeR\aoutcome*\xbe\x01\n" +
+	"\aoutcome\x18\a \x01(\v2\x16.nova.house.v1.OutcomeR\aoutcome*\xd1\x01\n" +
 	"\aChannel\x12\x17\n" +
 	"\x13CHANNEL_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rCHANNEL_VOICE\x10\x01\x12\x10\n" +
@@ -1316,7 +1320,8 @@ const file_nova_house_v1_house_proto_rawDesc = "" +
 	"\x10CHANNEL_SCHEDULE\x10\x05\x12\x13\n" +
 	"\x0fCHANNEL_ROUTINE\x10\x06\x12\x13\n" +
 	"\x0fCHANNEL_CLIMATE\x10\a\x12\x11\n" +
-	"\rCHANNEL_AGENT\x10\b*\x81\x01\n" +
+	"\rCHANNEL_AGENT\x10\b\x12\x11\n" +
+	"\rCHANNEL_ALERT\x10\t*\x81\x01\n" +
 	"\tAssurance\x12\x19\n" +
 	"\x15ASSURANCE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fASSURANCE_HEARD\x10\x01\x12\x14\n" +
