@@ -16,6 +16,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -35,6 +36,7 @@ const (
 	// "Dinner is ready" is soon stale, whereas a missed alarm is worth knowing about.
 	messageLifetime = 10 * time.Minute
 	noticeLifetime  = 12 * time.Hour
+	rereadAfter     = 5 * time.Second
 )
 
 //go:embed migrations/*.sql
@@ -51,7 +53,8 @@ var Callers = rpc.Callers{
 type Service struct {
 	announcementv1.UnimplementedAnnouncementServiceServer
 
-	queue queue
+	queue  queue
+	alarms alarms
 	// adding makes counting the queue and adding to it one step.
 	adding  sync.Mutex
 	changed latest.Value[struct{}]
@@ -140,27 +143,46 @@ func (s *Service) add(ctx context.Context, e entry) error {
 	return nil
 }
 
-// Watch sends what is waiting, and then each new announcement.
+// Watch sends what is waiting, and then each new announcement. Alarms never wait for the database.
 func (s *Service) Watch(request *announcementv1.WatchRequest, stream grpc.ServerStreamingServer[announcementv1.WatchResponse]) error {
-	ctx := stream.Context()
+	var sending sync.Mutex
+	send := func(message *announcementv1.WatchResponse) error {
+		if message.GetWithdrawn() != "" && !request.GetWithWithdrawals() {
+			return nil
+		}
+		sending.Lock()
+		defer sending.Unlock()
+		return stream.Send(message)
+	}
+	group, ctx := errgroup.WithContext(stream.Context())
+	group.Go(func() error { return s.alarms.watch(ctx.Done(), send) })
+	group.Go(func() error { return s.watchQueue(ctx, send) })
+	return group.Wait()
+}
+
+func (s *Service) watchQueue(ctx context.Context, send func(*announcementv1.WatchResponse) error) error {
 	var sent []entry
 	for {
 		_, changed := s.changed.Get()
+		var retry <-chan time.Time
 		waiting, err := s.queue.waiting(ctx, time.Now())
-		if err != nil {
-			return err
+		if err != nil && ctx.Err() == nil {
+			// The stream carries alarms too, so it stays open.
+			slog.Error("announcements wait, because they cannot be read", "error", err)
+			waiting, retry = sent, time.After(rereadAfter)
 		}
 		var news []*announcementv1.WatchResponse
-		if request.GetWithWithdrawals() {
-			for _, e := range without(sent, waiting) {
-				news = append(news, &announcementv1.WatchResponse{Withdrawn: e.id})
-			}
+		for _, e := range without(sent, waiting) {
+			news = append(news, &announcementv1.WatchResponse{Withdrawn: e.id})
 		}
 		for _, e := range without(waiting, sent) {
 			news = append(news, &announcementv1.WatchResponse{Announcement: e.deliveredAt(time.Now())})
 		}
 		for _, message := range news {
-			if err := stream.Send(message); err != nil {
+			if ctx.Err() != nil {
+				break
+			}
+			if err := send(message); err != nil {
 				return err
 			}
 		}
@@ -169,12 +191,16 @@ func (s *Service) Watch(request *announcementv1.WatchRequest, stream grpc.Server
 		case <-ctx.Done():
 			return status.FromContextError(ctx.Err()).Err()
 		case <-changed:
+		case <-retry:
 		}
 	}
 }
 
 // Acknowledge ends an announcement.
 func (s *Service) Acknowledge(ctx context.Context, request *announcementv1.AcknowledgeRequest) (*announcementv1.AcknowledgeResponse, error) {
+	if s.alarms.end(request.GetId()) {
+		return &announcementv1.AcknowledgeResponse{}, nil
+	}
 	if err := s.queue.acknowledge(ctx, request.GetId()); err != nil {
 		return nil, err
 	}

@@ -20,6 +20,8 @@ const (
 	// A ring says its words again every ringsPerSaying times.
 	ringsPerSaying = 4
 	retryAnnounce  = time.Second
+	// An alarm says its words each time, and leaves only time enough for "stop".
+	alarmGap = 2 * time.Second
 )
 
 // ring is an announcement that sounds until it is dismissed.
@@ -39,11 +41,15 @@ func (h *Hub) Announce(ctx context.Context, announcement *announcementv1.Announc
 	if announcement.GetRings() {
 		defer h.startRinging(r)()
 	}
+	gap, perSaying := ringGap, ringsPerSaying
+	if announcement.GetAlarm() {
+		gap, perSaying = alarmGap, 1
+	}
 	var first time.Time
 	for played := 0; ; {
 		pause := retryAnnounce
-		if h.playOnce(playing, announcement, r, played%ringsPerSaying == 0) {
-			if played, pause = played+1, ringGap; first.IsZero() {
+		if h.playOnce(playing, announcement, r, played%perSaying == 0) {
+			if played, pause = played+1, gap; first.IsZero() {
 				first = time.Now()
 			}
 		}
@@ -68,7 +74,13 @@ func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announc
 			sound := s.speaker.newSound(s.ctx)
 			defer context.AfterFunc(ctx, sound.cancel)()
 			sound.announcement = announcement.GetText()
-			err := sound.play("", chime, audio.Rate)
+			signal := chime
+			if announcement.GetAlarm() {
+				signal = siren()
+				s.speaker.makeWay()
+				sound.alarm = true
+			}
+			err := sound.play("", signal, audio.Rate)
 			if err == nil && r.sounded.CompareAndSwap(nil, new(time.Now())) {
 				h.stir()
 			}
@@ -78,6 +90,7 @@ func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announc
 				// A sound has one sample rate, and the voice's is not the chime's. Without a voice, the chime must do.
 				sound = s.speaker.newSound(s.ctx)
 				defer context.AfterFunc(ctx, sound.cancel)()
+				sound.alarm = announcement.GetAlarm()
 				_ = sound.say(announcement.GetText())
 				sound.close()
 				sound.wait()
@@ -170,3 +183,18 @@ var chime = func() []byte {
 	}
 	return audio.PCM(samples)
 }()
+
+// siren is three half-second pulses, the pattern that means "get out", of the 520 Hz square wave that best wakes sleepers.
+var siren = sync.OnceValue(func() []byte {
+	const pulses, hertz, peak = 3, 520, 22000
+	samples := make([]int16, pulses*audio.Rate)
+	for i := range samples {
+		within := float64(i%audio.Rate) / audio.Rate
+		var wave float64
+		for harmonic := 1.0; harmonic <= 7; harmonic += 2 {
+			wave += math.Sin(2*math.Pi*hertz*harmonic*within) / harmonic
+		}
+		samples[i] = int16(peak * wave * max(0, min(1, within*200, (0.5-within)*200)))
+	}
+	return audio.PCM(samples)
+})

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
@@ -82,5 +83,23 @@ func TestASatelliteCountsAsMutedOnlyByItsWordAndItsSilence(t *testing.T) {
 		w.after(0, "MUTED CLOSED CLOSED")
 		kitchen.says("nice weather today")
 		w.after(0, "IDLE LIVE IGNORED")
+	})
+}
+
+func TestAnAlarmSoundsInEveryRoomMutedOrNotUntilItIsStopped(t *testing.T) {
+	inRooms(t, func(t *testing.T, r *rig) {
+		r.mute(kitchenMuted)
+		kitchen, lounge, done := r.connect(room.Peer{Name: "kitchen", Zone: "kitchen", Declared: true}), r.satellite("lounge"), make(chan bool, 1)
+		go func() {
+			done <- r.hub.Announce(t.Context(), &announcementv1.Announcement{Text: "Smoke detected.", Rings: true, Alarm: true})
+		}()
+		time.Sleep(30 * time.Second)
+		if kitchen.state().sounds < 6 || lounge.state().sounds < 6 || len(done) > 0 {
+			t.Fatalf("it made %d sounds in the muted room and %d in the other", kitchen.state().sounds, lounge.state().sounds)
+		}
+		lounge.says("Nova, stop.")
+		if r.wantActs(); len(done) == 0 {
+			t.Error("it sounds on")
+		}
 	})
 }

@@ -38,6 +38,7 @@ type sound struct {
 	id      string
 	// announcement goes with the first piece.
 	announcement string
+	alarm        bool
 	ctx          context.Context // It ends when the sound is stopped.
 	cancel       context.CancelFunc
 	heard        chan satellitev1.PlaybackState
@@ -75,6 +76,13 @@ func (s *speaker) stop() bool {
 		current.cancel()
 	}
 	return current != nil
+}
+
+// makeWay ends whatever is playing, unless that is an alarm too.
+func (s *speaker) makeWay() {
+	if current := s.playing(); current != nil && !current.alarm {
+		current.cancel()
+	}
 }
 
 func (s *speaker) acknowledge(ack *satellitev1.Playback) {
