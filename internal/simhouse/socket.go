@@ -148,6 +148,8 @@ func (h *House) receive(ctx context.Context, c *client, request object, tasks *s
 		features, _ := request["features"].(object)
 		c.coalesce.Store(features["coalesce_messages"] == 1.0)
 		h.reply(c, id, nil, nil)
+	case request["type"] == "auth/current_user":
+		h.reply(c, id, object{"id": "simulated", "is_owner": c.admin, "is_admin": c.admin}, nil)
 	case request["type"] == "auth/sign_path":
 		result, err := h.signPath(request)
 		h.reply(c, id, result, err)

@@ -45,12 +45,15 @@ type tracked struct {
 	gone   bool // Home Assistant has no state for it
 	// since is the number of refreshes that had begun when it came or went. Only a later one knows of that.
 	since int
-	// byUser and byParent say which fields of its state's context are set.
-	byUser, byParent bool
+	// call and user are the ids in its state's context, and byParent says that the context has a parent.
+	call, user string
+	byParent   bool
 }
 
 // mirror is Nova's copy of Home Assistant, kept across connections.
 type mirror struct {
+	own *ownCalls
+
 	mu         sync.Mutex
 	units      entity.Units
 	registries *registries
@@ -65,7 +68,7 @@ type mirror struct {
 }
 
 func newMirror(temperatureUnit string) *mirror {
-	return &mirror{units: entity.Units{Household: temperatureUnit}, entities: map[string]*tracked{}, touched: map[*tracked]struct{}{}}
+	return &mirror{own: newOwnCalls(), units: entity.Units{Household: temperatureUnit}, entities: map[string]*tracked{}, touched: map[*tracked]struct{}{}}
 }
 
 func (m *mirror) current() *registries {
@@ -100,7 +103,7 @@ func (m *mirror) apply(event stateEvent) (cameOrWent bool) {
 			m.entities[id], cameOrWent = t, true
 		}
 		t.Attributes, t.gone = make(map[string]any, len(state.Attributes)), false
-		t.byUser, t.byParent = false, false
+		t.user, t.byParent = "", false
 		m.merge(t, state)
 	}
 	for id, diff := range event.Changed {
@@ -108,7 +111,9 @@ func (m *mirror) apply(event stateEvent) (cameOrWent bool) {
 			for _, name := range diff.Minus.Attributes {
 				delete(t.Attributes, name)
 			}
-			m.merge(t, diff.Plus)
+			if m.merge(t, diff.Plus); diff.Plus.Context != nil {
+				m.own.see(t)
+			}
 		}
 	}
 	m.unsettled = m.unsettled || cameOrWent
@@ -122,10 +127,16 @@ func (m *mirror) merge(t *tracked, state compressedState) {
 	if state.Changed != 0 {
 		t.Changed = time.UnixMicro(int64(state.Changed * 1e6))
 	}
-	context, _ := state.Context.(map[string]any)
-	for field, set := range map[string]*bool{"user_id": &t.byUser, "parent_id": &t.byParent} {
-		if id, given := context[field]; given {
-			*set = id != nil
+	switch context := state.Context.(type) {
+	case string:
+		t.call = context
+	case map[string]any:
+		t.call, _ = context["id"].(string)
+		if id, given := context["user_id"]; given {
+			t.user, _ = id.(string)
+		}
+		if id, given := context["parent_id"]; given {
+			t.byParent = id != nil
 		}
 	}
 	maps.Copy(t.Attributes, state.Attributes)
@@ -209,7 +220,7 @@ func (m *mirror) describe(t *tracked) *housev1.Device {
 	device.ChangedAt = timestamppb.New(t.Changed)
 	if t.byParent {
 		device.Cause = housev1.Cause_CAUSE_AUTOMATION
-	} else if t.byUser {
+	} else if t.user != "" {
 		device.Cause = housev1.Cause_CAUSE_USER
 	}
 	for _, member := range t.Members() {

@@ -152,9 +152,17 @@ func (s *session) send(ctx context.Context, call *serviceCall) error {
 }
 
 func (s *session) callService(ctx context.Context, call *serviceCall) error {
+	var result struct {
+		Context struct {
+			ID string `json:"id"`
+		} `json:"context"`
+	}
 	err := s.conn.Call(ctx, "call_service", wire.Fields{
 		"domain": call.domain, "service": call.Service, "target": wire.Fields{"entity_id": call.entities}, "service_data": call.Data,
-	}, nil)
+	}, &result)
+	if err == nil {
+		s.mirror.own.sent.Add(result.Context.ID, struct{}{})
+	}
 	answer, answered := errors.AsType[*wire.Error](err)
 	if !answered {
 		return err

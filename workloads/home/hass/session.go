@@ -88,6 +88,11 @@ func (s *session) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var own user
+	if err := s.conn.Call(ctx, "auth/current_user", nil, &own); err != nil {
+		return err
+	}
+	s.mirror.own.setUser(own)
 	if s.states, err = s.conn.Subscribe(ctx, "subscribe_entities", nil); err != nil {
 		return err
 	}
