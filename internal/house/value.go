@@ -15,6 +15,9 @@ import (
 // colorTolerance allows for a lamp's gamut and for Home Assistant's round trip through hue and saturation.
 const colorTolerance = 30
 
+// Watts gives each unit of power in watts.
+var Watts = map[string]float64{"mW": 1e-3, "W": 1, "kW": 1e3, "MW": 1e6}
+
 // On is a toggle's value.
 func On(on bool) *housev1.Value { return &housev1.Value{Kind: &housev1.Value_On{On: on}} }
 

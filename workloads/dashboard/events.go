@@ -18,6 +18,7 @@ import (
 	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
 	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
 	presencev1 "nova.home.arpa/nova/api/proto/nova/presence/v1"
 )
@@ -60,6 +61,10 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 		group.Go(func() error {
 			stream, err := panelv1.NewPanelServiceClient(s.home).Watch(ctx, &panelv1.WatchRequest{Panel: visitorOf(ctx).session.GetPanel()})
 			return relay(stream, err, func(update *panelv1.WatchResponse) error { return emit("screens", update) })
+		})
+		group.Go(func() error {
+			stream, err := judgementv1.NewJudgementServiceClient(s.home).Watch(ctx, &judgementv1.WatchRequest{})
+			return relay(stream, err, func(update *judgementv1.WatchResponse) error { return emit("alerts", update) })
 		})
 		group.Go(func() error {
 			stream, err := approvalv1.NewApprovalServiceClient(s.home).Watch(ctx, &approvalv1.WatchRequest{})

@@ -66,6 +66,7 @@ func newGateway(to backends) (http.Handler, error) {
 		registerDocument(ctx, mux, to),
 		registerVoice(ctx, mux, to),
 		registerCamera(ctx, mux, to),
+		registerJudgement(ctx, mux, to),
 		registerWeather(ctx, mux, to),
 		registerDoctor(ctx, mux, to),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),

@@ -27,6 +27,7 @@ import (
 	"nova.home.arpa/nova/workloads/home/gate"
 	"nova.home.arpa/nova/workloads/home/household"
 	"nova.home.arpa/nova/workloads/home/journal"
+	"nova.home.arpa/nova/workloads/home/judgement"
 	"nova.home.arpa/nova/workloads/home/list"
 	"nova.home.arpa/nova/workloads/home/memory"
 	"nova.home.arpa/nova/workloads/home/message"
@@ -37,6 +38,7 @@ import (
 	"nova.home.arpa/nova/workloads/home/state"
 	"nova.home.arpa/nova/workloads/home/store"
 	"nova.home.arpa/nova/workloads/home/timer"
+	"nova.home.arpa/nova/workloads/home/weather"
 )
 
 // Options says where home keeps its data and finds its manifests.
@@ -76,6 +78,8 @@ type Home struct {
 	timers        *timer.Service
 	announcements *announcement.Service
 	presence      *presence.Service
+	weather       *weather.Service
+	judgement     *judgement.Service
 	memory        *memory.Service
 	// send reaches people through the household's Channels.
 	send message.Send
@@ -141,7 +145,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		h.wireSearch, h.wireDocument,
 		h.wireIdentity, h.wireChannels, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace, h.wireMemory,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireAdapters, h.wireWeather, h.wirePanel,
-		h.wireAuthority, h.wireSpeaker, h.wirePurge, h.wireBackup,
+		h.wireJudgement, h.wireAuthority, h.wireSpeaker, h.wirePurge, h.wireBackup,
 	} {
 		if err := wire(ctx, options); err != nil {
 			return err

@@ -14,7 +14,8 @@ func (h *Home) wireWeather(_ context.Context, options Options) error {
 	if options.Outside != nil {
 		deps.Outside = outsidev1.NewTileServiceClient(options.Outside)
 	}
-	h.serve(weather.New(deps), weather.Callers)
+	h.weather = weather.New(deps)
+	h.serve(h.weather, weather.Callers)
 
 	machines := &workspace.Service{Resources: h.resources, Live: &h.state.Compiled, Health: h.account}
 	h.serve(&health.Service{

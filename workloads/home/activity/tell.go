@@ -97,6 +97,8 @@ func (t teller) who(principal string, channel housev1.Channel, zone string) stri
 	switch channel {
 	case housev1.Channel_CHANNEL_ROUTINE:
 		return principal + ", a routine"
+	case housev1.Channel_CHANNEL_ALERT:
+		return principal
 	case housev1.Channel_CHANNEL_CLIMATE:
 		return "Nova, holding the temperature"
 	default:

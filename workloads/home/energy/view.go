@@ -22,11 +22,8 @@ const (
 	defaultKeepYears    = 5
 )
 
-// A sensor's units, in watts and in milliwatt-hours.
-var (
-	powerUnits  = map[string]float64{"mW": 1e-3, "W": 1, "kW": 1e3, "MW": 1e6}
-	energyUnits = map[string]float64{"mWh": 1, "Wh": 1e3, "kWh": 1e6, "MWh": 1e9}
-)
+// energyUnits are a sensor's units in milliwatt-hours.
+var energyUnits = map[string]float64{"mWh": 1, "Wh": 1e3, "kWh": 1e6, "MWh": 1e9}
 
 // setup is what the manifests say about energy.
 type setup struct {
@@ -110,10 +107,10 @@ func (e outageError) Error() string { return string(e) }
 
 func (v view) watts(name string) (float64, error) {
 	value, unit, err := v.number(name)
-	if err == nil && powerUnits[unit] == 0 {
+	if err == nil && house.Watts[unit] == 0 {
 		err = fmt.Errorf("%s measures in %q; name a sensor in W or kW", name, unit)
 	}
-	return value * powerUnits[unit], err
+	return value * house.Watts[unit], err
 }
 
 // gauge reads the meter of one direction. Power that flows the other way reads as none.
@@ -128,8 +125,8 @@ func (v view) gauge(kind tariff.Kind) (meter.Reading, error) {
 	reading := meter.Reading{At: v.now, Source: name}
 	switch {
 	case err != nil:
-	case powerUnits[unit] != 0:
-		reading.Watts = max(0, sign*value*powerUnits[unit])
+	case house.Watts[unit] != 0:
+		reading.Watts = max(0, sign*value*house.Watts[unit])
 	case name == v.PowerMeter:
 		_, err = v.watts(name)
 	case energyUnits[unit] == 0:

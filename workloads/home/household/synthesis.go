@@ -23,6 +23,11 @@ func (h health) voiceStatus() *v1.VoiceStatus {
 	return new(handover.Explained(*status, h.voice.GetVoice().GetSpeaking(), problem))
 }
 
+// OnStandBy reports whether the stand-by voice speaks in place of the chosen one.
+func (s *Service) OnStandBy() bool {
+	return s.health(nil).voice.GetVoice().GetSpeaking() == v1.StandByVoice
+}
+
 // judgeVoice adds a change of the synthesis engine to the verdicts that it bears on.
 func (h health) judgeVoice(verdict *resourcesv1.Verdict, status *v1.VoiceStatus) {
 	switch kind := verdict.GetKind(); {

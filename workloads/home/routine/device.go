@@ -20,6 +20,7 @@ const devicePrefix = config.RoutineKind + "."
 var channelCauses = map[housev1.Channel]string{
 	housev1.Channel_CHANNEL_VOICE: "By voice", housev1.Channel_CHANNEL_CHAT: "By a typed request", housev1.Channel_CHANNEL_PANEL: "By touch",
 	housev1.Channel_CHANNEL_CLI: "From the command line", housev1.Channel_CHANNEL_SCHEDULE: "By a delayed command", housev1.Channel_CHANNEL_AGENT: "By an agent",
+	housev1.Channel_CHANNEL_ALERT: "By an alert",
 }
 
 // devices describes the routines to the house. Speech knows only those with a phrase, so that one

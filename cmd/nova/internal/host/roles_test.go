@@ -117,7 +117,7 @@ func servedRoutes() (routes []string) {
 }
 
 func TestEveryRouteRefusesTheWrongRole(t *testing.T) {
-	for _, more := range []map[string]string{voiceRoutes, documentRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, speakerRoutes} {
+	for _, more := range []map[string]string{voiceRoutes, documentRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, speakerRoutes, alertRoutes} {
 		maps.Copy(admitted, more)
 	}
 	served := servedRoutes()
