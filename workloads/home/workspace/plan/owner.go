@@ -17,12 +17,13 @@ import (
 // A token changes only what is listed here without an owner, so a new kind or field waits from the start.
 var (
 	// A Routine is judged by what it reaches.
-	freeKinds  = []string{v1.KindTheme, v1.KindTariff, v1.KindVoiceProfile, v1.KindRoutine}
+	freeKinds  = []string{v1.KindTheme, v1.KindTariff, v1.KindRoutine}
 	freeFields = map[string][]string{
 		v1.KindHousehold:       {"displayName", "voiceProfile", "panels", "energy", "reminders", "weather"},
 		v1.KindZone:            {"displayName", "aliases", "parent", "presets", "lighting"},
 		v1.KindDevice:          {"displayName", "aliases", "zone", "power"},
 		v1.KindPanel:           {"displayName", "theme", "lite", "face"},
+		v1.KindVoiceProfile:    {"pronouns", "style", "ttsEngine", "voice", "settings", "recognition", "duckPercent"},
 		v1.KindTTSEngine:       {"hosted"},
 		v1.KindInferenceEngine: {"role", "hosted"},
 	}
@@ -47,6 +48,9 @@ var stakes = map[string]string{
 	"excluded":           "whether broad commands reach it",
 	"inEverything":       "whether “everything” reaches it",
 	"wakeless":           "whether commands need the wake word",
+	"wakeWords":          "which words wake it",
+	"assistantName":      "which words wake it",
+	"followUpSeconds":    "how long commands need no wake word",
 	"climate":            "what heats and cools it by itself",
 	"external":           "which server is sent what is said",
 	"engines":            "which engines hear what is said",
@@ -71,6 +75,11 @@ func (p *planner) needsOwner(changes []*workspacev1.ResourceChange) (reasons []s
 		reasons = append(reasons, "Home Assistant is not connected, so Nova cannot tell what this reaches.")
 	case reachesHouse:
 		reasons = slices.Concat(reasons, p.guardedDevices(), p.widenedTerms(), p.guardedRoutines(), p.guardedPresets())
+		for zone, mode := range p.After.Settings.GetWakeless() {
+			if p.Before.Settings.GetWakeless()[zone] != mode {
+				reasons = append(reasons, p.decides(manifest.Key{Kind: v1.KindZone, Name: zone}, "wakeless"))
+			}
+		}
 	}
 	slices.Sort(reasons)
 	return slices.Compact(reasons)
@@ -78,18 +87,12 @@ func (p *planner) needsOwner(changes []*workspacev1.ResourceChange) (reasons []s
 
 func (p *planner) guardedFields(change *workspacev1.ResourceChange) (reasons []string) {
 	key := manifest.KeyOf(change)
-	because := func(subject string) string {
-		if stake := stakes[subject]; stake != "" {
-			return fmt.Sprintf("%s: this decides %s.", p.title(key), stake)
-		}
-		return p.title(key) + ": no token changes this by itself."
-	}
 	free, byField := freeFields[key.Kind]
 	switch {
 	case slices.Contains(freeKinds, key.Kind):
 		return nil
 	case !byField:
-		return []string{because(key.Kind)}
+		return []string{p.decides(key, key.Kind)}
 	}
 	for _, changed := range change.GetFields() {
 		path, inSpec := strings.CutPrefix(changed.GetField(), "spec.")
@@ -98,10 +101,18 @@ func (p *planner) guardedFields(change *workspacev1.ResourceChange) (reasons []s
 		narrows := isSwitch && (changed.GetAfter().AsInterface() == any(narrow) || changed.GetBefore().AsInterface() == any(!narrow))
 		sameEntity := field == "entity" && p.Before.House.Device(key.Name).GetEntityId() == p.After.House.Device(key.Name).GetEntityId()
 		if inSpec && !slices.Contains(free, field) && !narrows && !sameEntity {
-			reasons = append(reasons, because(field))
+			reasons = append(reasons, p.decides(key, field))
 		}
 	}
 	return reasons
+}
+
+// decides takes a kind or a field as its subject.
+func (p *planner) decides(key manifest.Key, subject string) string {
+	if stake := stakes[subject]; stake != "" {
+		return fmt.Sprintf("%s: this decides %s.", p.title(key), stake)
+	}
+	return p.title(key) + ": no token changes this by itself."
 }
 
 // title is what the household calls an object now. The name that a change would give it is the asker's word.
@@ -128,7 +139,7 @@ func (p *planner) guardedDevices() (reasons []string) {
 		case device == nil:
 			reasons = append(reasons, key.String()+" is not in the house now, so Nova cannot tell what it is.")
 		case guarded(device):
-			reasons = append(reasons, device.GetName()+" is a guarded device.")
+			reasons = append(reasons, device.GetName()+" has a safeguard, so any change to it waits.")
 		}
 	}
 	return reasons

@@ -21,7 +21,7 @@ func TestWhatWidensAnyonesReachNeedsAnOwner(t *testing.T) {
 		"speech reaches less":       {"", quiet + "Zone hall excluded: true", ""},
 		"a routine for lamps":       {"", "Routine dusk steps: [{set: {kind: light, capability: power, value: true}}]", ""},
 		"a preset for lamps":        {"", "Zone hall presets: [{name: Cosy, settings: [{kind: light, capability: power, value: true}]}]", ""},
-		"a theme and a name":        {"", "Theme sage radius: 3\nHousehold home displayName: Ours", ""},
+		"a theme and a name":        {"", "Theme sage radius: 3\nHousehold home displayName: Ours\nVoiceProfile default style: Brief", ""},
 
 		"a person with no fields":      {"", "Person kit", "who may do what"},
 		"a person is removed":          {kit, "", "who may do what"},
@@ -33,10 +33,11 @@ func TestWhatWidensAnyonesReachNeedsAnOwner(t *testing.T) {
 		"speech reaches more":          {quiet, "", "whether any voice can work it"},
 		"an exclusion is lifted":       {"Zone hall excluded: true", "Zone hall", "whether broad commands reach it"},
 		"everything reaches more":      {"", "Device switch.freezer inEverything: true", "“everything”"},
-		"a door is called a lamp":      {"", "Device lock.door displayName: Lamp", "Door is a guarded device"},
+		"a door is called a lamp":      {"", "Device lock.door displayName: Lamp", "Door has a safeguard"},
 		"an id changes hands":          {"", "Device light.spot entity: light.hall", "which device that name stands for"},
 		"a device that is not there":   {"", "Device lock.shed displayName: Lamp", "cannot tell what it is"},
 		"no wake word":                 {"", "Zone hall wakeless: act", "wake word"},
+		"a common word wakes it":       {"", "VoiceProfile default wakeWords: [please]", "which words wake it"},
 		"a lamp joins a child's room":  {kit, kit + "Device light.hall zone: study", "limits or grants of Kit come to cover Lantern"},
 		"a door moves under a grant":   {sam, sam + "Zone hall parent: up", "Sam come to cover Boiler, Door"},
 		"locking up stops":             {lockUp, "", "reaches Door"},
@@ -58,5 +59,17 @@ func TestWhatWidensAnyonesReachNeedsAnOwner(t *testing.T) {
 func TestWithoutHomeAssistantEvenANewRoomNeedsAnOwner(t *testing.T) {
 	if reasons := plan.Of(changeOf(t, nil, "", "Zone den")).GetNeedsOwner(); len(reasons) != 1 {
 		t.Errorf("got %q, want one reason", reasons)
+	}
+}
+
+func TestANewMappingIsReadBack(t *testing.T) {
+	mapping := func(name string) string {
+		return "DeviceAdapter mqtt mqtt: {broker: 'attic:1883', devices: [{name: " + name + ", zone: study, capabilities: [" +
+			"{name: mist_level, sensitive: true, range: {min: 0, max: 9}, state: {topic: a}, command: {topic: a/set}}, {name: tank, reading: {}, state: {topic: b}}]}]}"
+	}
+	got := strings.Join(said(plan.Of(changeOf(t, smallHouse(), mapping("pond"), mapping("terrarium")))), "\n")
+	const want = "The MQTT device terrarium in Study has a control for mist level, sent to a/set after an adult's tap; a reading of tank.\nThe MQTT device pond goes."
+	if !strings.Contains(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -56,17 +56,6 @@ func (p *planner) risks() {
 	p.topics()
 }
 
-// topics warns of a new mapping, whose devices are not known until its adapter reports them.
-func (p *planner) topics() {
-	const devices = "spec.mqtt.devices"
-	for _, key := range p.touched {
-		after := manifest.Value(p.after[key], devices)
-		if key.Kind == v1.KindDeviceAdapter && after != nil && !equality.Semantic.DeepEqual(manifest.Value(p.records[key].GetObject(), devices), after) {
-			p.warn(topicRisk, "%s maps its devices anew. Anyone at home can work a command topic, unless its capability or its device is sensitive.", key)
-		}
-	}
-}
-
 func span(capability *housev1.Capability) string {
 	return house.Format(house.Number(capability.GetMin())) + " to " + house.Format(house.Number(capability.GetMax()))
 }

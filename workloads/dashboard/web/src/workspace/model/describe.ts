@@ -48,9 +48,13 @@ export function describeValue(kind: string, path: Path, value: Value): string {
 }
 
 function describeGroup(kind: string, path: Path, group: Record<string, Value>): string {
-  const fields = Object.entries(group).map(
-    ([key, value]) => `${labelOf(kind, [...path, key])}: ${describeValue(kind, [...path, key], value)}`,
-  );
+  const nested = (value: Value) => [value].flat().some(isObject);
+  const fields = Object.entries(group)
+    .toSorted(([a], [b]) => Number(b === "name") - Number(a === "name"))
+    .map(([key, value]) => {
+      const [label, words] = [labelOf(kind, [...path, key]), describeValue(kind, [...path, key], value)];
+      return nested(value) ? `${label} (${words})` : `${label}: ${words}`;
+    });
   return fields.join(", ") || "on";
 }
 

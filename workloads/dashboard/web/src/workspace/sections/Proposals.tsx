@@ -1,5 +1,5 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import { Check, ShieldAlert, ShieldCheck } from "lucide-preact";
+import { Check, ShieldCheck } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { decode, explain, request } from "../../api/http";
 import { proposals, useSettled } from "../../approval/approvals";
@@ -66,19 +66,13 @@ function Asked({ proposal: { token, person, plan, expiresAt }, busy, onAnswer }:
       <p class="small">
         It uses {person}'s token “{token}”. Nothing changes unless you approve by {until}.
       </p>
-      <section class="ws-plan" aria-label="Why it needs you">
-        <div>
-          <h3>Why it needs you</h3>
-          <Capped items={plan?.needsOwner ?? []}>
-            {(reason) => (
-              <li key={reason}>
-                <Note icon={ShieldAlert}>{reason}</Note>
-              </li>
-            )}
-          </Capped>
-        </div>
-      </section>
       {plan && <PlanView plan={plan} whole />}
+      <section aria-label="Why it needs you">
+        <h3>Why it needs you</h3>
+        <Capped items={plan?.needsOwner ?? []} class="small">
+          {(reason) => <li key={reason}>{reason}</li>}
+        </Capped>
+      </section>
       <div class="answers">
         <button type="button" class="button" aria-disabled={busy} onClick={() => onAnswer(false)}>
           Decline
