@@ -36,7 +36,7 @@ func (r householdReconciler) register() error {
 			return request(namespace, v1.HouseholdName)
 		}))
 	for _, kind := range append(children.Kinds(), &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
-		&v1.Satellite{}, &v1.Calendar{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
+		&v1.Satellite{}, &v1.Calendar{}, &v1.Webhook{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
 		b = b.Watches(kind, enqueue(func(object client.Object) []ctrl.Request { return request(object.GetNamespace(), v1.HouseholdName) }))
 	}
 	return b.Complete(r)
@@ -99,6 +99,13 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 	}
 	for _, calendar := range calendars.Items {
 		described.Calendars = append(described.Calendars, calendar.Spec)
+	}
+	var webhooks v1.WebhookList
+	if err := r.List(ctx, &webhooks, client.InNamespace(household.Namespace)); err != nil {
+		return nil, fmt.Errorf("list webhooks: %w", err)
+	}
+	for _, webhook := range webhooks.Items {
+		described.Webhooks = append(described.Webhooks, webhook.Spec)
 	}
 	roles := append(slices.Clone(workload.Core), pki.CLI)
 	if described.UsesOutside() {

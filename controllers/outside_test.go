@@ -19,6 +19,16 @@ import (
 )
 
 var _ = Describe("The outside workload", func() {
+	It("runs for a Webhook, with its Secrets and a way to its receiver", func() {
+		h := newHousehold("")
+		h.startHome()
+		h.apply(v1.KindWebhook, "greedy", "urlSecretRef: {name: home-assistant, key: token}, signingSecretRef: {name: other, key: key}, events: [alert.raised]")
+		h.apply(v1.KindWebhook, "nas", "url: 'http://192.168.1.5:1880/nova', signingSecretRef: {name: nas, key: key}, events: [alert.raised]")
+		Eventually(func() []string { return projectedSecrets(h.pod(workload.Labels(pki.Outside))) }).Should(ConsistOf("nas/key"))
+		Expect(egressOf(get(h, "nova-outside", &networkingv1.NetworkPolicy{}))).To(ContainElement("192.168.1.5/32 TCP/1880"))
+		Eventually(h.ready(&v1.Webhook{}, "nas")).Should(HavePrefix("True"))
+	})
+
 	It("runs while a calendar needs it, with the calendars' Secrets and no other", func() {
 		h := newHousehold("")
 		home := h.startHome()

@@ -1107,6 +1107,44 @@ paths:
           format: int32
       tags:
         - EnergyService
+  /api/v1/event-log:
+    get:
+      summary: ListLog returns events, oldest first.
+      operationId: EventService_ListLog
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.event.v1.ListLogResponse'
+      parameters:
+        - name: after
+          description: Only those after the event with this id. From the oldest that
+            is kept when zero.
+          in: query
+          required: false
+          type: string
+          format: uint64
+        - name: types
+          description: Types, or families such as "approval.*". All when empty.
+          in: query
+          required: false
+          type: array
+          items:
+            type: string
+          collectionFormat: multi
+        - name: pageSize
+          description: At most 200; 50 when zero.
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
+      tags:
+        - EventService
   /api/v1/execute:
     post:
       summary: Execute authorises, journals, sends once and verifies by reading state.
@@ -2199,6 +2237,34 @@ paths:
             $ref: '#/definitions/nova.weather.v1.ListRadarFramesResponse'
       tags:
         - WeatherService
+  /api/v1/webhooks:
+    get:
+      summary: ListWebhooks returns them all, by name.
+      operationId: WebhookService_ListWebhooks
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.webhook.v1.ListWebhooksResponse'
+      tags:
+        - WebhookService
+  /api/v1/webhooks/resume:
+    post:
+      summary: ResumeWebhook tries a parked or failing one again at once.
+      operationId: WebhookService_ResumeWebhook
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.webhook.v1.ResumeWebhookResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.webhook.v1.ResumeWebhookRequest'
+      tags:
+        - WebhookService
 definitions:
   google.protobuf.NullValue:
     type: string
@@ -3267,6 +3333,153 @@ definitions:
        - VOICE_SOURCE_UNSPECIFIED: Its voices come with its model.
        - VOICE_SOURCE_CLONED: It imitates the Reference of a request, and speaks in its first voice without one.
        - VOICE_SOURCE_TRAINED: Each of its voices was trained from recordings beforehand.
+  nova.event.v1.Action:
+    type: object
+    properties:
+      requestId:
+        type: string
+      principal:
+        type: string
+        description: 'Who asked: "sam", "sam with token Phone", "panel hall", "voice
+          of kit", or a routine''s name.'
+      channel:
+        $ref: '#/definitions/nova.house.v1.Channel'
+      zone:
+        type: string
+      outcomes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Outcome'
+    description: Action is a request that passed the gate, with its verdicts.
+  nova.event.v1.Alert:
+    type: object
+    properties:
+      id:
+        type: string
+        description: The same when it is raised and when it is cleared.
+      kind:
+        type: string
+        description: What sort of trouble it is, such as "smoke".
+      summary:
+        type: string
+        description: In Nova's own words.
+      devices:
+        type: array
+        items:
+          type: string
+        description: The devices that reported it.
+      zone:
+        type: string
+      lifeSafety:
+        type: boolean
+      grade:
+        type: string
+        description: How well the evidence was graded, where it was.
+    description: Alert is something that Nova judged worth a person's attention.
+  nova.event.v1.Approval:
+    type: object
+    properties:
+      id:
+        type: string
+      principal:
+        type: string
+        description: Who asked, in approval.requested, and who tapped, in approval.approved.
+      zone:
+        type: string
+      steps:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.house.v1.Outcome'
+        description: Only in approval.requested, as is expires_at.
+      expiresAt:
+        type: string
+        format: date-time
+    description: Approval is a sensitive request in words, which waits for an adult's
+      tap.
+  nova.event.v1.Data:
+    type: object
+    properties:
+      action:
+        $ref: '#/definitions/nova.event.v1.Action'
+      device:
+        $ref: '#/definitions/nova.event.v1.Device'
+      approval:
+        $ref: '#/definitions/nova.event.v1.Approval'
+      alert:
+        $ref: '#/definitions/nova.event.v1.Alert'
+      webhook:
+        $ref: '#/definitions/nova.event.v1.Webhook'
+    description: Data has the field that is named by the first word of the type, or
+      none.
+  nova.event.v1.Device:
+    type: object
+    properties:
+      id:
+        type: string
+      name:
+        type: string
+      zone:
+        type: string
+      cause:
+        $ref: '#/definitions/nova.house.v1.Cause'
+      changes:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.event.v1.Difference'
+    description: Device is a change that Nova saw and did not ask for.
+  nova.event.v1.Difference:
+    type: object
+    properties:
+      capability:
+        type: string
+      before:
+        $ref: '#/definitions/nova.house.v1.Value'
+      after:
+        $ref: '#/definitions/nova.house.v1.Value'
+  nova.event.v1.Event:
+    type: object
+    properties:
+      id:
+        type: string
+        format: uint64
+        description: Rises with each event, by uneven steps, and is never used twice.
+      type:
+        type: string
+        description: Such as "action.finished". Pass over one that you do not know.
+      timestamp:
+        type: string
+        format: date-time
+      data:
+        $ref: '#/definitions/nova.event.v1.Data'
+    description: Event is one thing that happened. It never holds what anyone said
+      or typed.
+  nova.event.v1.ListLogResponse:
+    type: object
+    properties:
+      events:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.event.v1.Event'
+      nextPageToken:
+        type: string
+        description: Empty on the last page.
+      position:
+        type: string
+        format: uint64
+        description: The id to give as after, to go on from this response at a later
+          time.
+  nova.event.v1.Webhook:
+    type: object
+    properties:
+      name:
+        type: string
+      problem:
+        type: string
+        description: Why its last delivery failed.
   nova.health.v1.Check:
     type: object
     properties:
@@ -6530,6 +6743,56 @@ definitions:
         format: double
         description: The ground that one of the map's tiles spans at the house.
     description: View is the map at one zoom.
+  nova.webhook.v1.ListWebhooksResponse:
+    type: object
+    properties:
+      webhooks:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.webhook.v1.Webhook'
+  nova.webhook.v1.ResumeWebhookRequest:
+    type: object
+    properties:
+      name:
+        type: string
+      skipBacklog:
+        type: boolean
+        description: Passes over the events that wait, and goes on with the next new
+          one.
+  nova.webhook.v1.ResumeWebhookResponse:
+    type: object
+  nova.webhook.v1.State:
+    type: string
+    enum:
+      - STATE_UNSPECIFIED
+      - STATE_DELIVERING
+      - STATE_RETRYING
+      - STATE_PARKED
+      - STATE_REFUSED
+    default: STATE_UNSPECIFIED
+    description: |2-
+       - STATE_PARKED: Nothing is sent until it is resumed, or its spec changes.
+       - STATE_REFUSED: Its manifest cannot be used.
+  nova.webhook.v1.Webhook:
+    type: object
+    properties:
+      name:
+        type: string
+      state:
+        $ref: '#/definitions/nova.webhook.v1.State'
+      problem:
+        type: string
+        description: The cause of any state but delivering.
+      deliveredAt:
+        type: string
+        format: date-time
+        description: When the receiver last took an event. Absent if it has taken
+          none since Nova started.
+      nextAttemptAt:
+        type: string
+        format: date-time
+        description: Set while it is retrying.
   nova.workspace.v1.Answer:
     type: object
     properties:

@@ -41,6 +41,7 @@ func newRootCommand() *cobra.Command {
 		newPurgeCommand(g),
 		newLoginLinkCommand(g),
 		newTokenCommand(g),
+		newWebhookCommand(g),
 		newPairCommand(g),
 		newValidateCommand(g),
 		newPlanCommand(g),

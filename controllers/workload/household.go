@@ -37,6 +37,7 @@ type Household struct {
 	// Dialled lists the satellites that turn calls.
 	Dialled   []v1.SatelliteSpec
 	Calendars []v1.CalendarSpec
+	Webhooks  []v1.WebhookSpec
 }
 
 func (h Household) hasESPHome() bool {

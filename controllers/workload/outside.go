@@ -19,7 +19,7 @@ import (
 
 // UsesOutside reports whether anything needs that workload.
 func (h Household) UsesOutside() bool {
-	return h.Spec.Documents != nil || h.Spec.Weather.UsesOutside() || slices.ContainsFunc(h.Calendars, v1.CalendarSpec.UsesOutside)
+	return len(h.Webhooks) > 0 || h.Spec.Documents != nil || h.Spec.Weather.UsesOutside() || slices.ContainsFunc(h.Calendars, v1.CalendarSpec.UsesOutside)
 }
 
 func (c Config) outside(h Household) []runtime.ApplyConfiguration {
@@ -32,6 +32,11 @@ func (c Config) outside(h Household) []runtime.ApplyConfiguration {
 	for _, calendar := range h.Calendars {
 		if key := calendar.SecretRef(); key != nil && *key != *h.Spec.HomeAssistant.TokenSecretRef {
 			keys = append(keys, *key)
+		}
+	}
+	for _, webhook := range h.Webhooks {
+		if refs := webhook.SecretRefs(); !slices.Contains(refs, *h.Spec.HomeAssistant.TokenSecretRef) {
+			keys = append(keys, refs...)
 		}
 	}
 	slices.SortFunc(keys, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })
@@ -63,6 +68,9 @@ func outsidePolicy(h Household) *netac.NetworkPolicyApplyConfiguration {
 		case calendar.ICS != nil:
 			named = append(named, endpoint(calendar.ICS.URL))
 		}
+	}
+	for _, webhook := range h.Webhooks {
+		named = append(named, endpoint(webhook.URL))
 	}
 	slices.Sort(named)
 	for _, address := range slices.Compact(named) {

@@ -58,6 +58,9 @@ func Size(request Request, usual int) int {
 	return cmp.Or(int(min(request.GetPageSize(), Most)), usual)
 }
 
+// Asked reports whether a page is asked for, for a list that otherwise comes whole in an order of its own.
+func Asked(request Request) bool { return request.GetPageSize() > 0 || request.GetPageToken() != "" }
+
 // Of sorts items by key, in place, and returns the page that is asked for, with the token of the next.
 func Of[T any](request Request, usual int, items []T, key func(T) Key) (page []T, next string, err error) {
 	after, err := After(request)

@@ -5,8 +5,10 @@
 package problem
 
 import (
+	"math"
 	"net/http"
 	"slices"
+	"strconv"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -75,6 +77,14 @@ func (r Reason) After(wait time.Duration, format string, args ...any) error {
 		detailed, _ = detailed.WithDetails(&errdetails.RetryInfo{RetryDelay: durationpb.New(wait)})
 	}
 	return detailed.Err()
+}
+
+// Label sets the headers of an error's response. A wait of zero is not told.
+func (r Reason) Label(header http.Header, wait time.Duration) {
+	header.Set("Nova-Error", r.Name)
+	if wait > 0 {
+		header.Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
+	}
 }
 
 // Of returns the reason of any error but nil.

@@ -3,12 +3,14 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -20,6 +22,7 @@ import (
 
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	"nova.home.arpa/nova/workloads/dashboard/openapi"
 )
 
 // Options are the connections to the workloads behind the dashboard, made with its own identity.
@@ -38,6 +41,7 @@ type server struct {
 	publicURL string
 	// complaints keeps strangers from filling the log.
 	complaints rate.Sometimes
+	limits     limits
 	apps       identityv1.AppServiceClient
 	identity   identityv1.IdentityServiceClient
 	satellite  satellitev1.SatelliteServiceClient
@@ -55,6 +59,7 @@ func New(options Options) (http.Handler, error) {
 	s := &server{
 		home:       home,
 		complaints: rate.Sometimes{Interval: time.Minute},
+		limits:     newLimits(),
 		publicURL:  ingress.PublicURL,
 		apps:       identityv1.NewAppServiceClient(home),
 		identity:   identityv1.NewIdentityServiceClient(home),
@@ -73,6 +78,7 @@ func New(options Options) (http.Handler, error) {
 	private.HandleFunc("GET /api/v1/session", s.session)
 	private.HandleFunc("POST /api/v1/logout", s.logout)
 	private.Handle("GET /api/v1/events", compressStream(http.HandlerFunc(s.events)))
+	private.HandleFunc("GET /api/v1/event-log/stream", s.followLog)
 	private.HandleFunc("GET /api/v1/talk", s.talk)
 	serveAgents(private, backends{home: home, turn: turn})
 	private.Handle("/", gzhttp.GzipHandler(rest))
@@ -83,6 +89,7 @@ func New(options Options) (http.Handler, error) {
 	public.Handle("GET /assets/{file}", gzhttp.GzipHandler(shell))
 	public.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	public.HandleFunc("GET /readyz", s.ready)
+	public.Handle("GET /api/v1/openapi.json", gzhttp.GzipHandler(describeAPI(cmp.Or(ingress.PublicURL, ingress.BasePath, "/"))))
 	public.HandleFunc("GET /api/v1/login", s.loginOptions)
 	public.Handle("POST /api/v1/login", limitBody(http.HandlerFunc(s.login)))
 	public.Handle("POST /api/v1/pairing/start", limitBody(rest))
@@ -102,6 +109,20 @@ func registerIdentity(ctx context.Context, mux *runtime.ServeMux, home workload)
 		identityv1.RegisterAccountServiceHandlerClient(ctx, mux, identityv1.NewAccountServiceClient(home)),
 		identityv1.RegisterAppServiceHandlerClient(ctx, mux, identityv1.NewAppServiceClient(home)),
 	)
+}
+
+// describeAPI puts the description together when it is first asked for. It holds nothing about the household.
+func describeAPI(serverURL string) http.HandlerFunc {
+	describe := sync.OnceValues(func() ([]byte, error) { return openapi.Describe(serverURL) })
+	return func(w http.ResponseWriter, _ *http.Request) {
+		description, err := describe()
+		if err != nil {
+			writeError(w, err)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(description)
+	}
 }
 
 // LoginURL puts a link's token in the fragment, which reaches no server, log or link preview.

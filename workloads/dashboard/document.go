@@ -18,6 +18,7 @@ import (
 
 	documentv1 "nova.home.arpa/nova/api/proto/nova/document/v1"
 	searchv1 "nova.home.arpa/nova/api/proto/nova/search/v1"
+	"nova.home.arpa/nova/internal/problem"
 	"nova.home.arpa/nova/internal/rpc"
 )
 
@@ -64,9 +65,9 @@ func exportDocument(w http.ResponseWriter, r *http.Request, documents documentv1
 
 // uploadDocument takes the file itself as its body, and hands it on as it comes.
 func (s *server) uploadDocument(w http.ResponseWriter, r *http.Request) {
-	tooLarge := status.Newf(codes.ResourceExhausted, "the file is over the limit of %d MiB; split it, or save it without its pictures", maxDocumentBytes>>20)
+	tooLarge := problem.BodyTooLarge.Errorf("the file is over the limit of %d MiB; split it, or save it without its pictures", maxDocumentBytes>>20)
 	if r.ContentLength > maxDocumentBytes {
-		writeStatus(w, http.StatusRequestEntityTooLarge, tooLarge)
+		writeError(w, tooLarge)
 		return
 	}
 	first := &documentv1.UploadDocumentRequest{Name: strings.ToValidUTF8(r.URL.Query().Get("name"), "?")}
@@ -96,7 +97,7 @@ func (s *server) uploadDocument(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		writeStatus(w, http.StatusRequestEntityTooLarge, tooLarge)
+		writeError(w, tooLarge)
 	} else if err != nil && !errors.Is(err, errRefused) {
 		writeError(w, status.Errorf(codes.InvalidArgument, "the file did not arrive whole, and was not kept: %v", err))
 	} else if response, err := stream.CloseAndRecv(); err != nil {

@@ -33,6 +33,8 @@ const (
 type event struct {
 	name string
 	data proto.Message
+	// id, when set, is the position in the event log to resume from.
+	id uint64
 }
 
 // events relays home's watches as server-sent events, on one connection because a browser has few.
@@ -42,7 +44,7 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 	events := make(chan event)
 	emit := func(name string, data proto.Message) error {
 		select {
-		case events <- event{name, data}:
+		case events <- event{name: name, data: data}:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
@@ -77,7 +79,7 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 	group.Go(func() error {
 		heartbeat := time.Tick(heartbeatInterval)
 		for {
-			next := event{"heartbeat", &emptypb.Empty{}}
+			next := event{name: "heartbeat", data: &emptypb.Empty{}}
 			select {
 			case next = <-events:
 			case <-heartbeat:
@@ -90,7 +92,7 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 		}
 	})
 	if err := group.Wait(); r.Context().Err() == nil {
-		_ = writeEvent(w, event{"end", status.Convert(err).Proto()})
+		_ = writeEvent(w, event{name: "end", data: errorBody(err)})
 	}
 }
 
@@ -131,7 +133,11 @@ func writeEvent(w http.ResponseWriter, next event) error {
 	}
 	control := http.NewResponseController(w)
 	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
-	if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", next.name, data); err != nil {
+	var id string
+	if next.id != 0 {
+		id = fmt.Sprintf("id: %d\n", next.id)
+	}
+	if _, err := fmt.Fprintf(w, "%sevent: %s\ndata: %s\n\n", id, next.name, data); err != nil {
 		return err
 	}
 	return control.Flush()

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 // forwardAuth tells an app's reverse proxy whether to let a request through. The proxy's own
@@ -49,20 +50,24 @@ func (s *server) forwardAuth(redirect int) http.HandlerFunc {
 			HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: address.Scheme == "https",
 		})
 		header.Set("Location", checked.GetRedirect())
+		if redirect == http.StatusUnauthorized {
+			problem.Unauthenticated.Label(header, 0)
+		}
 		w.WriteHeader(redirect)
 	}
 }
 
 // refuseApp writes plain text, which Traefik and Caddy show to the visitor.
-func (s *server) refuseApp(w http.ResponseWriter, problem *status.Status) {
-	code := http.StatusForbidden
-	switch problem.Code() {
+func (s *server) refuseApp(w http.ResponseWriter, refusal *status.Status) {
+	reason := problem.PermissionDenied
+	switch refusal.Code() {
 	case codes.PermissionDenied:
 	case codes.FailedPrecondition:
 		// nginx shows its own page instead.
-		s.complaints.Do(func() { slog.Warn("an app's proxy was refused", "cause", problem.Message()) })
+		s.complaints.Do(func() { slog.Warn("an app's proxy was refused", "cause", refusal.Message()) })
 	default:
-		code = http.StatusServiceUnavailable
+		reason = problem.Unavailable
 	}
-	http.Error(w, problem.Message(), code)
+	reason.Label(w.Header(), 0)
+	http.Error(w, refusal.Message(), reason.HTTP)
 }

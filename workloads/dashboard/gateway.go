@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	activityv1 "nova.home.arpa/nova/api/proto/nova/activity/v1"
 	approvalv1 "nova.home.arpa/nova/api/proto/nova/approval/v1"
+	eventv1 "nova.home.arpa/nova/api/proto/nova/event/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	mutev1 "nova.home.arpa/nova/api/proto/nova/mute/v1"
@@ -21,7 +21,9 @@ import (
 	purgev1 "nova.home.arpa/nova/api/proto/nova/purge/v1"
 	speakerv1 "nova.home.arpa/nova/api/proto/nova/speaker/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	webhookv1 "nova.home.arpa/nova/api/proto/nova/webhook/v1"
 	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 // backends are the workloads behind the routes.
@@ -33,7 +35,7 @@ func newGateway(to backends) (http.Handler, error) {
 	noHeader := func(string) (string, bool) { return "", false }
 	mux := runtime.NewServeMux(
 		// Unlike the default, this refuses an unknown field: a misspelt zone would mean the whole house.
-		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{}),
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, &marshaler{}),
 		runtime.WithIncomingHeaderMatcher(noHeader),
 		runtime.WithOutgoingHeaderMatcher(noHeader),
 		runtime.WithDisablePathLengthFallback(),
@@ -41,7 +43,11 @@ func newGateway(to backends) (http.Handler, error) {
 			writeError(w, err)
 		}),
 		runtime.WithRoutingErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, r *http.Request, code int) {
-			writeStatus(w, code, status.Newf(codes.NotFound, "there is no route %s %s; docs/api.md lists them", r.Method, r.URL.Path))
+			reason := problem.RouteNotFound
+			if code == http.StatusMethodNotAllowed {
+				reason = problem.MethodNotAllowed
+			}
+			writeError(w, reason.Errorf("there is no route %s %s; /api/v1/openapi.json lists them", r.Method, strings.ToValidUTF8(r.URL.Path, "?")))
 		}),
 	)
 	ctx := context.Background() // the generated functions do not use it
@@ -57,6 +63,8 @@ func newGateway(to backends) (http.Handler, error) {
 		speakerv1.RegisterProfileServiceHandlerClient(ctx, mux, speakerv1.NewProfileServiceClient(home)),
 		speakerv1.RegisterEnrolmentServiceHandlerClient(ctx, mux, speakerv1.NewEnrolmentServiceClient(turn)),
 		purgev1.RegisterPurgeServiceHandlerClient(ctx, mux, purgev1.NewPurgeServiceClient(home)),
+		eventv1.RegisterEventServiceHandlerClient(ctx, mux, eventv1.NewEventServiceClient(home)),
+		webhookv1.RegisterWebhookServiceHandlerClient(ctx, mux, webhookv1.NewWebhookServiceClient(home)),
 		registerIdentity(ctx, mux, home),
 		registerRoutine(ctx, mux, to),
 		registerClimate(ctx, mux, to),
@@ -71,15 +79,6 @@ func newGateway(to backends) (http.Handler, error) {
 		registerDoctor(ctx, mux, to),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),
 	)
-}
-
-// writeError answers with a gRPC status as JSON, under the HTTP status that matches its code.
-func writeError(w http.ResponseWriter, err error) {
-	writeStatus(w, runtime.HTTPStatusFromCode(status.Code(err)), status.Convert(err))
-}
-
-func writeStatus(w http.ResponseWriter, code int, problem *status.Status) {
-	writeJSON(w, code, problem.Proto())
 }
 
 func writeJSON(w http.ResponseWriter, code int, message proto.Message) {

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	doctorv1 "nova.home.arpa/nova/api/proto/nova/doctor/v1"
+	"nova.home.arpa/nova/internal/problem"
 	"nova.home.arpa/nova/workloads/dashboard/agent"
 )
 
@@ -38,6 +39,23 @@ func serveAgents(private *http.ServeMux, to backends) {
 			writeError(w, errNotAToken)
 			return
 		}
-		handler.ServeHTTP(w, r)
+		handler.ServeHTTP(labelled{w}, r)
 	})
+}
+
+// labelled gives a reason to the SDK's refusals, whose bodies and statuses are the protocol's own.
+type labelled struct{ http.ResponseWriter }
+
+func (l labelled) Unwrap() http.ResponseWriter { return l.ResponseWriter }
+
+func (l labelled) WriteHeader(code int) {
+	switch {
+	case code >= http.StatusInternalServerError:
+		problem.Internal.Label(l.Header(), 0)
+	case code == http.StatusMethodNotAllowed:
+		problem.MethodNotAllowed.Label(l.Header(), 0)
+	case code >= http.StatusBadRequest:
+		problem.InvalidArgument.Label(l.Header(), 0)
+	}
+	l.ResponseWriter.WriteHeader(code)
 }

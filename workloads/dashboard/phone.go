@@ -40,6 +40,6 @@ func (s *server) withPhones(basePath string, turn workload, next http.Handler) h
 }
 
 func (s *server) signInPhone(ctx context.Context, token string) (context.Context, *identityv1.Session, error) {
-	found, err := s.identity.GetSession(ctx, &identityv1.GetSessionRequest{SessionToken: token, Bearer: true})
-	return context.WithValue(ctx, visitorKey{}, visitor{token: token, bearer: true, session: found.GetSession()}), found.GetSession(), err
+	ctx, err := s.admit(ctx, visitor{token: token, bearer: true}, http.MethodPost)
+	return ctx, visitorOf(ctx).session, err
 }

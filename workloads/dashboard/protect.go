@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 const maxBodyBytes = 1 << 20
@@ -19,7 +20,7 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 	"connect-src 'self'; media-src blob:; manifest-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-var errCrossOrigin = status.Error(codes.PermissionDenied,
+var errCrossOrigin = problem.CrossOrigin.Errorf(
 	"the request came from another site; open Nova's own page, and have any proxy pass the Host header on unchanged")
 
 // protect refuses changes asked for by other sites, and sets the headers that every response carries.
@@ -55,8 +56,7 @@ func limitBody(next http.Handler) http.Handler {
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, whole bool) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		writeStatus(w, http.StatusRequestEntityTooLarge,
-			status.Newf(codes.ResourceExhausted, "the request body is over the limit of %d MiB; send less at once", limit>>20))
+		writeError(w, problem.BodyTooLarge.Errorf("the request body is over the limit of %d MiB; send less at once", limit>>20))
 	} else if err != nil {
 		writeError(w, status.Errorf(codes.InvalidArgument, "read the request body: %v", err))
 	}

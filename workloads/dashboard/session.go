@@ -11,13 +11,14 @@ import (
 	"google.golang.org/grpc/status"
 
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 const sessionTimeout = 10 * time.Second
 
 var errStranger = status.Error(codes.Unauthenticated, "sign in first, or send a token from `nova token create` as Authorization: Bearer TOKEN")
 
-var errDemoted = status.Error(codes.Aborted, "your rights have changed; connect again")
+var errDemoted = problem.RightsChanged.Errorf("your rights have changed; connect again")
 
 // visitor is whoever is behind a request that passed requireSession.
 type visitor struct {
@@ -45,16 +46,34 @@ func (s *server) requireSession(next http.Handler) http.Handler {
 			writeError(w, errStranger)
 			return
 		}
-		ctx, cancel := context.WithTimeout(r.Context(), sessionTimeout)
-		found, err := s.identity.GetSession(ctx, &identityv1.GetSessionRequest{SessionToken: who.token, Bearer: who.bearer})
-		cancel()
+		ctx, err := s.admit(r.Context(), who, r.Method)
 		if err != nil {
 			writeError(w, err)
 			return
 		}
-		who.session = found.GetSession()
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitorKey{}, who)))
+		next.ServeHTTP(w, r.WithContext(ctx))
 	})
+}
+
+// admit signs a visitor in for one request, which ends with ctx. A caller who is known is held to their
+// limits first, so that a refusal costs home nothing.
+func (s *server) admit(ctx context.Context, who visitor, method string) (context.Context, error) {
+	allowance, known := s.limits.Get(who.token)
+	if known {
+		if err := allowance.take(ctx, method); err != nil {
+			return ctx, err
+		}
+	}
+	asking, cancel := context.WithTimeout(ctx, sessionTimeout)
+	defer cancel()
+	found, err := s.identity.GetSession(asking, &identityv1.GetSessionRequest{SessionToken: who.token, Bearer: who.bearer})
+	if err != nil {
+		return ctx, err
+	}
+	if who.session = found.GetSession(); !known && who.session.GetPanel() == "" {
+		err = s.limits.of(who).take(ctx, method)
+	}
+	return context.WithValue(ctx, visitorKey{}, who), err
 }
 
 // watchSession blocks until the visitor's session ends, loses a right or can no longer be vouched for.

@@ -27,10 +27,12 @@ const (
 
 var errNotARequest = status.Error(codes.InvalidArgument, "send each nova.satellite.v1.ConnectRequest as one binary message")
 
+var errNoWebSocket = status.Error(codes.InvalidArgument, "open this route as a WebSocket, and have any proxy pass the Upgrade header on")
+
 // talk makes the browser a satellite: each binary message is one message of SatelliteService.Connect.
 func (s *server) talk(w http.ResponseWriter, r *http.Request) {
 	// Accept refuses a page of another origin.
-	socket, err := websocket.Accept(w, r, nil)
+	socket, err := websocket.Accept(&handshake{ResponseWriter: w}, r, nil)
 	if err != nil {
 		return
 	}
@@ -58,6 +60,32 @@ func (s *server) talk(w http.ResponseWriter, r *http.Request) {
 	reason := cause.Message()
 	_ = socket.Close(closeCodeBase+websocket.StatusCode(cause.Code()), strings.ToValidUTF8(reason[:min(len(reason), maxReasonBytes)], ""))
 	group.Wait()
+}
+
+// handshake puts one of Nova's errors in place of the library's refusal.
+type handshake struct {
+	http.ResponseWriter
+	refused bool
+}
+
+func (h *handshake) Unwrap() http.ResponseWriter { return h.ResponseWriter }
+
+func (h *handshake) WriteHeader(code int) {
+	switch h.refused = code >= http.StatusBadRequest; {
+	case code == http.StatusForbidden:
+		writeError(h.ResponseWriter, errCrossOrigin)
+	case h.refused:
+		writeError(h.ResponseWriter, errNoWebSocket)
+	default:
+		h.ResponseWriter.WriteHeader(code)
+	}
+}
+
+func (h *handshake) Write(content []byte) (int, error) {
+	if h.refused {
+		return len(content), nil
+	}
+	return h.ResponseWriter.Write(content)
 }
 
 func toTurn(ctx context.Context, socket *websocket.Conn, stream satellitev1.SatelliteService_ConnectClient) error {

@@ -27,6 +27,7 @@ func Serve(ctx context.Context, options Options, listener net.Listener) error {
 	s.wireCalendars(options)
 	s.wireTiles(options)
 	s.wireDocuments(options)
+	s.wireHooks(options)
 	return rpc.Serve(ctx, s.server, listener)
 }
 

@@ -15,6 +15,7 @@ import (
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/internal/problem"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/engine"
@@ -146,7 +147,7 @@ func (s *satelliteService) Connect(stream satellitev1.SatelliteService_ConnectSe
 	case errors.Is(err, room.ErrRemoved):
 		return status.Error(codes.PermissionDenied, err.Error())
 	case errors.Is(err, room.ErrFull):
-		return status.Error(codes.ResourceExhausted, err.Error())
+		return problem.Busy.Errorf("%v", err)
 	case errors.Is(err, room.ErrFrame):
 		return status.Error(codes.InvalidArgument, err.Error())
 	default:

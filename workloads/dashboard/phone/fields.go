@@ -9,6 +9,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"nova.home.arpa/nova/internal/problem"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func readFields(r *http.Request, known []string, subject string) (map[string]str
 	case err != nil:
 		return nil, unclear("The request broke off, so nothing was done.")
 	case len(body) > maxBodyBytes:
-		return nil, refusal{http.StatusRequestEntityTooLarge, "That request is too long, so nothing was done."}
+		return nil, refusal{problem.BodyTooLarge, "That request is too long, so nothing was done."}
 	}
 	inBody, err := bodyFields(body, r.Header.Get("Content-Type"), known[0])
 	if err != nil {

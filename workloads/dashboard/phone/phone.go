@@ -19,7 +19,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -29,6 +28,7 @@ import (
 	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 const (
@@ -96,23 +96,24 @@ var (
 
 // refusal is an error in words for the phone's owner.
 type refusal struct {
-	code   int
+	reason problem.Reason
 	speech string
 }
 
 func (r refusal) Error() string { return r.speech }
 
 func unclear(format string, args ...any) error {
-	return refusal{http.StatusBadRequest, fmt.Sprintf(format, args...)}
+	return refusal{problem.InvalidArgument, fmt.Sprintf(format, args...)}
 }
 
 // Serve answers a request for a route such as "zone/kitchen". A browser's session is never enough.
 func (p *Phones) Serve(w http.ResponseWriter, r *http.Request, path string, fromBrowser bool) {
-	code := http.StatusOK
+	code, reason := http.StatusOK, ""
 	said, err := p.answer(r, path, fromBrowser)
 	if err != nil {
 		refused := explain(err)
-		code, said = refused.code, answer{Speech: refused.speech}
+		code, reason, said = refused.reason.HTTP, refused.reason.Name, answer{Speech: refused.speech}
+		refused.reason.Label(w.Header(), problem.Wait(err))
 	}
 	if code == http.StatusMethodNotAllowed {
 		w.Header().Set("Allow", http.MethodPost)
@@ -120,7 +121,10 @@ func (p *Phones) Serve(w http.ResponseWriter, r *http.Request, path string, from
 	if strings.HasPrefix(r.Header.Get("Accept"), "application/json") {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(code)
-		_ = json.NewEncoder(w).Encode(said)
+		_ = json.NewEncoder(w).Encode(struct {
+			answer
+			Reason string `json:"reason,omitempty"`
+		}{said, reason})
 		return
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
@@ -140,13 +144,13 @@ func (p *Phones) answer(r *http.Request, path string, fromBrowser bool) (answer,
 	asked, known := routes[name]
 	switch {
 	case !known:
-		return answer{}, refusal{http.StatusNotFound, "That address is wrong. It should end in routine, zone, say, arrive or leave."}
+		return answer{}, refusal{problem.RouteNotFound, "That address is wrong. It should end in routine, zone, say, arrive or leave."}
 	case r.Method != http.MethodPost:
-		return answer{}, refusal{http.StatusMethodNotAllowed, "Nothing was done. Set the shortcut's method to POST."}
+		return answer{}, refusal{problem.MethodNotAllowed, "Nothing was done. Set the shortcut's method to POST."}
 	}
 	for _, right := range asked.needs {
 		if !slices.Contains(session.GetRights(), right) {
-			return answer{}, refusal{http.StatusForbidden, "This phone's token is not allowed to do that. It needs the rights to view and control."}
+			return answer{}, refusal{problem.RightMissing, "This phone's token is not allowed to do that. It needs the rights to view and control."}
 		}
 	}
 	fields, err := readFields(r, asked.fields, subject)
@@ -161,15 +165,15 @@ func (p *Phones) answer(r *http.Request, path string, fromBrowser bool) (answer,
 func (p *Phones) signIn(ctx context.Context, r *http.Request, fromBrowser bool) (context.Context, *identityv1.Session, error) {
 	scheme, token, _ := strings.Cut(tidy(r.Header.Get("Authorization")), " ")
 	if token = tidy(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
-		refused := refusal{http.StatusUnauthorized, "This shortcut has no token. Give it a header called Authorization, with the word Bearer and a token from Nova."}
+		refused := refusal{problem.Unauthenticated, "This shortcut has no token. Give it a header called Authorization, with the word Bearer and a token from Nova."}
 		if fromBrowser {
-			refused.code = http.StatusForbidden
+			refused.reason = problem.PermissionDenied
 		}
 		return ctx, nil, refused
 	}
 	ctx, session, err := p.deps.SignIn(ctx, token)
-	if err != nil && status.Code(err) != codes.Unauthenticated {
-		err = refusal{http.StatusServiceUnavailable, "Nova is not answering, so nothing was done. Try again in a minute."}
+	if err != nil && status.Code(err) != codes.Unauthenticated && problem.Of(err) != problem.RateLimited {
+		err = refusal{problem.Unavailable, "Nova is not answering, so nothing was done. Try again in a minute."}
 	}
 	return ctx, session, err
 }
@@ -178,14 +182,14 @@ func explain(err error) refusal {
 	if refused, worded := errors.AsType[refusal](err); worded {
 		return refused
 	}
-	switch problem := status.Convert(err); problem.Code() {
+	switch cause := status.Convert(err); cause.Code() {
 	case codes.Unauthenticated:
-		return refusal{http.StatusUnauthorized, "This phone's token is wrong, has expired or was revoked. Make a new one in Nova, under My account."}
+		return refusal{problem.Unauthenticated, "This phone's token is wrong, has expired or was revoked. Make a new one in Nova, under My account."}
 	case codes.InvalidArgument, codes.NotFound, codes.FailedPrecondition, codes.PermissionDenied, codes.ResourceExhausted, codes.AlreadyExists:
-		return refusal{runtime.HTTPStatusFromCode(problem.Code()), sentence(problem.Message())}
+		return refusal{problem.Of(err), sentence(cause.Message())}
 	}
 	slog.Warn("a phone's request failed", "cause", err)
-	return refusal{http.StatusServiceUnavailable, "Part of Nova is not answering, so I can't tell whether that was done."}
+	return refusal{problem.Unavailable, "Part of Nova is not answering, so I can't tell whether that was done."}
 }
 
 func sentence(clause string) string {

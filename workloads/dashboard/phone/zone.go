@@ -3,7 +3,6 @@ package phone
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 var (
@@ -36,7 +36,7 @@ func (p *Phones) setZone(ctx context.Context, asked request) (answer, error) {
 		return answer{}, err
 	}
 	if !got.GetLink().GetUp() {
-		return answer{}, refusal{http.StatusServiceUnavailable, "Home Assistant is not connected, so nothing can be changed just now."}
+		return answer{}, refusal{problem.Unavailable, "Home Assistant is not connected, so nothing can be changed just now."}
 	}
 	now := house.New(got.GetZones(), got.GetDevices(), got.GetLink())
 	zone, err := findZone(now, asked.fields["zone"])
@@ -77,7 +77,7 @@ func findZone(now *house.House, name string) (*housev1.Zone, error) {
 			return &housev1.Zone{Name: "the house"}, nil
 		}
 	}
-	return nil, refusal{http.StatusNotFound, fmt.Sprintf("There is no room called %.60s.", strings.TrimRight(name, "."))}
+	return nil, refusal{problem.NotFound, fmt.Sprintf("There is no room called %.60s.", strings.TrimRight(name, "."))}
 }
 
 func changesOf(now *house.House, zone *housev1.Zone, fields map[string]string) ([]change, error) {
@@ -111,7 +111,7 @@ func changesOf(now *house.House, zone *housev1.Zone, fields map[string]string) (
 			if len(offered) > 0 {
 				speech += " It has " + list(offered, "and") + "."
 			}
-			return nil, refusal{http.StatusNotFound, speech}
+			return nil, refusal{problem.NotFound, speech}
 		}
 		add(&housev1.Scope{Preset: offered[i]}, "", nil, offered[i]+" is {already}set")
 	}

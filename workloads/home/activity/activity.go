@@ -3,7 +3,6 @@
 package activity
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -11,7 +10,6 @@ import (
 	"io/fs"
 	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"google.golang.org/grpc"
@@ -23,6 +21,7 @@ import (
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/page"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/config"
@@ -30,10 +29,8 @@ import (
 	"nova.home.arpa/nova/workloads/home/store"
 )
 
-const (
-	defaultPage = 50
-	maxPage     = 200
-)
+// spare entries are read beyond a page, for those that share a microsecond with either of its ends.
+const spare = 8
 
 //go:embed migrations/*.sql
 var migrations embed.FS
@@ -70,26 +67,31 @@ func New(ctx context.Context, db *sql.DB, deps Deps) (*Service, error) {
 // Register adds the service to a server.
 func (s *Service) Register(server *grpc.Server) { activityv1.RegisterActivityServiceServer(server, s) }
 
-// ListActivity implements ActivityService. Its page token is the time of the newest entry not yet sent.
+// ListActivity implements ActivityService.
 func (s *Service) ListActivity(ctx context.Context, request *activityv1.ListActivityRequest) (*activityv1.ListActivityResponse, error) {
-	micros, err := strconv.ParseInt(cmp.Or(request.GetPageToken(), strconv.FormatInt(math.MaxInt64, 10)), 10, 64)
+	after, err := page.After(request)
 	if err != nil {
-		return nil, status.Error(codes.InvalidArgument, "give the last response's nextPageToken as pageToken, or none")
+		return nil, err
+	}
+	until := time.UnixMicro(math.MaxInt64)
+	if after != nil {
+		until = time.UnixMicro(-after.Number)
 	}
 	compiled := s.deps.Compiled.Now()
 	if compiled == nil {
 		return nil, status.Error(codes.Unavailable, "home is waiting for the household's manifests")
 	}
-	size := int(min(cmp.Or(request.GetPageSize(), defaultPage), maxPage))
-	entries, err := s.gather(ctx, teller{s.deps.House.Now(), compiled.Spec, request.GetDevice()}, time.UnixMicro(micros), size+1,
+	entries, err := s.gather(ctx, teller{s.deps.House.Now(), compiled.Spec, request.GetDevice()}, until, page.Size(request, page.Usual)+spare,
 		time.Now().Add(-compiled.Settings.GetTranscriptRetention().AsDuration()))
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(entries, func(x, y *activityv1.Entry) int { return y.GetAt().AsTime().Compare(x.GetAt().AsTime()) })
-	response := &activityv1.ListActivityResponse{Entries: entries}
-	if len(entries) > size {
-		response.Entries, response.NextPageToken = entries[:size], strconv.FormatInt(entries[size].GetAt().AsTime().UnixMicro(), 10)
+	response := &activityv1.ListActivityResponse{}
+	response.Entries, response.NextPageToken, err = page.Of(request, page.Usual, entries, func(entry *activityv1.Entry) page.Key {
+		return page.Newest(entry.GetAt().AsTime(), entry.GetId())
+	})
+	if err != nil {
+		return nil, err
 	}
 	// They were kept until here so that each source's page was whole.
 	response.Entries = slices.DeleteFunc(response.Entries, func(entry *activityv1.Entry) bool { return len(entry.GetChanges()) == 0 && entry.GetTurn() == nil })

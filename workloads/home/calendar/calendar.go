@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	calendarv1 "nova.home.arpa/nova/api/proto/nova/calendar/v1"
+	"nova.home.arpa/nova/internal/page"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 )
@@ -116,7 +118,21 @@ func (s *Service) list(request *calendarv1.ListEventsRequest, asker string) (*ca
 	slices.SortStableFunc(response.Events, func(a, b *calendarv1.Event) int {
 		return cmp.Or(a.GetStart().AsTime().Compare(b.GetStart().AsTime()), rank(a)-rank(b), cmp.Compare(a.GetTitle(), b.GetTitle()))
 	})
-	return response, nil
+	if page.Asked(request) {
+		response.Events, response.NextPageToken, err = pageOf(request, response.GetEvents())
+	}
+	return response, err
+}
+
+// pageOf tells events apart by all that they say, since they have no ids, and counts those that say the same.
+func pageOf(request page.Request, events []*calendarv1.Event) ([]*calendarv1.Event, string, error) {
+	keys, alike := map[*calendarv1.Event]page.Key{}, map[page.Key]int{}
+	for _, event := range events {
+		key := page.Oldest(event.GetStart().AsTime(), fmt.Sprintf("%d%s\x00%s %d ", rank(event), event.GetTitle(), event.GetCalendar(), event.GetEnd().GetSeconds()))
+		alike[key]++
+		keys[event] = page.Key{Number: key.Number, Name: fmt.Sprint(key.Name, alike[key])}
+	}
+	return page.Of(request, page.Whole, events, func(event *calendarv1.Event) page.Key { return keys[event] })
 }
 
 func rank(event *calendarv1.Event) int {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/shopspring/decimal"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	energyv1 "nova.home.arpa/nova/api/proto/nova/energy/v1"
+	paging "nova.home.arpa/nova/internal/page"
 	"nova.home.arpa/nova/workloads/home/energy/tariff"
 )
 
@@ -99,7 +101,7 @@ func (l ledger) tallyAsBilled(ctx context.Context, days tariff.Days) (tariff.Tal
 }
 
 // ListBills implements energyv1.EnergyServiceServer.
-func (s *Service) ListBills(ctx context.Context, _ *energyv1.ListBillsRequest) (*energyv1.ListBillsResponse, error) {
+func (s *Service) ListBills(ctx context.Context, request *energyv1.ListBillsRequest) (*energyv1.ListBillsResponse, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l, err := s.ledger(ctx)
@@ -110,9 +112,15 @@ func (s *Service) ListBills(ctx context.Context, _ *energyv1.ListBillsRequest) (
 	if err != nil {
 		return nil, err
 	}
-	slices.Reverse(bills)
 	compared, err := l.compare(ctx, bills)
-	return &energyv1.ListBillsResponse{Currency: l.tariff.Currency, Bills: compared}, err
+	if err != nil {
+		return nil, err
+	}
+	listed, next, err := paging.Of(request, paging.Whole, compared, func(bill *energyv1.Bill) paging.Key {
+		first, _ := time.Parse(time.DateOnly, bill.GetFirstDay()) // Nova wrote it.
+		return paging.Newest(first, bill.GetLastDay())
+	})
+	return &energyv1.ListBillsResponse{Currency: l.tariff.Currency, Bills: listed, NextPageToken: next}, err
 }
 
 // ImportBills implements energyv1.EnergyServiceServer.

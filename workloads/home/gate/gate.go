@@ -19,6 +19,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/problem"
 	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/hass"
 	"nova.home.arpa/nova/workloads/home/journal"
@@ -161,7 +162,7 @@ func (g *Gate) claim(ctx context.Context, id string) (release func(), err error)
 		g.mu.Unlock()
 		switch {
 		case !taken && full:
-			return nil, status.Errorf(codes.ResourceExhausted, "%d requests are under way; try again in a moment", maxInFlight)
+			return nil, problem.Busy.After(time.Second, "%d requests are under way; try again in a moment", maxInFlight)
 		case !taken:
 			return func() {
 				g.mu.Lock()

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 // The cost of one guess. Each hash records its own, so these can rise.
@@ -25,7 +25,7 @@ const (
 	maxWaiting    = 16
 )
 
-var errBusy = status.Error(codes.ResourceExhausted, "too many are signing in at once; try again in a moment")
+var errBusy = problem.Busy.After(time.Second, "too many are signing in at once; try again in a moment")
 
 // hashSecret returns a PHC string.
 func hashSecret(secret string) string {

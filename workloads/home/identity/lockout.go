@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 const (
@@ -100,5 +99,5 @@ func lockedOut(kind secretKind, left time.Duration) error {
 	if minutes := (left + time.Minute - 1) / time.Minute; minutes > 1 {
 		wait = fmt.Sprintf("%d minutes", minutes)
 	}
-	return status.Errorf(codes.ResourceExhausted, "too many wrong %ss; try again in %s, or ask an owner to lift the lock", kind, wait)
+	return problem.LockedOut.After(left, "too many wrong %ss; try again in %s, or ask an owner to lift the lock", kind, wait)
 }

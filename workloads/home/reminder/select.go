@@ -9,6 +9,7 @@ import (
 
 	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/page"
 )
 
 const (
@@ -22,7 +23,14 @@ const (
 func (s *Service) ListReminders(_ context.Context, request *reminderv1.ListRemindersRequest) (*reminderv1.ListRemindersResponse, error) {
 	now, selector := s.now(), request.GetSelector()
 	entries := keep(s.entries.Now(), func(e entry) bool { return request.GetWithDone() || !e.done() })
-	return &reminderv1.ListRemindersResponse{Reminders: listed(matching(entries, selector, request.GetSpeakerZone(), s.layout(), now), selector, now)}, nil
+	response := &reminderv1.ListRemindersResponse{Reminders: listed(matching(entries, selector, request.GetSpeakerZone(), s.layout(), now), selector, now)}
+	var err error
+	if page.Asked(request) {
+		response.Reminders, response.NextPageToken, err = page.Of(request, page.Whole, response.GetReminders(), func(r *reminderv1.Reminder) page.Key {
+			return page.Oldest(r.GetAt().AsTime(), r.GetId())
+		})
+	}
+	return response, err
 }
 
 func listed(entries []entry, selector *reminderv1.Selector, now time.Time) []*reminderv1.Reminder {

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -18,6 +21,7 @@ import (
 	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/page"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/config"
@@ -25,7 +29,6 @@ import (
 
 const (
 	usualRuns   = 20
-	maxRuns     = 200
 	maxIDLength = 200
 	stopped     = "someone stopped it"
 )
@@ -209,17 +212,20 @@ func plain(name string) string {
 func (s *Service) ListRuns(ctx context.Context, request *routinev1.ListRunsRequest) (*routinev1.ListRunsResponse, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	response := &routinev1.ListRunsResponse{}
-	limit := int(min(cmp.Or(request.GetPageSize(), usualRuns), maxRuns))
-	// A missed run is recorded late, under the time that it was due.
-	runs := slices.Clone(s.runs)
-	slices.SortStableFunc(runs, func(a, b *run) int { return a.Started.Compare(b.Started) })
-	for _, r := range slices.Backward(runs) {
-		if len(response.GetRuns()) < limit && cmp.Or(request.GetRoutine(), r.Routine) == r.Routine && (r.running() || !request.GetRunning()) {
-			response.Runs = append(response.Runs, r.describe(ctx))
+	// Of those that started together, the one recorded last comes first.
+	keys, together := map[*run]page.Key{}, map[int64]int{}
+	for _, r := range s.runs {
+		together[r.Started.UnixMicro()]++
+		if cmp.Or(request.GetRoutine(), r.Routine) == r.Routine && (r.running() || !request.GetRunning()) {
+			keys[r] = page.Newest(r.Started, strconv.Itoa(math.MaxInt32-together[r.Started.UnixMicro()]))
 		}
 	}
-	return response, nil
+	runs, next, err := page.Of(request, usualRuns, slices.Collect(maps.Keys(keys)), func(r *run) page.Key { return keys[r] })
+	response := &routinev1.ListRunsResponse{NextPageToken: next}
+	for _, r := range runs {
+		response.Runs = append(response.Runs, r.describe(ctx))
+	}
+	return response, err
 }
 
 // CancelRuns implements RoutineService.

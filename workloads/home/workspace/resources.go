@@ -14,6 +14,7 @@ import (
 	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/manifest"
+	"nova.home.arpa/nova/internal/page"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/workspace/plan"
 )
@@ -21,7 +22,7 @@ import (
 const installation = "the installation"
 
 // ListResources implements WorkspaceService.
-func (s *Service) ListResources(ctx context.Context, _ *workspacev1.ListResourcesRequest) (*workspacev1.ListResourcesResponse, error) {
+func (s *Service) ListResources(ctx context.Context, request *workspacev1.ListResourcesRequest) (*workspacev1.ListResourcesResponse, error) {
 	listed, err := s.list(ctx)
 	if err != nil {
 		return nil, err
@@ -44,11 +45,15 @@ func (s *Service) ListResources(ctx context.Context, _ *workspacev1.ListResource
 	}
 	s.addInherited(resources, listed.GetRecords())
 
-	response := &workspacev1.ListResourcesResponse{Problems: listed.GetProblems()}
-	for _, key := range slices.SortedFunc(maps.Keys(resources), manifest.Key.Compare) {
+	kinds := v1.HouseholdKinds()
+	keys, next, err := page.Of(request, page.Whole, slices.Collect(maps.Keys(resources)), func(key manifest.Key) page.Key {
+		return page.Key{Number: int64(slices.Index(kinds, key.Kind)), Name: key.Name}
+	})
+	response := &workspacev1.ListResourcesResponse{Problems: listed.GetProblems(), NextPageToken: next}
+	for _, key := range keys {
 		response.Resources = append(response.Resources, resources[key])
 	}
-	return response, nil
+	return response, err
 }
 
 type catalogue map[manifest.Key]*workspacev1.Resource

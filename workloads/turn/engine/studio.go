@@ -18,6 +18,7 @@ import (
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/internal/problem"
 )
 
 const (
@@ -176,7 +177,7 @@ func lend(ctx context.Context, order *precedence, connected *connection, work fu
 	case err == nil, status.Code(err) == codes.InvalidArgument:
 		return err
 	case ctx.Err() != nil:
-		return status.Error(codes.ResourceExhausted, "the engine was too busy or too slow; try again when the house is quieter, or with less")
+		return problem.Busy.Errorf("the engine was too busy or too slow; try again when the house is quieter, or with less")
 	default:
 		return status.Errorf(codes.Aborted, "the engine failed: %s", status.Convert(err).Message())
 	}

@@ -117,7 +117,7 @@ func servedRoutes() (routes []string) {
 }
 
 func TestEveryRouteRefusesTheWrongRole(t *testing.T) {
-	for _, more := range []map[string]string{voiceRoutes, documentRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, speakerRoutes, alertRoutes} {
+	for _, more := range []map[string]string{integrationRoutes, voiceRoutes, documentRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, speakerRoutes, alertRoutes} {
 		maps.Copy(admitted, more)
 	}
 	served := servedRoutes()
@@ -177,6 +177,9 @@ func (v *visitor) try(route string) (int, string) {
 	code, opening := response.StatusCode, make([]byte, 200)
 	length, _ := io.ReadAtLeast(response.Body, opening, 32)
 	words := string(opening[:length])
+	if code >= http.StatusBadRequest && response.Header.Get("Nova-Error") == "" && !strings.Contains(words, `"reason"`) {
+		v.t.Errorf("%s gave %d with no reason: %s", route, code, words)
+	}
 	if code == http.StatusNoContent || route == "POST mcp" && code == http.StatusUnsupportedMediaType || code == http.StatusBadRequest || code == http.StatusNotFound && !strings.Contains(words, "no route") {
 		code = http.StatusOK
 	}

@@ -30,10 +30,12 @@ type PostEventRequest struct {
 	UrlSecret     string `protobuf:"bytes,2,opt,name=url_secret,json=urlSecret,proto3" json:"url_secret,omitempty"`
 	SigningSecret string `protobuf:"bytes,3,opt,name=signing_secret,json=signingSecret,proto3" json:"signing_secret,omitempty"`
 	// The same for each attempt at one event.
-	MessageId     string `protobuf:"bytes,4,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
-	Body          []byte `protobuf:"bytes,5,opt,name=body,proto3" json:"body,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	MessageId string `protobuf:"bytes,4,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	Body      []byte `protobuf:"bytes,5,opt,name=body,proto3" json:"body,omitempty"`
+	// The Household's outside.allowedAddresses.
+	AllowedAddresses []string `protobuf:"bytes,6,rep,name=allowed_addresses,json=allowedAddresses,proto3" json:"allowed_addresses,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *PostEventRequest) Reset() {
@@ -97,6 +99,13 @@ func (x *PostEventRequest) GetMessageId() string {
 func (x *PostEventRequest) GetBody() []byte {
 	if x != nil {
 		return x.Body
+	}
+	return nil
+}
+
+func (x *PostEventRequest) GetAllowedAddresses() []string {
+	if x != nil {
+		return x.AllowedAddresses
 	}
 	return nil
 }
@@ -168,7 +177,7 @@ var File_nova_outside_v1_hook_proto protoreflect.FileDescriptor
 
 const file_nova_outside_v1_hook_proto_rawDesc = "" +
 	"\n" +
-	"\x1anova/outside/v1/hook.proto\x12\x0fnova.outside.v1\x1a\x1egoogle/protobuf/duration.proto\"\x9d\x01\n" +
+	"\x1anova/outside/v1/hook.proto\x12\x0fnova.outside.v1\x1a\x1egoogle/protobuf/duration.proto\"\xca\x01\n" +
 	"\x10PostEventRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1d\n" +
 	"\n" +
@@ -176,7 +185,8 @@ const file_nova_outside_v1_hook_proto_rawDesc = "" +
 	"\x0esigning_secret\x18\x03 \x01(\tR\rsigningSecret\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x04 \x01(\tR\tmessageId\x12\x12\n" +
-	"\x04body\x18\x05 \x01(\fR\x04body\"}\n" +
+	"\x04body\x18\x05 \x01(\fR\x04body\x12+\n" +
+	"\x11allowed_addresses\x18\x06 \x03(\tR\x10allowedAddresses\"}\n" +
 	"\x11PostEventResponse\x12\x18\n" +
 	"\aproblem\x18\x01 \x01(\tR\aproblem\x12\x12\n" +
 	"\x04gone\x18\x02 \x01(\bR\x04gone\x12:\n" +

@@ -1,0 +1,2 @@
+- selector: nova.event.v1.EventService.ListLog
+  get: /api/v1/event-log
