@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -56,7 +57,7 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 			if err != nil {
 				return err
 			}
-			if !strings.HasPrefix(key, "misheard") {
+			if !strings.HasPrefix(key, "misheard") && !strings.HasPrefix(key, "fact.") {
 				for _, word := range plainWord.FindAllString(value, -1) {
 					l.vocabulary[word] = true
 				}
@@ -96,7 +97,7 @@ func Load(fsys fs.FS, dir string) (*Language, error) {
 		{"spelling", l.define}, {"lists", list}, {"grammar", into(l.Devices)}, {"actions", into(l.Devices)},
 		{"things", into(l.Devices)}, {"timers", into(l.Timers)}, {"dates", into(l.Dates)}, {"cues", into(l.Cues)},
 		{"slips", into(l.Slips)}, {"gist", into(l.Gist)}, {"patterns", pattern}, {"orders", pattern}, {"enquiries", pattern},
-		{"memory", pattern},
+		{"memory", pattern}, {"facts", list}, {"memories", reply},
 		{"replies", reply}, {"reports", reply},
 	} {
 		if err := readEntries(fsys, dir+"/"+file.name+".txt", file.add); err != nil {
@@ -149,6 +150,17 @@ func (l *Language) Vocabulary() []string {
 
 // List returns a list of lists.txt.
 func (l *Language) List(key string) []string { return l.lists[key] }
+
+// Lists yields the lists whose keys have a prefix, each under the rest of its key.
+func (l *Language) Lists(prefix string) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for _, key := range slices.Sorted(maps.Keys(l.lists)) {
+			if name, found := strings.CutPrefix(key, prefix); found && !yield(name, l.lists[key]) {
+				return
+			}
+		}
+	}
+}
 
 // Listed reports whether a list of lists.txt holds the phrase.
 func (l *Language) Listed(key, phrase string) bool { return slices.Contains(l.lists[key], phrase) }
