@@ -1259,6 +1259,168 @@ paths:
             $ref: '#/definitions/nova.workspace.v1.GetMachinesResponse'
       tags:
         - WorkspaceService
+  /api/v1/memories:
+    get:
+      summary: ListMemories returns the newest first, or with a query the best first.
+      operationId: MemoryService_ListMemories
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.memory.v1.ListMemoriesResponse'
+      parameters:
+        - name: kinds
+          description: |-
+            Empty for every kind that the caller may see. The household's warnings and gaps, and whatever
+            is waiting, need the right to see activity.
+
+             - KIND_LESSON: A correction, or advice on how to answer. It is data for the language model, and grants nothing.
+             - KIND_NAME: What someone calls a device.
+             - KIND_WARNING: A request that went wrong.
+             - KIND_GAP: A question that Nova could not answer.
+          in: query
+          required: false
+          type: array
+          items:
+            type: string
+            enum:
+              - KIND_UNSPECIFIED
+              - KIND_FACT
+              - KIND_LESSON
+              - KIND_NAME
+              - KIND_WARNING
+              - KIND_GAP
+          collectionFormat: multi
+        - name: query
+          description: Words to search for. The best matches come in one page.
+          in: query
+          required: false
+          type: string
+        - name: withPast
+          description: Also the facts that are no longer true.
+          in: query
+          required: false
+          type: boolean
+        - name: pageSize
+          description: 50 unless set, and 200 at most.
+          in: query
+          required: false
+          type: integer
+          format: int64
+        - name: pageToken
+          description: The last response's next_page_token.
+          in: query
+          required: false
+          type: string
+      tags:
+        - MemoryService
+    post:
+      summary: |-
+        CreateMemories stores facts, lessons or names: all of them, or none. A fact supersedes the one
+        with the same owner, subject and predicate. Repeating what is known stores nothing more.
+      operationId: MemoryService_CreateMemories
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.memory.v1.CreateMemoriesResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.memory.v1.CreateMemoriesRequest'
+      tags:
+        - MemoryService
+  /api/v1/memories/export:
+    get:
+      summary: ExportMemories writes all that the caller sees, with what is no longer
+        true.
+      operationId: MemoryService_ExportMemories
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.memory.v1.ExportMemoriesResponse'
+      tags:
+        - MemoryService
+  /api/v1/memories/forget:
+    post:
+      summary: 'ForgetMemories erases memories for good: a fact with its history and
+        its lessons.'
+      operationId: MemoryService_ForgetMemories
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.memory.v1.ForgetMemoriesResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.memory.v1.ForgetMemoriesRequest'
+      tags:
+        - MemoryService
+  /api/v1/memories/history:
+    get:
+      summary: GetHistory returns a fact with all that it replaced or was replaced
+        by, newest first.
+      operationId: MemoryService_GetHistory
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.memory.v1.GetHistoryResponse'
+      parameters:
+        - name: id
+          in: query
+          required: false
+          type: string
+      tags:
+        - MemoryService
+  /api/v1/memories/recall:
+    get:
+      summary: Recall returns the facts that answer a question, and none rather than
+        an unrelated one.
+      operationId: MemoryService_Recall
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.memory.v1.RecallResponse'
+      parameters:
+        - name: question
+          description: '"Where is the spare key?"'
+          in: query
+          required: false
+          type: string
+        - name: at
+          description: Asks for what was true then. Absent for now.
+          in: query
+          required: false
+          type: string
+          format: date-time
+      tags:
+        - MemoryService
+  /api/v1/memories/update:
+    post:
+      summary: UpdateMemory mends a memory's words in place, and keeps one that is
+        waiting.
+      operationId: MemoryService_UpdateMemory
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.memory.v1.UpdateMemoryResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.memory.v1.UpdateMemoryRequest'
+      tags:
+        - MemoryService
   /api/v1/moods:
     post:
       summary: |-
@@ -4987,6 +5149,254 @@ definitions:
           type: object
           $ref: '#/definitions/nova.list.v1.Item'
         description: In the list's own order.
+  nova.memory.v1.CreateMemoriesRequest:
+    type: object
+    properties:
+      drafts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.memory.v1.Draft'
+        description: At most 1,000.
+  nova.memory.v1.CreateMemoriesResponse:
+    type: object
+    properties:
+      memories:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.memory.v1.Memory'
+        description: One for each draft.
+      superseded:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.memory.v1.Memory'
+  nova.memory.v1.Draft:
+    type: object
+    properties:
+      kind:
+        $ref: '#/definitions/nova.memory.v1.Kind'
+        description: KIND_FACT unless set.
+      text:
+        type: string
+        description: 'At most 500 characters: "The spare key is with Sam".'
+      personal:
+        type: boolean
+        description: The caller's own, and not the household's.
+      subject:
+        type: string
+        description: A fact's parts, all three or none. Nova works them out from the
+          text otherwise.
+      predicate:
+        $ref: '#/definitions/nova.memory.v1.Predicate'
+      object:
+        type: string
+      validFrom:
+        type: string
+        format: date-time
+        description: When a fact became true. Absent for now.
+      device:
+        type: string
+        description: 'For a name: the device, and the room in which it holds. No room
+          means everywhere.'
+      zone:
+        type: string
+      answers:
+        type: string
+        description: |-
+          The id of a gap that this fact answers, which is then closed. A text that is no answer by itself,
+          such as "Tuesday", is kept with the question as a lesson.
+    description: Draft is a memory to be stored.
+  nova.memory.v1.ExportMemoriesResponse:
+    type: object
+    properties:
+      memories:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.memory.v1.Memory'
+  nova.memory.v1.ForgetMemoriesRequest:
+    type: object
+    properties:
+      ids:
+        type: array
+        items:
+          type: string
+        description: At most 1,000.
+  nova.memory.v1.ForgetMemoriesResponse:
+    type: object
+    properties:
+      erased:
+        type: integer
+        format: int64
+        description: With the history and the lessons that went too.
+  nova.memory.v1.GetHistoryResponse:
+    type: object
+    properties:
+      memories:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.memory.v1.Memory'
+  nova.memory.v1.Kind:
+    type: string
+    enum:
+      - KIND_UNSPECIFIED
+      - KIND_FACT
+      - KIND_LESSON
+      - KIND_NAME
+      - KIND_WARNING
+      - KIND_GAP
+    default: KIND_UNSPECIFIED
+    description: |2-
+       - KIND_LESSON: A correction, or advice on how to answer. It is data for the language model, and grants nothing.
+       - KIND_NAME: What someone calls a device.
+       - KIND_WARNING: A request that went wrong.
+       - KIND_GAP: A question that Nova could not answer.
+  nova.memory.v1.ListMemoriesResponse:
+    type: object
+    properties:
+      memories:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.memory.v1.Memory'
+      nextPageToken:
+        type: string
+        description: Empty on the last page.
+  nova.memory.v1.Memory:
+    type: object
+    properties:
+      id:
+        type: string
+      kind:
+        $ref: '#/definitions/nova.memory.v1.Kind'
+      person:
+        type: string
+        description: The Person whose it is. Empty for the household's.
+      text:
+        type: string
+        description: A fact or a lesson as a sentence; the words of a name; what was
+          said, for a warning or a gap.
+      subject:
+        type: string
+        description: 'A fact''s parts: "the spare key", PREDICATE_LOCATED, "with Sam".'
+      predicate:
+        $ref: '#/definitions/nova.memory.v1.Predicate'
+      object:
+        type: string
+      validFrom:
+        type: string
+        format: date-time
+        description: When it became true, or was last met with. valid_until is absent
+          while it is true.
+      validUntil:
+        type: string
+        format: date-time
+      provenance:
+        $ref: '#/definitions/nova.memory.v1.Provenance'
+      device:
+        type: string
+        description: The device that a name means.
+      zone:
+        type: string
+        description: The room in which a name holds, unless it holds everywhere. Empty
+          for words from no known room.
+      everywhere:
+        type: boolean
+      detail:
+        type: string
+        description: What went wrong, for a warning. The question that was answered
+          wrongly, for a lesson.
+      times:
+        type: integer
+        format: int64
+        description: How often a gap or a warning has come up.
+      waiting:
+        type: boolean
+        description: Nova could not tell who taught it, so it is not used until an
+          adult keeps it.
+      expiresAt:
+        type: string
+        format: date-time
+        description: When it will be erased. Absent for a memory that lasts.
+  nova.memory.v1.Origin:
+    type: string
+    enum:
+      - ORIGIN_UNSPECIFIED
+      - ORIGIN_TOLD
+      - ORIGIN_ENTERED
+      - ORIGIN_AGENT
+      - ORIGIN_OUTSIDE
+      - ORIGIN_NOTICED
+    default: ORIGIN_UNSPECIFIED
+    description: |2-
+       - ORIGIN_TOLD: Spoken or typed to Nova.
+       - ORIGIN_ENTERED: Entered in the workspace, or with the command line's certificate.
+       - ORIGIN_AGENT: Sent with a token. It counts as outside text, as an agent may have read it anywhere.
+       - ORIGIN_OUTSIDE: Read by a monitor. It counts as outside text, and supersedes only that monitor's own facts.
+       - ORIGIN_NOTICED: Noted by Nova: a warning or a gap.
+  nova.memory.v1.Predicate:
+    type: string
+    enum:
+      - PREDICATE_UNSPECIFIED
+      - PREDICATE_IS
+      - PREDICATE_LOCATED
+      - PREDICATE_HAPPENS
+      - PREDICATE_CALLED
+      - PREDICATE_COSTS
+      - PREDICATE_LIVES
+      - PREDICATE_WORKS
+      - PREDICATE_HAS
+      - PREDICATE_LIKES
+      - PREDICATE_DISLIKES
+      - PREDICATE_ALLERGIC_TO
+      - PREDICATE_NEEDS
+      - PREDICATE_NOTE
+    default: PREDICATE_UNSPECIFIED
+    description: |-
+      Predicate is how a fact's subject stands to its object. Those up to PREDICATE_WORKS have one
+      object at a time. The others have any number.
+
+       - PREDICATE_NOTE: Whatever fits no other.
+  nova.memory.v1.Provenance:
+    type: object
+    properties:
+      origin:
+        $ref: '#/definitions/nova.memory.v1.Origin'
+      person:
+        type: string
+        description: The Person who taught it, if known.
+      source:
+        type: string
+        description: The token's name for ORIGIN_AGENT, and the monitor's for ORIGIN_OUTSIDE.
+      at:
+        type: string
+        format: date-time
+    description: Provenance says where a memory came from.
+  nova.memory.v1.RecallResponse:
+    type: object
+    properties:
+      memories:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.memory.v1.Memory'
+        description: Best first.
+  nova.memory.v1.UpdateMemoryRequest:
+    type: object
+    properties:
+      id:
+        type: string
+      text:
+        type: string
+        description: Empty leaves the words as they are.
+  nova.memory.v1.UpdateMemoryResponse:
+    type: object
+    properties:
+      memory:
+        $ref: '#/definitions/nova.memory.v1.Memory'
   nova.mute.v1.ListMutesResponse:
     type: object
     properties:

@@ -314,3 +314,26 @@ func (r *Reader) From(sentence, text string) bool {
 	mentioned := r.keysOf(r.lang.Words(sentence), "").without(func(k key) bool { return k.self })
 	return len(mentioned) > 0 && r.keysOf(r.lang.Words(text), "").holdsAll(mentioned)
 }
+
+// Amended is the fact with another object, as "no, it's on Tuesday" gives it. It is empty for a
+// sentence in which no verb was found.
+func (r *Reader) Amended(f Fact, object string) string {
+	words := r.lang.Words(object)
+	if f.Subject == "" || len(words) == 0 {
+		return ""
+	}
+	at := strings.LastIndex(f.text, f.Object)
+	if at < len(f.Subject) || !strings.HasPrefix(f.text, f.Subject) {
+		subject := r.lang.Words(f.Subject)
+		return f.Subject + " " + r.lang.Say(map[bool]string{false: "is", true: "are"}[len(subject) > 0 && subject[len(subject)-1].Plural()]) + " " + object
+	}
+	for i, word := range f.words {
+		if f.Predicate == Happens && i > 0 && word.Start >= at && (r.lists["time"][word.Stem] || r.lists["timely"][word.Stem] || word.IsNumber || word.Text == "the") {
+			if at = word.Start; r.opening("place", words) > 0 && r.opening("place", f.words[i-1:]) > 0 {
+				at = f.words[i-1].Start
+			}
+			break
+		}
+	}
+	return f.text[:at] + object
+}

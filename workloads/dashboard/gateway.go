@@ -76,6 +76,7 @@ func newGateway(to backends) (http.Handler, error) {
 		registerCamera(ctx, mux, to),
 		registerJudgement(ctx, mux, to),
 		registerWeather(ctx, mux, to),
+		registerMemory(ctx, mux, to),
 		registerDoctor(ctx, mux, to),
 		turnv1.RegisterTurnServiceHandlerClient(ctx, mux, turnv1.NewTurnServiceClient(turn)),
 	)

@@ -73,7 +73,7 @@ type memoryInput struct {
 }
 
 func listMemories(ctx context.Context, h Household, in memoryInput) (*memoryv1.ListMemoriesResponse, error) {
-	request := &memoryv1.ListMemoriesRequest{Query: in.Search, WithPast: in.WithPast, PageSize: int32(in.size()), PageToken: in.Cursor}
+	request := &memoryv1.ListMemoriesRequest{Query: in.Search, WithPast: in.WithPast, PageSize: uint32(in.size()), PageToken: in.Cursor}
 	if in.Kind != "" {
 		request.Kinds = []memoryv1.Kind{kindOf(in.Kind)}
 	}

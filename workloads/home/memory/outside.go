@@ -2,10 +2,15 @@ package memory
 
 import (
 	"context"
-	"time"
 
 	memoryv1 "nova.home.arpa/nova/api/proto/nova/memory/v1"
+	"nova.home.arpa/nova/internal/fact"
+	"nova.home.arpa/nova/internal/language"
+	"nova.home.arpa/nova/workloads/home/search"
 )
+
+// maxObserved is how many of one subject's values are kept. The oldest goes first.
+const maxObserved = 500
 
 // Observation is something that a monitor read outside the house.
 type Observation struct {
@@ -20,14 +25,28 @@ type Observation struct {
 // Observe keeps a fact with outside provenance. It supersedes only what the same source said of the
 // same subject, and previous is that value, or empty the first time. Text that is too long is cut.
 func (s *Service) Observe(ctx context.Context, o Observation) (previous string, err error) {
-	now := time.Now().UnixMilli()
-	topic := "outside|" + o.Source + "|" + o.Subject
-	err = s.db.QueryRowContext(ctx, `SELECT coalesce(max(object), '') FROM memories WHERE topic = ? AND person = ? AND until_ms = 0`, topic, o.Person).Scan(&previous)
-	if err != nil || previous == o.Value {
-		return previous, err
-	}
-	_, err = s.db.ExecContext(ctx, `UPDATE memories SET until_ms = ?1 WHERE topic = ?2 AND person = ?3 AND until_ms = 0;
-		INSERT INTO memories VALUES (NULL, ?4, ?3, ?2, ?5 || ' is ' || ?6, ?5, ?7, ?6, ?1, 0, ?8, '', ?9, ?1, '', '', 0, '', 0, 0, 0)`,
-		now, topic, o.Person, memoryv1.Kind_KIND_FACT, o.Subject, o.Value, memoryv1.Predicate_PREDICATE_IS, memoryv1.Origin_ORIGIN_OUTSIDE, o.Source)
+	v := viewer{standing: trusted, origin: memoryv1.Origin_ORIGIN_OUTSIDE, token: o.Source}
+	e := newEntry(v, kindFact, clip(o.Subject+" "+language.English().Say("is")+" "+o.Value))
+	e.Person, e.Subject, e.Predicate, e.Object = o.Person, clip(o.Subject), fact.Is, clip(o.Value)
+	e.topic, e.otherWords = "outside|"+o.Source+"|"+e.Subject, s.factOf(e).OtherWords()
+	err = s.deps.Index.Update(ctx, func(tx *search.Tx) error {
+		last, err := read(ctx, tx, `topic = ? AND person = ? AND until_ms = 0`, e.topic, e.Person)
+		if err != nil {
+			return err
+		}
+		if len(last) > 0 {
+			if previous = last[0].Object; previous == e.Object {
+				previous = o.Value
+				return nil
+			}
+			if err := s.supersede(ctx, tx, v, last[0], e); err != nil {
+				return err
+			}
+		}
+		if _, err := remove(ctx, tx, `id IN (SELECT id FROM memories WHERE topic = ? AND person = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, e.topic, e.Person, maxObserved-1); err != nil {
+			return err
+		}
+		return save(ctx, tx, e)
+	})
 	return previous, err
 }

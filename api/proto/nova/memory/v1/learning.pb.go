@@ -83,10 +83,8 @@ type Teller struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The sign-in and the voice, as the journal has them.
 	Principal string `protobuf:"bytes,1,opt,name=principal,proto3" json:"principal,omitempty"`
-	// A recogniser wrote the words.
-	Spoken bool `protobuf:"varint,2,opt,name=spoken,proto3" json:"spoken,omitempty"`
 	// The household has voice profiles, so an unknown voice is a stranger's.
-	VoicesKnown   bool `protobuf:"varint,3,opt,name=voices_known,json=voicesKnown,proto3" json:"voices_known,omitempty"`
+	VoicesKnown   bool `protobuf:"varint,2,opt,name=voices_known,json=voicesKnown,proto3" json:"voices_known,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -128,13 +126,6 @@ func (x *Teller) GetPrincipal() string {
 	return ""
 }
 
-func (x *Teller) GetSpoken() bool {
-	if x != nil {
-		return x.Spoken
-	}
-	return false
-}
-
 func (x *Teller) GetVoicesKnown() bool {
 	if x != nil {
 		return x.VoicesKnown
@@ -154,7 +145,9 @@ type TeachRequest struct {
 	// Stores nothing, and fails as storing would.
 	Trial bool `protobuf:"varint,6,opt,name=trial,proto3" json:"trial,omitempty"`
 	// The id of the fact that gave the wrong answer. It is superseded, if it is about the same thing.
-	Replaces      string `protobuf:"bytes,7,opt,name=replaces,proto3" json:"replaces,omitempty"`
+	Replaces string `protobuf:"bytes,7,opt,name=replaces,proto3" json:"replaces,omitempty"`
+	// It is for the household, though it has "I" or "my" in it.
+	Shared        bool `protobuf:"varint,8,opt,name=shared,proto3" json:"shared,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -238,6 +231,13 @@ func (x *TeachRequest) GetReplaces() string {
 	return ""
 }
 
+func (x *TeachRequest) GetShared() bool {
+	if x != nil {
+		return x.Shared
+	}
+	return false
+}
+
 type TeachResponse struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	Memory     *Memory                `protobuf:"bytes,1,opt,name=memory,proto3" json:"memory,omitempty"`
@@ -317,7 +317,10 @@ type ConsultRequest struct {
 	From  *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=from,proto3" json:"from,omitempty"`
 	Until *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=until,proto3" json:"until,omitempty"`
 	// What was true before the present fact.
-	Former        bool `protobuf:"varint,6,opt,name=former,proto3" json:"former,omitempty"`
+	Former bool `protobuf:"varint,6,opt,name=former,proto3" json:"former,omitempty"`
+	// Asks about these facts, in place of the text.
+	Ids           []string `protobuf:"bytes,7,rep,name=ids,proto3" json:"ids,omitempty"`
+	WithDocuments bool     `protobuf:"varint,8,opt,name=with_documents,json=withDocuments,proto3" json:"with_documents,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -394,11 +397,29 @@ func (x *ConsultRequest) GetFormer() bool {
 	return false
 }
 
+func (x *ConsultRequest) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *ConsultRequest) GetWithDocuments() bool {
+	if x != nil {
+		return x.WithDocuments
+	}
+	return false
+}
+
 type ConsultResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Memories []*Memory              `protobuf:"bytes,1,rep,name=memories,proto3" json:"memories,omitempty"`
 	// What each Person whom the memories name is called.
-	Called        map[string]string `protobuf:"bytes,2,rep,name=called,proto3" json:"called,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Called map[string]string `protobuf:"bytes,2,rep,name=called,proto3" json:"called,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The Person whose own memories were searched, if anyone's.
+	Asker string `protobuf:"bytes,3,opt,name=asker,proto3" json:"asker,omitempty"`
+	// For an answer, only where no fact is one.
+	Excerpts      []*Excerpt `protobuf:"bytes,4,rep,name=excerpts,proto3" json:"excerpts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -447,6 +468,81 @@ func (x *ConsultResponse) GetCalled() map[string]string {
 	return nil
 }
 
+func (x *ConsultResponse) GetAsker() string {
+	if x != nil {
+		return x.Asker
+	}
+	return ""
+}
+
+func (x *ConsultResponse) GetExcerpts() []*Excerpt {
+	if x != nil {
+		return x.Excerpts
+	}
+	return nil
+}
+
+// Excerpt is from a document, and so is outside text.
+type Excerpt struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Document      string                 `protobuf:"bytes,1,opt,name=document,proto3" json:"document,omitempty"`
+	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Personal      bool                   `protobuf:"varint,3,opt,name=personal,proto3" json:"personal,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Excerpt) Reset() {
+	*x = Excerpt{}
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Excerpt) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Excerpt) ProtoMessage() {}
+
+func (x *Excerpt) ProtoReflect() protoreflect.Message {
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Excerpt.ProtoReflect.Descriptor instead.
+func (*Excerpt) Descriptor() ([]byte, []int) {
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Excerpt) GetDocument() string {
+	if x != nil {
+		return x.Document
+	}
+	return ""
+}
+
+func (x *Excerpt) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Excerpt) GetPersonal() bool {
+	if x != nil {
+		return x.Personal
+	}
+	return false
+}
+
 type EraseRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Teller *Teller                `protobuf:"bytes,1,opt,name=teller,proto3" json:"teller,omitempty"`
@@ -459,7 +555,7 @@ type EraseRequest struct {
 
 func (x *EraseRequest) Reset() {
 	*x = EraseRequest{}
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[5]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -471,7 +567,7 @@ func (x *EraseRequest) String() string {
 func (*EraseRequest) ProtoMessage() {}
 
 func (x *EraseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[5]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -484,7 +580,7 @@ func (x *EraseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseRequest.ProtoReflect.Descriptor instead.
 func (*EraseRequest) Descriptor() ([]byte, []int) {
-	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{5}
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *EraseRequest) GetTeller() *Teller {
@@ -518,7 +614,7 @@ type EraseResponse struct {
 
 func (x *EraseResponse) Reset() {
 	*x = EraseResponse{}
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[6]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -530,7 +626,7 @@ func (x *EraseResponse) String() string {
 func (*EraseResponse) ProtoMessage() {}
 
 func (x *EraseResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[6]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -543,7 +639,7 @@ func (x *EraseResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseResponse.ProtoReflect.Descriptor instead.
 func (*EraseResponse) Descriptor() ([]byte, []int) {
-	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{6}
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *EraseResponse) GetErased() uint32 {
@@ -573,7 +669,7 @@ type NoticeRequest struct {
 
 func (x *NoticeRequest) Reset() {
 	*x = NoticeRequest{}
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[7]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -585,7 +681,7 @@ func (x *NoticeRequest) String() string {
 func (*NoticeRequest) ProtoMessage() {}
 
 func (x *NoticeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[7]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -598,7 +694,7 @@ func (x *NoticeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NoticeRequest.ProtoReflect.Descriptor instead.
 func (*NoticeRequest) Descriptor() ([]byte, []int) {
-	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{7}
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *NoticeRequest) GetTeller() *Teller {
@@ -637,7 +733,7 @@ type NoticeResponse struct {
 
 func (x *NoticeResponse) Reset() {
 	*x = NoticeResponse{}
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[8]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -649,7 +745,7 @@ func (x *NoticeResponse) String() string {
 func (*NoticeResponse) ProtoMessage() {}
 
 func (x *NoticeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[8]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -662,7 +758,7 @@ func (x *NoticeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NoticeResponse.ProtoReflect.Descriptor instead.
 func (*NoticeResponse) Descriptor() ([]byte, []int) {
-	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{8}
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{9}
 }
 
 type WatchNamesRequest struct {
@@ -673,7 +769,7 @@ type WatchNamesRequest struct {
 
 func (x *WatchNamesRequest) Reset() {
 	*x = WatchNamesRequest{}
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[9]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -685,7 +781,7 @@ func (x *WatchNamesRequest) String() string {
 func (*WatchNamesRequest) ProtoMessage() {}
 
 func (x *WatchNamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[9]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -698,7 +794,7 @@ func (x *WatchNamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchNamesRequest.ProtoReflect.Descriptor instead.
 func (*WatchNamesRequest) Descriptor() ([]byte, []int) {
-	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{9}
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{10}
 }
 
 type WatchNamesResponse struct {
@@ -710,7 +806,7 @@ type WatchNamesResponse struct {
 
 func (x *WatchNamesResponse) Reset() {
 	*x = WatchNamesResponse{}
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[10]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -722,7 +818,7 @@ func (x *WatchNamesResponse) String() string {
 func (*WatchNamesResponse) ProtoMessage() {}
 
 func (x *WatchNamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[10]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -735,7 +831,7 @@ func (x *WatchNamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchNamesResponse.ProtoReflect.Descriptor instead.
 func (*WatchNamesResponse) Descriptor() ([]byte, []int) {
-	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{10}
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *WatchNamesResponse) GetNames() *Names {
@@ -758,7 +854,7 @@ type Names struct {
 
 func (x *Names) Reset() {
 	*x = Names{}
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[11]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -770,7 +866,7 @@ func (x *Names) String() string {
 func (*Names) ProtoMessage() {}
 
 func (x *Names) ProtoReflect() protoreflect.Message {
-	mi := &file_nova_memory_v1_learning_proto_msgTypes[11]
+	mi := &file_nova_memory_v1_learning_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -783,7 +879,7 @@ func (x *Names) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Names.ProtoReflect.Descriptor instead.
 func (*Names) Descriptor() ([]byte, []int) {
-	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{11}
+	return file_nova_memory_v1_learning_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Names) GetNames() []*Memory {
@@ -811,11 +907,10 @@ var File_nova_memory_v1_learning_proto protoreflect.FileDescriptor
 
 const file_nova_memory_v1_learning_proto_rawDesc = "" +
 	"\n" +
-	"\x1dnova/memory/v1/learning.proto\x12\x0enova.memory.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/memory/v1/memory.proto\"a\n" +
+	"\x1dnova/memory/v1/learning.proto\x12\x0enova.memory.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/memory/v1/memory.proto\"I\n" +
 	"\x06Teller\x12\x1c\n" +
-	"\tprincipal\x18\x01 \x01(\tR\tprincipal\x12\x16\n" +
-	"\x06spoken\x18\x02 \x01(\bR\x06spoken\x12!\n" +
-	"\fvoices_known\x18\x03 \x01(\bR\vvoicesKnown\"\xef\x01\n" +
+	"\tprincipal\x18\x01 \x01(\tR\tprincipal\x12!\n" +
+	"\fvoices_known\x18\x02 \x01(\bR\vvoicesKnown\"\x87\x02\n" +
 	"\fTeachRequest\x12.\n" +
 	"\x06teller\x18\x01 \x01(\v2\x16.nova.memory.v1.TellerR\x06teller\x12+\n" +
 	"\x05draft\x18\x02 \x01(\v2\x15.nova.memory.v1.DraftR\x05draft\x12\x1e\n" +
@@ -825,27 +920,36 @@ const file_nova_memory_v1_learning_proto_rawDesc = "" +
 	"\bcorrects\x18\x04 \x01(\bR\bcorrects\x12\x14\n" +
 	"\x05asked\x18\x05 \x01(\tR\x05asked\x12\x14\n" +
 	"\x05trial\x18\x06 \x01(\bR\x05trial\x12\x1a\n" +
-	"\breplaces\x18\a \x01(\tR\breplaces\"\xba\x01\n" +
+	"\breplaces\x18\a \x01(\tR\breplaces\x12\x16\n" +
+	"\x06shared\x18\b \x01(\bR\x06shared\"\xba\x01\n" +
 	"\rTeachResponse\x12.\n" +
 	"\x06memory\x18\x01 \x01(\v2\x16.nova.memory.v1.MemoryR\x06memory\x126\n" +
 	"\n" +
 	"superseded\x18\x02 \x03(\v2\x16.nova.memory.v1.MemoryR\n" +
 	"superseded\x12\x14\n" +
 	"\x05known\x18\x03 \x01(\bR\x05known\x12+\n" +
-	"\x05names\x18\x04 \x01(\v2\x15.nova.memory.v1.NamesR\x05names\"\x81\x02\n" +
+	"\x05names\x18\x04 \x01(\v2\x15.nova.memory.v1.NamesR\x05names\"\xba\x02\n" +
 	"\x0eConsultRequest\x12.\n" +
 	"\x06teller\x18\x01 \x01(\v2\x16.nova.memory.v1.TellerR\x06teller\x121\n" +
 	"\apurpose\x18\x02 \x01(\x0e2\x17.nova.memory.v1.PurposeR\apurpose\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12.\n" +
 	"\x04from\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x04from\x120\n" +
 	"\x05until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12\x16\n" +
-	"\x06former\x18\x06 \x01(\bR\x06former\"\xc5\x01\n" +
+	"\x06former\x18\x06 \x01(\bR\x06former\x12\x10\n" +
+	"\x03ids\x18\a \x03(\tR\x03ids\x12%\n" +
+	"\x0ewith_documents\x18\b \x01(\bR\rwithDocuments\"\x90\x02\n" +
 	"\x0fConsultResponse\x122\n" +
 	"\bmemories\x18\x01 \x03(\v2\x16.nova.memory.v1.MemoryR\bmemories\x12C\n" +
-	"\x06called\x18\x02 \x03(\v2+.nova.memory.v1.ConsultResponse.CalledEntryR\x06called\x1a9\n" +
+	"\x06called\x18\x02 \x03(\v2+.nova.memory.v1.ConsultResponse.CalledEntryR\x06called\x12\x14\n" +
+	"\x05asker\x18\x03 \x01(\tR\x05asker\x123\n" +
+	"\bexcerpts\x18\x04 \x03(\v2\x17.nova.memory.v1.ExcerptR\bexcerpts\x1a9\n" +
 	"\vCalledEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"d\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"U\n" +
+	"\aExcerpt\x12\x1a\n" +
+	"\bdocument\x18\x01 \x01(\tR\bdocument\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1a\n" +
+	"\bpersonal\x18\x03 \x01(\bR\bpersonal\"d\n" +
 	"\fEraseRequest\x12.\n" +
 	"\x06teller\x18\x01 \x01(\v2\x16.nova.memory.v1.TellerR\x06teller\x12\x10\n" +
 	"\x03ids\x18\x02 \x03(\tR\x03ids\x12\x12\n" +
@@ -892,7 +996,7 @@ func file_nova_memory_v1_learning_proto_rawDescGZIP() []byte {
 }
 
 var file_nova_memory_v1_learning_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_nova_memory_v1_learning_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_nova_memory_v1_learning_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_nova_memory_v1_learning_proto_goTypes = []any{
 	(Purpose)(0),                  // 0: nova.memory.v1.Purpose
 	(*Teller)(nil),                // 1: nova.memory.v1.Teller
@@ -900,52 +1004,54 @@ var file_nova_memory_v1_learning_proto_goTypes = []any{
 	(*TeachResponse)(nil),         // 3: nova.memory.v1.TeachResponse
 	(*ConsultRequest)(nil),        // 4: nova.memory.v1.ConsultRequest
 	(*ConsultResponse)(nil),       // 5: nova.memory.v1.ConsultResponse
-	(*EraseRequest)(nil),          // 6: nova.memory.v1.EraseRequest
-	(*EraseResponse)(nil),         // 7: nova.memory.v1.EraseResponse
-	(*NoticeRequest)(nil),         // 8: nova.memory.v1.NoticeRequest
-	(*NoticeResponse)(nil),        // 9: nova.memory.v1.NoticeResponse
-	(*WatchNamesRequest)(nil),     // 10: nova.memory.v1.WatchNamesRequest
-	(*WatchNamesResponse)(nil),    // 11: nova.memory.v1.WatchNamesResponse
-	(*Names)(nil),                 // 12: nova.memory.v1.Names
-	nil,                           // 13: nova.memory.v1.ConsultResponse.CalledEntry
-	(*Draft)(nil),                 // 14: nova.memory.v1.Draft
-	(*Memory)(nil),                // 15: nova.memory.v1.Memory
-	(*timestamppb.Timestamp)(nil), // 16: google.protobuf.Timestamp
-	(Kind)(0),                     // 17: nova.memory.v1.Kind
+	(*Excerpt)(nil),               // 6: nova.memory.v1.Excerpt
+	(*EraseRequest)(nil),          // 7: nova.memory.v1.EraseRequest
+	(*EraseResponse)(nil),         // 8: nova.memory.v1.EraseResponse
+	(*NoticeRequest)(nil),         // 9: nova.memory.v1.NoticeRequest
+	(*NoticeResponse)(nil),        // 10: nova.memory.v1.NoticeResponse
+	(*WatchNamesRequest)(nil),     // 11: nova.memory.v1.WatchNamesRequest
+	(*WatchNamesResponse)(nil),    // 12: nova.memory.v1.WatchNamesResponse
+	(*Names)(nil),                 // 13: nova.memory.v1.Names
+	nil,                           // 14: nova.memory.v1.ConsultResponse.CalledEntry
+	(*Draft)(nil),                 // 15: nova.memory.v1.Draft
+	(*Memory)(nil),                // 16: nova.memory.v1.Memory
+	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
+	(Kind)(0),                     // 18: nova.memory.v1.Kind
 }
 var file_nova_memory_v1_learning_proto_depIdxs = []int32{
 	1,  // 0: nova.memory.v1.TeachRequest.teller:type_name -> nova.memory.v1.Teller
-	14, // 1: nova.memory.v1.TeachRequest.draft:type_name -> nova.memory.v1.Draft
-	15, // 2: nova.memory.v1.TeachResponse.memory:type_name -> nova.memory.v1.Memory
-	15, // 3: nova.memory.v1.TeachResponse.superseded:type_name -> nova.memory.v1.Memory
-	12, // 4: nova.memory.v1.TeachResponse.names:type_name -> nova.memory.v1.Names
+	15, // 1: nova.memory.v1.TeachRequest.draft:type_name -> nova.memory.v1.Draft
+	16, // 2: nova.memory.v1.TeachResponse.memory:type_name -> nova.memory.v1.Memory
+	16, // 3: nova.memory.v1.TeachResponse.superseded:type_name -> nova.memory.v1.Memory
+	13, // 4: nova.memory.v1.TeachResponse.names:type_name -> nova.memory.v1.Names
 	1,  // 5: nova.memory.v1.ConsultRequest.teller:type_name -> nova.memory.v1.Teller
 	0,  // 6: nova.memory.v1.ConsultRequest.purpose:type_name -> nova.memory.v1.Purpose
-	16, // 7: nova.memory.v1.ConsultRequest.from:type_name -> google.protobuf.Timestamp
-	16, // 8: nova.memory.v1.ConsultRequest.until:type_name -> google.protobuf.Timestamp
-	15, // 9: nova.memory.v1.ConsultResponse.memories:type_name -> nova.memory.v1.Memory
-	13, // 10: nova.memory.v1.ConsultResponse.called:type_name -> nova.memory.v1.ConsultResponse.CalledEntry
-	1,  // 11: nova.memory.v1.EraseRequest.teller:type_name -> nova.memory.v1.Teller
-	12, // 12: nova.memory.v1.EraseResponse.names:type_name -> nova.memory.v1.Names
-	1,  // 13: nova.memory.v1.NoticeRequest.teller:type_name -> nova.memory.v1.Teller
-	17, // 14: nova.memory.v1.NoticeRequest.kind:type_name -> nova.memory.v1.Kind
-	12, // 15: nova.memory.v1.WatchNamesResponse.names:type_name -> nova.memory.v1.Names
-	15, // 16: nova.memory.v1.Names.names:type_name -> nova.memory.v1.Memory
-	2,  // 17: nova.memory.v1.LearningService.Teach:input_type -> nova.memory.v1.TeachRequest
-	4,  // 18: nova.memory.v1.LearningService.Consult:input_type -> nova.memory.v1.ConsultRequest
-	6,  // 19: nova.memory.v1.LearningService.Erase:input_type -> nova.memory.v1.EraseRequest
-	8,  // 20: nova.memory.v1.LearningService.Notice:input_type -> nova.memory.v1.NoticeRequest
-	10, // 21: nova.memory.v1.LearningService.WatchNames:input_type -> nova.memory.v1.WatchNamesRequest
-	3,  // 22: nova.memory.v1.LearningService.Teach:output_type -> nova.memory.v1.TeachResponse
-	5,  // 23: nova.memory.v1.LearningService.Consult:output_type -> nova.memory.v1.ConsultResponse
-	7,  // 24: nova.memory.v1.LearningService.Erase:output_type -> nova.memory.v1.EraseResponse
-	9,  // 25: nova.memory.v1.LearningService.Notice:output_type -> nova.memory.v1.NoticeResponse
-	11, // 26: nova.memory.v1.LearningService.WatchNames:output_type -> nova.memory.v1.WatchNamesResponse
-	22, // [22:27] is the sub-list for method output_type
-	17, // [17:22] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	17, // 7: nova.memory.v1.ConsultRequest.from:type_name -> google.protobuf.Timestamp
+	17, // 8: nova.memory.v1.ConsultRequest.until:type_name -> google.protobuf.Timestamp
+	16, // 9: nova.memory.v1.ConsultResponse.memories:type_name -> nova.memory.v1.Memory
+	14, // 10: nova.memory.v1.ConsultResponse.called:type_name -> nova.memory.v1.ConsultResponse.CalledEntry
+	6,  // 11: nova.memory.v1.ConsultResponse.excerpts:type_name -> nova.memory.v1.Excerpt
+	1,  // 12: nova.memory.v1.EraseRequest.teller:type_name -> nova.memory.v1.Teller
+	13, // 13: nova.memory.v1.EraseResponse.names:type_name -> nova.memory.v1.Names
+	1,  // 14: nova.memory.v1.NoticeRequest.teller:type_name -> nova.memory.v1.Teller
+	18, // 15: nova.memory.v1.NoticeRequest.kind:type_name -> nova.memory.v1.Kind
+	13, // 16: nova.memory.v1.WatchNamesResponse.names:type_name -> nova.memory.v1.Names
+	16, // 17: nova.memory.v1.Names.names:type_name -> nova.memory.v1.Memory
+	2,  // 18: nova.memory.v1.LearningService.Teach:input_type -> nova.memory.v1.TeachRequest
+	4,  // 19: nova.memory.v1.LearningService.Consult:input_type -> nova.memory.v1.ConsultRequest
+	7,  // 20: nova.memory.v1.LearningService.Erase:input_type -> nova.memory.v1.EraseRequest
+	9,  // 21: nova.memory.v1.LearningService.Notice:input_type -> nova.memory.v1.NoticeRequest
+	11, // 22: nova.memory.v1.LearningService.WatchNames:input_type -> nova.memory.v1.WatchNamesRequest
+	3,  // 23: nova.memory.v1.LearningService.Teach:output_type -> nova.memory.v1.TeachResponse
+	5,  // 24: nova.memory.v1.LearningService.Consult:output_type -> nova.memory.v1.ConsultResponse
+	8,  // 25: nova.memory.v1.LearningService.Erase:output_type -> nova.memory.v1.EraseResponse
+	10, // 26: nova.memory.v1.LearningService.Notice:output_type -> nova.memory.v1.NoticeResponse
+	12, // 27: nova.memory.v1.LearningService.WatchNames:output_type -> nova.memory.v1.WatchNamesResponse
+	23, // [23:28] is the sub-list for method output_type
+	18, // [18:23] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_nova_memory_v1_learning_proto_init() }
@@ -960,7 +1066,7 @@ func file_nova_memory_v1_learning_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_nova_memory_v1_learning_proto_rawDesc), len(file_nova_memory_v1_learning_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

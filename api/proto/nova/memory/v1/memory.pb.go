@@ -254,7 +254,7 @@ type Memory struct {
 	// The room in which a name holds, unless it holds everywhere. Empty for words from no known room.
 	Zone       string `protobuf:"bytes,12,opt,name=zone,proto3" json:"zone,omitempty"`
 	Everywhere bool   `protobuf:"varint,13,opt,name=everywhere,proto3" json:"everywhere,omitempty"`
-	// What went wrong, for a warning.
+	// What went wrong, for a warning. The question that was answered wrongly, for a lesson.
 	Detail string `protobuf:"bytes,14,opt,name=detail,proto3" json:"detail,omitempty"`
 	// How often a gap or a warning has come up.
 	Times uint32 `protobuf:"varint,15,opt,name=times,proto3" json:"times,omitempty"`
@@ -495,8 +495,9 @@ type ListMemoriesRequest struct {
 	Query string `protobuf:"bytes,2,opt,name=query,proto3" json:"query,omitempty"`
 	// Also the facts that are no longer true.
 	WithPast bool `protobuf:"varint,3,opt,name=with_past,json=withPast,proto3" json:"with_past,omitempty"`
-	// 50 unless set, and 500 at most.
-	PageSize      int32  `protobuf:"varint,4,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// 50 unless set, and 200 at most.
+	PageSize uint32 `protobuf:"varint,4,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The last response's next_page_token.
 	PageToken     string `protobuf:"bytes,5,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -553,7 +554,7 @@ func (x *ListMemoriesRequest) GetWithPast() bool {
 	return false
 }
 
-func (x *ListMemoriesRequest) GetPageSize() int32 {
+func (x *ListMemoriesRequest) GetPageSize() uint32 {
 	if x != nil {
 		return x.PageSize
 	}
@@ -905,7 +906,8 @@ type Draft struct {
 	// For a name: the device, and the room in which it holds. No room means everywhere.
 	Device string `protobuf:"bytes,8,opt,name=device,proto3" json:"device,omitempty"`
 	Zone   string `protobuf:"bytes,9,opt,name=zone,proto3" json:"zone,omitempty"`
-	// The id of a gap that this fact answers, which is then closed.
+	// The id of a gap that this fact answers, which is then closed. A text that is no answer by itself,
+	// such as "Tuesday", is kept with the question as a lesson.
 	Answers       string `protobuf:"bytes,10,opt,name=answers,proto3" json:"answers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1337,7 +1339,7 @@ const file_nova_memory_v1_memory_proto_rawDesc = "" +
 	"\x05kinds\x18\x01 \x03(\x0e2\x14.nova.memory.v1.KindR\x05kinds\x12\x14\n" +
 	"\x05query\x18\x02 \x01(\tR\x05query\x12\x1b\n" +
 	"\twith_past\x18\x03 \x01(\bR\bwithPast\x12\x1b\n" +
-	"\tpage_size\x18\x04 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\tpage_size\x18\x04 \x01(\rR\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x05 \x01(\tR\tpageToken\"r\n" +
 	"\x14ListMemoriesResponse\x122\n" +
