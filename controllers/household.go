@@ -36,7 +36,7 @@ func (r householdReconciler) register() error {
 			return request(namespace, v1.HouseholdName)
 		}))
 	for _, kind := range append(children.Kinds(), &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
-		&v1.Satellite{}, &v1.Calendar{}, &v1.Webhook{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
+		&v1.Satellite{}, &v1.Calendar{}, &v1.Channel{}, &v1.Monitor{}, &v1.Webhook{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
 		b = b.Watches(kind, enqueue(func(object client.Object) []ctrl.Request { return request(object.GetNamespace(), v1.HouseholdName) }))
 	}
 	return b.Complete(r)
@@ -100,6 +100,15 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 	for _, calendar := range calendars.Items {
 		described.Calendars = append(described.Calendars, calendar.Spec)
 	}
+	var channels v1.ChannelList
+	var monitors v1.MonitorList
+	if err := errors.Join(r.List(ctx, &channels, client.InNamespace(household.Namespace)), r.List(ctx, &monitors, client.InNamespace(household.Namespace))); err != nil {
+		return nil, fmt.Errorf("list channels and monitors: %w", err)
+	}
+	for _, channel := range channels.Items {
+		described.Channels = append(described.Channels, channel.Spec)
+	}
+	described.Monitors = len(monitors.Items) > 0
 	var webhooks v1.WebhookList
 	if err := r.List(ctx, &webhooks, client.InNamespace(household.Namespace)); err != nil {
 		return nil, fmt.Errorf("list webhooks: %w", err)

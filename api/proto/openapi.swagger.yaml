@@ -138,6 +138,8 @@ tags:
   - name: MessengerService
     description: MessengerService speaks to ntfy, Telegram and Discord for home, and
       keeps nothing.
+  - name: SourceService
+    description: SourceService fetches and parses what Monitors read, and keeps nothing.
   - name: TileService
     description: |-
       TileService fetches the map and the rain radar for home, which chooses the tiles and keeps them.
@@ -800,6 +802,24 @@ paths:
           type: string
       tags:
         - FootageService
+  /api/v1/channels/test:
+    post:
+      summary: TestChannel sends a test message now, once, and says what the service
+        answered.
+      operationId: ChannelService_TestChannel
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.channel.v1.TestChannelResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.channel.v1.TestChannelRequest'
+      tags:
+        - ChannelService
   /api/v1/climate:
     get:
       summary: ListThermostats returns every zone that has opted in, by name.
@@ -1421,6 +1441,24 @@ paths:
             $ref: '#/definitions/nova.memory.v1.UpdateMemoryRequest'
       tags:
         - MemoryService
+  /api/v1/monitors/check:
+    post:
+      summary: CheckMonitor reads one now, as its schedule would, and tells of any
+        change.
+      operationId: MonitorService_CheckMonitor
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.monitor.v1.CheckMonitorResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.monitor.v1.CheckMonitorRequest'
+      tags:
+        - MonitorService
   /api/v1/moods:
     post:
       summary: |-
@@ -2768,6 +2806,39 @@ definitions:
        - STATE_RESTARTING: The stream failed, and the watchdog is restarting it.
        - STATE_GAVE_UP: The watchdog has used up its restarts, and rests until retry_at.
        - STATE_FAILED: Something that it needs is missing, or it cannot record.
+  nova.channel.v1.Attempt:
+    type: object
+    properties:
+      person:
+        type: string
+      account:
+        type: string
+      problem:
+        type: string
+        description: Empty when the service took the message, which does not prove
+          that a phone showed it.
+  nova.channel.v1.TestChannelRequest:
+    type: object
+    properties:
+      name:
+        type: string
+        description: The Channel's metadata.name.
+      person:
+        type: string
+        description: Only this Person's accounts. All that the Channel lists when
+          empty.
+      urgent:
+        type: boolean
+        description: Sends it as an alarm would be sent.
+  nova.channel.v1.TestChannelResponse:
+    type: object
+    properties:
+      attempts:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.channel.v1.Attempt'
+        description: One for each account.
   nova.climate.v1.CancelOffTimerRequest:
     type: object
     properties:
@@ -5397,6 +5468,38 @@ definitions:
     properties:
       memory:
         $ref: '#/definitions/nova.memory.v1.Memory'
+  nova.monitor.v1.CheckMonitorRequest:
+    type: object
+    properties:
+      name:
+        type: string
+        description: The Monitor's metadata.name.
+  nova.monitor.v1.CheckMonitorResponse:
+    type: object
+    properties:
+      findings:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.monitor.v1.Finding'
+        description: What it holds now, in the source's order.
+      change:
+        type: string
+        description: What changed since the last reading. Empty when nothing did,
+          and for a first reading.
+      problem:
+        type: string
+        description: Why it could not be read. The other fields are then empty.
+  nova.monitor.v1.Finding:
+    type: object
+    properties:
+      text:
+        type: string
+      link:
+        type: string
+        description: An http or https address, or empty.
+    description: Finding is a feed's entry, a search's result or a part of a page.
+      It is outside text.
   nova.mute.v1.ListMutesResponse:
     type: object
     properties:

@@ -71,7 +71,13 @@ type MonitorSpec struct {
 	// +kubebuilder:validation:XValidation:rule="!self.matches('^([0-9]{1,5}[hms])+$') || duration(self) >= duration('5m')",message="read it every 5m at the most, to spare its server"
 	Every RoutineDuration `json:"every,omitempty"`
 
-	// The names of the people to tell. The owners when empty.
+	// The name of the Person whose facts these are, which Nova then tells nobody else. The whole
+	// household's when empty.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	Person string `json:"person,omitempty"`
+
+	// The names of the people to tell of a change. When empty, its person, or else the owners.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=32

@@ -37,7 +37,10 @@ type Household struct {
 	// Dialled lists the satellites that turn calls.
 	Dialled   []v1.SatelliteSpec
 	Calendars []v1.CalendarSpec
-	Webhooks  []v1.WebhookSpec
+	Channels  []v1.ChannelSpec
+	// Monitors says that there is a Monitor.
+	Monitors bool
+	Webhooks []v1.WebhookSpec
 }
 
 func (h Household) hasESPHome() bool {

@@ -19,6 +19,9 @@ import (
 
 // UsesOutside reports whether anything needs that workload.
 func (h Household) UsesOutside() bool {
+	if h.Monitors || slices.ContainsFunc(h.Channels, v1.ChannelSpec.UsesOutside) {
+		return true
+	}
 	return len(h.Webhooks) > 0 || h.Spec.Documents != nil || h.Spec.Weather.UsesOutside() || slices.ContainsFunc(h.Calendars, v1.CalendarSpec.UsesOutside)
 }
 
@@ -37,6 +40,11 @@ func (c Config) outside(h Household) []runtime.ApplyConfiguration {
 	for _, webhook := range h.Webhooks {
 		if refs := webhook.SecretRefs(); !slices.Contains(refs, *h.Spec.HomeAssistant.TokenSecretRef) {
 			keys = append(keys, refs...)
+		}
+	}
+	for _, channel := range h.Channels {
+		if key := channel.SecretRef(); key != nil && *key != *h.Spec.HomeAssistant.TokenSecretRef {
+			keys = append(keys, *key)
 		}
 	}
 	slices.SortFunc(keys, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })

@@ -64,12 +64,15 @@ func Person(ctx context.Context) string {
 	}
 }
 
-// PersonIn is the name of the person in what Person returned, and empty for a wall panel by itself.
+// InChat names someone who wrote to a Channel, for the record.
+func InChat(person, channel string) string { return person + " in chat " + channel }
+
+// PersonIn is the name of the person in what Person or InChat returned, and empty for a wall panel by itself.
 // A voice is not signed in, and does not count.
 func PersonIn(principal string) string {
 	_, principal = CutVoice(principal)
 	name, rest, _ := strings.Cut(principal, " ")
-	if rest != "" && !strings.HasPrefix(rest, "at panel ") && !strings.HasPrefix(rest, "with token ") {
+	if rest != "" && !strings.HasPrefix(rest, "at panel ") && !strings.HasPrefix(rest, "with token ") && !strings.HasPrefix(rest, "in chat ") {
 		return ""
 	}
 	return name

@@ -70,6 +70,7 @@ func newGateway(to backends) (http.Handler, error) {
 		registerClimate(ctx, mux, to),
 		registerReminder(ctx, mux, to),
 		registerCalendar(ctx, mux, to),
+		registerChannels(ctx, mux, to),
 		registerEnergy(ctx, mux, to),
 		registerDocument(ctx, mux, to),
 		registerVoice(ctx, mux, to),

@@ -9,7 +9,7 @@ import (
 
 func (h *Home) wireReminder(ctx context.Context, options Options) error {
 	reminders, err := reminder.New(ctx, h.db, reminder.Deps{
-		Announcer: h.announcements, House: &h.state.House, Location: h.location,
+		Announcer: h.announcements, Send: h.send, House: &h.state.House, Location: h.location,
 		Settings: func() v1.ReminderSettings {
 			if compiled := h.state.Compiled.Now(); compiled != nil && compiled.Spec.Household.Spec.Reminders != nil {
 				return *compiled.Spec.Household.Spec.Reminders

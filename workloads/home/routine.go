@@ -21,7 +21,7 @@ func (h *Home) wireRoutine(ctx context.Context, _ Options) error {
 	})
 	routines, err = routine.New(ctx, h.db, routine.Deps{
 		House: &h.state.House, Compiled: &h.state.Compiled, Execute: h.gate.Execute,
-		Announce: h.announcements.Announce, AddMood: h.presence.AddMood, Publish: publish, Lamps: lamps.Lamps, Restored: h.restored,
+		Announce: h.announcements.Announce, Send: h.send, AddMood: h.presence.AddMood, Publish: publish, Lamps: lamps.Lamps, Restored: h.restored,
 	})
 	if err != nil {
 		return err

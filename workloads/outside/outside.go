@@ -25,6 +25,7 @@ func Serve(ctx context.Context, options Options, listener net.Listener) error {
 	s.server = rpc.NewServer(options.Credentials, s.callers)
 	s.wireSearch(options)
 	s.wireCalendars(options)
+	s.wireChannels(options)
 	s.wireTiles(options)
 	s.wireDocuments(options)
 	s.wireHooks(options)

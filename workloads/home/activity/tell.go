@@ -122,6 +122,9 @@ func (t teller) who(principal string, channel housev1.Channel, zone string) stri
 	if person, token, found := strings.Cut(principal, " with token "); found {
 		return t.person(person) + ", with the token " + token
 	}
+	if person, chat, found := strings.Cut(principal, " in chat "); found {
+		return t.person(person) + ", in the chat " + chat
+	}
 	if panel, found := strings.CutPrefix(principal, "panel "); found {
 		return t.panel(panel) + ", " + manner
 	}

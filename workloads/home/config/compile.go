@@ -76,6 +76,7 @@ func Compile(spec *Spec, inventory *hass.Inventory, learned Learned, adapted ...
 	c.judgeTariffs()
 	c.judgeToolServers()
 	c.judgeCalendars()
+	c.judgeChannels()
 	c.judgeRoutines()
 
 	devicesIn := map[string]int32{}

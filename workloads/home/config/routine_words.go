@@ -99,6 +99,8 @@ func StepWords(view *house.House, routineZone string, step v1.RoutineStep) strin
 		return WaitUntil + stateWords(view, &step.WaitFor.DeviceState)
 	case step.Announce != nil:
 		return fmt.Sprintf("say “%s” %s", step.Announce.Text, in(step.Announce.Zone))
+	case step.Message != nil:
+		return messageWords(step.Message)
 	case step.Mood != nil:
 		return fmt.Sprintf("show the %s mood %s", step.Mood.Name, in(step.Mood.Zone))
 	default:

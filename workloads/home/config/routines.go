@@ -135,6 +135,8 @@ func (j routineJudge) step(field string, step v1.RoutineStep) {
 		j.state(field+".waitFor", &step.WaitFor.DeviceState)
 	case step.Announce != nil:
 		j.compiled.requireZone(j.verdict, field+".announce.zone", step.Announce.Zone)
+	case step.Message != nil:
+		j.compiled.requirePeople(j.verdict, field+".message.tell", step.Message.Tell)
 	case step.Mood != nil:
 		j.compiled.requireZone(j.verdict, field+".mood.zone", step.Mood.Zone)
 	case step.Preset != nil:

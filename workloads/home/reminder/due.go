@@ -10,6 +10,7 @@ import (
 
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	panelv1 "nova.home.arpa/nova/api/proto/nova/panel/v1"
+	"nova.home.arpa/nova/workloads/home/message"
 )
 
 const (
@@ -74,6 +75,11 @@ func (s *Service) actOnDue(ctx context.Context) error {
 	for _, e := range due {
 		if err := s.deps.Announcer.Post(ctx, &announcementv1.Announcement{Id: e.Announcement, Zone: e.Zone, Text: e.spoken()}, e.DueSince); err != nil {
 			return err
+		}
+		if tell := s.deps.Settings().Tell; len(tell) > 0 {
+			if _, err := s.deps.Send(ctx, message.Message{To: message.To{People: tell}, Text: e.spoken(), Key: "reminder/" + e.Announcement}); err != nil {
+				return err
+			}
 		}
 	}
 	return s.commit(ctx, func(ctx context.Context, b *book) error {

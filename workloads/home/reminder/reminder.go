@@ -19,6 +19,7 @@ import (
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/workloads/home/message"
 	"nova.home.arpa/nova/workloads/home/store"
 )
 
@@ -45,6 +46,7 @@ type Announcer interface {
 // Deps is what reminders need from the rest of home.
 type Deps struct {
 	Announcer Announcer
+	Send      message.Send
 	// House may hold nil until the first import.
 	House    *latest.Value[*house.House]
 	Location func() *time.Location

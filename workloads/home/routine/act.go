@@ -18,6 +18,7 @@ import (
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/home/config"
+	"nova.home.arpa/nova/workloads/home/message"
 )
 
 const (
@@ -97,6 +98,13 @@ func (s *Service) perform(ctx context.Context, r *run, i int, patience time.Dura
 	step, id := r.Spec.Steps[i], fmt.Sprintf("%s%s/%d", requestPrefix, r.ID, i)
 	if say := step.Announce; say != nil {
 		_, err := s.deps.Announce(ctx, &announcementv1.AnnounceRequest{RequestId: id, Zone: cmp.Or(say.Zone, r.Spec.Zone), Text: say.Text})
+		return done, "", err
+	}
+	if m := step.Message; m != nil {
+		receipt, err := s.deps.Send(ctx, message.Message{To: message.To{People: m.Tell, Owners: len(m.Tell) == 0}, Title: r.Called, Text: m.Text, Key: id})
+		if len(receipt.Reached) == 0 {
+			return failed, "no Channel reaches them", err
+		}
 		return done, "", err
 	}
 	if mood := step.Mood; mood != nil {

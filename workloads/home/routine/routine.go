@@ -23,6 +23,7 @@ import (
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/home/config"
+	"nova.home.arpa/nova/workloads/home/message"
 	"nova.home.arpa/nova/workloads/home/routine/sun"
 	"nova.home.arpa/nova/workloads/home/store"
 )
@@ -39,6 +40,7 @@ type Deps struct {
 	Compiled *latest.Value[*config.Compiled]
 	Execute  func(context.Context, *housev1.ExecuteRequest) (*housev1.ExecuteResponse, error)
 	Announce func(context.Context, *announcementv1.AnnounceRequest) (*announcementv1.AnnounceResponse, error)
+	Send     message.Send
 	AddMood  func(context.Context, *presencev1.AddMoodRequest) (*presencev1.AddMoodResponse, error)
 	// Publish puts the routines in the house as devices.
 	Publish func([]*housev1.Device)

@@ -99,6 +99,14 @@ func (l *Link) Ask(ctx context.Context, command string, fields map[string]any, r
 	return hass.ErrNotSent
 }
 
+// Notify is hass.Client.Notify on the current connection.
+func (l *Link) Notify(ctx context.Context, action string, data map[string]any) error {
+	if client := l.client.Load(); client != nil {
+		return client.Notify(ctx, action, data)
+	}
+	return hass.ErrNoNotifier
+}
+
 // Sync returns once the state holds all that Home Assistant did before the call.
 func (l *Link) Sync(ctx context.Context) error {
 	if client := l.client.Load(); client != nil {

@@ -121,6 +121,12 @@ spec:
                 - selector
                 - url
                 type: object
+              person:
+                description: |-
+                  The name of the Person whose facts these are, which Nova then tells nobody else. The whole
+                  household's when empty.
+                maxLength: 253
+                type: string
               query:
                 description: A search of the web, at the Household's SearXNG. Nova
                   tells of results that it has not seen.
@@ -134,7 +140,8 @@ spec:
                 - text
                 type: object
               tell:
-                description: The names of the people to tell. The owners when empty.
+                description: The names of the people to tell of a change. When empty,
+                  its person, or else the owners.
                 items:
                   maxLength: 253
                   type: string

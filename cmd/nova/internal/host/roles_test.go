@@ -117,7 +117,7 @@ func servedRoutes() (routes []string) {
 }
 
 func TestEveryRouteRefusesTheWrongRole(t *testing.T) {
-	for _, more := range []map[string]string{integrationRoutes, voiceRoutes, documentRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, memoryRoutes, speakerRoutes, alertRoutes} {
+	for _, more := range []map[string]string{integrationRoutes, voiceRoutes, documentRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, channelRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, memoryRoutes, speakerRoutes, alertRoutes} {
 		maps.Copy(admitted, more)
 	}
 	served := servedRoutes()

@@ -80,9 +80,11 @@ type Messenger struct {
 	Kind  Messenger_Kind         `protobuf:"varint,1,opt,name=kind,proto3,enum=nova.outside.v1.Messenger_Kind" json:"kind,omitempty"`
 	Url   string                 `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
 	// A Secret's NAME/KEY. Home never sees its value.
-	TokenSecret   string `protobuf:"bytes,3,opt,name=token_secret,json=tokenSecret,proto3" json:"token_secret,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	TokenSecret string `protobuf:"bytes,3,opt,name=token_secret,json=tokenSecret,proto3" json:"token_secret,omitempty"`
+	// The Household's outside.allowedAddresses.
+	AllowedAddresses []string `protobuf:"bytes,4,rep,name=allowed_addresses,json=allowedAddresses,proto3" json:"allowed_addresses,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Messenger) Reset() {
@@ -134,6 +136,13 @@ func (x *Messenger) GetTokenSecret() string {
 		return x.TokenSecret
 	}
 	return ""
+}
+
+func (x *Messenger) GetAllowedAddresses() []string {
+	if x != nil {
+		return x.AllowedAddresses
+	}
+	return nil
 }
 
 // Setback is why a messenger failed.
@@ -336,8 +345,10 @@ type ListenRequest struct {
 	Messenger *Messenger             `protobuf:"bytes,1,opt,name=messenger,proto3" json:"messenger,omitempty"`
 	// What anyone else writes goes no further.
 	Accounts []string `protobuf:"bytes,2,rep,name=accounts,proto3" json:"accounts,omitempty"`
-	// Earlier messages are of no interest.
-	Since         *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=since,proto3" json:"since,omitempty"`
+	// How far back to look, at a service that keeps no note of what was dealt with.
+	Since *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=since,proto3" json:"since,omitempty"`
+	// Only check that the service answers, and takes the token.
+	SendOnly      bool `protobuf:"varint,4,opt,name=send_only,json=sendOnly,proto3" json:"send_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -391,6 +402,13 @@ func (x *ListenRequest) GetSince() *timestamppb.Timestamp {
 		return x.Since
 	}
 	return nil
+}
+
+func (x *ListenRequest) GetSendOnly() bool {
+	if x != nil {
+		return x.SendOnly
+	}
+	return false
 }
 
 type ListenResponse struct {
@@ -594,11 +612,12 @@ var File_nova_outside_v1_messenger_proto protoreflect.FileDescriptor
 
 const file_nova_outside_v1_messenger_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/outside/v1/messenger.proto\x12\x0fnova.outside.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc7\x01\n" +
+	"\x1fnova/outside/v1/messenger.proto\x12\x0fnova.outside.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf4\x01\n" +
 	"\tMessenger\x123\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x1f.nova.outside.v1.Messenger.KindR\x04kind\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12!\n" +
-	"\ftoken_secret\x18\x03 \x01(\tR\vtokenSecret\"P\n" +
+	"\ftoken_secret\x18\x03 \x01(\tR\vtokenSecret\x12+\n" +
+	"\x11allowed_addresses\x18\x04 \x03(\tR\x10allowedAddresses\"P\n" +
 	"\x04Kind\x12\x14\n" +
 	"\x10KIND_UNSPECIFIED\x10\x00\x12\r\n" +
 	"\tKIND_NTFY\x10\x01\x12\x11\n" +
@@ -616,11 +635,12 @@ const file_nova_outside_v1_messenger_proto_rawDesc = "" +
 	"\x04text\x18\x05 \x01(\tR\x04text\x12\x16\n" +
 	"\x06urgent\x18\x06 \x01(\bR\x06urgent\"E\n" +
 	"\x0fDeliverResponse\x122\n" +
-	"\asetback\x18\x01 \x01(\v2\x18.nova.outside.v1.SetbackR\asetback\"\x97\x01\n" +
+	"\asetback\x18\x01 \x01(\v2\x18.nova.outside.v1.SetbackR\asetback\"\xb4\x01\n" +
 	"\rListenRequest\x128\n" +
 	"\tmessenger\x18\x01 \x01(\v2\x1a.nova.outside.v1.MessengerR\tmessenger\x12\x1a\n" +
 	"\baccounts\x18\x02 \x03(\tR\baccounts\x120\n" +
-	"\x05since\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\"\xc6\x01\n" +
+	"\x05since\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x12\x1b\n" +
+	"\tsend_only\x18\x04 \x01(\bR\bsendOnly\"\xc6\x01\n" +
 	"\x0eListenResponse\x12\x1e\n" +
 	"\tconnected\x18\x01 \x01(\bH\x00R\tconnected\x128\n" +
 	"\amessage\x18\x02 \x01(\v2\x1c.nova.outside.v1.ChatMessageH\x00R\amessage\x12\x1c\n" +

@@ -1,0 +1,3 @@
+- selector: nova.channel.v1.ChannelService.TestChannel
+  post: /api/v1/channels/test
+  body: "*"

@@ -1,0 +1,3 @@
+- selector: nova.monitor.v1.MonitorService.CheckMonitor
+  post: /api/v1/monitors/check
+  body: "*"
