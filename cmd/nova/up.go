@@ -8,14 +8,15 @@ import (
 	"io"
 	"net/url"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/host"
+	"nova.home.arpa/nova/cmd/nova/internal/idle"
 	"nova.home.arpa/nova/cmd/nova/internal/logfile"
+	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/secrets"
 	"nova.home.arpa/nova/internal/simhouse"
 )
@@ -45,6 +46,7 @@ func newUpCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer idle.Tidy(manifest.ReleaseRules)()
 			err = narrate(command.Context(), command.OutOrStdout(), running)
 			return errors.Join(err, running.Close())
 		},
@@ -106,8 +108,6 @@ func narrate(ctx context.Context, out io.Writer, running *host.Host) error {
 		if line := describeLink(status); line != lastLink {
 			lastLink = line
 			fmt.Fprintln(out, "Home Assistant:", line)
-			// Starting and importing leave garbage that an idle process would sit on for minutes.
-			debug.FreeOSMemory()
 		}
 		if status.GetSpeechReady() && !speechReady {
 			fmt.Fprintln(out, "Speech: ready")

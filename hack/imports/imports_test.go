@@ -47,6 +47,8 @@ func broken(from, to string) string {
 		return "only the satellite and the node agent use cgo"
 	case (to == "syscall/js" || under(to, "cmd/nova/demo")) && from != "cmd/nova-demo":
 		return "only the demo's program talks to a browser, or signs in whoever comes"
+	case (to == "text/template" || to == "html/template") && !under(from, "hack", "test", "images"):
+		return "a template makes the linker keep every method, which costs nova 8 MiB"
 	default:
 		return ""
 	}
@@ -103,6 +105,7 @@ func TestEachRuleCatchesItsBreach(t *testing.T) {
 		{"workloads/home/timer", "workloads/home/hass"},
 		{"workloads/dashboard", "k8s.io/client-go/rest"},
 		{"internal/audio", "C"},
+		{"workloads/kiosk", "html/template"},
 		{"cmd/nova", "cmd/nova/demo"},
 	} {
 		rule := broken(breach[0], breach[1])

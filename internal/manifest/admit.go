@@ -97,7 +97,7 @@ func (e *Entry) judge(content map[string]any) []finding {
 	}
 	// Rules assume the schema's types and bounds.
 	if !slices.ContainsFunc(invalid, blocksRules) && e.Name != "" {
-		broken, _ := kind.cel.Validate(context.Background(), nil, kind.structural, content, nil, celconfig.RuntimeCELCostBudget)
+		broken, _ := kind.validator().Validate(context.Background(), nil, kind.structural, content, nil, celconfig.RuntimeCELCostBudget)
 		for _, err := range broken {
 			findings = addFinding(findings, explainRule(err, content), err, unknown)
 		}

@@ -33,10 +33,38 @@ func Plural(kind string) string {
 type rules struct {
 	structural *schema.Structural
 	schema     validation.SchemaValidator
-	cel        *cel.Validator
+
+	mu  sync.Mutex
+	cel *cel.Validator
 }
 
-// rulesByKind compiles a kind at its first use, since compiled CEL takes time and memory.
+// validator compiles the kind's CEL, unless it is at hand.
+func (r *rules) validator() *cel.Validator {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.cel == nil {
+		r.cel = cel.NewValidator(r.structural, true, celconfig.PerCallLimit)
+		withValidators.Store(r, nil)
+	}
+	return r.cel
+}
+
+// withValidators has each *rules that holds compiled CEL as a key.
+var withValidators sync.Map
+
+// ReleaseRules frees the compiled CEL, which is megabytes that only a change of manifests needs. The
+// next change compiles it again.
+func ReleaseRules() {
+	for key := range withValidators.Range {
+		r := key.(*rules)
+		r.mu.Lock()
+		r.cel = nil
+		withValidators.Delete(r)
+		r.mu.Unlock()
+	}
+}
+
+// rulesByKind compiles a kind at its first use, since that takes time and memory.
 var rulesByKind = func() map[string]func() *rules {
 	byKind := make(map[string]func() *rules, len(kindNames))
 	for _, kind := range kindNames {
@@ -91,7 +119,7 @@ func compile(kind string) (*rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rules{structural, validator, cel.NewValidator(structural, true, celconfig.PerCallLimit)}, nil
+	return &rules{structural: structural, schema: validator}, nil
 }
 
 // at is the schema of a field, or nil when the kind has no such field.

@@ -6,7 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"html/template"
+	"html"
 	"net/url"
 	"strconv"
 	"strings"
@@ -35,8 +35,7 @@ var (
 	//go:embed listen.js
 	listenScript string
 	//go:embed waiting.html
-	waitingSource string
-	waitingPage   = template.Must(template.New("waiting").Parse(waitingSource))
+	waitingPage string
 
 	errEnded   = errors.New("the browser ended")
 	errCrashed = errors.New("the browser's tab crashed")
@@ -229,11 +228,9 @@ func (b *browser) tell(reason error) error {
 	if b.told == reason.Error() {
 		return nil
 	}
-	var text strings.Builder
-	if err := waitingPage.Execute(&text, reason.Error()); err != nil {
-		return err
-	}
-	err := b.navigate("data:text/html;base64," + base64.StdEncoding.EncodeToString([]byte(text.String())))
+	// html/template would make the linker keep every method of every type in nova.
+	text := strings.Replace(waitingPage, "{{.}}", html.EscapeString(reason.Error()), 1)
+	err := b.navigate("data:text/html;base64," + base64.StdEncoding.EncodeToString([]byte(text)))
 	b.told = reason.Error()
 	return err
 }

@@ -15,7 +15,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"text/template"
 
 	"nova.home.arpa/nova/api"
 )
@@ -58,24 +57,27 @@ func Write(dir string) error {
 
 func render(name, program string) (map[string][]byte, error) {
 	quoted, _ := json.Marshal(program) // A JSON string is YAML too.
-	values := struct {
-		Name, Module, Program string
-		Requires              []*debug.Module
-	}{Name: name, Module: name + "-adapter", Program: string(quoted)}
+	module, requires := name+"-adapter", ""
 	if build, known := debug.ReadBuildInfo(); known {
-		values.Requires = slices.DeleteFunc(slices.Clone(build.Deps), func(module *debug.Module) bool { return !slices.Contains(modules, module.Path) })
+		for _, dependency := range build.Deps {
+			if slices.Contains(modules, dependency.Path) {
+				requires += "\t" + dependency.Path + " " + dependency.Version + "\n"
+			}
+		}
 	}
-	files := map[string][]byte{}
-	parsed, err := template.ParseFS(templates, "template/*.tmpl")
+	// text/template would make the linker keep every method of every type in nova.
+	fill := strings.NewReplacer("{{.Name}}", name, "{{.Module}}", module, "{{.Program}}", string(quoted), "{{.Requires}}\n", requires)
+	entries, err := templates.ReadDir("template")
 	if err != nil {
 		return nil, err
 	}
-	for _, each := range parsed.Templates() {
-		var content bytes.Buffer
-		if err := each.Execute(&content, values); err != nil {
+	files := map[string][]byte{}
+	for _, entry := range entries {
+		content, err := templates.ReadFile("template/" + entry.Name())
+		if err != nil {
 			return nil, err
 		}
-		files[strings.TrimSuffix(each.Name(), ".tmpl")] = content.Bytes()
+		files[strings.TrimSuffix(entry.Name(), ".tmpl")] = []byte(fill.Replace(string(content)))
 	}
 	return files, fs.WalkDir(api.AdapterSource, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -85,7 +87,7 @@ func render(name, program string) (map[string][]byte, error) {
 		folder := "nova/adapterv1"
 		if path.Dir(file) == "adapterkit" {
 			folder = "nova/adapterkit"
-			content = bytes.ReplaceAll(content, []byte(`"nova.home.arpa/nova/api/proto/nova/adapter/v1"`), []byte(`"`+values.Module+`/nova/adapterv1"`))
+			content = bytes.ReplaceAll(content, []byte(`"nova.home.arpa/nova/api/proto/nova/adapter/v1"`), []byte(`"`+module+`/nova/adapterv1"`))
 		}
 		files[path.Join(folder, entry.Name())] = content
 		return err
