@@ -3,14 +3,12 @@ package main
 
 import (
 	"fmt"
-	"log/slog"
 	"os"
 	"path"
 	"slices"
 	"strings"
 	_ "time/tzdata" // Manifests name time zones, and the image has no database of them.
 
-	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/klog/v2"
@@ -19,11 +17,12 @@ import (
 
 	"nova.home.arpa/nova/controllers"
 	"nova.home.arpa/nova/controllers/reports"
+	"nova.home.arpa/nova/internal/logs"
 	"nova.home.arpa/nova/internal/program"
 	"nova.home.arpa/nova/internal/version"
 )
 
-func main() { os.Exit(program.Run(newCommand())) }
+func main() { os.Exit(program.Run(logs.Keep(newCommand()))) }
 
 func newCommand() *cobra.Command {
 	var images, environment []string
@@ -50,8 +49,9 @@ func newCommand() *cobra.Command {
 			return err
 		},
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
-			klog.SetSlogLogger(slog.Default())
+			ctrl.SetLogger(logs.Logger())
+			klog.SetLoggerWithOptions(logs.Logger(), klog.ContextualLogger(true))
+			pods.Observability.LogArgs = logs.Args(command)
 			cluster, err := ctrl.GetConfig()
 			if err != nil {
 				return fmt.Errorf("find the cluster: %w", err)
@@ -65,6 +65,8 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:7443", "where to serve Resources")
 	flags.StringVar(&options.HealthListen, "health-listen", "", "where to serve /healthz and /readyz")
 	flags.StringVar(&options.MetricsListen, "metrics-listen", "", "where to serve Prometheus metrics")
+	flags.StringVar(&pods.Observability.ScraperNamespace, "scraper-namespace", "", "has the workloads serve Prometheus metrics to this namespace (default off)")
+	flags.StringVar(&pods.Observability.Collector, "otlp-endpoint", "", "has the workloads send traces to this OTLP/HTTP address (default off)")
 	flags.BoolVar(&options.DefaultSpeech, "default-speech", true, "give CPU speech to a household that declares no engines")
 	flags.StringVar(&pods.ResourcesAddress, "advertise", "", "where home reaches the operator (default nova-operator.NAMESPACE.svc:7443)")
 	flags.StringVar(&pods.Registry, "image-registry", "nova.home.arpa", "what comes before an image's short name")

@@ -71,6 +71,14 @@ var _ = Describe("The chart", func() {
 		Expect(err).To(MatchError(ContainSubstring("modelcache")))
 	})
 
+	It("ships a monitor and a dashboard only when asked", func() {
+		Expect(cluster.Helm(background, "template", "charts/nova")).NotTo(MatchRegexp("PodMonitor|grafana|--scraper-namespace|--otlp-endpoint"))
+		Expect(cluster.Helm(background, "template", "charts/nova", "--values", "controllers/testdata/values.yaml",
+			"--set", "observability.metrics.podMonitor.enabled=true,observability.metrics.podMonitor.labels.release=prometheus")).To(And(
+			ContainSubstring("kind: PodMonitor"), ContainSubstring("release: prometheus"), ContainSubstring(`matchNames: ["watched",`),
+			ContainSubstring("nova_turn_stage_seconds"), ContainSubstring("--scraper-namespace=monitoring")))
+	})
+
 	It("has kustomize bases that the API server accepts", func() {
 		Expect(cluster.Kubectl(background, "", "apply", "--server-side", "--force-conflicts", "--dry-run=server", "-k", "config/default")).
 			To(ContainSubstring("daemonset.apps/nova-nodeagent"))

@@ -133,6 +133,10 @@ type HouseholdSpec struct {
 	// +optional
 	Backup *BackupSettings `json:"backup,omitempty"`
 
+	// Publishes the household's events to NATS JetStream. Off when absent.
+	// +optional
+	NATS *NATSSettings `json:"nats,omitempty"`
+
 	// Where and how the household runs in a cluster. A single host ignores it.
 	// +optional
 	Cluster Cluster `json:"cluster,omitzero"`

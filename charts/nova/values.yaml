@@ -37,6 +37,28 @@ operator:
   # Serves Prometheus metrics on port 8080, to any pod.
   metrics: false
 
+observability:
+  # For the operator, the node agent and the households' pods.
+  logs:
+    # error, warn, info or debug.
+    level: info
+    # text or json.
+    format: text
+  metrics:
+    # Has the households' workloads serve Prometheus metrics on their port named metrics.
+    enabled: false
+    # The namespace of your Prometheus. The network policies admit no other.
+    scraperNamespace: monitoring
+    # Needs the Prometheus Operator. Its labels are those by which your Prometheus selects monitors.
+    podMonitor:
+      enabled: false
+      labels: {}
+  traces:
+    # A collector's OTLP/HTTP address, such as http://collector.monitoring.svc:4318. Off when empty.
+    endpoint: ""
+  # A ConfigMap with Nova's dashboard, labelled for Grafana's sidecar.
+  grafanaDashboard: false
+
 nodeAgent:
   # Without it no GPU is found, ALSA satellites and kiosks stay Pending, and you must prepare modelCache.
   enabled: true

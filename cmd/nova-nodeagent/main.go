@@ -6,12 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +21,7 @@ import (
 
 	novav1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/health"
+	"nova.home.arpa/nova/internal/logs"
 	"nova.home.arpa/nova/internal/program"
 	"nova.home.arpa/nova/internal/version"
 	"nova.home.arpa/nova/workloads/nodeagent"
@@ -58,7 +57,7 @@ func main() {
 	flags.StringVar(&o.driverRoot, "driver-root", os.Getenv("NOVA_DRIVER_ROOT"),
 		"`DIR` under which the NVIDIA driver is installed (default: $NOVA_DRIVER_ROOT, or the host's root)")
 	root.AddCommand(newCardsCommand(&o))
-	os.Exit(program.Run(root))
+	os.Exit(program.Run(logs.Keep(root)))
 }
 
 func run(ctx context.Context, o options) error {
@@ -85,7 +84,7 @@ func run(ctx context.Context, o options) error {
 
 // connect makes no request, so the agent starts while the API server is away.
 func connect() (client.Client, error) {
-	log.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
+	log.SetLogger(logs.Logger())
 	scheme := runtime.NewScheme()
 	cluster, err := config.GetConfig()
 	if err := errors.Join(err, corev1.AddToScheme(scheme), novav1.AddToScheme(scheme)); err != nil {

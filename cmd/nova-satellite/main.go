@@ -16,6 +16,7 @@ import (
 
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	"nova.home.arpa/nova/internal/health"
+	"nova.home.arpa/nova/internal/logs"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/program"
 	"nova.home.arpa/nova/internal/rpc"
@@ -73,7 +74,7 @@ First run nova pair on Nova's host, and here the command that it prints.`,
 	o.deviceFlags(flags)
 	root.PersistentFlags().TextVar(&o.backend, "backend", sound.DefaultBackend(), "`alsa|pulse`; pulse also reaches PipeWire")
 	root.AddCommand(newPairCommand(&o), newDevicesCommand(&o.backend), newSelfTestCommand(&o))
-	os.Exit(program.Run(root))
+	os.Exit(program.Run(logs.Keep(root)))
 }
 
 func (o *options) stateFlag(flags *pflag.FlagSet) {

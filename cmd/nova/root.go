@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"nova.home.arpa/nova/cmd/nova/internal/kube"
+	"nova.home.arpa/nova/internal/logs"
 	"nova.home.arpa/nova/internal/program"
 	"nova.home.arpa/nova/internal/version"
 )
@@ -32,7 +33,7 @@ func newRootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&g.data, "data", "", "the data directory (default $NOVA_DATA, else ~/.local/share/nova)")
 	g.addClusterFlags(root)
 	root.AddCommand(
-		newUpCommand(g),
+		logs.Keep(observe(newUpCommand(g))),
 		newSayCommand(g),
 		newStatusCommand(g),
 		newLogsCommand(g),
@@ -52,9 +53,9 @@ func newRootCommand() *cobra.Command {
 		newAdapterCommand(g),
 		newBackupCommand(g),
 		newRestoreCommand(g),
-		newKioskCommand(g),
+		logs.Keep(newKioskCommand(g)),
 		newEvalCommand(g),
-		newServeCommand(g),
+		logs.Keep(newServeCommand(g)),
 	)
 	g.addCompletions(root)
 	return root

@@ -10,7 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
+	"nova.home.arpa/nova/cmd/nova/internal/idle"
 	"nova.home.arpa/nova/internal/health"
+	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/dashboard"
@@ -34,6 +36,7 @@ type pod struct {
 
 // serve runs a workload beside its health probes.
 func (p pod) serve(ctx context.Context, ready func() bool, run func(context.Context, net.Listener) error) error {
+	defer idle.Tidy(manifest.ReleaseRules)()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return run(ctx, p.listener) })
 	group.Go(func() error {
@@ -70,7 +73,7 @@ func newWorkloadCommand(name, short, defaultListen string, run func(context.Cont
 	command.Flags().StringVar(&listen, "listen", defaultListen, "the address to serve on")
 	command.Flags().StringVar(&p.probes, "health-listen", "", "the address for /healthz and /readyz")
 	requiredFlag(command, &tlsDir, "tls-dir", "the folder with tls.crt, tls.key and ca.crt")
-	return command
+	return observe(command)
 }
 
 func requiredFlag(command *cobra.Command, value *string, name, usage string) {

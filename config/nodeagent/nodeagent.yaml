@@ -93,6 +93,8 @@ spec:
           args:
             - --node=$(NODE_NAME)
             - --health-listen=:8081
+            - --log-level=info
+            - --log-format=text
             - --host-root=/host
             - "--driver-root=/host"
             - "--device-plugins=/var/lib/kubelet/device-plugins"

@@ -87,6 +87,8 @@ spec:
             - --namespace=$(POD_NAMESPACE)
             - --listen=:7443
             - --health-listen=:8081
+            - --log-level=info
+            - --log-format=text
             - --image-registry=nova.home.arpa
             - --image-tag=0.1.0
             - --image-pull-policy=IfNotPresent

@@ -21,6 +21,11 @@
 - {kinds: [Accelerator], spec: {uuid: GPU-1, node: Attic}}
 - {kinds: [Accelerator], spec: {uuid: all, node: attic}}
 - {kinds: [App], spec: {url: photos.example.net}}
+- {kinds: [Household], spec: {nats: {url: "nats://nova:word@attic:4222"}}}
+- {kinds: [Household], spec: {nats: {url: "nats://attic:4222", stream: my.stream}}}
+- {kinds: [Household], spec: {nats: {url: "nats://attic:4222", subjectPrefix: "nova.>"}}}
+- {kinds: [Household], spec: {nats: {url: "nats://attic:4222", username: nova}}}
+- {kinds: [Household], spec: {nats: {url: "nats://attic:4222", authoritySecretRef: {name: nats, key: ca}}}}
 - {kinds: [Household], spec: {backup: {}}}
 - {kinds: [Household], spec: {backup: {folder: backups}}}
 - {kinds: [Household], spec: {backup: {claimName: nova-data}}}

@@ -13,6 +13,11 @@ engines:
 operator:
   metrics: true
   nodeSelector: {kubernetes.io/os: linux}
+observability:
+  logs: {level: debug, format: json}
+  metrics: {enabled: true}
+  traces: {endpoint: "http://collector.monitoring.svc:4318"}
+  grafanaDashboard: true
 nodeAgent:
   driverRoot: /run/nvidia/driver
   nodeSelector: {kubernetes.io/os: linux}

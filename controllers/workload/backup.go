@@ -29,5 +29,7 @@ func (c Config) backup(h Household) []runtime.ApplyConfiguration {
 		WithPersistentVolumeClaim(coreac.PersistentVolumeClaimVolumeSource().WithClaimName(settings.ClaimName)))
 	network := policy(h, pki.Backup)
 	confine(network, pki.Home)
+	c.Observability.pod(p)
+	c.Observability.open(network)
 	return []runtime.ApplyConfiguration{network, p.deployment(name, h.Namespace, Labels(pki.Backup), appsv1.RecreateDeploymentStrategyType)}
 }

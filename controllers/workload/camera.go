@@ -65,6 +65,8 @@ func (c Config) Cameras(household *v1.Household, cameras []v1.Camera) []runtime.
 	}
 	slices.SortFunc(passwords, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })
 	p.secrets(slices.Compact(passwords))
+	c.Observability.pod(p)
+	c.Observability.open(network)
 	return []runtime.ApplyConfiguration{
 		network, service(name, h.Namespace, labels, "grpc", grpcPort), p.deployment(name, h.Namespace, labels, appsv1.RecreateDeploymentStrategyType),
 	}

@@ -22,7 +22,8 @@ type Config struct {
 	// RuntimeClass gives a pod its GPU.
 	RuntimeClass string
 	// EngineEnv is added to every engine's environment, for a proxy or a mirror of the model hub.
-	EngineEnv map[string]string
+	EngineEnv     map[string]string
+	Observability Observability
 }
 
 // upstream holds the images that Nova does not build. The CUDA one is built with CUDA 12: its

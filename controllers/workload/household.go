@@ -50,7 +50,7 @@ func (h Household) hasESPHome() bool {
 // Household builds home, turn and dashboard, outside if it is needed, and the network between them.
 func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 	ns := h.Namespace
-	objects := append(policies(h),
+	objects := append(c.policies(h),
 		service(Name(pki.Home), ns, Labels(pki.Home), "grpc", grpcPort),
 		service(Name(pki.Turn), ns, Labels(pki.Turn), "grpc", grpcPort),
 		service(Name(pki.Dashboard), ns, Labels(pki.Dashboard), "http", httpPort),
@@ -89,6 +89,7 @@ func (c Config) Household(h Household) []runtime.ApplyConfiguration {
 func (c Config) core(h Household, role pki.Role, args ...string) pod {
 	p := c.pod(string(role), "nova", append([]string{"serve", string(role)}, args...)...)
 	p.identify(Name(role))
+	c.Observability.pod(p)
 	p.request(20, 64)
 	p.leaveDeadNodeAfter(30)
 	if node := h.Spec.Cluster.HomeNode; node != "" {
@@ -110,7 +111,9 @@ func (c Config) home(h Household) pod {
 	p.port("grpc", grpcPort)
 	p.mount(dataDir, coreac.Volume().WithName("data").
 		WithPersistentVolumeClaim(coreac.PersistentVolumeClaimVolumeSource().WithClaimName(ClaimName)))
-	p.secrets(h.withEmbeddingKey(*h.Spec.HomeAssistant.TokenSecretRef))
+	keys := append(h.withEmbeddingKey(*h.Spec.HomeAssistant.TokenSecretRef), h.Spec.NATS.SecretRefs()...)
+	slices.SortFunc(keys, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })
+	p.secrets(slices.Compact(keys))
 	return p
 }
 

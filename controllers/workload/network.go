@@ -21,7 +21,7 @@ var privateIPv4 = []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100
 // policies admit each workload's callers only. Home may call within the house, and Home Assistant
 // wherever it is. Engines may call out, to fetch their models. Turn holds raw audio: it may call its satellites, and anything
 // else only when an engine is external.
-func policies(h Household) []runtime.ApplyConfiguration {
+func (c Config) policies(h Household) []runtime.ApplyConfiguration {
 	home := policy(h, pki.Home)
 	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard, pki.Kiosk, pki.Camera), grpcPort))
 	if h.BacksUp() {
@@ -35,6 +35,9 @@ func policies(h Household) []runtime.ApplyConfiguration {
 	confineTo(home, house...)
 	if address := endpoint(h.Spec.HomeAssistant.URL); address != "" {
 		home.Spec.WithEgress(to(address))
+	}
+	if nats := h.Spec.NATS; nats != nil && endpoint(nats.URL) != "" {
+		home.Spec.WithEgress(toService(endpoint(nats.URL)))
 	}
 
 	if address := h.embeddingEndpoint(); address != "" {
@@ -93,6 +96,7 @@ func policies(h Household) []runtime.ApplyConfiguration {
 	satellites := policy(h, pki.Satellite)
 	confine(satellites, pki.Turn)
 
+	c.Observability.open(home, turn, dashboard)
 	return []runtime.ApplyConfiguration{home, turn, dashboard, engines, satellites, kiosks}
 }
 

@@ -50,9 +50,10 @@ func (c Config) outside(h Household) []runtime.ApplyConfiguration {
 	slices.SortFunc(keys, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })
 	p.secrets(slices.Compact(keys))
 	p.mountFolders(h.Spec.Documents.Watched())
-	name := Name(pki.Outside)
+	name, network := Name(pki.Outside), outsidePolicy(h)
+	c.Observability.open(network)
 	return []runtime.ApplyConfiguration{
-		outsidePolicy(h),
+		network,
 		service(name, h.Namespace, Labels(pki.Outside), "grpc", grpcPort),
 		p.deployment(name, h.Namespace, Labels(pki.Outside), appsv1.RollingUpdateDeploymentStrategyType),
 	}

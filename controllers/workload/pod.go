@@ -29,6 +29,7 @@ const (
 type pod struct {
 	spec      *coreac.PodSpecApplyConfiguration
 	container *coreac.ContainerApplyConfiguration
+	logArgs   []string
 }
 
 func (c Config) pod(name, image string, args ...string) pod {
@@ -49,7 +50,7 @@ func (c Config) pod(name, image string, args ...string) pod {
 	for _, secret := range c.PullSecrets {
 		spec.WithImagePullSecrets(coreac.LocalObjectReference().WithName(secret))
 	}
-	p := pod{spec: spec, container: &spec.Containers[0]}
+	p := pod{spec: spec, container: &spec.Containers[0], logArgs: c.Observability.LogArgs}
 	p.mount("/tmp", coreac.Volume().WithName("tmp").WithEmptyDir(coreac.EmptyDirVolumeSource()))
 	p.env("HOME", "/tmp")
 	return p
@@ -77,7 +78,7 @@ func (p pod) request(milliCPU, memoryMiB int64) {
 
 // identify adds what all of Nova's own programs take: a certificate, and a port for probes.
 func (p pod) identify(workload string) {
-	p.container.WithArgs("--tls-dir="+tlsDir, fmt.Sprintf("--health-listen=:%d", healthPort))
+	p.container.WithArgs("--tls-dir="+tlsDir, fmt.Sprintf("--health-listen=:%d", healthPort)).WithArgs(p.logArgs...)
 	p.mountCertificate(workload)
 	p.port("health", healthPort)
 	p.container.

@@ -3,6 +3,7 @@ package rpc
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc"
@@ -15,6 +16,9 @@ import (
 
 // Dial returns a connection to a server of that role. It connects lazily and reconnects by itself.
 func Dial(address string, own *pki.Credentials, server pki.Role, options ...grpc.DialOption) (*grpc.ClientConn, error) {
+	if observe := observer.Load(); observe != nil {
+		options = append(slices.Clip(options), grpc.WithStatsHandler((*observe)(own.Identity().Role, false)))
+	}
 	// Passthrough resolves the name at each attempt; gRPC's DNS resolver waits 30 s between lookups.
 	conn, err := grpc.NewClient("passthrough:///"+address, append([]grpc.DialOption{
 		grpc.WithTransportCredentials(credentials.NewTLS(own.ClientConfig(server))),

@@ -44,6 +44,9 @@ func NewServer(own *pki.Credentials, callers Callers, options ...grpc.ServerOpti
 		}
 		return admitOutsideText(ctx, method)
 	}
+	if observe := observer.Load(); observe != nil {
+		options = append(slices.Clip(options), grpc.StatsHandler((*observe)(own.Identity().Role, true)))
+	}
 	return grpc.NewServer(append([]grpc.ServerOption{
 		grpc.Creds(credentials.NewTLS(own.ServerConfig())),
 		grpc.MaxRecvMsgSize(maxMessageBytes),

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 // Serve serves the dashboard until ctx ends, which also ends its streams.
@@ -26,7 +28,7 @@ func Serve(ctx context.Context, options Options, listener net.Listener) error {
 
 func serve(ctx context.Context, handler http.Handler, listener net.Listener) error {
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		Handler: telemetry.Requests(handler), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()

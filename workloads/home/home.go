@@ -21,6 +21,7 @@ import (
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/home/announcement"
 	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/events"
@@ -145,7 +146,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		h.wireSearch, h.wireDocument,
 		h.wireIdentity, h.wireChannels, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace, h.wireMemory,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireAdapters, h.wireWeather, h.wirePanel,
-		h.wireJudgement, h.wireMonitors, h.wireAuthority, h.wireSpeaker, h.wireWebhooks, h.wirePurge, h.wireBackup,
+		h.wireJudgement, h.wireMonitors, h.wireAuthority, h.wireSpeaker, h.wireWebhooks, h.wireNATS, h.wirePurge, h.wireBackup,
 	} {
 		if err := wire(ctx, options); err != nil {
 			return err
@@ -204,6 +205,7 @@ func (h *Home) location() *time.Location {
 // Run serves until ctx ends.
 func (h *Home) Run(ctx context.Context, listener net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
+	telemetry.Offer(ctx, h.gauges)
 	group.Go(func() error { return rpc.Serve(ctx, h.server, listener) })
 	for _, loop := range h.loops {
 		group.Go(func() error { return loop(ctx) })

@@ -19,6 +19,7 @@ import (
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/turn/dialled"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/duck"
@@ -98,6 +99,7 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	voicev1.RegisterStudioServiceServer(server, &engine.Studio{Speech: t.speech})
 	speakerv1.RegisterEnrolmentServiceServer(server, &speakers.Enrolment{Recogniser: t.speakers})
 	group, ctx := errgroup.WithContext(ctx)
+	telemetry.Offer(ctx, t.gauges)
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
 	group.Go(func() error { return t.esphome.Serve(ctx) })

@@ -76,6 +76,8 @@ spec:
           args:
             - --node=$(NODE_NAME)
             - --health-listen=:8081
+            - --log-level={{ .Values.observability.logs.level }}
+            - --log-format={{ .Values.observability.logs.format }}
             - --host-root=/host
             - {{ printf "--driver-root=%s" (printf "/host/%s" .Values.nodeAgent.driverRoot | clean) | quote }}
             - {{ printf "--device-plugins=%s" .Values.nodeAgent.devicePlugins | quote }}

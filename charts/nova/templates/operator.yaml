@@ -53,6 +53,14 @@ spec:
             {{- if .Values.operator.metrics }}
             - --metrics-listen=:8080
             {{- end }}
+            - --log-level={{ .Values.observability.logs.level }}
+            - --log-format={{ .Values.observability.logs.format }}
+            {{- if .Values.observability.metrics.enabled }}
+            - --scraper-namespace={{ .Values.observability.metrics.scraperNamespace }}
+            {{- end }}
+            {{- with .Values.observability.traces.endpoint }}
+            - {{ printf "--otlp-endpoint=%s" . | quote }}
+            {{- end }}
             {{- range .Values.watchNamespaces }}
             - --watch-namespace={{ . }}
             {{- end }}

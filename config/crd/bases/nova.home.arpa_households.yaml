@@ -633,6 +633,107 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                 type: object
+              nats:
+                description: Publishes the household's events to NATS JetStream. Off
+                  when absent.
+                properties:
+                  authoritySecretRef:
+                    description: The Secret that holds, as PEM, the authority of a
+                      server whose certificate is not publicly trusted.
+                    properties:
+                      key:
+                        description: The key within the Secret.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give a key of the Secret, such as token, in letters,
+                            digits, '-', '_' and '.'
+                          rule: self.matches('^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$')
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give the name of a Secret, such as home-assistant,
+                            and keep the secret itself out of manifests
+                          rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                    required:
+                    - key
+                    - name
+                    type: object
+                  events:
+                    description: The types of event to publish, such as action.finished,
+                      or families such as approval.*. All when empty.
+                    items:
+                      maxLength: 64
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: set
+                  passwordSecretRef:
+                    description: The Secret that holds that user's password.
+                    properties:
+                      key:
+                        description: The key within the Secret.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give a key of the Secret, such as token, in letters,
+                            digits, '-', '_' and '.'
+                          rule: self.matches('^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$')
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give the name of a Secret, such as home-assistant,
+                            and keep the secret itself out of manifests
+                          rule: self.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                    required:
+                    - key
+                    - name
+                    type: object
+                  stream:
+                    default: NOVA
+                    description: The stream. Nova makes it if it is missing, and never
+                      changes one that exists.
+                    maxLength: 64
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use letters, digits, hyphens and underscores, such
+                        as NOVA
+                      rule: self.matches('^[-A-Za-z0-9_]+$')
+                  subjectPrefix:
+                    default: nova.events
+                    description: What comes before an event's type in its subject,
+                      as in nova.events.action.finished.
+                    maxLength: 128
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use words joined by dots, with no wildcard, such as
+                        nova.events
+                      rule: self.matches('^[-A-Za-z0-9_]+([.][-A-Za-z0-9_]+)*$')
+                  url:
+                    description: The server, such as nats://nats.home.arpa:4222, or
+                      tls://nats.home.arpa:4222 to require TLS.
+                    maxLength: 300
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use an address with its port, such as nats://nats.home.arpa:4222;
+                        a login goes in username and passwordSecretRef
+                      rule: isURL(self) && self.matches('^(nats|tls)://[^/@?#, ]+:[0-9]{1,5}$')
+                  username:
+                    description: Whom Nova logs in as.
+                    maxLength: 255
+                    type: string
+                required:
+                - url
+                type: object
+                x-kubernetes-validations:
+                - message: set username and passwordSecretRef together
+                  rule: has(self.username) == has(self.passwordSecretRef)
+                - message: authoritySecretRef needs a url that starts with tls://
+                  rule: '!has(self.authoritySecretRef) || self.url.startsWith(''tls:'')'
               outside:
                 description: The web lookup, background tasks, and the private addresses
                   that Nova may fetch from.

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 const (
@@ -48,6 +49,7 @@ func (s *Service) Run(ctx context.Context) error {
 			}
 		case <-flush:
 			if err := s.write(ctx, unwritten); err != nil && ctx.Err() == nil {
+				telemetry.Activity.Dropped(len(unwritten))
 				slog.Error("changes are missing from the activity", "count", len(unwritten), "error", err)
 			}
 			unwritten, flush = nil, nil

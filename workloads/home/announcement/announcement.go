@@ -25,6 +25,7 @@ import (
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/home/store"
 )
 
@@ -102,6 +103,7 @@ func (s *Service) Post(ctx context.Context, notice *announcementv1.Announcement,
 	}
 	dropped, err := s.queue.keepNewest(ctx, maxWaiting)
 	if dropped > 0 {
+		telemetry.Announcements.Dropped(int(dropped))
 		slog.Warn("dropped the oldest announcements, because no satellite has played them", "count", dropped)
 	}
 	return err

@@ -17,6 +17,7 @@ import (
 	eventv1 "nova.home.arpa/nova/api/proto/nova/event/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/home/journal"
 	"nova.home.arpa/nova/workloads/home/store"
 )
@@ -100,6 +101,7 @@ func (l *Log) Publish(event *eventv1.Event) {
 		l.queue = append(l.queue, event)
 	} else {
 		l.dropped = true
+		telemetry.Events.Dropped(1)
 	}
 	l.mu.Unlock()
 	select {

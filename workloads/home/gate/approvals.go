@@ -16,6 +16,7 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/rpc"
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 const (
@@ -137,6 +138,7 @@ func (g *Gate) offer(request *housev1.ExecuteRequest, outcomes []*housev1.Outcom
 		Id: a.id, Principal: request.GetPrincipal(), Zone: request.GetZone(), Steps: steps, ExpiresAt: timestamppb.New(expires),
 	})
 	if g.approvals = append(g.approvals, a); len(g.approvals) > maxApprovals {
+		telemetry.Approvals.Dropped(1)
 		g.end(g.approvals[0], eventv1.ApprovalLapsed)
 		g.approvals = g.approvals[1:]
 	}

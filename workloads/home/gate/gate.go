@@ -20,6 +20,7 @@ import (
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/problem"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/home/config"
 	"nova.home.arpa/nova/workloads/home/hass"
 	"nova.home.arpa/nova/workloads/home/journal"
@@ -162,6 +163,7 @@ func (g *Gate) claim(ctx context.Context, id string) (release func(), err error)
 		g.mu.Unlock()
 		switch {
 		case !taken && full:
+			telemetry.Gate.Dropped(1)
 			return nil, problem.Busy.After(time.Second, "%d requests are under way; try again in a moment", maxInFlight)
 		case !taken:
 			return func() {
@@ -177,6 +179,13 @@ func (g *Gate) claim(ctx context.Context, id string) (release func(), err error)
 			return nil, status.FromContextError(ctx.Err()).Err()
 		}
 	}
+}
+
+// UnderWay is how many requests are in the gate.
+func (g *Gate) UnderWay() int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return len(g.running)
 }
 
 // recall returns the first result for a request id, or nil for a new one.
@@ -221,6 +230,7 @@ func (g *Gate) settle(ctx context.Context, entry journal.Entry) {
 }
 
 func (g *Gate) write(ctx context.Context, entry journal.Entry) error {
+	defer telemetry.Step(ctx, "journal")()
 	err := g.journal.Write(ctx, entry)
 	if err != nil {
 		slog.Error("the journal cannot be written", "error", err)
@@ -262,6 +272,7 @@ func (g *Gate) run(ctx context.Context, request *housev1.ExecuteRequest, deadlin
 		entry.Uses = usesOf(h.asker.Name, toSend)
 	}
 	g.settle(ctx, entry)
+	telemetry.Decided(ctx, request.GetChannel(), outcomes)
 	return response
 }
 
@@ -347,6 +358,7 @@ func (g *Gate) send(ctx context.Context, view *house.House, outcomes []*housev1.
 	g.sending.Go(func() {
 		ctx, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
+		defer telemetry.Step(ctx, "send")()
 		answers <- g.sender.Send(ctx, commands)
 	})
 	return g.verify(checks, answers)

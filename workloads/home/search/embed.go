@@ -10,7 +10,9 @@ import (
 	"strings"
 	"time"
 
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 const (
@@ -91,7 +93,9 @@ func (m *model) closeness(cosine float64) float64 {
 }
 
 func (m *model) embed(ctx context.Context, texts []string, query bool) ([][]float32, error) {
+	ctx, called := telemetry.EngineCall(ctx, v1.RoleEmbedding)
 	name, vectors, err := m.Embed(ctx, texts, query)
+	called(err)
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,18 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
 	"google.golang.org/grpc"
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 // recognition is a stream that outlives its engine. It keeps what the engine holds, and gives that
@@ -35,6 +39,8 @@ type recognition struct {
 	// held has the audio from heldFromMs on, with the finals that are unanswered.
 	held       []*enginev1.RecognizeRequest
 	heldFromMs uint64
+	// decodes end the measuring of each unanswered final.
+	decodes map[uint64]func(error)
 }
 
 // Send leaves it to Recv to notice a failure.
@@ -72,6 +78,13 @@ func (r *recognition) keep(request *enginev1.RecognizeRequest) {
 		}
 	default:
 		r.held = append(r.held, request)
+		if final := request.GetFinalize(); final != nil {
+			if r.decodes == nil {
+				r.decodes = map[uint64]func(error){}
+			}
+			// The stream outlasts every turn, so it is in no turn's trace.
+			_, r.decodes[final.GetId()] = telemetry.EngineCall(context.Background(), v1.RoleRecognition)
+		}
 	}
 }
 
@@ -82,6 +95,7 @@ func (r *recognition) Recv() (*enginev1.RecognizeResponse, error) {
 		switch activity, transcript := response.GetActivity(), response.GetTranscript(); {
 		case err != nil:
 			if r.ctx.Err() != nil || !r.resume() {
+				r.abandon(cmp.Or(r.ctx.Err(), errStreamEnded))
 				return nil, err
 			}
 		case activity != nil:
@@ -98,9 +112,24 @@ func (r *recognition) Recv() (*enginev1.RecognizeResponse, error) {
 	}
 }
 
+var errStreamEnded = errors.New("the stream ended")
+
+func (r *recognition) abandon(cause error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, end := range r.decodes {
+		end(cause)
+	}
+	clear(r.decodes)
+}
+
 func (r *recognition) answered(id uint64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if end := r.decodes[id]; end != nil {
+		end(nil)
+		delete(r.decodes, id)
+	}
 	r.held = slices.DeleteFunc(r.held, func(request *enginev1.RecognizeRequest) bool {
 		return request.GetFinalize() != nil && request.GetFinalize().GetId() == id
 	})

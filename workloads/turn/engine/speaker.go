@@ -6,6 +6,7 @@ import (
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 // Embed describes the voice in a sound, with the active speaker engine.
@@ -19,5 +20,8 @@ func (s *Speech) Embed(ctx context.Context, pcm []byte) (*enginev1.EmbedResponse
 	}
 	ctx, release := connected.bound(ctx)
 	defer release()
-	return connected.speaker.Embed(ctx, &enginev1.EmbedRequest{Pcm: pcm})
+	ctx, called := telemetry.EngineCall(ctx, v1.RoleSpeaker)
+	embedding, err := connected.speaker.Embed(ctx, &enginev1.EmbedRequest{Pcm: pcm})
+	called(err)
+	return embedding, err
 }

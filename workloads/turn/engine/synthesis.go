@@ -11,6 +11,7 @@ import (
 
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 // The cache holds at most cachedSentences × maxCachedBytes of audio: 10 MiB.
@@ -127,6 +128,7 @@ func (s *Speech) render(ctx context.Context, v voice, text string) *latest.Value
 		defer cancel()
 		bounded, release := connected.bound(ctx)
 		defer release()
+		bounded, called := telemetry.EngineCall(bounded, telemetry.Synthesis)
 		var made rendition
 		size := 0
 		stream, err := connected.client.Synthesize(bounded, request)
@@ -137,6 +139,7 @@ func (s *Speech) render(ctx context.Context, v voice, text string) *latest.Value
 				progress.Set(made)
 			}
 		}
+		called(err)
 		if made.end = err; !errors.Is(err, io.EOF) || size > maxCachedBytes {
 			s.cache.Remove(key)
 		}

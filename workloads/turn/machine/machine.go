@@ -20,6 +20,7 @@ import (
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/turn/dialogue"
 	"nova.home.arpa/nova/workloads/turn/plan"
 	"nova.home.arpa/nova/workloads/turn/speakers"
@@ -69,6 +70,8 @@ type Request struct {
 	Satellite string
 	// Began and Ended bound the speech. Both are zero for typed text.
 	Began, Ended time.Time
+	// Asked and Read bound the decode that gave its words, if there was one.
+	Asked, Read time.Time
 	// Endpoint says why the utterance was taken to be over.
 	Endpoint string
 	// Abort, when set, ends the turn before it is understood, with Notice as its reply.
@@ -105,6 +108,9 @@ func (m *Machine) Run(ctx context.Context, request Request) *turnv1.Turn {
 		r.endAt(stageEndpoint, now, request.Endpoint)
 	}
 	r.trace.StartedAt = timestamppb.New(r.started)
+	ctx, observed := telemetry.Turn(ctx, r.started, r.trace)
+	defer observed()
+	telemetry.Recognised(ctx, request.Asked, request.Read)
 	turn := &turnv1.Turn{Heard: request.Text, Trace: r.trace}
 
 	view, settings := m.House.Now(), m.Settings.Now()

@@ -14,7 +14,9 @@ import (
 	"time"
 
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/house"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
@@ -101,7 +103,13 @@ func (c *Client) Interpret(ctx context.Context, request Request) plan.Plan {
 		return plan.Plan{}
 	}
 	call := c.begin(ctx)
+	_, called := telemetry.EngineCall(ctx, v1.RoleLanguage)
 	result, err := c.interpret(call, engine, request)
+	if err == nil {
+		called(nil)
+	} else {
+		called(call.cause(err))
+	}
 	if err != nil {
 		result.Problem = &plan.Problem{Kind: plan.ModelFailed, Detail: call.apology(err)}
 	}

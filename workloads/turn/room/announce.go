@@ -91,7 +91,7 @@ func (h *Hub) playOnce(ctx context.Context, announcement *announcementv1.Announc
 				sound = s.speaker.newSound(s.ctx)
 				defer context.AfterFunc(ctx, sound.cancel)()
 				sound.alarm = announcement.GetAlarm()
-				_ = sound.say(announcement.GetText())
+				_ = sound.say(sound.ctx, announcement.GetText())
 				sound.close()
 				sound.wait()
 			}

@@ -270,7 +270,7 @@ func (s *session) slide() {
 // readText works out what a decode means for the utterance.
 func (s *session) readText(done decode, transcript *enginev1.Transcript, now time.Time) {
 	u, previous := s.utterance, s.utterance.reading
-	r := &reading{decode: done, text: transcript.GetText(), confidence: transcript.Confidence}
+	r := &reading{decode: done, answered: now, text: transcript.GetText(), confidence: transcript.Confidence}
 	r.wake = wake.Find(r.text, s.hub.Settings.Now().GetProfile().GetWakeWords())
 	if r.wake.Address == wake.None && transcript.GetDoubtfulOpening() && !u.pressed && !u.summoned {
 		// "No, the bedroom" is whole as it is.

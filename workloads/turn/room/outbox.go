@@ -4,6 +4,7 @@ import (
 	"context"
 
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 const (
@@ -35,6 +36,7 @@ func (o *outbox) post(message *satellitev1.ConnectResponse) {
 	select {
 	case o.urgent <- message:
 	default:
+		telemetry.SatelliteOutbox.Dropped(1)
 		o.end(ErrSlow)
 	}
 }

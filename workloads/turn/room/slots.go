@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/turn/speakers"
 )
 
@@ -53,6 +54,7 @@ func (s *slots) release(u urgency) {
 
 // skipped notes speech that was dropped before it could be scanned.
 func (s *slots) skipped(now time.Time) {
+	telemetry.BackgroundSpeech.Dropped(1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.shed++; now.Sub(s.reported) >= reportShedding {

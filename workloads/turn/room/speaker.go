@@ -10,6 +10,7 @@ import (
 
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
 	"nova.home.arpa/nova/internal/audio"
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/turn/echo"
 	"nova.home.arpa/nova/workloads/turn/envelope"
 )
@@ -98,9 +99,9 @@ func (s *speaker) acknowledge(ack *satellitev1.Playback) {
 	}
 }
 
-// say synthesises a sentence onto the sound.
-func (s *sound) say(text string) error {
-	return s.speaker.hub.Speech.Synthesize(s.ctx, text, func(pcm []byte, rate int) error {
+// say synthesises a sentence onto the sound. Only its trace is taken from turn.
+func (s *sound) say(turn context.Context, text string) error {
+	return s.speaker.hub.Speech.Synthesize(telemetry.Within(s.ctx, turn), text, func(pcm []byte, rate int) error {
 		words := text
 		text = ""
 		return s.play(words, pcm, rate)

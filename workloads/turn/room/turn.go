@@ -105,6 +105,7 @@ func (s *session) conclude(why string, now time.Time) {
 		request, nearest := s.request(now), s.nearest()
 		request.Zone, request.Satellite = nearest.zone(), nearest.peer.Name
 		request.Text, request.Confidence, request.Guess, request.Endpoint = r.request, r.confidence, u.guess, why
+		request.Asked, request.Read = r.at, r.answered
 		request.Voice, request.Teaches = s.voiceOf(r.covers), u.called()
 		opener := request.Voice
 		if follows {
@@ -183,7 +184,7 @@ func (s *session) start(answering *session, request machine.Request, mergeable b
 	}
 
 	reply := answering.speaker.newSound(ctx)
-	request.Speak = func(_ context.Context, sentence string) error { return reply.say(sentence) }
+	request.Speak = reply.say
 	answering.thinking.Add(1)
 	s.turns.Go(func() {
 		defer cancel()

@@ -67,6 +67,7 @@ type decode struct {
 // reading is what was made of a decode.
 type reading struct {
 	decode
+	answered   time.Time
 	text       string
 	confidence *float32
 	wake       wake.Match

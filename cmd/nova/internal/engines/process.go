@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"os"
 	"os/exec"
@@ -80,10 +79,8 @@ func (in installation) runModule(ctx context.Context, module string, printed fun
 func RunCommand(command *exec.Cmd, printed func(string)) error {
 	var complaint string
 	stdout, closeStdout := lines(printed)
-	stderr, closeStderr := lines(func(line string) {
-		slog.Debug("engine output", "line", line)
-		complaint = line
-	})
+	// The lines are not logged, since a model's library may print what it was given.
+	stderr, closeStderr := lines(func(line string) { complaint = line })
 	command.Stdout, command.Stderr, command.WaitDelay = stdout, stderr, exitTime
 	err := command.Run()
 	closeStdout()

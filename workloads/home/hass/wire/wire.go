@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+
+	"nova.home.arpa/nova/internal/telemetry"
 )
 
 const (
@@ -172,6 +174,7 @@ func (c *Conn) read() error {
 			select {
 			case c.events <- Event{m.ID, m.Event}:
 			default:
+				telemetry.HomeAssistantEvents.Dropped(len(c.events) + 1)
 				return fmt.Errorf("more than %d events were waiting, so all were dropped", maxEvents)
 			}
 		}
