@@ -147,6 +147,8 @@ func (e *errand) perform(ctx context.Context, p plan.Plan) {
 			e.routine(ctx, step.Routine)
 		case step.Climate != nil:
 			e.climate(ctx, step.Climate)
+		case step.Alert != nil:
+			e.alert(ctx, step.Alert)
 		case step.Mute != nil:
 			e.mute(ctx, step.Mute)
 		case step.Speaker != nil:

@@ -23,6 +23,7 @@ import (
 	healthv1 "nova.home.arpa/nova/api/proto/nova/health/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
 	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
 	mutev1 "nova.home.arpa/nova/api/proto/nova/mute/v1"
 	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
@@ -76,6 +77,7 @@ type Dialogue struct {
 	weather       weatherv1.WeatherServiceClient
 	cameras       camerav1.CameraServiceClient
 	health        healthv1.HealthServiceClient
+	alerts        judgementv1.JudgementServiceClient
 	mutes         mutev1.MuteServiceClient
 	speakers      *speakers.Recogniser
 
@@ -95,7 +97,8 @@ func New(deps Deps) *Dialogue {
 		routines: routinev1.NewRoutineServiceClient(deps.Home), thermostats: climatev1.NewClimateServiceClient(deps.Home),
 		energy: energyv1.NewEnergyServiceClient(deps.Home), weather: weatherv1.NewWeatherServiceClient(deps.Home),
 		cameras: camerav1.NewCameraServiceClient(deps.Home), health: healthv1.NewHealthServiceClient(deps.Home),
-		mutes: mutev1.NewMuteServiceClient(deps.Home), speakers: deps.Speakers,
+		alerts: judgementv1.NewJudgementServiceClient(deps.Home),
+		mutes:  mutev1.NewMuteServiceClient(deps.Home), speakers: deps.Speakers,
 	}
 }
 

@@ -155,6 +155,10 @@ func writtenStep(s plan.Step) string {
 	if c := s.Climate; c != nil {
 		note("climate ", string(c.Op)+" "+strings.Join(c.Zones, " "), true)
 	}
+	if a := s.Alert; a != nil {
+		note("alerts ", a.Op, true)
+		note("", a.Length, a.Length > 0)
+	}
 	if m := s.Mute; m != nil {
 		note("mute ", fmt.Sprintf("%s %q", m.Op, m.Zones), true)
 		note("", m.Length, m.Length > 0)

@@ -251,7 +251,7 @@ func (r *reader) sentence(words []language.Word) (best outcome) {
 // script called "Good night" is run.
 func (r *reader) simple(words []language.Word) (best outcome) {
 	core := r.trim(words)
-	if best.improve(r.undo(words, core)) || best.improve(r.mute(core)) || best.improve(r.enquiry(core)) || best.improve(r.routine(core, "")) || best.improve(r.climate(core)) || best.improve(r.preset(core)) ||
+	if best.improve(r.undo(words, core)) || best.improve(r.mute(core)) || best.improve(r.alert(core)) || best.improve(r.enquiry(core)) || best.improve(r.routine(core, "")) || best.improve(r.climate(core)) || best.improve(r.preset(core)) ||
 		best.improve(r.changeReminder(words, core)) || best.improve(r.report(words, core)) || best.improve(r.newReminder(words, core)) {
 		return best
 	}

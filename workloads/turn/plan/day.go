@@ -70,6 +70,24 @@ type Mute struct {
 	Length time.Duration
 }
 
+// AlertOp is something to do about what Nova volunteers.
+type AlertOp string
+
+// The marks are for the alert that was last told.
+const (
+	Summarise AlertOp = "summarise"
+	MarkRight AlertOp = "mark_right"
+	MarkWrong AlertOp = "mark_wrong"
+	KeepQuiet AlertOp = "keep_quiet"
+	SpeakUp   AlertOp = "speak_up"
+)
+
+// Alert asks for the summary, marks an alert, or starts or ends the quiet mode.
+type Alert struct {
+	Op     AlertOp
+	Length time.Duration
+}
+
 // Speaker introduces the voice that says it, or with OpStatus asks whose that is.
 type Speaker struct {
 	Op   Op

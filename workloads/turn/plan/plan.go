@@ -73,6 +73,7 @@ type Step struct {
 	Routine  *Routine
 	Climate  *Climate
 	Mute     *Mute
+	Alert    *Alert
 	Speaker  *Speaker
 	Report   *Report
 	Social   Social
@@ -187,7 +188,7 @@ func (p Plan) Understood() bool {
 func (s Step) Changes() bool {
 	return len(s.Actions) > 0 || s.Message != nil || s.Reminder != nil || s.Routine != nil || s.Climate != nil ||
 		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus || s.Mute != nil && s.Mute.Op != OpStatus ||
-		s.Speaker != nil && s.Speaker.Op != OpStatus
+		s.Alert != nil && s.Alert.Op != Summarise || s.Speaker != nil && s.Speaker.Op != OpStatus
 }
 
 // SafeToCancel reports whether the plan only reads, so that nothing is lost if it is cut short.
@@ -250,6 +251,8 @@ func (s Step) summary() string {
 		return "routine " + string(s.Routine.Op)
 	case s.Climate != nil:
 		return "climate " + string(s.Climate.Op)
+	case s.Alert != nil:
+		return "alerts " + string(s.Alert.Op)
 	case s.Mute != nil:
 		return "mute " + string(s.Mute.Op)
 	case s.Speaker != nil:
