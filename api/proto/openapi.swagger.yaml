@@ -592,8 +592,7 @@ paths:
         - JudgementService
   /api/v1/alerts/test:
     post:
-      summary: TestAlarm sounds a test by the way that a smoke alarm takes, and says
-        what it reached.
+      summary: TestAlarm sounds a test by the way that a smoke alarm takes.
       operationId: JudgementService_TestAlarm
       responses:
         "200":
@@ -5157,12 +5156,9 @@ definitions:
   nova.judgement.v1.TestAlarmResponse:
     type: object
     properties:
-      sounded:
-        type: boolean
-        description: A loudspeaker played it.
       result:
         type: string
-        description: What was reached and what was not, as sentences.
+        description: Whose phones it reached, as sentences.
   nova.judgement.v1.Testimony:
     type: object
     properties:

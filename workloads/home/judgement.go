@@ -8,7 +8,6 @@ import (
 	eventv1 "nova.home.arpa/nova/api/proto/nova/event/v1"
 	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
 	"nova.home.arpa/nova/workloads/home/announcement"
-	"nova.home.arpa/nova/workloads/home/household"
 	"nova.home.arpa/nova/workloads/home/judgement"
 	"nova.home.arpa/nova/workloads/home/purge"
 )
@@ -17,7 +16,7 @@ import (
 func (h *Home) wireJudgement(ctx context.Context, _ Options) (err error) {
 	pulse := &judgement.Pulse{Ping: func(ctx context.Context) error { return h.link.Ask(ctx, "ping", nil, nil) }}
 	h.judgement, err = judgement.New(ctx, h.db, judgement.Deps{
-		House: &h.state.House, Compiled: &h.state.Compiled, Loudspeakers: loudspeakers{h.announcements, h.account},
+		House: &h.state.House, Compiled: &h.state.Compiled, Loudspeakers: loudspeakers{h.announcements},
 		Send: h.send, Execute: h.gate.Execute, Weather: h.weather.GetWeather, Told: h.publishAlert, Now: time.Now,
 		Degraded: func() (causes []string) {
 			if h.gate.JournalError() != nil {
@@ -67,12 +66,7 @@ func (h *Home) publishAlert(alert *judgementv1.Alert) {
 	h.events.Publish(event)
 }
 
-type loudspeakers struct {
-	*announcement.Service
-	account *household.Service
-}
-
-func (l loudspeakers) Connected() bool { return l.account.HasSatellites() }
+type loudspeakers struct{ *announcement.Service }
 
 func (l loudspeakers) Say(ctx context.Context, id, zone, text string, rings bool) error {
 	return l.Post(ctx, &announcementv1.Announcement{Id: id, Zone: zone, Text: text, Rings: rings}, time.Now())

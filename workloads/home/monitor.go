@@ -4,8 +4,8 @@ import (
 	"context"
 
 	outsidev1 "nova.home.arpa/nova/api/proto/nova/outside/v1"
+	"nova.home.arpa/nova/workloads/home/judgement"
 	"nova.home.arpa/nova/workloads/home/memory"
-	"nova.home.arpa/nova/workloads/home/message"
 	"nova.home.arpa/nova/workloads/home/monitor"
 	"nova.home.arpa/nova/workloads/home/purge"
 )
@@ -39,9 +39,5 @@ func (h *Home) wireMonitors(ctx context.Context, options Options) error {
 }
 
 func (h *Home) observeMonitor(ctx context.Context, o monitor.Observation) error {
-	if o.Summary == "" {
-		return nil
-	}
-	_, err := h.send(ctx, message.Message{To: o.To, Title: o.Title, Text: o.Summary, Key: o.Key})
-	return err
+	return h.judgement.Monitored(ctx, judgement.MonitorReport{Name: o.Monitor, Called: o.Title, Worked: o.Worked, News: o.Summary, Key: o.Key, People: o.To.People})
 }

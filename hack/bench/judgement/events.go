@@ -24,6 +24,8 @@ type seeded struct {
 	events []event
 	// faulty sensors, by entity, with the minute at which each went wrong.
 	faulty map[string]int
+	// copier repeats another sensor.
+	copier string
 	// degraded is when Nova is, for two hours.
 	degraded int
 }
@@ -89,6 +91,7 @@ func (d *days) seedFaults(s *seeded) {
 		d.hold(rooms[2], minute, d.between(1, 10), []float64{85, -127, 655.3}[d.IntN(3)])
 	}
 	d.fill(rooms[3], breakDown(rooms[3]), month, func(minute int) float64 { return d.of(rooms[4])[minute] })
+	s.copier = rooms[3]
 	drifting := loungeSensors[d.IntN(len(loungeSensors))]
 	from := breakDown(drifting)
 	d.fill(drifting, from, month, func(minute int) float64 {

@@ -45,7 +45,6 @@ type noticed struct {
 
 func (r *rig) now() time.Time { return first.Add(time.Duration(r.minute) * time.Minute) }
 
-func (r *rig) Connected() bool                                         { return true }
 func (r *rig) Say(context.Context, string, string, string, bool) error { return nil }
 func (r *rig) Alarm(string, string, bool)                              { r.sirens = append(r.sirens, r.minute) }
 func (r *rig) Sounding(string) bool                                    { return true }
@@ -118,7 +117,8 @@ func live(ctx context.Context, seed uint64, verbose bool) (counts map[string]flo
 		}
 	}
 
-	entities := slices.Sorted(maps.Keys(r.readings))
+	// A copy reports after its original.
+	entities := append(slices.DeleteFunc(slices.Sorted(maps.Keys(r.readings)), func(id string) bool { return id == r.copier }), r.copier)
 	for ; r.minute < month; r.minute++ {
 		for _, id := range entities {
 			if readings := r.readings[id]; r.minute == 0 || math.Float64bits(readings[r.minute]) != math.Float64bits(readings[r.minute-1]) {

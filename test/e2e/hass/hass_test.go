@@ -84,6 +84,26 @@ var _ = Describe("A real Home Assistant", Ordered, ContinueOnFailure, func() {
 		w.AwaitDevice(GinkgoTB(), alarm, "to be arming", (*housev1.Device).GetMoving)
 	})
 
+	It("tells the client's own changes, and its script's, from others made with its token", func(ctx context.Context) {
+		const lamp, mode = "light.bed_light", "input_select.house_mode"
+		for token, shared := range map[string]bool{home.AdminToken: true, home.UserToken: false} {
+			config := hass.Config{URL: instance.URL, Token: hasstest.Token(token)}
+			nova, thief := hasstest.Connect(GinkgoTB(), config), hasstest.Connect(GinkgoTB(), config)
+			Expect(nova.Do(lamp, house.Power, house.On(false))).To(Succeed())
+			Expect(nova.Do(mode, house.Option, house.Text("Day"))).To(Succeed())
+			Expect(nova.Do("script.good_night", house.Activate, nil)).To(Succeed())
+			nova.AwaitDevice(GinkgoTB(), mode, "to be set by the script", func(d *housev1.Device) bool {
+				return house.Holds(house.Capability(d, house.Option), house.Text("Night"))
+			})
+			Expect(thief.Do(lamp, house.Power, house.On(true))).To(Succeed())
+			Expect(nova.Sync(ctx)).To(Succeed())
+			foreign, isShared := nova.TakeForeign(time.Now())
+			Expect(foreign).To(ContainElement(HaveField("EntityID", lamp)))
+			Expect(foreign).NotTo(ContainElement(HaveField("EntityID", BeElementOf(mode, "script.good_night"))))
+			Expect(isShared).To(Equal(shared))
+		}
+	})
+
 	for _, clause := range hasstest.Contract {
 		It(clause.Name, func() {
 			t := &patient{TB: GinkgoTB()}

@@ -210,9 +210,6 @@ func (s *Service) Verdicts() []*resourcesv1.Verdict {
 	return nil
 }
 
-// HasSatellites reports whether any is connected.
-func (s *Service) HasSatellites() bool { return len(s.health(nil).voice.GetSatellites()) > 0 }
-
 // EngineHealth is what turn last said of an engine, with the reason if it is not answering.
 func (s *Service) EngineHealth(kind, name string) *householdv1.EngineHealth {
 	h := s.health(nil)

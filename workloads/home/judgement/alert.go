@@ -87,7 +87,7 @@ func (s *Service) publish(at moment) {
 			b.posts = append(b.posts, post{&matter{Finding: m.Finding, For: m.For}, alert})
 		}
 	}
-	if morning, _ := at.lastDue(); at.now.Sub(morning) < morningFor {
+	if morning, _ := at.lastDue(); at.now.Sub(morning) < morningFor && s.turnovers.get(turnoverID(morning)) != nil {
 		b.morning = s.summary(at, anyone).GetBottomLine()
 	}
 	s.board.Set(b)

@@ -90,7 +90,9 @@ func (s *Service) compare(id string, source *ledger.Source, scene watch.Scene) {
 	if firstID == id || known || !source.Follows(first) {
 		return
 	}
-	if !source.Copies(firstID) && (first.Copies(id) || !source.Joined(first)) {
+	// A copy cannot report before its original.
+	earlier := scene.House.Device(id).GetChangedAt().AsTime().Before(scene.House.Device(firstID).GetChangedAt().AsTime())
+	if !source.Copies(firstID) && (first.Copies(id) || earlier) {
 		id, source, firstID = firstID, first, id
 	}
 	if source.Suspicion == nil {

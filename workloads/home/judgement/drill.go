@@ -26,28 +26,16 @@ func (s *Service) TestAlarm(ctx context.Context, _ *judgementv1.TestAlarmRequest
 	if !ready {
 		return nil, status.Error(codes.Unavailable, "home is waiting for the household's manifests")
 	}
-	id, speakers, response := keyPrefix+"test/"+rand.Text(), s.deps.Loudspeakers, &judgementv1.TestAlarmResponse{}
+	id, speakers := keyPrefix+"test/"+rand.Text(), s.deps.Loudspeakers
 	speakers.Alarm(id, drillWords, false)
 	s.testing.Set(true)
-	over, cancel := context.WithTimeout(context.WithoutCancel(ctx), drillFor)
-	context.AfterFunc(over, func() {
-		cancel()
+	time.AfterFunc(drillFor, func() {
 		s.testing.Set(false)
 		_ = speakers.Withdraw(context.WithoutCancel(ctx), id) // An alarm is not stored, so this cannot fail.
 	})
 	receipt, err := s.deps.Send(ctx, message.Message{To: message.To{Everyone: true}, Text: drillWords, Key: id, Urgent: true})
-	if err != nil {
-		return nil, err
-	}
-	for speakers.Connected() && !response.GetSounded() && over.Err() == nil && ctx.Err() == nil {
-		time.Sleep(100 * time.Millisecond)
-		response.Sounded = !speakers.Sounding(id) && over.Err() == nil
-	}
-	response.Result = "No satellite played it. " + at.reached(receipt)
-	if response.GetSounded() {
-		response.Result = "It was played. " + at.reached(receipt)
-	}
-	return response, nil
+	// Only ears can tell that a loudspeaker works.
+	return &judgementv1.TestAlarmResponse{Result: "Listen for it in each room. " + at.reached(receipt)}, err
 }
 
 // reached says to whose phones a message went.

@@ -36,8 +36,6 @@ const (
 
 // Loudspeakers are the household's.
 type Loudspeakers interface {
-	// Connected reports whether there is a satellite to hear.
-	Connected() bool
 	// Say queues a sentence for a zone, or for the house. A repeated id is ignored.
 	Say(ctx context.Context, id, zone, text string, rings bool) error
 	// Alarm needs no storage. One that does not ring is played once.

@@ -113,7 +113,6 @@ func (r *rig) record(id, format string, args ...any) {
 	}
 }
 
-func (r *rig) Connected() bool         { return true }
 func (r *rig) Sounding(id string) bool { return slices.Contains(r.sounding, id) }
 
 func (r *rig) Say(_ context.Context, id, _, text string, _ bool) error {

@@ -73,6 +73,9 @@ func (s *Service) deliver(ctx context.Context, m *matter) error {
 
 func (m *matter) message(to message.To, key string, more []string) message.Message {
 	sent := message.Message{To: to, Title: m.words(), Text: strings.Join(more, " "), Key: key, Urgent: m.Stakes >= budget.High}
+	if m.Watch == v1.WatchMonitor {
+		sent.Title = m.Called
+	}
 	if sent.Text == "" {
 		sent.Title, sent.Text = "", sent.Title
 	}

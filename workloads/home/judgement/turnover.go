@@ -35,6 +35,8 @@ func (at moment) lastDue() (morning, latest time.Time) {
 	return wallclock.FirstReached(first, at.Location), wallclock.FirstReached(first.Add(clock.Sub(first)/shift*shift), at.Location)
 }
 
+func turnoverID(due time.Time) string { return due.UTC().Format(time.RFC3339) }
+
 func (s *Service) turnOver(ctx context.Context, scene watch.Scene, at moment) {
 	defer s.speakSummary(ctx, at)
 	d := s.diary()
@@ -62,7 +64,7 @@ func (s *Service) turnOver(ctx context.Context, scene watch.Scene, at moment) {
 	}
 	d.LastTurnover = at.now
 	s.diaries.put(only, &d)
-	s.turnovers.put(due.UTC().Format(time.RFC3339), s.turnover(at))
+	s.turnovers.put(turnoverID(due), s.turnover(at))
 }
 
 func (s *Service) turnover(at moment) *judgementv1.Turnover {

@@ -246,8 +246,9 @@ func TestACopyIsSuspectAndOnceClearedCountsWithItsOriginal(t *testing.T) {
 	step := 0
 	both := func() {
 		step++
-		r.put("copy", house.Number(20+float64(step*7%11)/10))
 		r.put("original", house.Number(20+float64(step*7%11)/10))
+		r.now = r.now.Add(time.Millisecond)
+		r.put("copy", house.Number(20+float64(step*7%11)/10))
 	}
 	r.pass(time.Second)
 	r.pass(time.Hour, both)
@@ -273,7 +274,7 @@ func TestAMonitorsNewsIsForItsPeopleAlone(t *testing.T) {
 	r.want()
 	r.restart()
 	r.skip(14 * time.Hour)
-	r.want("to sam: Tickets has changed. On sale")
+	r.want("to sam: Tickets On sale")
 	if len(r.screens().GetAlerts())+len(r.summary().GetItems())+len(must(r.ListAlerts(t.Context(), &judgementv1.ListAlertsRequest{})).GetAlerts()) > 0 {
 		t.Error("someone else is shown it")
 	}

@@ -41,13 +41,18 @@ func start(t *testing.T, options host.Options, declared ...[3]string) *household
 	return startAbove(t, simhouse.Demo(), options, declared...)
 }
 
-func startAbove(t *testing.T, home simhouse.Home, options host.Options, declared ...[3]string) *household {
+func newHousehold(t *testing.T) *household {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
 	h := &household{t: t, ctx: ctx, manifests: t.TempDir(), data: t.TempDir()}
 	h.declare("Person", "adult", "{role: adult, tailscaleLogin: adult@example.com}")
 	h.declare("Person", "child", "{role: child, displayName: Zoë}")
 	h.declare("Person", "guest", "{}")
+	return h
+}
+
+func startAbove(t *testing.T, home simhouse.Home, options host.Options, declared ...[3]string) *household {
+	h := newHousehold(t)
 	for _, object := range declared {
 		h.declare(object[0], object[1], object[2])
 	}

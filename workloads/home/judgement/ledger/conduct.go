@@ -95,7 +95,7 @@ func (s *Source) Read(value float64, nature Nature, passed time.Duration, now ti
 	if was != 0 && s.Suspicion == nil {
 		c.LongestStill = max(c.LongestStill, c.Still)
 	}
-	c.Values, c.Changes, c.Still, c.changedAt, c.leapt = last(append(c.Values, value), copiedRun+1), c.Changes+1, 0, now, leaps && !spiked
+	c.Values, c.Changes, c.Still, c.changedAt, c.leapt = last(append(c.Values, value), copiedRun), c.Changes+1, 0, now, leaps && !spiked
 	return true
 }
 
@@ -105,7 +105,7 @@ type Signature [copiedRun]float64
 // Signature is false until the source's readings have been varied enough to tell it by. A run that
 // only climbs or falls in even steps is what any two batteries give, so it must have turned twice.
 func (s *Source) Signature() (Signature, bool) {
-	values := last(s.Conduct.Values, copiedRun)
+	values := s.Conduct.Values
 	if len(values) < copiedRun || len(slices.Compact(slices.Sorted(slices.Values(values)))) < copiedVariety {
 		return Signature{}, false
 	}
@@ -120,17 +120,7 @@ func (s *Source) Signature() (Signature, bool) {
 
 // Follows reports whether the source has just given the very readings that another did.
 func (s *Source) Follows(other *Source) bool {
-	return slices.Equal(last(s.Conduct.Values, copiedRun), last(other.Conduct.Values, copiedRun)) && s.Conduct.changedAt.Sub(other.Conduct.changedAt).Abs() <= time.Minute
-}
-
-// Joined reports whether, of two sources with the same run of readings, this is the one that joined the
-// other: it leapt further to do so, or else it is the newer.
-func (s *Source) Joined(other *Source) bool {
-	own, theirs := s.Conduct.Values, other.Conduct.Values
-	if len(own) > copiedRun && len(theirs) > copiedRun && own[0] != theirs[0] {
-		return math.Abs(own[1]-own[0]) > math.Abs(theirs[1]-theirs[0])
-	}
-	return s.Conduct.Changes <= other.Conduct.Changes
+	return slices.Equal(s.Conduct.Values, other.Conduct.Values) && s.Conduct.changedAt.Sub(other.Conduct.changedAt).Abs() <= time.Minute
 }
 
 func since(times []time.Time, moment time.Time) []time.Time {

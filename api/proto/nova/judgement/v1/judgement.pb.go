@@ -558,10 +558,8 @@ func (*TestAlarmRequest) Descriptor() ([]byte, []int) {
 
 type TestAlarmResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A loudspeaker played it.
-	Sounded bool `protobuf:"varint,1,opt,name=sounded,proto3" json:"sounded,omitempty"`
-	// What was reached and what was not, as sentences.
-	Result        string `protobuf:"bytes,2,opt,name=result,proto3" json:"result,omitempty"`
+	// Whose phones it reached, as sentences.
+	Result        string `protobuf:"bytes,1,opt,name=result,proto3" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -594,13 +592,6 @@ func (x *TestAlarmResponse) ProtoReflect() protoreflect.Message {
 // Deprecated: Use TestAlarmResponse.ProtoReflect.Descriptor instead.
 func (*TestAlarmResponse) Descriptor() ([]byte, []int) {
 	return file_nova_judgement_v1_judgement_proto_rawDescGZIP(), []int{11}
-}
-
-func (x *TestAlarmResponse) GetSounded() bool {
-	if x != nil {
-		return x.Sounded
-	}
-	return false
 }
 
 func (x *TestAlarmResponse) GetResult() string {
@@ -1708,10 +1699,9 @@ const file_nova_judgement_v1_judgement_proto_rawDesc = "" +
 	"\x04kind\x18\x02 \x01(\x0e2\x1c.nova.judgement.v1.OfferKindR\x04kind\".\n" +
 	"\x14ApproveOfferResponse\x12\x16\n" +
 	"\x06result\x18\x01 \x01(\tR\x06result\"\x12\n" +
-	"\x10TestAlarmRequest\"E\n" +
-	"\x11TestAlarmResponse\x12\x18\n" +
-	"\asounded\x18\x01 \x01(\bR\asounded\x12\x16\n" +
-	"\x06result\x18\x02 \x01(\tR\x06result\"H\n" +
+	"\x10TestAlarmRequest\"+\n" +
+	"\x11TestAlarmResponse\x12\x16\n" +
+	"\x06result\x18\x01 \x01(\tR\x06result\"H\n" +
 	"\x0fSetQuietRequest\x125\n" +
 	"\bduration\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\bduration\"D\n" +
 	"\x10SetQuietResponse\x120\n" +

@@ -54,7 +54,7 @@ type JudgementServiceClient interface {
 	DismissAlert(ctx context.Context, in *DismissAlertRequest, opts ...grpc.CallOption) (*DismissAlertResponse, error)
 	// ApproveOffer carries out one of an alert's offers, once. It is never for a token.
 	ApproveOffer(ctx context.Context, in *ApproveOfferRequest, opts ...grpc.CallOption) (*ApproveOfferResponse, error)
-	// TestAlarm sounds a test by the way that a smoke alarm takes, and says what it reached.
+	// TestAlarm sounds a test by the way that a smoke alarm takes.
 	TestAlarm(ctx context.Context, in *TestAlarmRequest, opts ...grpc.CallOption) (*TestAlarmResponse, error)
 	// SetQuiet starts or ends the quiet mode.
 	SetQuiet(ctx context.Context, in *SetQuietRequest, opts ...grpc.CallOption) (*SetQuietResponse, error)
@@ -281,7 +281,7 @@ type JudgementServiceServer interface {
 	DismissAlert(context.Context, *DismissAlertRequest) (*DismissAlertResponse, error)
 	// ApproveOffer carries out one of an alert's offers, once. It is never for a token.
 	ApproveOffer(context.Context, *ApproveOfferRequest) (*ApproveOfferResponse, error)
-	// TestAlarm sounds a test by the way that a smoke alarm takes, and says what it reached.
+	// TestAlarm sounds a test by the way that a smoke alarm takes.
 	TestAlarm(context.Context, *TestAlarmRequest) (*TestAlarmResponse, error)
 	// SetQuiet starts or ends the quiet mode.
 	SetQuiet(context.Context, *SetQuietRequest) (*SetQuietResponse, error)
