@@ -1,4 +1,5 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { board } from "../alerts/alerts";
 import { forgetApprovals } from "../approval/approvals";
 import { Right } from "../gen/nova/access/v1/access_pb";
 import { may } from "../identity/rights";
@@ -19,5 +20,6 @@ export function connectAssistant(): () => void {
     forgetConversation();
     forgetPresence();
     forgetApprovals();
+    board.value = undefined;
   };
 }

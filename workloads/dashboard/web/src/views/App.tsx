@@ -1,3 +1,5 @@
+import { Alarm } from "../alerts/Alarm";
+import { Attention } from "../alerts/Attention";
 import { session } from "../api/http";
 import { Approvals } from "../approval/Approvals";
 import { Chat } from "../chat/Chat";
@@ -34,6 +36,7 @@ export function App() {
       <Question />
       <PinPrompt />
       {wall.value && <Rest />}
+      <Alarm />
     </>
   );
 }
@@ -64,7 +67,9 @@ function Page() {
       <main key={page || selectedZone.value}>
         {View ? <View /> : loaded.value && <ZoneView id={selectedZone.value} />}
       </main>
-      <Notices>{atHome && may(Right.CONFIGURE) && !wall.value && <Review />}</Notices>
+      <Notices first={<Attention atHome={atHome} />}>
+        {atHome && may(Right.CONFIGURE) && !wall.value && <Review />}
+      </Notices>
       <Chat />
     </div>
   );

@@ -7,7 +7,7 @@ import { awaitsTouch, muted, player, standby, voiceProblem } from "../voice/voic
 import { Prose } from "./parts";
 
 /** Says plainly what is lost, for as long as it is. */
-export function Notices({ children }: { children?: ComponentChildren }) {
+export function Notices({ first, children }: { first?: ComponentChildren; children?: ComponentChildren }) {
   const stale = staleness.value;
   // Home knows the cause better than the bridge does. Out of reach, what it last said is stale too.
   const reported = status.value?.losses ?? [];
@@ -16,6 +16,7 @@ export function Notices({ children }: { children?: ComponentChildren }) {
   const lead = partlyLive.value ? "Home Assistant's readings are stale." : "These readings are stale.";
   return (
     <div class="notices" role="status">
+      {first}
       {stale && <Notice Icon={CloudOff} lead={loaded.value ? lead : ""} text={stale} />}
       {losses.map((loss) => (
         <Notice key={loss} Icon={Info} text={loss} />

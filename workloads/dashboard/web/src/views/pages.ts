@@ -47,6 +47,12 @@ export const PAGES: readonly Page[] = [
     View: lazy(async () => (await import("../cameras/Cameras")).Cameras),
   },
   {
+    id: "alerts",
+    title: "Alerts",
+    Icon: icons.BellRing,
+    View: lazy(async () => (await import("../alerts/Alerts")).Alerts),
+  },
+  {
     id: "microphones",
     title: "Microphones",
     Icon: icons.MicOff,
