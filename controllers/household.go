@@ -116,7 +116,7 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 	for _, webhook := range webhooks.Items {
 		described.Webhooks = append(described.Webhooks, webhook.Spec)
 	}
-	roles := append(slices.Clone(workload.Core), pki.CLI)
+	roles := append(slices.Clone(workload.Core), pki.CLI, pki.Doctor)
 	if described.UsesOutside() {
 		roles = append(roles, pki.Outside)
 	}

@@ -33,6 +33,7 @@ import (
 	"nova.home.arpa/nova/controllers/resources"
 	"nova.home.arpa/nova/controllers/roster"
 	"nova.home.arpa/nova/controllers/workload"
+	"nova.home.arpa/nova/internal/doctor"
 	"nova.home.arpa/nova/internal/health"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
@@ -201,6 +202,7 @@ func (o *operator) serve(ctx context.Context, listening func()) error {
 	}
 	server := rpc.NewServer(credentials, resources.Callers)
 	o.resources.Register(server)
+	doctor.Examiner{Checks: o.examine}.Register(server)
 	slog.Info("serving resources", "address", listener.Addr())
 	listening()
 	return rpc.Serve(ctx, server, listener)

@@ -57,7 +57,7 @@ var nova = Program{Name: "nova", Package: "./cmd/nova"}
 var All = []Definition{
 	{Name: "nova", Packages: []string{"ca-certificates"}, Program: nova},
 	// With cgo, it shares the compiled Kubernetes libraries with the node agent.
-	{Name: "operator", Program: Program{Name: "nova-operator", Package: "./cmd", Cgo: true}},
+	{Name: "operator", Packages: []string{"ca-certificates"}, Program: Program{Name: "nova-operator", Package: "./cmd", Cgo: true}},
 	{Name: "nodeagent", Root: true, Program: Program{Name: "nova-nodeagent", Package: "./cmd/nova-nodeagent", Cgo: true}},
 	{
 		Name: "satellite", Packages: []string{"libasound2t64", "libpulse0", "libspeexdsp1"},

@@ -59,6 +59,10 @@ observability:
   # A ConfigMap with Nova's dashboard, labelled for Grafana's sidecar.
   grafanaDashboard: false
 
+doctor:
+  # How long helm test checks again until all passes. Helm's own --timeout must be longer.
+  wait: 4m
+
 nodeAgent:
   # Without it no GPU is found, ALSA satellites and kiosks stay Pending, and you must prepare modelCache.
   enabled: true

@@ -44,14 +44,11 @@ func connectCluster(ctx context.Context, target kube.Target) (*connection, error
 	if err != nil {
 		return nil, err
 	}
-	home, homeErr := household.Dial(pki.Home)
-	turn, turnErr := household.Dial(pki.Turn)
-	resources, resourcesErr := household.Dial(pki.Operator)
-	if err := errors.Join(homeErr, turnErr, resourcesErr); err != nil {
+	connected, err := dialCluster(household)
+	if err != nil {
 		return nil, err
 	}
-	connected := &connection{home: home, turn: turn, resources: resources, cluster: household, pageURL: household.PageURL}
-	if !answers(ctx, home) {
+	if !answers(ctx, connected.home) {
 		if err := household.Check(ctx, pki.Home); err != nil {
 			connected.close()
 			return nil, err
@@ -63,4 +60,11 @@ func connectCluster(ctx context.Context, target kube.Target) (*connection, error
 			household.Namespace + " port-forward service/nova-dashboard 8080"
 	}
 	return connected, nil
+}
+
+func dialCluster(household *kube.Household) (*connection, error) {
+	home, homeErr := household.Dial(pki.Home)
+	turn, turnErr := household.Dial(pki.Turn)
+	resources, resourcesErr := household.Dial(pki.Operator)
+	return &connection{home: home, turn: turn, resources: resources, cluster: household, pageURL: household.PageURL}, errors.Join(homeErr, turnErr, resourcesErr)
 }

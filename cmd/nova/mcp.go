@@ -7,10 +7,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
 
 	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	doctorv1 "nova.home.arpa/nova/api/proto/nova/doctor/v1"
-	"nova.home.arpa/nova/internal/doctor"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/dashboard/agent"
 )
@@ -38,17 +38,14 @@ grants or risks, waits for one on the page. Nova need not be running yet. docs/a
 		visitor := &accessv1.Visitor{Person: rpc.Owner, Token: stdioToken, Rights: rights}
 		// Each call connects afresh, since an agent outlasts the installs and restarts that it makes.
 		server := agent.NewServer(func(ctx context.Context, call func(context.Context, agent.Household) error) error {
-			nova, err := g.connect(ctx)
-			if err != nil {
-				return err
+			household := agent.Household{Visitor: visitor, Diagnose: func(ctx context.Context) (*doctorv1.DiagnoseResponse, error) { return g.diagnose(ctx), nil }}
+			if nova, err := g.connect(ctx); err != nil {
+				household.Home, household.Turn = unreachable{err}, unreachable{err}
+			} else {
+				defer nova.close()
+				household.Home, household.Turn = nova.home, nova.turn
 			}
-			defer nova.close()
-			return call(rpc.ForVisitor(ctx, visitor), agent.Household{
-				Visitor: visitor, Home: nova.home, Turn: nova.turn,
-				Diagnose: func(ctx context.Context) (*doctorv1.DiagnoseResponse, error) {
-					return doctor.Diagnose(ctx, doctor.Reach{Home: nova.home, Turn: nova.turn}), nil
-				},
-			})
+			return call(rpc.ForVisitor(ctx, visitor), household)
 		})
 		err = server.Run(command.Context(), &mcp.IOTransport{Reader: io.NopCloser(command.InOrStdin()), Writer: unclosed{command.OutOrStdout()}})
 		if errors.Is(err, context.Canceled) {
@@ -57,6 +54,17 @@ grants or risks, waits for one on the page. Nova need not be running yet. docs/a
 		return err
 	}
 	return command
+}
+
+// unreachable fails every call, so that the doctor can still say why.
+type unreachable struct{ cause error }
+
+func (u unreachable) Invoke(context.Context, string, any, any, ...grpc.CallOption) error {
+	return u.cause
+}
+
+func (u unreachable) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallOption) (grpc.ClientStream, error) {
+	return nil, u.cause
 }
 
 type unclosed struct{ io.Writer }

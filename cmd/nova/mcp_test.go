@@ -48,7 +48,9 @@ func (o owner) agent(args ...string) func(tool, arguments, words string) {
 }
 
 func TestAnAgentOnTheHostIsNoMoreThanAToken(t *testing.T) {
-	owner{t, t.TempDir()}.agent()("status", `{}`, "start one with nova up")
+	early := owner{t, t.TempDir()}.agent()
+	early("status", `{}`, "start one with nova up")
+	early("doctor", `{}`, `"seen":"No Nova is running`)
 
 	o, _ := ownerOfDemoHouse(t)
 	call := o.agent("--rights", "view,control,sensitive,activity,configure,administer")

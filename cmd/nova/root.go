@@ -36,6 +36,7 @@ func newRootCommand() *cobra.Command {
 		logs.Keep(observe(newUpCommand(g))),
 		newSayCommand(g),
 		newStatusCommand(g),
+		newDoctorCommand(g),
 		newLogsCommand(g),
 		newWhyCommand(g),
 		newJournalCommand(g),

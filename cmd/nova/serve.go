@@ -23,7 +23,7 @@ import (
 
 func newServeCommand(g *globals) *cobra.Command {
 	command := &cobra.Command{Use: "serve", Short: "Run one workload, as a pod does", Args: cobra.NoArgs}
-	command.AddCommand(newServeHomeCommand(g), newServeTurnCommand(g), newServeDashboardCommand(), newServeOutsideCommand(g), newServeCameraCommand(g), newServeMQTTCommand(), newServeBackupCommand(), newServeEngineCommand(g), newServeTrainerCommand())
+	command.AddCommand(newServeHomeCommand(g), newServeTurnCommand(g), newServeDashboardCommand(), newServeOutsideCommand(g), newServeCameraCommand(g), newServeMQTTCommand(), newServeBackupCommand(), newServeEngineCommand(g), newServeTrainerCommand(), newServeDoctorCommand())
 	return command
 }
 
@@ -32,6 +32,8 @@ type pod struct {
 	credentials *pki.Credentials
 	listener    net.Listener
 	probes      string
+	// inStep fails while the workload that this one follows is of another protocol. It may be nil.
+	inStep health.Check
 }
 
 // serve runs a workload beside its health probes.
@@ -41,6 +43,11 @@ func (p pod) serve(ctx context.Context, ready func() bool, run func(context.Cont
 	group.Go(func() error { return run(ctx, p.listener) })
 	group.Go(func() error {
 		return health.Serve(ctx, p.probes, nil, func() error {
+			if p.inStep != nil {
+				if err := p.inStep(); err != nil {
+					return err
+				}
+			}
 			if !ready() {
 				return errors.New("waiting for the household's configuration")
 			}
@@ -48,6 +55,14 @@ func (p pod) serve(ctx context.Context, ready func() bool, run func(context.Cont
 		})
 	})
 	return group.Wait()
+}
+
+// follow dials the workload that this one serves. While the two differ in protocol, this one is not
+// ready: all follow home, and home the operator, so half a release never is.
+func (p *pod) follow(address string, role pki.Role) (*grpc.ClientConn, error) {
+	conn, err := rpc.Dial(address, p.credentials, role)
+	p.inStep = rpc.InStep(p.credentials.Identity().Role, role, conn)
+	return conn, err
 }
 
 // dialOptional returns nil for a workload whose address is not given.
@@ -95,7 +110,7 @@ func newServeHomeCommand(g *globals) *cobra.Command {
 	var resourcesAddress, outsideAddress string
 	var secretsDir func() string
 	command := newWorkloadCommand("home", "Hold the live house, the gate and the database", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
-		resources, err := rpc.Dial(resourcesAddress, p.credentials, pki.Operator)
+		resources, err := p.follow(resourcesAddress, pki.Operator)
 		if err != nil {
 			return err
 		}
@@ -132,7 +147,7 @@ func newServeTurnCommand(g *globals) *cobra.Command {
 	var homeAddress, replyListen, replyHost string
 	var secretsDir func() string
 	command := newWorkloadCommand("turn", "Listen, understand and reply", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
-		homeConn, err := rpc.Dial(homeAddress, p.credentials, pki.Home)
+		homeConn, err := p.follow(homeAddress, pki.Home)
 		if err != nil {
 			return err
 		}
@@ -156,7 +171,7 @@ func newServeDashboardCommand() *cobra.Command {
 	var homeAddress, turnAddress, cameraAddress, tailscaleListen string
 	var ingress dashboard.Ingress
 	command := newWorkloadCommand("dashboard", "Serve the page and the REST routes", "127.0.0.1:8080", func(ctx context.Context, p pod) error {
-		homeConn, homeErr := rpc.Dial(homeAddress, p.credentials, pki.Home)
+		homeConn, homeErr := p.follow(homeAddress, pki.Home)
 		turnConn, turnErr := rpc.Dial(turnAddress, p.credentials, pki.Turn)
 		cameraConn, cameraErr := p.dialOptional(cameraAddress, pki.Camera)
 		if err := errors.Join(homeErr, turnErr, cameraErr); err != nil {

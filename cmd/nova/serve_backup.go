@@ -9,7 +9,6 @@ import (
 	backupv1 "nova.home.arpa/nova/api/proto/nova/backup/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/pki"
-	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/backup"
 )
 
@@ -17,7 +16,7 @@ func newServeBackupCommand() *cobra.Command {
 	var homeAddress string
 	var settings v1.BackupSettings
 	command := newWorkloadCommand("backup", "Store backups on a schedule", "127.0.0.1:0", func(ctx context.Context, p pod) error {
-		home, err := rpc.Dial(homeAddress, p.credentials, pki.Home)
+		home, err := p.follow(homeAddress, pki.Home)
 		if err != nil {
 			return err
 		}

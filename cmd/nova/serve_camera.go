@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"nova.home.arpa/nova/internal/pki"
-	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/camera"
 )
 
@@ -15,7 +14,7 @@ func newServeCameraCommand(g *globals) *cobra.Command {
 	var homeAddress string
 	var secretsDir func() string
 	command := newWorkloadCommand("camera", "Show and record cameras with FFmpeg", "127.0.0.1:7443", func(ctx context.Context, p pod) error {
-		homeConn, err := rpc.Dial(homeAddress, p.credentials, pki.Home)
+		homeConn, err := p.follow(homeAddress, pki.Home)
 		if err != nil {
 			return err
 		}

@@ -18,6 +18,10 @@ spec:
             matchLabels:
               app.kubernetes.io/name: nova
               app.kubernetes.io/component: home
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: nova
+              app.kubernetes.io/component: doctor
       ports: [{port: 7443}]
 ---
 # Source: nova/templates/operator.yaml
@@ -121,4 +125,3 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-

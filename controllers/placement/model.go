@@ -6,15 +6,14 @@ import (
 	"fmt"
 
 	"github.com/dustin/go-humanize"
+
+	"nova.home.arpa/nova/internal/runtimes"
 )
 
 // MiB is an amount of GPU memory.
 type MiB int64
 
 func (m MiB) String() string { return humanize.Comma(int64(m)) }
-
-// maxHeadroom is the most that a default budget leaves for the driver and for peaks.
-const maxHeadroom MiB = 1024
 
 // Capability is a CUDA compute capability in tenths: a GTX 1070's 6.1 is 61.
 type Capability int
@@ -55,7 +54,7 @@ func (c Card) Budget() MiB {
 	if c.Limit != nil {
 		return min(*c.Limit, c.Memory)
 	}
-	return c.Memory - min(c.Memory/8, maxHeadroom)
+	return MiB(runtimes.CardBudgetMiB(int32(c.Memory)))
 }
 
 // Room bounds the engines on a card whenever one is added.

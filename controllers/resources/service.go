@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	doctorv1 "nova.home.arpa/nova/api/proto/nova/doctor/v1"
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/controllers/placement"
@@ -32,6 +33,8 @@ import (
 
 // Callers lists who may call each method.
 var Callers = rpc.Callers{
+	doctorv1.ExaminationService_Examine_FullMethodName: {pki.Home, pki.CLI, pki.Doctor},
+
 	resourcesv1.ResourcesService_Watch_FullMethodName:  {pki.Home, pki.CLI},
 	resourcesv1.ResourcesService_Apply_FullMethodName:  {pki.Home, pki.CLI},
 	resourcesv1.ResourcesService_List_FullMethodName:   {pki.Home, pki.CLI},

@@ -24,6 +24,7 @@ var privateIPv4 = []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100
 func (c Config) policies(h Household) []runtime.ApplyConfiguration {
 	home := policy(h, pki.Home)
 	home.Spec.WithIngress(from(peers(pki.Turn, pki.Dashboard, pki.Kiosk, pki.Camera), grpcPort))
+	home.Spec.WithIngress(fromDoctor())
 	if h.BacksUp() {
 		home.Spec.WithIngress(from(peers(pki.Backup), grpcPort))
 	}
@@ -50,6 +51,7 @@ func (c Config) policies(h Household) []runtime.ApplyConfiguration {
 	} else {
 		turn.Spec.WithIngress(from(peers(pki.Satellite, pki.Dashboard), grpcPort))
 	}
+	turn.Spec.WithIngress(fromDoctor())
 	if len(h.External) == 0 {
 		confine(turn, pki.Home, pki.Engine)
 		for _, satellite := range h.Dialled {
@@ -147,6 +149,13 @@ func from(callers []*netac.NetworkPolicyPeerApplyConfiguration, ports ...int32) 
 		rule.WithPorts(port(corev1.ProtocolTCP, number))
 	}
 	return rule
+}
+
+// fromDoctor admits the pod of helm test, which runs in the release's namespace.
+func fromDoctor() *netac.NetworkPolicyIngressRuleApplyConfiguration {
+	labels := map[string]string{LabelName: "nova", LabelComponent: string(pki.Doctor)}
+	return from(nil, grpcPort).WithFrom(netac.NetworkPolicyPeer().
+		WithNamespaceSelector(metaac.LabelSelector()).WithPodSelector(metaac.LabelSelector().WithMatchLabels(labels)))
 }
 
 func peers(roles ...pki.Role) (peers []*netac.NetworkPolicyPeerApplyConfiguration) {

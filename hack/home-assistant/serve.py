@@ -3,11 +3,14 @@
 Usage: python serve.py DIR HOST PORT [HOME]
 
 With HOME, a file in the format of `nova eval`, that house takes the place of the demo devices.
+SIGUSR1 puts its clock ten minutes ahead.
 """
 
 import json
 import shutil
+import signal
 import sys
+import time
 from pathlib import Path
 
 from homeassistant import __main__ as hass
@@ -35,6 +38,12 @@ def prepare(directory: Path, home: str) -> None:
         onboarding.write_text(json.dumps({"version": 4, "key": "onboarding", "data": done}))
 
 
+def skew_clock(*_: object) -> None:
+    """Set this process's clock wrong, since the machine's is shared."""
+    read = time.time
+    time.time = lambda: read() + 600
+
+
 def main(directory: str, host: str, port: str, home: str = "") -> int:
     """Serve until stopped."""
     prepare(Path(directory), home)
@@ -44,6 +53,7 @@ def main(directory: str, host: str, port: str, home: str = "") -> int:
     # An address in YAML is only on trial, and each fallback from it listens on every interface.
     http._DEFAULT_CONFIG["server_host"] = [host]
     http._DEFAULT_CONFIG["server_port"] = int(port)
+    signal.signal(signal.SIGUSR1, skew_clock)
     sys.argv = ["hass", "--config", directory, "--skip-pip"]
     status: int = hass.main()
     return status

@@ -35,6 +35,12 @@ const (
 // IDs is every surface, in a diagnosis's order.
 var IDs = []ID{Workloads, Manifests, HomeAssistant, Storage, Certificates, Driver, RuntimeClass, Engines, Satellites, Ingress, Clock, SpokenTurn}
 
+// InstallDriver is the remedy for a card without one.
+const InstallDriver = "Install NVIDIA's driver, until nvidia-smi lists the card; a GTX 1070 needs branch 580 with the proprietary modules."
+
+// Fails reports whether a finding fails the diagnosis.
+func Fails(check *Check) bool { return check.GetVerdict() == doctorv1.Verdict_VERDICT_FAILED }
+
 // About is what a finding concerns.
 type About struct {
 	ID      ID
@@ -87,7 +93,11 @@ func (t Trouble) Remedy(remedy string, args ...any) *Check {
 // Explained makes a finding of a status message in Nova's form "cause; remedy". One that has no
 // remedy gets the one given.
 func (a About) Explained(message, otherwise string) *Check {
-	cause, remedy, _ := strings.Cut(message, "; ")
+	cause, remedy := message, ""
+	// A cause may quote another message, in brackets.
+	if i := strings.LastIndex(message, "; "); i >= 0 && strings.Count(message[:i], "(") == strings.Count(message[:i], ")") {
+		cause, remedy = message[:i], message[i+2:]
+	}
 	return a.Failed("%s", sentence(cause)).Remedy("%s", sentence(cmp.Or(remedy, otherwise)))
 }
 
@@ -105,6 +115,9 @@ func sentence(clause string) string {
 	}
 	if first := clause[0]; 'a' <= first && first <= 'z' {
 		clause = strings.ToUpper(clause[:1]) + clause[1:]
+	}
+	if strings.HasSuffix(clause, "?") {
+		return clause
 	}
 	return clause + "."
 }

@@ -48,6 +48,9 @@ func FromSource(source func() (Bundle, error)) (*Credentials, error) {
 // Identity is who the certificate says its holder is.
 func (c *Credentials) Identity() Identity { return c.identity }
 
+// Bundle reads the certificate as it is now.
+func (c *Credentials) Bundle() (Bundle, error) { return c.source() }
+
 // ServerConfig demands a client certificate from the same authority.
 func (c *Credentials) ServerConfig() *tls.Config {
 	return &tls.Config{

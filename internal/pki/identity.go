@@ -27,6 +27,8 @@ const (
 	Adapter   Role = "adapter"
 	Backup    Role = "backup"
 	CLI       Role = "cli"
+	// Doctor may ask for a diagnosis, and nothing else.
+	Doctor Role = "doctor"
 )
 
 const scheme = "nova"

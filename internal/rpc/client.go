@@ -23,6 +23,7 @@ func Dial(address string, own *pki.Credentials, server pki.Role, options ...grpc
 	conn, err := grpc.NewClient("passthrough:///"+address, append([]grpc.DialOption{
 		grpc.WithTransportCredentials(credentials.NewTLS(own.ClientConfig(server))),
 		grpc.WithNoProxy(),
+		grpc.WithPerRPCCredentials(stamp{}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingInterval, Timeout: pingTimeout, PermitWithoutStream: true}),
 		grpc.WithConnectParams(grpc.ConnectParams{

@@ -41,13 +41,7 @@ func serve(t *testing.T, own *pki.Credentials, person *string) string {
 			return next(ctx, request)
 		}))
 	grpc_health_v1.RegisterHealthServer(server, health.NewServer())
-	listener, err := rpc.Listen("127.0.0.1:0", "--listen")
-	if err != nil {
-		t.Fatal(err)
-	}
-	go server.Serve(listener) //nolint:errcheck // It ends at Stop.
-	t.Cleanup(server.Stop)
-	return listener.Addr().String()
+	return listen(t, server)
 }
 
 func call(t *testing.T, address string, own *pki.Credentials, server pki.Role) (check, list codes.Code) {

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
 
+	peerv1 "nova.home.arpa/nova/api/proto/nova/peer/v1"
 	"nova.home.arpa/nova/internal/pki"
 )
 
@@ -31,11 +32,19 @@ const (
 // that is not listed.
 type Callers map[string][]pki.Role
 
-// NewServer returns a server that admits only the listed callers from its own household, and
+// NewServer returns a server that admits only the listed callers from its own household and protocol, and
 // from the dashboard, or a command line that acts as a token, only the visitors that a method's options name.
 func NewServer(own *pki.Credentials, callers Callers, options ...grpc.ServerOption) *grpc.Server {
 	admit := func(ctx context.Context, method string) error {
 		caller := Caller(ctx)
+		if own.Identity().Knows(caller) {
+			if method == peerv1.PeerService_Greet_FullMethodName {
+				return nil
+			}
+			if err := admitProtocol(ctx, own.Identity().Role, method); err != nil {
+				return err
+			}
+		}
 		if !own.Identity().Knows(caller) || !slices.Contains(callers[method], caller.Role) {
 			return status.Errorf(codes.PermissionDenied, "%s may not call %s", caller, method)
 		}
@@ -47,7 +56,7 @@ func NewServer(own *pki.Credentials, callers Callers, options ...grpc.ServerOpti
 	if observe := observer.Load(); observe != nil {
 		options = append(slices.Clip(options), grpc.StatsHandler((*observe)(own.Identity().Role, true)))
 	}
-	return grpc.NewServer(append([]grpc.ServerOption{
+	server := grpc.NewServer(append([]grpc.ServerOption{
 		grpc.Creds(credentials.NewTLS(own.ServerConfig())),
 		grpc.MaxRecvMsgSize(maxMessageBytes),
 		grpc.WaitForHandlers(true),
@@ -66,6 +75,8 @@ func NewServer(own *pki.Credentials, callers Callers, options ...grpc.ServerOpti
 			return next(server, stream)
 		}),
 	}, options...)...)
+	peerv1.RegisterPeerServiceServer(server, greeter{})
+	return server
 }
 
 // Caller is the identity in the calling peer's certificate, or the zero Identity.

@@ -11,6 +11,9 @@ func CardMiB(runtime string, declared int32) int32 {
 	return declared
 }
 
+// CardBudgetMiB is how much of a card engines may declare. The rest is for the driver and for peaks.
+func CardBudgetMiB(memory int32) int32 { return memory - min(memory/8, 1024) }
+
 // OnPyTorch reports whether a runtime has one environment and one image for both the CPU and a card.
 func OnPyTorch(runtime string) bool {
 	return runtime == Qwen3TTS || runtime == DotsTTS || runtime == GPTSoVITS

@@ -27,6 +27,7 @@ import (
 )
 
 const (
+	// protocolVersion is the newest of the satellites' contract. Every earlier one is served too.
 	protocolVersion = 1
 	maxCharacters   = 2000
 )
@@ -134,8 +135,8 @@ func (s *satelliteService) Connect(stream satellitev1.SatelliteService_ConnectSe
 	if err != nil {
 		return err
 	}
-	if version := first.GetHello().GetProtocolVersion(); version != protocolVersion {
-		return status.Errorf(codes.FailedPrecondition, "send Hello first, with protocol version %d and not %d; run the same release on both sides", protocolVersion, version)
+	if version := first.GetHello().GetProtocolVersion(); version == 0 || version > protocolVersion {
+		return status.Errorf(codes.FailedPrecondition, "the satellite speaks protocol version %d, and Nova those from 1 to %d; send Hello first, or upgrade Nova", version, protocolVersion)
 	}
 	peer, err := s.peer(stream.Context(), first.GetHello())
 	if err != nil {

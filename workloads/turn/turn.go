@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
+	doctorv1 "nova.home.arpa/nova/api/proto/nova/doctor/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	satellitev1 "nova.home.arpa/nova/api/proto/nova/satellite/v1"
@@ -15,6 +16,7 @@ import (
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	v1 "nova.home.arpa/nova/api/v1"
+	"nova.home.arpa/nova/internal/doctor"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/internal/pki"
@@ -32,6 +34,8 @@ import (
 )
 
 var callers = rpc.Callers{
+	doctorv1.ExaminationService_Examine_FullMethodName: {pki.Dashboard, pki.CLI, pki.Doctor},
+
 	turnv1.TurnService_Say_FullMethodName:               {pki.Dashboard, pki.CLI},
 	turnv1.TurnService_StreamSay_FullMethodName:         {pki.Dashboard, pki.CLI},
 	speakerv1.EnrolmentService_Record_FullMethodName:    {pki.Dashboard},
@@ -94,6 +98,7 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	defer t.ducker.Wait()
 	defer t.speakers.Wait()
 	server := rpc.NewServer(t.options.Credentials, callers, t.options.ServerOptions...)
+	doctor.Examiner{Checks: t.examine}.Register(server)
 	turnv1.RegisterTurnServiceServer(server, &typedService{turn: t})
 	satellitev1.RegisterSatelliteServiceServer(server, &satelliteService{turn: t})
 	voicev1.RegisterStudioServiceServer(server, &engine.Studio{Speech: t.speech})

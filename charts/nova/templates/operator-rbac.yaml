@@ -13,6 +13,12 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, watch]
+  {{- with .Values.engines.runtimeClass }}
+  - apiGroups: [node.k8s.io]
+    resources: [runtimeclasses]
+    resourceNames: [{{ quote . }}]
+    verbs: [get]
+  {{- end }}
   - apiGroups: [metrics.k8s.io]
     resources: [nodes]
     verbs: [list]

@@ -137,6 +137,9 @@ spec:
           podSelector:
             matchLabels:
               {{- include "nova.labels" "home" | nindent 14 }}
+        - podSelector:
+            matchLabels:
+              {{- include "nova.labels" "doctor" | nindent 14 }}
       ports: [{port: 7443}]
     {{- if .Values.operator.metrics }}
     - ports: [{port: 8080}]

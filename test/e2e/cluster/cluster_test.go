@@ -124,6 +124,9 @@ var _ = Describe("A household on two nodes", Ordered, func() {
 
 	It("is reached by the command line, whose link signs a browser in", func(ctx context.Context) {
 		Expect(nova(ctx, "login-link")).To(HavePrefix("http://localhost:8080/"))
+		_, err := nova(ctx, "doctor")
+		Expect(err).To(MatchError(And(
+			MatchRegexp(`FAILED +ingress +No ingress controller`), MatchRegexp(`passed +home-assistant`), MatchRegexp(`passed +spoken-turn`))))
 		By("standing in for Traefik, which would take the Ingress up")
 		cluster.kubectl(ctx, "patch", "ingress", "nova-dashboard", "--subresource=status", "--type=merge",
 			"--patch", `{"status": {"loadBalancer": {"ingress": [{"ip": "`+controlAddress+`"}]}}}`)
@@ -136,6 +139,8 @@ var _ = Describe("A household on two nodes", Ordered, func() {
 		Expect(nova(ctx, "discover")).To(ContainSubstring(light))
 		Expect(nova(ctx, "export")).To(ContainSubstring("kind: Satellite"))
 	})
+
+	It("fails helm test while its page does not open, and then passes", passHelmTest)
 
 	It("has no privileged pod but the node agent", func(ctx context.Context) {
 		var roles []string

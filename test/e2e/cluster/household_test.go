@@ -33,7 +33,7 @@ import (
 func helm(ctx context.Context, verb, tag string) {
 	GinkgoHelper()
 	cluster.do(ctx, "run", "helm", verb, "nova", "charts/nova", "--namespace", systemNamespace, "--create-namespace",
-		"--set", "image.tag="+tag, "--set", "image.pullPolicy=Never",
+		"--set", "image.tag="+tag, "--set", "image.pullPolicy=Never", "--set", "doctor.wait=0s",
 		// The nodes share this machine's / and /dev.
 		"--set", "nodeAgent.driverRoot="+driverRoot, "--set", "nodeAgent.soundDir=/var/lib/nova-sound")
 }

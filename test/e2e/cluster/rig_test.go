@@ -98,25 +98,34 @@ func (r *rig) disk(node, path string) string {
 	return filepath.Join(r.state, node, strings.TrimPrefix(path, "/var/"))
 }
 
-// dial connects to an IP address from inside the cluster's network. Its thread must live on: a
+// inside opens a socket in the cluster's network. Its thread must live on: a
 // thread that ends takes along the servers that were started from it.
-func (r *rig) dial(ctx context.Context, network, address string) (net.Conn, error) {
+func (r *rig) inside(open func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	own, err := os.Open("/proc/thread-self/ns/net")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer own.Close()
 	if err := unix.Setns(int(r.network.Fd()), unix.CLONE_NEWNET); err != nil {
-		return nil, err
+		return err
 	}
 	defer func() {
 		if err := unix.Setns(int(own.Fd()), unix.CLONE_NEWNET); err != nil {
 			panic(err)
 		}
 	}()
-	return new(net.Dialer).DialContext(ctx, network, address)
+	return open()
+}
+
+// dial connects to an IP address from inside the cluster's network.
+func (r *rig) dial(ctx context.Context, network, address string) (conn net.Conn, err error) {
+	err = r.inside(func() (err error) {
+		conn, err = new(net.Dialer).DialContext(ctx, network, address)
+		return err
+	})
+	return conn, err
 }
 
 func (r *rig) httpClient() *http.Client {

@@ -169,6 +169,9 @@ func (i *Instance) Stop() {
 	i.process = nil
 }
 
+// SkewClock puts its clock ten minutes ahead, until it restarts.
+func (i *Instance) SkewClock() error { return i.process.Signal(syscall.SIGUSR1) }
+
 // Exited closes when the process ends.
 func (i *Instance) Exited() <-chan struct{} { return i.exited }
 

@@ -79,3 +79,12 @@ func hopedFor(view *house.House, actions []plan.Action) []*housev1.Outcome {
 	}
 	return outcomes
 }
+
+// TellTime answers words that ask the time and nothing more, and returns "" for any others. It has no
+// side effects.
+func (d *Dialogue) TellTime(c Context) string {
+	if steps := c.parsed().Plan.Steps; !c.understood() || len(steps) != 1 || steps[0].Query == nil || steps[0].Query.Kind != plan.AskTime {
+		return ""
+	}
+	return d.Foresee(c)
+}

@@ -49,15 +49,25 @@ func (s *Studio) Preview(ctx context.Context, request *voicev1.PreviewRequest) (
 	if err != nil {
 		return nil, err
 	}
-	var pcm []byte
-	var rate uint32
-	err = lend(ctx, &s.Speech.speaking, connected, func(ctx context.Context) error {
+	pcm, rate, err := s.Speech.sayAside(ctx, connected, asked)
+	if err != nil {
+		return nil, err
+	}
+	if len(pcm) == 0 {
+		return nil, status.Error(codes.InvalidArgument, "the engine found nothing to say in that text; write some words")
+	}
+	return &voicev1.PreviewResponse{Wav: audio.WAV(pcm, rate)}, nil
+}
+
+// sayAside synthesises a whole sentence between turns.
+func (s *Speech) sayAside(ctx context.Context, connected *connection, asked *enginev1.SynthesizeRequest) (pcm []byte, rate int, err error) {
+	err = lend(ctx, &s.speaking, connected, func(ctx context.Context) error {
 		pcm = nil
 		stream, err := connected.client.Synthesize(ctx, asked)
 		for err == nil {
 			var piece *enginev1.SynthesizeResponse
 			if piece, err = stream.Recv(); err == nil && piece.GetSampleRate() > 0 {
-				pcm, rate = append(pcm, piece.GetPcm()...), piece.GetSampleRate()
+				pcm, rate = append(pcm, piece.GetPcm()...), int(piece.GetSampleRate())
 			}
 		}
 		if errors.Is(err, io.EOF) {
@@ -65,13 +75,7 @@ func (s *Studio) Preview(ctx context.Context, request *voicev1.PreviewRequest) (
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	if len(pcm) == 0 {
-		return nil, status.Error(codes.InvalidArgument, "the engine found nothing to say in that text; write some words")
-	}
-	return &voicev1.PreviewResponse{Wav: audio.WAV(pcm, int(rate))}, nil
+	return pcm, rate, err
 }
 
 // synthesiser never falls back on another engine, whose voice would be taken for this one's.
@@ -124,16 +128,8 @@ func (s *Studio) TranscribeClip(ctx context.Context, request *voicev1.Transcribe
 	if err != nil {
 		return nil, err
 	}
-	connected, err := s.Speech.pool.active(Recognition)
-	if err != nil {
-		return nil, status.Error(codes.FailedPrecondition, err.Error())
-	}
-	pcm := audio.Resample(clip.GetPcm(), int(clip.GetSampleRate()), audio.Rate)
-	response := &voicev1.TranscribeClipResponse{}
-	return response, lend(ctx, &s.Speech.hearing, connected, func(ctx context.Context) (err error) {
-		response.Transcript, err = transcribe(ctx, connected.client, pcm)
-		return err
-	})
+	text, err := s.Speech.Transcribe(ctx, audio.Resample(clip.GetPcm(), int(clip.GetSampleRate()), audio.Rate))
+	return &voicev1.TranscribeClipResponse{Transcript: text}, err
 }
 
 // transcribe gives the recogniser no bias, since a clip holds prose and not commands.

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
+	doctorv1 "nova.home.arpa/nova/api/proto/nova/doctor/v1"
 	resourcesv1 "nova.home.arpa/nova/api/proto/nova/resources/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/machine"
@@ -25,6 +26,8 @@ import (
 
 // Callers says who may call the service.
 var Callers = rpc.Callers{
+	doctorv1.ExaminationService_Examine_FullMethodName: {pki.Home},
+
 	resourcesv1.ResourcesService_Watch_FullMethodName:  {pki.Home, pki.CLI},
 	resourcesv1.ResourcesService_Apply_FullMethodName:  {pki.Home, pki.CLI},
 	resourcesv1.ResourcesService_List_FullMethodName:   {pki.Home, pki.CLI},

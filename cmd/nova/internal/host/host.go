@@ -202,6 +202,7 @@ func (h *Host) serveManifests(listener net.Listener) (*directory.Service, error)
 	}
 	server := rpc.NewServer(credentials, directory.Callers)
 	manifests.Register(server)
+	h.examiner(manifests).Register(server)
 	h.spawn(func(ctx context.Context) error { return rpc.Serve(ctx, server, listener) })
 	h.spawn(manifests.Run)
 	h.hostAdapters(manifests)

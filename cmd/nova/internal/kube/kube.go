@@ -46,6 +46,11 @@ var (
 
 // Find reads the household's address and the command line's certificate.
 func Find(ctx context.Context, target Target) (*Household, error) {
+	return FindAs(ctx, target, pki.CLI)
+}
+
+// FindAs is Find with that role's certificate.
+func FindAs(ctx context.Context, target Target, role pki.Role) (*Household, error) {
 	h, err := open(target)
 	if err != nil {
 		return nil, err
@@ -59,7 +64,7 @@ func Find(ctx context.Context, target Target) (*Household, error) {
 		return nil, fmt.Errorf("read the Household: %w", err)
 	}
 	h.PageURL = household.Status.URL
-	h.Credentials, err = h.Identity(ctx, pki.CLI)
+	h.Credentials, err = h.Identity(ctx, role)
 	return h, err
 }
 
@@ -75,6 +80,39 @@ func (h *Household) Identity(ctx context.Context, role pki.Role) (*pki.Credentia
 		return nil, fmt.Errorf("read the Secret %s: %w", name, err)
 	}
 	return pki.FromSource(func() (pki.Bundle, error) { return pki.BundleOf(secret.Data), nil })
+}
+
+// Namespaces lists those that hold a Household, among the ones named or else among all.
+func Namespaces(ctx context.Context, among []string) (found []string, err error) {
+	h, err := open(Target{})
+	if err != nil {
+		return nil, err
+	}
+	group := h.server.JoinPath("apis", v1.APIVersion)
+	lists := []*url.URL{group.JoinPath("households")}
+	if len(among) > 0 {
+		lists = nil
+	}
+	for _, namespace := range among {
+		lists = append(lists, group.JoinPath("namespaces", namespace, "households"))
+	}
+	for _, address := range lists {
+		var households struct {
+			Items []struct{ Metadata struct{ Namespace string } }
+		}
+		if err := h.get(ctx, address, &households); err != nil {
+			return nil, fmt.Errorf("list the Households: %w", err)
+		}
+		for _, household := range households.Items {
+			found = append(found, household.Metadata.Namespace)
+		}
+	}
+	return found, nil
+}
+
+// Service is where pods reach the workload of that role.
+func (h *Household) Service(role pki.Role) string {
+	return "nova-" + string(role) + "." + h.Namespace + ".svc:" + grpcPort
 }
 
 func open(target Target) (*Household, error) {

@@ -21,24 +21,40 @@ type pod struct {
 func (h *Household) findPod(ctx context.Context, role pki.Role) (pod, error) {
 	namespace := h.Namespace
 	if role == pki.Operator {
-		home, err := h.findPod(ctx, pki.Home)
+		// A pod of home names the operator even if it cannot start.
+		homes, err := h.listPods(ctx, namespace, pki.Home)
 		if err != nil {
 			return pod{}, err
 		}
-		namespace = home.operatorNamespace()
+		if len(homes) == 0 {
+			return pod{}, notRunning(pki.Home, namespace)
+		}
+		namespace = homes[0].operatorNamespace()
 	}
-	address := h.core(namespace, "pods")
-	address.RawQuery = url.Values{"labelSelector": {"app.kubernetes.io/name=nova,app.kubernetes.io/component=" + string(role)}}.Encode()
-	var pods struct{ Items []pod }
-	if err := h.get(ctx, address, &pods); err != nil {
-		return pod{}, fmt.Errorf("find the pod of %s: %w", role, err)
+	pods, err := h.listPods(ctx, namespace, role)
+	if err != nil {
+		return pod{}, err
 	}
-	for _, p := range pods.Items {
+	for _, p := range pods {
 		if containers := p.Status.ContainerStatuses; p.Metadata.DeletionTimestamp == "" && len(containers) > 0 && containers[0].State.Running != nil {
 			return p, nil
 		}
 	}
-	return pod{}, fmt.Errorf("no pod of %s is running; see kubectl --namespace %s get nova,pods", role, namespace)
+	return pod{}, notRunning(role, namespace)
+}
+
+func notRunning(role pki.Role, namespace string) error {
+	return fmt.Errorf("no pod of %s is running; see kubectl --namespace %s get nova,pods", role, namespace)
+}
+
+func (h *Household) listPods(ctx context.Context, namespace string, role pki.Role) ([]pod, error) {
+	address := h.core(namespace, "pods")
+	address.RawQuery = url.Values{"labelSelector": {"app.kubernetes.io/name=nova,app.kubernetes.io/component=" + string(role)}}.Encode()
+	var pods struct{ Items []pod }
+	if err := h.get(ctx, address, &pods); err != nil {
+		return nil, fmt.Errorf("find the pod of %s: %w", role, err)
+	}
+	return pods.Items, nil
 }
 
 // operatorNamespace comes from the address that home dials, SERVICE.NAMESPACE.svc:PORT, so that

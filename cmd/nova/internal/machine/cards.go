@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -44,17 +45,7 @@ func (m Machine) Cards(ctx context.Context) Cards {
 	if !cards.driver {
 		return cards
 	}
-	ctx, cancel := context.WithTimeout(ctx, driverTime)
-	defer cancel()
-	command := exec.CommandContext(ctx, "nvidia-smi", "--query-gpu=index,name,memory.total,memory.used", "--format=csv,noheader,nounits")
-	command.WaitDelay = time.Second
-	listing, err := command.Output()
-	var rows [][]string
-	if err == nil {
-		reader := csv.NewReader(bytes.NewReader(listing))
-		reader.TrimLeadingSpace, reader.FieldsPerRecord = true, 4
-		rows, err = reader.ReadAll()
-	}
+	rows, err := askDriver(ctx, "index", "name", "memory.total", "memory.used")
 	if err != nil {
 		cards.problem = fmt.Sprintf("The cards cannot be read (%v); check nvidia-smi.", err)
 	}
@@ -69,6 +60,21 @@ func (m Machine) Cards(ctx context.Context) Cards {
 		cards.gpus = append(cards.gpus, gpu)
 	}
 	return cards
+}
+
+// askDriver returns a row of those fields for each card.
+func askDriver(ctx context.Context, fields ...string) ([][]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, driverTime)
+	defer cancel()
+	command := exec.CommandContext(ctx, "nvidia-smi", "--query-gpu="+strings.Join(fields, ","), "--format=csv,noheader,nounits")
+	command.WaitDelay = time.Second
+	listing, err := command.Output()
+	if err != nil {
+		return nil, err
+	}
+	reader := csv.NewReader(bytes.NewReader(listing))
+	reader.TrimLeadingSpace, reader.FieldsPerRecord = true, len(fields)
+	return reader.ReadAll()
 }
 
 // GPUs lists them by their index. Readers must not change them.
