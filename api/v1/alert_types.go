@@ -34,7 +34,7 @@ type AlertSettings struct {
 	// +kubebuilder:validation:MaxLength=253
 	SummaryZone string `json:"summaryZone,omitempty"`
 
-	// Changes to the watches. One that is not listed keeps its defaults.
+	// Changes to the watches. One that is not listed keeps its defaults, but rainOnOpenWindow is on only when listed.
 	// +optional
 	// +listType=map
 	// +listMapKey=name
@@ -78,16 +78,16 @@ const (
 )
 
 // Watch changes one watch.
-// +kubebuilder:validation:XValidation:rule="!(self.name in ['smoke', 'carbonMonoxide', 'gas']) || !has(self.enabled) && !has(self.ceiling) && !has(self.urgency) && !has(self.afterMinutes)",message="an alarm for smoke, carbon monoxide or gas always sounds at once; to leave one sensor out, list it under ignore"
+// +kubebuilder:validation:XValidation:rule="!(self.name in ['smoke', 'carbonMonoxide', 'gas']) || !(has(self.paused) && self.paused) && !has(self.ceiling) && !has(self.urgency) && !has(self.afterMinutes)",message="an alarm for smoke, carbon monoxide or gas always sounds at once; to leave one sensor out, list it under ignore"
 // +kubebuilder:validation:XValidation:rule="!has(self.urgency) || self.urgency != 'lifeSafety' || self.name == 'waterLeak' && !has(self.ceiling) && !has(self.afterMinutes)",message="only waterLeak can be made lifeSafety, and it then takes no ceiling or afterMinutes"
 type Watch struct {
 	// Which watch this is.
 	// +required
 	Name WatchName `json:"name"`
 
-	// Whether it is on. All are when unset, but rainOnOpenWindow.
+	// Switches it off.
 	// +optional
-	Enabled *bool `json:"enabled,omitempty"`
+	Paused bool `json:"paused,omitempty"`
 
 	// The furthest that it may go. The watch's own when empty, or act once it has a routine.
 	// +optional

@@ -134,7 +134,7 @@
 - {kinds: [Household], spec: {alerts: {quietFrom: 10pm}}}
 - {kinds: [Household], spec: {alerts: {quietUntil: 7am}}}
 - {kinds: [Household], spec: {alerts: {summaryAt: 7am}}}
-- {kinds: [Household], spec: {alerts: {watches: [{name: smoke, enabled: false}]}}}
+- {kinds: [Household], spec: {alerts: {watches: [{name: smoke, paused: true}]}}}
 - {kinds: [Household], spec: {alerts: {watches: [{name: lowBattery, urgency: lifeSafety}]}}}
 - {kinds: [Household], spec: {reminders: {defaultTime: 9am}}}
 - {kinds: [Household], spec: {weather: {mapURL: "https://tiles.example.net/map.png"}}}

@@ -33,6 +33,8 @@ var referenceFields = map[string][][2]string{
 		{"spec.outside.tasks.engine", v1.KindInferenceEngine},
 		{"spec.outside.tasks.agent.toolServer", v1.KindToolServer},
 		{"spec.reminders.tell[]", v1.KindPerson},
+		{"spec.alerts.summaryZone", v1.KindZone},
+		{"spec.alerts.watches[].routine", v1.KindRoutine},
 		{"spec.energy.tariff", v1.KindTariff},
 		{"spec.wyomingServer.zone", v1.KindZone},
 		{"spec.engines.recognition", v1.KindInferenceEngine},

@@ -11,7 +11,7 @@ import (
 	"nova.home.arpa/nova/internal/house"
 )
 
-const shutOff = `"watches": [{"name": "waterLeak", "routine": "shut-off", "purpose": "The floor is oak."}, {"name": "lowBattery", "enabled": false}]`
+const shutOff = `"watches": [{"name": "waterLeak", "routine": "shut-off", "purpose": "The floor is oak."}, {"name": "lowBattery", "paused": true}]`
 
 func (r *rig) ruleOf(id string) *judgementv1.Rule {
 	rules := r.ruled().GetRules()
@@ -187,7 +187,7 @@ func TestAForecastIsNoSensorSoRainIsOnlyAskedAbout(t *testing.T) {
 	r.add(window, "binary_sensor", "window", "den", house.On(true))
 	r.pass(20 * time.Minute)
 	r.want()
-	r.declare(`"watches": [{"name": "rainOnOpenWindow", "enabled": true, "ceiling": "escalate"}]`)
+	r.declare(`"watches": [{"name": "rainOnOpenWindow", "ceiling": "escalate"}]`)
 	r.pass(20 * time.Minute)
 	r.want("to owners: Rain is forecast. Should Window be open?")
 }

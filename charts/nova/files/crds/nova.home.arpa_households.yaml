@@ -115,7 +115,7 @@ spec:
                     type: string
                   watches:
                     description: Changes to the watches. One that is not listed keeps
-                      its defaults.
+                      its defaults, but rainOnOpenWindow is on only when listed.
                     items:
                       description: Watch changes one watch.
                       properties:
@@ -138,9 +138,6 @@ spec:
                           - escalate
                           - act
                           type: string
-                        enabled:
-                          description: Whether it is on. All are when unset, but rainOnOpenWindow.
-                          type: boolean
                         ignore:
                           description: Devices that it leaves alone.
                           items:
@@ -166,6 +163,9 @@ spec:
                           - monitor
                           - unjournalledChange
                           type: string
+                        paused:
+                          description: Switches it off.
+                          type: boolean
                         purpose:
                           description: Why the watch is set so, for whoever reviews
                             it later.
@@ -193,8 +193,8 @@ spec:
                       - message: an alarm for smoke, carbon monoxide or gas always
                           sounds at once; to leave one sensor out, list it under ignore
                         rule: '!(self.name in [''smoke'', ''carbonMonoxide'', ''gas''])
-                          || !has(self.enabled) && !has(self.ceiling) && !has(self.urgency)
-                          && !has(self.afterMinutes)'
+                          || !(has(self.paused) && self.paused) && !has(self.ceiling)
+                          && !has(self.urgency) && !has(self.afterMinutes)'
                       - message: only waterLeak can be made lifeSafety, and it then
                           takes no ceiling or afterMinutes
                         rule: '!has(self.urgency) || self.urgency != ''lifeSafety''

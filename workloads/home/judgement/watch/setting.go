@@ -21,7 +21,7 @@ type Kind struct {
 	Urgency v1.Urgency
 	// After is how long it must be so.
 	After time.Duration
-	// OptIn is for one that would often be wrong.
+	// OptIn is for one that would often be wrong, and is on only where a household lists it.
 	OptIn bool
 }
 
@@ -69,12 +69,7 @@ func SettingOf(name v1.WatchName, declared []v1.Watch) Setting {
 }
 
 // Enabled reports whether the watch is on.
-func (s Setting) Enabled() bool {
-	if s.Declared.Enabled != nil {
-		return *s.Declared.Enabled
-	}
-	return !s.OptIn
-}
+func (s Setting) Enabled() bool { return !s.Declared.Paused && (!s.OptIn || s.Declared.Name != "") }
 
 // Covers reports whether the watch looks at a device or a monitor.
 func (s Setting) Covers(subject string) bool {

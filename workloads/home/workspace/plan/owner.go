@@ -55,6 +55,7 @@ var stakes = map[string]string{
 	"external":           "which server is sent what is said",
 	"engines":            "which engines hear what is said",
 	"import":             "which devices Nova reaches",
+	"alerts":             "what Nova watches for, and what it does unasked",
 	"retention":          "how long records are kept",
 	"speakers":           "how surely a voice must match a person",
 	"timeZone":           "the hours of limits, grants and routines",

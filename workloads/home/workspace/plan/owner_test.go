@@ -73,3 +73,13 @@ func TestANewMappingIsReadBack(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestANewLeaveToActIsWarnedOf(t *testing.T) {
+	const permitted = "Household home alerts: {watches: [{name: waterLeak, routine: dusk}]}"
+	for before, want := range map[string]bool{"": true, permitted: false} {
+		got := strings.Join(said(plan.Of(changeOf(t, smallHouse(), before, permitted))), "\n")
+		if strings.Contains(got, "may run the routine dusk unasked") != want {
+			t.Errorf("after %q the plan is %q", before, got)
+		}
+	}
+}

@@ -54,6 +54,7 @@ func (p *planner) risks() {
 	}
 	p.access()
 	p.topics()
+	p.watches()
 }
 
 func span(capability *housev1.Capability) string {

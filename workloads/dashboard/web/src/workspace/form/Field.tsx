@@ -22,7 +22,7 @@ import { CameraField } from "./Camera";
 import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
 import { energyField } from "./Energy";
-import { GrantCapabilityField, GrantDevicesField } from "./Grants";
+import { DevicesField, GrantCapabilityField } from "./Grants";
 import { LampsField } from "./Lighting";
 import { LimitsField } from "./Limits";
 import { PresetsField } from "./Presets";
@@ -94,12 +94,17 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Person.limits.hours.until": clockField(""),
     "Person.grants.hours.from": clockField(""),
     "Person.grants.hours.until": clockField(""),
-    "Person.grants.devices": GrantDevicesField,
+    "Person.grants.devices": DevicesField,
     "Person.grants.capability": GrantCapabilityField,
     "Theme.light": ColoursField,
     "Theme.dark": ColoursField,
     "Theme.radius": RadiusField,
     "Household.timeZone": TimeZoneField,
+    "Household.alerts.quietFrom": clockField("22:00"),
+    "Household.alerts.quietUntil": clockField("07:00"),
+    "Household.alerts.summaryAt": clockField("07:00"),
+    "Household.alerts.sleepSigns": DevicesField,
+    "Household.alerts.watches.ignore": DevicesField,
     "Household.weather.device": WeatherDeviceField,
     "Household.panels.dimFrom": clockField("22:00"),
     "Household.panels.dimUntil": clockField("06:30"),

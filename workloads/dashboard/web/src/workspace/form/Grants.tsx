@@ -13,7 +13,7 @@ function settable(id: string): string[] {
 }
 
 /** A house has too many devices for a tick each. */
-export function GrantDevicesField(props: FieldProps) {
+export function DevicesField(props: FieldProps) {
   const { entry, path } = props;
   const chosen = listOf(valueAt(entry.spec, path)).map(textOf);
   const all = objectOptions("Device", entry);

@@ -17,6 +17,8 @@ const REFERENCES = new Map(
     people: "Person",
     voiceProfile: "VoiceProfile",
     ttsEngine: "TTSEngine",
+    summaryZone: "Zone",
+    routine: "Routine",
     "Household.energy.tariff": "Tariff",
     "Household.engines.recognition": "InferenceEngine",
     "Household.engines.language": "InferenceEngine",

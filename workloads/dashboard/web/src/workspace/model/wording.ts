@@ -177,6 +177,21 @@ const FIELDS = new Map<string, Words>(
     "Household.reminders": ["Reminders", "The reminders themselves are on the panel's Today page."],
     "reminders.snoozeMinutes": ["Minutes to snooze", "10 when empty."],
     "reminders.defaultTime": ["Time for an imported date without one", "09:00 when empty."],
+    "Household.alerts": ["Alerts", "Nova watches for smoke, leaks and doors left open without any of this."],
+    "alerts.quietFrom": ["Quiet from", "What can wait is told when the quiet hours end."],
+    "alerts.quietUntil": ["Quiet until", "With both times the same, there are no quiet hours."],
+    "alerts.sleepSigns": ["Signs that someone sleeps"],
+    "alerts.summaryAt": ["Morning summary at", ""],
+    "alerts.summaryZone": ["Say it aloud in"],
+    "alerts.watches": ["Changes to the watches", ""],
+    "watches.name": ["Watch for", ""],
+    "watches.paused": ["Switch it off", ""],
+    "watches.ceiling": ["Go no further than", ""],
+    "watches.urgency": ["In the quiet hours", ""],
+    "watches.afterMinutes": ["Minutes to wait"],
+    "watches.ignore": ["Leave out", ""],
+    "watches.routine": ["Routine to run unasked"],
+    "watches.purpose": ["Why", "For whoever reviews this later."],
     "Household.speakers": ["Telling voices apart", "Leave these empty to use the speaker model's own."],
     "Household.speakers.threshold": ["How alike a voice must be", ""],
     "Household.speakers.margin": ["Lead over the next person", ""],
@@ -227,6 +242,9 @@ const CHOICES = new Map(
   Object.entries({
     "risk.ordinary": "Anyone at home",
     "risk.sensitive": "Only a signed-in adult",
+    "urgency.patient": "Wait",
+    "urgency.waking": "Speak up",
+    "urgency.lifeSafety": "Sound as a smoke alarm does",
     "wakeless.act": "Carry them out",
     "wakeless.shadow": "Only note them, as a trial",
     "whileRunning.ignore": "Carry on",
@@ -280,7 +298,7 @@ const UNCHOSEN = new Map(
 
 /** What one item of a list is called, by the list's name. */
 const ITEMS = new Map(
-  Object.entries({ rates: "rate", tiers: "tier", changes: "change", grants: "grant", hours: "time" }),
+  Object.entries({ rates: "rate", tiers: "tier", changes: "change", grants: "grant", watches: "watch", hours: "time" }),
 );
 
 /** A sentence that makes sense only to someone who writes manifests. */
