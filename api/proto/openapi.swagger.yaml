@@ -2266,6 +2266,97 @@ paths:
             $ref: '#/definitions/nova.household.v1.GetStatusResponse'
       tags:
         - HouseholdService
+  /api/v1/tasks:
+    get:
+      summary: ListTasks returns the asker's tasks, newest first. At most 50 are kept
+        for each.
+      operationId: TaskService_ListTasks
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.ListTasksResponse'
+      parameters:
+        - name: asker.person
+          description: Empty for someone unknown.
+          in: query
+          required: false
+          type: string
+        - name: asker.zone
+          description: Where they spoke. Empty for typed words.
+          in: query
+          required: false
+          type: string
+      tags:
+        - TaskService
+    post:
+      summary: StartTask queues a task, and returns at once.
+      operationId: TaskService_StartTask
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.StartTaskResponse'
+      parameters:
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.task.v1.StartTaskRequest'
+      tags:
+        - TaskService
+  /api/v1/tasks/{id}:
+    get:
+      summary: GetTask returns one of them.
+      operationId: TaskService_GetTask
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.GetTaskResponse'
+      parameters:
+        - name: id
+          in: path
+          required: true
+          type: string
+      tags:
+        - TaskService
+    delete:
+      summary: DeleteTask ends a task, and forgets it.
+      operationId: TaskService_DeleteTask
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.DeleteTaskResponse'
+      parameters:
+        - name: id
+          in: path
+          required: true
+          type: string
+      tags:
+        - TaskService
+  /api/v1/tasks/{id}/cancel:
+    post:
+      summary: CancelTask ends a task. One that has ended stays as it is.
+      operationId: TaskService_CancelTask
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.CancelTaskResponse'
+      parameters:
+        - name: id
+          in: path
+          required: true
+          type: string
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.task.v1.TaskService.CancelTaskBody'
+      tags:
+        - TaskService
   /api/v1/tokens:
     post:
       summary: CreateToken makes a bearer token. Nova keeps only its digest.
@@ -2283,6 +2374,62 @@ paths:
             $ref: '#/definitions/nova.identity.v1.CreateTokenRequest'
       tags:
         - AccountService
+  /api/v1/tool-calls:
+    get:
+      summary: ListWaitingCalls returns everyone's sensitive calls that await a tap,
+        without the rest of their tasks.
+      operationId: TaskService_ListWaitingCalls
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.ListWaitingCallsResponse'
+      tags:
+        - TaskService
+  /api/v1/tool-calls/{id}/approve:
+    post:
+      summary: ApproveCall lets one call be sent, once. No token may call it.
+      operationId: TaskService_ApproveCall
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.ApproveCallResponse'
+      parameters:
+        - name: id
+          description: The call's id.
+          in: path
+          required: true
+          type: string
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.task.v1.TaskService.ApproveCallBody'
+      tags:
+        - TaskService
+  /api/v1/tool-calls/{id}/decline:
+    post:
+      summary: DeclineCall sends nothing, and ends the call's task.
+      operationId: TaskService_DeclineCall
+      responses:
+        "200":
+          description: A successful response.
+          schema:
+            $ref: '#/definitions/nova.task.v1.DeclineCallResponse'
+      parameters:
+        - name: id
+          description: The call's id.
+          in: path
+          required: true
+          type: string
+        - name: body
+          in: body
+          required: true
+          schema:
+            $ref: '#/definitions/nova.task.v1.TaskService.DeclineCallBody'
+      tags:
+        - TaskService
   /api/v1/voices:
     get:
       operationId: VoiceService_ListVoices
@@ -6777,6 +6924,186 @@ definitions:
         description: At most 60 characters.
   nova.speaker.v1.RenameProfileResponse:
     type: object
+  nova.task.v1.ApproveCallResponse:
+    type: object
+  nova.task.v1.Asker:
+    type: object
+    properties:
+      person:
+        type: string
+        description: Empty for someone unknown.
+      zone:
+        type: string
+        description: Where they spoke. Empty for typed words.
+    description: Asker is who asked in words. Only turn is believed.
+  nova.task.v1.Call:
+    type: object
+    properties:
+      id:
+        type: string
+      toolServer:
+        type: string
+      tool:
+        type: string
+      arguments:
+        type: string
+        description: A JSON object.
+      state:
+        $ref: '#/definitions/nova.task.v1.CallState'
+      result:
+        type: string
+        description: What the tool returned, or why it did not.
+      approvedBy:
+        type: string
+        description: The adult whose tap allowed it.
+      createdAt:
+        type: string
+        format: date-time
+    description: Call is one use of a tool. Its arguments never change.
+  nova.task.v1.CallState:
+    type: string
+    enum:
+      - CALL_STATE_UNSPECIFIED
+      - CALL_STATE_WAITING
+      - CALL_STATE_ALLOWED
+      - CALL_STATE_SENT
+      - CALL_STATE_ANSWERED
+      - CALL_STATE_FAILED
+      - CALL_STATE_NOT_SENT
+      - CALL_STATE_UNKNOWN
+    default: CALL_STATE_UNSPECIFIED
+    description: |2-
+       - CALL_STATE_WAITING: It awaits an adult's tap.
+       - CALL_STATE_ALLOWED: It may be sent.
+       - CALL_STATE_FAILED: The tool says that it failed.
+       - CALL_STATE_NOT_SENT: It was never sent.
+       - CALL_STATE_UNKNOWN: It may have been sent, and no answer came. It is not sent again.
+  nova.task.v1.CancelTaskResponse:
+    type: object
+    properties:
+      task:
+        $ref: '#/definitions/nova.task.v1.Task'
+  nova.task.v1.DeclineCallResponse:
+    type: object
+  nova.task.v1.DeleteTaskResponse:
+    type: object
+  nova.task.v1.GetTaskResponse:
+    type: object
+    properties:
+      task:
+        $ref: '#/definitions/nova.task.v1.Task'
+  nova.task.v1.ListTasksResponse:
+    type: object
+    properties:
+      tasks:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.task.v1.Task'
+      unavailable:
+        type: string
+        description: Why the asker cannot start one, if they cannot.
+  nova.task.v1.ListWaitingCallsResponse:
+    type: object
+    properties:
+      calls:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.task.v1.WaitingCall'
+  nova.task.v1.Priority:
+    type: string
+    enum:
+      - PRIORITY_UNSPECIFIED
+      - PRIORITY_LOW
+      - PRIORITY_NORMAL
+      - PRIORITY_HIGH
+    default: PRIORITY_UNSPECIFIED
+    description: |-
+      Priority decides which task has the next round. Among equals the oldest has.
+
+       - PRIORITY_UNSPECIFIED: Normal.
+  nova.task.v1.StartTaskRequest:
+    type: object
+    properties:
+      request:
+        type: string
+        description: At most 2,000 characters.
+      priority:
+        $ref: '#/definitions/nova.task.v1.Priority'
+      requestId:
+        type: string
+        description: A repeat returns the first task.
+      asker:
+        $ref: '#/definitions/nova.task.v1.Asker'
+  nova.task.v1.StartTaskResponse:
+    type: object
+    properties:
+      task:
+        $ref: '#/definitions/nova.task.v1.Task'
+  nova.task.v1.State:
+    type: string
+    enum:
+      - STATE_UNSPECIFIED
+      - STATE_QUEUED
+      - STATE_RUNNING
+      - STATE_WAITING
+      - STATE_DONE
+      - STATE_FAILED
+      - STATE_CANCELLED
+    default: STATE_UNSPECIFIED
+    description: ' - STATE_WAITING: Its last call awaits an adult''s tap.'
+  nova.task.v1.Task:
+    type: object
+    properties:
+      id:
+        type: string
+      request:
+        type: string
+        description: What was asked for, in the asker's words.
+      priority:
+        $ref: '#/definitions/nova.task.v1.Priority'
+      state:
+        $ref: '#/definitions/nova.task.v1.State'
+      result:
+        type: string
+        description: The answer once it is done, or why it failed. Strangers' text
+          may be in it.
+      calls:
+        type: array
+        items:
+          type: object
+          $ref: '#/definitions/nova.task.v1.Call'
+        description: Its history, oldest first. There are at most five.
+      worker:
+        type: string
+        description: The InferenceEngine that last worked on it, or the agent as SERVER/TOOL.
+      createdAt:
+        type: string
+        format: date-time
+      endedAt:
+        type: string
+        format: date-time
+  nova.task.v1.TaskService.ApproveCallBody:
+    type: object
+  nova.task.v1.TaskService.CancelTaskBody:
+    type: object
+    properties:
+      asker:
+        $ref: '#/definitions/nova.task.v1.Asker'
+  nova.task.v1.TaskService.DeclineCallBody:
+    type: object
+  nova.task.v1.WaitingCall:
+    type: object
+    properties:
+      call:
+        $ref: '#/definitions/nova.task.v1.Call'
+      askedBy:
+        type: string
+        description: What the task's asker is called. Empty for someone unknown.
+      expiresAt:
+        type: string
+        format: date-time
   nova.turn.v1.Ending:
     type: string
     enum:

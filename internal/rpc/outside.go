@@ -16,7 +16,7 @@ import (
 const outsideTextKey = "nova-outside-text"
 
 // readingVerbs begin the names of the methods that change nothing.
-var readingVerbs = []string{"Get", "List", "Search", "Watch"}
+var readingVerbs = []string{"Get", "List", "Recall", "Search", "Watch"}
 
 // WithOutsideText marks outgoing calls as made for a turn that a stranger's words may have steered.
 // The gate then holds every action for a tap, and every other call that could change something is refused.

@@ -68,6 +68,7 @@ func newGateway(to backends) (http.Handler, error) {
 		registerIdentity(ctx, mux, home),
 		registerRoutine(ctx, mux, to),
 		registerClimate(ctx, mux, to),
+		registerTask(ctx, mux, to),
 		registerReminder(ctx, mux, to),
 		registerCalendar(ctx, mux, to),
 		registerChannels(ctx, mux, to),

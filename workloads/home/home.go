@@ -146,7 +146,7 @@ func (h *Home) wire(ctx context.Context, options Options) error {
 		h.wireSearch, h.wireDocument,
 		h.wireIdentity, h.wireChannels, h.wireFeatures, h.wirePresence, h.wireMute, h.wireVoice, h.wireWorkspace, h.wireMemory,
 		h.wireRoutine, h.wireClimate, h.wireReminder, h.wireCalendar, h.wireEnergy, h.wireCamera, h.wireAdapters, h.wireWeather, h.wirePanel,
-		h.wireJudgement, h.wireMonitors, h.wireAuthority, h.wireSpeaker, h.wireWebhooks, h.wireNATS, h.wirePurge, h.wireBackup, h.wireDoctor,
+		h.wireJudgement, h.wireMonitors, h.wireReach, h.wireAuthority, h.wireSpeaker, h.wireWebhooks, h.wireNATS, h.wirePurge, h.wireBackup, h.wireDoctor,
 	} {
 		if err := wire(ctx, options); err != nil {
 			return err

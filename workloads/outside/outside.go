@@ -24,6 +24,7 @@ func Serve(ctx context.Context, options Options, listener net.Listener) error {
 	s := services{callers: rpc.Callers{}}
 	s.server = rpc.NewServer(options.Credentials, s.callers)
 	s.wireSearch(options)
+	s.wireTools(options)
 	s.wireCalendars(options)
 	s.wireChannels(options)
 	s.wireTiles(options)

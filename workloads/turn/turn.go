@@ -86,6 +86,7 @@ func New(options Options) *Turn {
 	t.Dialogue = dialogue.New(dialogue.Deps{Home: options.Home, SecretsDir: options.SecretsDir, Speakers: t.speakers})
 	t.ducker = &duck.Ducker{Gate: housev1.NewHouseServiceClient(options.Home), House: &t.House, Settings: &t.Settings}
 	t.machine = &machine.Machine{Dialogue: t.Dialogue, Media: t.ducker, House: &t.House, Settings: &t.Settings, Home: householdv1.NewHouseholdServiceClient(options.Home)}
+	t.machine.Claim = t.Dialogue.Model().Precedence.Claim
 	t.hub = &room.Hub{Speech: t.speech, AsOneReply: engine.AsOneReply, Reader: reader{t}, Speakers: t.speakers, RunTurn: t.machine.Run, Duck: t.ducker.Hold, House: &t.House, Settings: &t.Settings}
 	t.esphome = &esphome.Driver{SecretsDir: options.SecretsDir, Listener: options.ReplyListener, Host: options.ReplyHost}
 	t.dialled = &dialled.Keeper{Hub: t.hub, Drivers: map[string]dialled.Driver{v1.SatelliteESPHome: t.esphome.Greet, v1.SatelliteWyoming: wyoming.Greet}}
@@ -108,7 +109,7 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
 	group.Go(func() error { return t.esphome.Serve(ctx) })
-	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followRoster, t.speech.FollowVoices, t.followAnnouncements, t.followChats, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followRoster, t.followPrompts, t.speech.FollowVoices, t.followAnnouncements, t.followChats, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
 		group.Go(func() error {
 			follow(ctx)
 			return nil

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"time"
 
 	"google.golang.org/grpc"
@@ -79,7 +77,7 @@ func (s *Service) ReadCalendar(ctx context.Context, request *outsidev1.ReadCalen
 func (s *Service) readFile(ctx context.Context, ics *outsidev1.Ics, agenda *icalendar.Agenda) (err error) {
 	address := ics.GetUrl()
 	if ref := ics.GetUrlSecret(); ref != "" {
-		if address, err = s.secret(ref); err != nil {
+		if address, err = secrets.Resolve(s.SecretsDir, ref); err != nil {
 			return err
 		}
 	}
@@ -98,7 +96,7 @@ func (s *Service) readFile(ctx context.Context, ics *outsidev1.Ics, agenda *ical
 }
 
 func (s *Service) readAccount(ctx context.Context, account *outsidev1.CalDav, agenda *icalendar.Agenda) error {
-	password, err := s.secret(account.GetPasswordSecret())
+	password, err := secrets.Resolve(s.SecretsDir, account.GetPasswordSecret())
 	if err != nil {
 		return err
 	}
@@ -155,20 +153,6 @@ func (s *Service) errand(address string) (*fetch.Errand, error) {
 	errand := &fetch.Errand{Start: start, Login: start.User, Transport: s.Transport}
 	start.User = nil
 	return errand, nil
-}
-
-func (s *Service) secret(ref string) (string, error) {
-	if !filepath.IsLocal(ref) {
-		return "", status.Errorf(codes.InvalidArgument, "%q does not name a Secret", ref)
-	}
-	secret, err := secrets.Read(filepath.Join(s.SecretsDir, ref))
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return "", status.Errorf(codes.FailedPrecondition, "the Secret %s is missing; make it, or on one host save it as secrets/%[1]s in Nova's data directory", ref)
-	case err != nil:
-		return "", status.Errorf(codes.FailedPrecondition, "the Secret %s cannot be read: %v", ref, err)
-	}
-	return secret, nil
 }
 
 // asRefusal marks the answers after which a server is left alone.

@@ -152,6 +152,8 @@ func withoutQuoted(lang *language.Language, words []language.Word, h *house.Hous
 			drop(step.Reminder.Text)
 		case step.Message != nil:
 			drop(step.Message.Text)
+		case step.Task != nil:
+			drop(step.Task.Request)
 		case step.Timer != nil:
 			drop(step.Timer.Name)
 		}

@@ -14,7 +14,6 @@ import (
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/house"
-	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
 	"nova.home.arpa/nova/workloads/turn/plan"
@@ -51,12 +50,12 @@ func (d *Dialogue) newErrand(c Context) *errand {
 // Carry does what the plan says, with at most one call to the gate, and remembers the turn.
 func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 	e := d.newErrand(c)
-	if p.Outside {
-		ctx, e.next.foreign = rpc.WithOutsideText(ctx), true
-	}
 	p, e.answer = e.rather(ctx, p), p.Answer
 	e.utterance.Principal = c.utterance.principalFor(ctx, p)
 	switch {
+	case e.lookUpUnanswered(ctx, &p):
+	case p.Outside && p.Understood():
+		e.performHeld(ctx, p)
 	case !p.Understood():
 		e.Ending = turnv1.Ending_ENDING_NOT_UNDERSTOOD
 		e.tell(e.write.Say(map[bool]string{true: "not_understood", false: "not_understood.no_model"}[model.Available(c.settings)]))
@@ -155,6 +154,10 @@ func (e *errand) perform(ctx context.Context, p plan.Plan) {
 			e.speaker(ctx, *step.Speaker)
 		case step.Report != nil:
 			e.answerReport(ctx, step.Report)
+		case step.Task != nil:
+			e.task(ctx, step.Task)
+		case step.Lookup != "":
+			e.lookUp(ctx, step.Lookup)
 		case step.Message != nil:
 			e.announce(ctx, step.Message)
 		case step.Query != nil:
@@ -227,6 +230,7 @@ func (e *errand) query(ctx context.Context, q *plan.Query) {
 		e.fails("link.silent")
 	case q.Kind == plan.AskItems:
 		if open, err := e.openItems(ctx, q.Readings[0].Device); !e.failed(err) {
+			e.next.foreign = true
 			e.tell(e.write.Items(q, open))
 		}
 	default:

@@ -30,7 +30,7 @@ type conversation struct {
 	at      time.Time
 	history []model.Exchange
 	undo    reversal
-	// reply is the last one. Foreign says that it quotes a calendar or a reminder, whose words anyone
+	// reply is the last one. Foreign says that it quotes a calendar, a list, a document or the web, whose words anyone
 	// may have written, and which the history therefore keeps from the model.
 	reply   string
 	foreign bool

@@ -25,9 +25,11 @@ import (
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
 	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
+	lookupv1 "nova.home.arpa/nova/api/proto/nova/lookup/v1"
 	mutev1 "nova.home.arpa/nova/api/proto/nova/mute/v1"
 	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
+	taskv1 "nova.home.arpa/nova/api/proto/nova/task/v1"
 	timerv1 "nova.home.arpa/nova/api/proto/nova/timer/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	weatherv1 "nova.home.arpa/nova/api/proto/nova/weather/v1"
@@ -79,6 +81,8 @@ type Dialogue struct {
 	health        healthv1.HealthServiceClient
 	alerts        judgementv1.JudgementServiceClient
 	mutes         mutev1.MuteServiceClient
+	lookups       lookupv1.LookupServiceClient
+	tasks         taskv1.TaskServiceClient
 	speakers      *speakers.Recogniser
 
 	conversations conversations
@@ -97,6 +101,7 @@ func New(deps Deps) *Dialogue {
 		routines: routinev1.NewRoutineServiceClient(deps.Home), thermostats: climatev1.NewClimateServiceClient(deps.Home),
 		energy: energyv1.NewEnergyServiceClient(deps.Home), weather: weatherv1.NewWeatherServiceClient(deps.Home),
 		cameras: camerav1.NewCameraServiceClient(deps.Home), health: healthv1.NewHealthServiceClient(deps.Home),
+		lookups: lookupv1.NewLookupServiceClient(deps.Home), tasks: taskv1.NewTaskServiceClient(deps.Home),
 		alerts: judgementv1.NewJudgementServiceClient(deps.Home),
 		mutes:  mutev1.NewMuteServiceClient(deps.Home), speakers: deps.Speakers,
 	}

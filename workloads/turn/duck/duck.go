@@ -175,7 +175,7 @@ func (d *Ducker) Yield(intent plan.Plan) {
 	for _, step := range intent.Steps {
 		for _, action := range step.Actions {
 			switch {
-			case step.After > 0:
+			case step.After > 0, intent.Outside:
 			case action.Capability == house.Volume:
 				d.yield(action)
 			case action.Capability == house.Power:

@@ -13,6 +13,7 @@ import (
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/telemetry"
+	"nova.home.arpa/nova/workloads/turn/precedence"
 )
 
 // recognition is a stream that outlives its engine. It keeps what the engine holds, and gives that
@@ -23,7 +24,7 @@ type recognition struct {
 	// open connects to an engine that this stream has not used yet.
 	open func() (enginev1.EngineService_RecognizeClient, error)
 	// order may be nil.
-	order *precedence
+	order *precedence.Order
 
 	// sending keeps requests in order, those that are sent again too.
 	sending sync.Mutex
@@ -50,7 +51,7 @@ func (r *recognition) Send(request *enginev1.RecognizeRequest) error {
 	r.keep(request)
 	if request.GetFinalize() != nil && r.order != nil {
 		// An engine decodes in the order asked, so later spare work cannot get ahead of this.
-		r.order.claim()()
+		r.order.Claim()()
 	}
 	if discard := request.GetDiscard(); discard != nil {
 		before := max(discard.GetBeforeMs(), r.baseMs) - r.baseMs

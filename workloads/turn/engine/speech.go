@@ -8,6 +8,7 @@ import (
 	enginev1 "nova.home.arpa/nova/api/proto/nova/engine/v1"
 	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/workloads/turn/precedence"
 )
 
 // Speech recognises and synthesises with the active engines.
@@ -19,7 +20,7 @@ type Speech struct {
 	cache *lru.Cache[string, *latest.Value[rendition]]
 
 	recorded          recorded
-	speaking, hearing precedence
+	speaking, hearing precedence.Order
 }
 
 // NewSpeech uses the pool's engines.

@@ -19,6 +19,7 @@ import (
 	voicev1 "nova.home.arpa/nova/api/proto/nova/voice/v1"
 	"nova.home.arpa/nova/internal/audio"
 	"nova.home.arpa/nova/internal/problem"
+	"nova.home.arpa/nova/workloads/turn/precedence"
 )
 
 const (
@@ -164,12 +165,12 @@ func transcribe(ctx context.Context, client enginev1.EngineServiceClient, pcm []
 }
 
 // lend runs work on an engine between turns, and words its failure for whoever asked.
-func lend(ctx context.Context, order *precedence, connected *connection, work func(context.Context) error) error {
+func lend(ctx context.Context, order *precedence.Order, connected *connection, work func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, studioTimeout)
 	defer cancel()
 	bounded, release := connected.bound(ctx)
 	defer release()
-	switch err := order.spare(bounded, work); {
+	switch err := order.Spare(bounded, work); {
 	case err == nil, status.Code(err) == codes.InvalidArgument:
 		return err
 	case ctx.Err() != nil:

@@ -121,7 +121,7 @@ func (s *Speech) render(ctx context.Context, v voice, text string) *latest.Value
 		ctx = context.WithoutCancel(ctx)
 		s.cache.Add(key, progress)
 	}
-	finished := s.speaking.claim()
+	finished := s.speaking.Claim()
 	go func() {
 		defer finished()
 		ctx, cancel := context.WithTimeout(ctx, synthesisTimeout)

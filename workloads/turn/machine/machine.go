@@ -58,6 +58,8 @@ type Machine struct {
 	House    *latest.Value[*house.House]
 	Settings *latest.Value[*householdv1.Settings]
 	Home     householdv1.HouseholdServiceClient
+	// Claim, when set, keeps background work off the engines until it is released.
+	Claim func() (release func())
 
 	// rooms holds a channel of one place for each zone, so that one room's actions happen in order.
 	rooms sync.Map
@@ -135,6 +137,9 @@ func (m *Machine) Run(ctx context.Context, request Request) *turnv1.Turn {
 }
 
 func (m *Machine) converse(ctx context.Context, r *recorder, request Request, view *house.House, settings *householdv1.Settings) string {
+	if m.Claim != nil {
+		defer m.Claim()()
+	}
 	situation := m.Dialogue.Contextualize(request.Utterance, view, settings)
 	r.trace.ContextHash = situation.Hash()
 	r.end(stageContextualize, fmt.Sprintf("%d devices in %d zones", len(view.Devices()), len(view.Zones())))

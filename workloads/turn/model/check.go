@@ -25,7 +25,7 @@ func checked(proposals []proposal, request Request) plan.Plan {
 			continue
 		}
 		if step, valid := focus.step(p); valid {
-			result.Steps = append(result.Steps, step)
+			result.Steps, result.Outside = append(result.Steps, step), result.Outside || focus.unprompted(step)
 		} else {
 			result.Withheld = "unknown target"
 		}
@@ -57,13 +57,13 @@ func (f focus) step(p proposal) (plan.Step, bool) {
 }
 
 func (f focus) targets(p proposal) (devices []*housev1.Device, broad bool) {
-	if device := f.House.Device(p.Device); device != nil {
+	if device := cmp.Or(f.House.Device(p.Device), byHandle(f.House.Devices(), p.Device)); device != nil {
 		return []*housev1.Device{device}, false
 	}
 	scope := &housev1.Scope{Kind: p.Device}
 	if p.In != "house" {
 		room := cmp.Or(p.In, f.Zone)
-		zone := f.House.FindZone(room)
+		zone := cmp.Or(f.House.FindZone(room), byHandle(f.House.Zones(), room))
 		if room == "" || zone == nil {
 			return nil, true
 		}

@@ -40,7 +40,7 @@ func focusOf(request Request) focus {
 }
 
 func stems(text string) []string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) })
+	words := wordsOf(text)
 	for i, word := range words {
 		if len(word) > 3 {
 			words[i] = strings.TrimSuffix(word, "s")

@@ -25,8 +25,8 @@ type Head struct {
 
 func headOf(focus focus, ranked []*housev1.Device, kept int) *Head {
 	rooms := focus.rooms()
-	roomLines, _ := fit(rooms, roomsBudget, func(zone *housev1.Zone) string { return zone.GetId() + " " + quote(zone.GetName(), nameBudget) })
-	deviceLines, _ := fit(ranked, devicesBudget-kept, describe)
+	roomLines, _ := fit(rooms, roomsBudget, focus.describeRoom)
+	deviceLines, _ := fit(ranked, devicesBudget-kept, focus.describe)
 	head := &Head{
 		text:   "Rooms: " + strings.Join(roomLines, ", ") + "\nDevices:\n",
 		layout: focus.House.Layout, rooms: rooms[:len(roomLines)], devices: map[string]string{},
@@ -45,7 +45,7 @@ func (h *Head) serves(focus focus, ranked []*housev1.Device) bool {
 		return false
 	}
 	stale := func(device *housev1.Device) bool {
-		return h.lists(device) && h.devices[device.GetId()] != describe(device)
+		return h.lists(device) && h.devices[device.GetId()] != focus.describe(device)
 	}
 	missing := func(zone *housev1.Zone) bool { return focus.roomScore(zone) > 0 && !slices.Contains(h.rooms, zone) }
 	return !slices.ContainsFunc(ranked, stale) && !slices.ContainsFunc(focus.House.Zones(), missing)

@@ -18,6 +18,7 @@ import (
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/turn/plan"
+	"nova.home.arpa/nova/workloads/turn/precedence"
 )
 
 const (
@@ -69,6 +70,8 @@ type Client struct {
 	// Deadline and HTTP may be replaced before the first call.
 	Deadline time.Duration
 	HTTP     *http.Client
+	// Precedence keeps background tasks off the model while a turn is under way.
+	Precedence precedence.Order
 
 	secretsDir string
 }
@@ -116,7 +119,7 @@ func (c *Client) Interpret(ctx context.Context, request Request) plan.Plan {
 	if result.Answer == nil {
 		call.end()
 	}
-	result.Tier, result.Outside = plan.TierModel, request.Outside
+	result.Tier, result.Outside = plan.TierModel, result.Outside || request.Outside
 	return result
 }
 

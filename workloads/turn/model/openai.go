@@ -24,11 +24,16 @@ const (
 
 // complete starts a chat completion, and returns its text as it is generated. Ending ctx closes it.
 func (c *Client) complete(ctx context.Context, engine *householdv1.Engine, system, user string, maxTokens int) (io.Reader, error) {
+	context.AfterFunc(ctx, c.Precedence.Claim())
+	return c.stream(ctx, engine, system, user, replySchema, maxTokens)
+}
+
+func (c *Client) stream(ctx context.Context, engine *householdv1.Engine, system, user string, schema json.RawMessage, maxTokens int) (io.Reader, error) {
 	body, err := json.Marshal(map[string]any{
 		"model":    engine.GetModel(),
 		"messages": []map[string]string{{"role": "system", "content": system}, {"role": "user", "content": user}},
 		// llama-server silently ignores a schema that is not nested like this.
-		"response_format": map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "reply", "schema": replySchema}},
+		"response_format": map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "reply", "schema": schema}},
 		"stream":          true,
 		"max_tokens":      maxTokens,
 		"temperature":     0,

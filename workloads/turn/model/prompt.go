@@ -52,7 +52,7 @@ func situation(request Request) string {
 		}
 		text.WriteString(head.text)
 		unlisted := slices.DeleteFunc(ranked, func(device *housev1.Device) bool { return head.lists(device) })
-		devices, more := fit(unlisted, devicesBudget-head.spent, describe)
+		devices, more := fit(unlisted, devicesBudget-head.spent, focus.describe)
 		for _, device := range devices {
 			line("%s", device)
 		}
@@ -67,12 +67,12 @@ func situation(request Request) string {
 	newestFirst := slices.Clone(request.History)
 	slices.Reverse(newestFirst)
 	history, _ := fit(newestFirst, historyBudget, func(e Exchange) string {
-		return "Earlier they said " + quote(e.Heard, historyBudget/3) + " and you replied " + quote(e.Reply, historyBudget/2)
+		return "Earlier they said " + quote(e.Heard, historyBudget/3) + " and you replied " + quote(shownReply(request.House, e.Reply), historyBudget/2)
 	})
 	for _, exchange := range slices.Backward(history) {
 		line("%s", exchange)
 	}
-	if recent, _ := fit(request.Recent, goalBudget, func(id string) string { return id }); len(recent) > 0 {
+	if recent, _ := fit(request.Recent, goalBudget, handle); len(recent) > 0 {
 		line("Last talked about: %s", strings.Join(recent, ", "))
 	}
 	if request.Goal != "" {
@@ -84,7 +84,7 @@ func situation(request Request) string {
 		now = now.In(location)
 	}
 	line("Now: %s", now.Format("Monday 2 January 2006, 15:04"))
-	line("They are in: %s", cmp.Or(request.Zone, "an unknown room"))
+	line("They are in: %s", cmp.Or(handle(request.Zone), "an unknown room"))
 	if request.Confidence != nil {
 		line("Recogniser's confidence: %.0f%%", *request.Confidence*100)
 	}

@@ -225,14 +225,15 @@ func (r *reader) utterance(words []language.Word) (best outcome) {
 		return best
 	}
 	if len(words) > maxWords {
-		return r.message(r.trim(words))
+		_ = best.improve(r.message(r.trim(words))) || best.improve(r.reach(words))
+		return best
 	}
 	if r.Memory.Ask != nil {
 		if answered := r.answer(words); answered.grade > unread {
 			return answered
 		}
 	}
-	if best.improve(r.phrase(words)) || best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.introduction(words)) {
+	if best.improve(r.phrase(words)) || best.improve(r.reach(words)) || best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.introduction(words)) {
 		return best
 	}
 	// The sentence as a whole may have used up the budget.

@@ -76,7 +76,10 @@ type Step struct {
 	Alert    *Alert
 	Speaker  *Speaker
 	Report   *Report
-	Social   Social
+	Task     *Task
+	// Lookup is what to search the web for.
+	Lookup string
+	Social Social
 }
 
 // Action sets one capability of one device to an absolute value.
@@ -188,12 +191,12 @@ func (p Plan) Understood() bool {
 func (s Step) Changes() bool {
 	return len(s.Actions) > 0 || s.Message != nil || s.Reminder != nil || s.Routine != nil || s.Climate != nil ||
 		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus || s.Mute != nil && s.Mute.Op != OpStatus ||
-		s.Alert != nil && s.Alert.Op != Summarise || s.Speaker != nil && s.Speaker.Op != OpStatus
+		s.Alert != nil && s.Alert.Op != Summarise || s.Speaker != nil && s.Speaker.Op != OpStatus || s.Task != nil && s.Task.Op != OpStatus
 }
 
 // SafeToCancel reports whether the plan only reads, so that nothing is lost if it is cut short.
 func (p Plan) SafeToCancel() bool {
-	return !p.Undo && (p.Rather == nil || !p.Rather.Changes()) && len(p.Steps) > 0 && !slices.ContainsFunc(p.Steps, Step.Changes)
+	return !p.Undo && (p.Rather == nil || !p.Rather.Changes()) && (len(p.Steps) > 0 || p.Unanswered) && !slices.ContainsFunc(p.Steps, Step.Changes)
 }
 
 // Devices lists the ids of the devices that the step changes or asks about.
@@ -234,6 +237,9 @@ func (p Plan) Summary() string {
 	if len(parts) == 0 {
 		return "not understood"
 	}
+	if p.Outside {
+		parts = append(parts, "with outside text")
+	}
 	return strings.Join(parts, "; ")
 }
 
@@ -259,6 +265,10 @@ func (s Step) summary() string {
 		return "speaker " + string(s.Speaker.Op)
 	case s.Report != nil:
 		return "question: " + string(s.Report.Topic)
+	case s.Task != nil:
+		return "task " + string(s.Task.Op)
+	case s.Lookup != "":
+		return "lookup"
 	case s.Message != nil:
 		return "message"
 	case s.Query != nil:

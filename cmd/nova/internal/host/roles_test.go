@@ -120,6 +120,7 @@ func TestEveryRouteRefusesTheWrongRole(t *testing.T) {
 	for _, more := range []map[string]string{integrationRoutes, voiceRoutes, documentRoutes, routineRoutes, climateRoutes, reminderRoutes, calendarRoutes, channelRoutes, energyRoutes, cameraRoutes, weatherRoutes, muteRoutes, memoryRoutes, speakerRoutes, alertRoutes} {
 		maps.Copy(admitted, more)
 	}
+	maps.Copy(admitted, taskRoutes)
 	served := servedRoutes()
 	for _, route := range served {
 		if _, listed := admitted[route]; !listed {

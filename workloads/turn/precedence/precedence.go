@@ -1,4 +1,5 @@
-package engine
+// Package precedence lets turns go before all other work on an engine.
+package precedence
 
 import (
 	"context"
@@ -13,8 +14,8 @@ const lull = time.Second
 
 var errGaveWay = errors.New("a turn needs the engine")
 
-// precedence keeps spare work, such as a preview, out of the way of turns. Its zero value is ready.
-type precedence struct {
+// Order keeps spare work, such as a preview, out of the way of turns. Its zero value is ready.
+type Order struct {
 	mu    sync.Mutex
 	turns int
 	// freeAt is the end of the lull after the last turn's work.
@@ -23,8 +24,8 @@ type precedence struct {
 	stop context.CancelCauseFunc
 }
 
-// claim stops any spare work at once, and lets none start until it is released.
-func (p *precedence) claim() (release func()) {
+// Claim stops any spare work at once, and lets none start until it is released.
+func (p *Order) Claim() (release func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.turns++
@@ -38,8 +39,8 @@ func (p *precedence) claim() (release func()) {
 	}
 }
 
-// spare runs work when no turn needs the engine, and from the start again whenever one stopped it.
-func (p *precedence) spare(ctx context.Context, work func(context.Context) error) error {
+// Spare runs work when no turn needs the engine, and from the start again whenever one stopped it.
+func (p *Order) Spare(ctx context.Context, work func(context.Context) error) error {
 	for {
 		if err := p.attempt(ctx, work); !errors.Is(err, errGaveWay) {
 			return err
@@ -52,7 +53,7 @@ func (p *precedence) spare(ctx context.Context, work func(context.Context) error
 	}
 }
 
-func (p *precedence) attempt(ctx context.Context, work func(context.Context) error) error {
+func (p *Order) attempt(ctx context.Context, work func(context.Context) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	p.mu.Lock()

@@ -1,0 +1,4 @@
+package outside
+
+// wireTools leaves the MCP client out of the demo, which runs in a browser.
+func (services) wireTools(Options) {}
