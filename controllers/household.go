@@ -36,7 +36,7 @@ func (r householdReconciler) register() error {
 			return request(namespace, v1.HouseholdName)
 		}))
 	for _, kind := range append(children.Kinds(), &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
-		&v1.Satellite{}, &v1.Calendar{}, &v1.Channel{}, &v1.Monitor{}, &v1.Webhook{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
+		&v1.Satellite{}, &v1.Calendar{}, &v1.Channel{}, &v1.Monitor{}, &v1.Webhook{}, &v1.ToolServer{}, &v1.VoiceProfile{}, &v1.TTSEngine{}, &v1.InferenceEngine{}) {
 		b = b.Watches(kind, enqueue(func(object client.Object) []ctrl.Request { return request(object.GetNamespace(), v1.HouseholdName) }))
 	}
 	return b.Complete(r)
@@ -92,6 +92,14 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 		if engine.Active && engine.Role == v1.RoleEmbedding {
 			described.Embedding = engine.External
 		}
+	}
+	var toolServers v1.ToolServerList
+	if err := r.List(ctx, &toolServers, client.InNamespace(household.Namespace)); err != nil {
+		return nil, fmt.Errorf("list tool servers: %w", err)
+	}
+	slices.SortFunc(toolServers.Items, func(a, b v1.ToolServer) int { return cmp.Compare(a.Name, b.Name) })
+	for _, server := range toolServers.Items {
+		described.ToolServers = append(described.ToolServers, server.Spec)
 	}
 	var calendars v1.CalendarList
 	if err := r.List(ctx, &calendars, client.InNamespace(household.Namespace)); err != nil {

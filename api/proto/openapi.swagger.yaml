@@ -4674,6 +4674,9 @@ definitions:
         description: The launcher has something for this person.
       hasPassword:
         type: boolean
+      hasTasks:
+        type: boolean
+        description: The household has turned background tasks on.
     description: Session is one signed-in browser, wall panel or token.
   nova.identity.v1.SetPasswordRequest:
     type: object

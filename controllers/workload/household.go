@@ -33,7 +33,8 @@ type Household struct {
 	// Embedding is the one of those that home calls, if the embedding engine in use is external.
 	Embedding *v1.ExternalEngine
 	// Paired is whether any satellite dials in from outside the cluster.
-	Paired bool
+	Paired      bool
+	ToolServers []v1.ToolServerSpec
 	// Dialled lists the satellites that turn calls.
 	Dialled   []v1.SatelliteSpec
 	Calendars []v1.CalendarSpec

@@ -19,7 +19,7 @@ import (
 
 // UsesOutside reports whether anything needs that workload.
 func (h Household) UsesOutside() bool {
-	if h.Monitors || slices.ContainsFunc(h.Channels, v1.ChannelSpec.UsesOutside) {
+	if h.Monitors || h.reachesOut() || slices.ContainsFunc(h.Channels, v1.ChannelSpec.UsesOutside) {
 		return true
 	}
 	return len(h.Webhooks) > 0 || h.Spec.Documents != nil || h.Spec.Weather.UsesOutside() || slices.ContainsFunc(h.Calendars, v1.CalendarSpec.UsesOutside)
@@ -47,6 +47,7 @@ func (c Config) outside(h Household) []runtime.ApplyConfiguration {
 			keys = append(keys, *key)
 		}
 	}
+	keys = append(keys, h.toolKeys()...)
 	slices.SortFunc(keys, func(a, b v1.SecretKeyRef) int { return cmp.Compare(a.Path(), b.Path()) })
 	p.secrets(slices.Compact(keys))
 	p.mountFolders(h.Spec.Documents.Watched())
@@ -87,6 +88,7 @@ func outsidePolicy(h Household) *netac.NetworkPolicyApplyConfiguration {
 			outside.Spec.WithEgress(to(address))
 		}
 	}
+	outside.Spec.WithEgress(h.allowedEgress()...)
 	return outside
 }
 

@@ -25,7 +25,7 @@ var sentTo = map[string][]string{
 // protectedFields decide where secrets are sent, or what runs on which host. All of spec.cluster is
 // here, so that a field added to it is protected from the start.
 var protectedFields = map[string][]string{
-	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.backup", "spec.nats", "spec.documents.folders", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL", "spec.outside.allowedAddresses", "spec.outside.search.url"},
+	v1.KindHousehold:       {"spec.homeAssistant.url", "spec.homeAssistant.tokenSecretRef", "spec.cluster", "spec.backup", "spec.nats", "spec.documents.folders", "spec.wyomingServer", "spec.weather.mapURL", "spec.weather.radarURL", "spec.outside"},
 	v1.KindSatellite:       {"spec.node", "spec.esphome"},
 	v1.KindPanel:           {"spec.node"},
 	v1.KindCalendar:        {"spec.caldav.url", "spec.caldav.username", "spec.caldav.passwordSecretRef", "spec.ics.urlSecretRef"},

@@ -47,6 +47,7 @@ type household struct {
 	apps       []v1.App
 	panels     []v1.Panel
 	configured bool
+	hasTasks   bool
 }
 
 func (s *Service) household() household {
@@ -56,6 +57,7 @@ func (s *Service) household() household {
 		return h
 	}
 	h.apps, h.panels, h.configured = compiled.Spec.Apps, compiled.Spec.Panels, true
+	h.hasTasks = compiled.Spec.Household.Spec.Outside != nil && compiled.Spec.Household.Spec.Outside.Tasks != nil
 	for _, declared := range compiled.Spec.People {
 		spec := declared.Spec
 		p := person{

@@ -121,6 +121,7 @@ func (r *session) scoped(rights []accessv1.Right) []accessv1.Right {
 func (s *Service) describe(ctx context.Context, h household, of session) (*identityv1.Session, error) {
 	described := &identityv1.Session{
 		Id: of.id, Person: of.person, Panel: of.panel, Way: of.way, Label: of.label, StartedAt: timestamppb.New(time.Unix(of.startedAt, 0)),
+		HasTasks: h.hasTasks,
 	}
 	if of.panel != "" {
 		described.DisplayName = h.panelName(of.panel)

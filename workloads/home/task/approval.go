@@ -53,10 +53,12 @@ func (s *Service) ListWaitingCalls(ctx context.Context, _ *taskv1.ListWaitingCal
 
 // ApproveCall implements TaskService.
 func (s *Service) ApproveCall(ctx context.Context, request *taskv1.ApproveCallRequest) (*taskv1.ApproveCallResponse, error) {
-	return &taskv1.ApproveCallResponse{}, s.answer(ctx, request.GetId(), func(r *record) {
-		r.State, r.untold = taskv1.State_STATE_RUNNING, false
-		r.last().State, r.last().ApprovedBy = taskv1.CallState_CALL_STATE_ALLOWED, rpc.Person(ctx)
-	})
+	return &taskv1.ApproveCallResponse{}, s.answer(ctx, request.GetId(), func(r *record) { r.allow(rpc.Person(ctx)) })
+}
+
+func (r *record) allow(adult string) {
+	r.State, r.untold = taskv1.State_STATE_RUNNING, false
+	r.last().State, r.last().ApprovedBy = taskv1.CallState_CALL_STATE_ALLOWED, adult
 }
 
 // DeclineCall implements TaskService.

@@ -103,8 +103,10 @@ type Session struct {
 	LentBy    *Lender                `protobuf:"bytes,11,opt,name=lent_by,json=lentBy,proto3" json:"lent_by,omitempty"`
 	LentUntil *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=lent_until,json=lentUntil,proto3" json:"lent_until,omitempty"`
 	// The launcher has something for this person.
-	HasApps       bool `protobuf:"varint,13,opt,name=has_apps,json=hasApps,proto3" json:"has_apps,omitempty"`
-	HasPassword   bool `protobuf:"varint,14,opt,name=has_password,json=hasPassword,proto3" json:"has_password,omitempty"`
+	HasApps     bool `protobuf:"varint,13,opt,name=has_apps,json=hasApps,proto3" json:"has_apps,omitempty"`
+	HasPassword bool `protobuf:"varint,14,opt,name=has_password,json=hasPassword,proto3" json:"has_password,omitempty"`
+	// The household has turned background tasks on.
+	HasTasks      bool `protobuf:"varint,15,opt,name=has_tasks,json=hasTasks,proto3" json:"has_tasks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -233,6 +235,13 @@ func (x *Session) GetHasApps() bool {
 func (x *Session) GetHasPassword() bool {
 	if x != nil {
 		return x.HasPassword
+	}
+	return false
+}
+
+func (x *Session) GetHasTasks() bool {
+	if x != nil {
+		return x.HasTasks
 	}
 	return false
 }
@@ -1541,7 +1550,7 @@ var File_nova_identity_v1_identity_proto protoreflect.FileDescriptor
 
 const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\n" +
-	"\x1fnova/identity/v1/identity.proto\x12\x10nova.identity.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\x9d\x04\n" +
+	"\x1fnova/identity/v1/identity.proto\x12\x10nova.identity.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bnova/access/v1/access.proto\"\xba\x04\n" +
 	"\aSession\x12\x16\n" +
 	"\x06person\x18\x01 \x01(\tR\x06person\x129\n" +
 	"\n" +
@@ -1559,7 +1568,8 @@ const file_nova_identity_v1_identity_proto_rawDesc = "" +
 	"\n" +
 	"lent_until\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\tlentUntil\x12\x19\n" +
 	"\bhas_apps\x18\r \x01(\bR\ahasApps\x12!\n" +
-	"\fhas_password\x18\x0e \x01(\bR\vhasPassword\"C\n" +
+	"\fhas_password\x18\x0e \x01(\bR\vhasPassword\x12\x1b\n" +
+	"\thas_tasks\x18\x0f \x01(\bR\bhasTasks\"C\n" +
 	"\x06Lender\x12\x16\n" +
 	"\x06person\x18\x01 \x01(\tR\x06person\x12!\n" +
 	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\"0\n" +

@@ -1,7 +1,7 @@
 import * as icons from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { Right } from "../gen/nova/access/v1/access_pb";
-import { hasApps, withinReach } from "../identity/rights";
+import { hasApps, me, withinReach } from "../identity/rights";
 import { lazy } from "./lazy";
 
 /** What can be shown beneath the zone grid in place of a zone, at #/ID. */
@@ -51,6 +51,13 @@ export const PAGES: readonly Page[] = [
     title: "Alerts",
     Icon: icons.BellRing,
     View: lazy(async () => (await import("../alerts/Alerts")).Alerts),
+  },
+  {
+    id: "tasks",
+    title: "Tasks",
+    Icon: icons.Hourglass,
+    View: lazy(async () => (await import("../tasks/Tasks")).Tasks),
+    offered: () => me.value?.hasTasks ?? false,
   },
   {
     id: "microphones",
