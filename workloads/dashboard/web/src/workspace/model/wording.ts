@@ -192,6 +192,7 @@ const FIELDS = new Map<string, Words>(
     "watches.ignore": ["Leave out", ""],
     "watches.routine": ["Routine to run unasked"],
     "watches.purpose": ["Why", "For whoever reviews this later."],
+    "Household.outside": ["Reaching out", "The web lookup and background tasks are turned on in the manifest."],
     "Household.speakers": ["Telling voices apart", "Leave these empty to use the speaker model's own."],
     "Household.speakers.threshold": ["How alike a voice must be", ""],
     "Household.speakers.margin": ["Lead over the next person", ""],
