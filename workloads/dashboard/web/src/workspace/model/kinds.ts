@@ -146,7 +146,7 @@ const MANNERS: Readonly<Record<string, Manner>> = {
       "tariff",
       "billing",
     ],
-    rare: ["voiceProfile", "homeAssistant", "import", "engines", "wyomingServer", "backup", "cluster"],
+    rare: ["voiceProfile", "homeAssistant", "import", "engines", "wyomingServer", "documents", "backup", "cluster"],
     switches: ["cluster.ingress.tailscale"],
     source: "Home Assistant",
   },

@@ -217,6 +217,8 @@ const FIELDS = new Map<string, Words>(
     "import.include": ["Only these"],
     "import.exclude": ["Never these"],
     "Household.engines": ["Engines in use", ""],
+    "Household.documents": ["Documents"],
+    "documents.folders": ["Watched folders"],
     backup: ["Scheduled backups"],
     claimName: ["Volume claim"],
     everyHours: ["Hours between backups"],
