@@ -90,7 +90,7 @@ func (r householdReconciler) keepWorkloads(ctx context.Context, household *v1.Ho
 			described.External = append(described.External, *engine.External)
 		}
 		if engine.Active && engine.Role == v1.RoleEmbedding {
-			described.Embedding = engine.External
+			described.Embedding = engine.EngineSource
 		}
 	}
 	var toolServers v1.ToolServerList

@@ -77,6 +77,23 @@ var _ = Describe("The outside workload", func() {
 		h.awaitGone("nova-outside-tls", &corev1.Secret{})
 	})
 
+	It("has the watched folders' claims, and home may call the embedding engine", func() {
+		h := newHousehold("documents: {folders: [{name: manuals, path: /manuals, claimName: nas}, {name: letters, path: /letters, claimName: nas}]}")
+		h.startHome()
+		h.apply(v1.KindInferenceEngine, "embedding", "role: embedding, external: {protocol: openai, address: 'https://203.0.113.9/v1', apiKeySecretRef: {name: vectors, key: key}}")
+		pod := h.pod(workload.Labels(pki.Outside))
+		Expect(pod.Spec.Volumes).To(ContainElement(HaveField("PersistentVolumeClaim", Equal(&corev1.PersistentVolumeClaimVolumeSource{ClaimName: "nas", ReadOnly: true}))))
+		Expect(pod.Spec.Containers[0].VolumeMounts).To(ContainElement(And(HaveField("MountPath", "/documents/nas"), HaveField("ReadOnly", true))))
+		Eventually(func() []string { return projectedSecrets(h.pod(workload.Labels(pki.Home))) }).Should(ConsistOf("home-assistant/token", "vectors/key"))
+		Expect(get(h, "nova-home", &networkingv1.NetworkPolicy{}).Spec.Egress).To(ContainElement(HaveField("To", ConsistOf(HaveField("IPBlock", Equal(&networkingv1.IPBlock{CIDR: "203.0.113.9/32"}))))))
+
+		h.apply(v1.KindInferenceEngine, "embedding", "role: embedding, hosted: {runtime: onnx-embedding, model: Xenova/all-MiniLM-L6-v2}")
+		Expect(h.pod(onDevice("embedding", workload.CPU)).Spec.Containers[0].Image).To(Equal("nova.home.arpa/speech-onnx-embedding:test"))
+		Eventually(func(g Gomega) {
+			g.Expect(portsOpenTo(h.pod(workload.Labels(pki.Home)), get(h, "nova-engine", &networkingv1.NetworkPolicy{}))).To(ConsistOf(7443))
+		}).Should(Succeed())
+	})
+
 	It("is given no Calendar without exactly one source, or with a password in its address", func() {
 		h := newNamespace("")
 		for spec, advice := range map[string]string{

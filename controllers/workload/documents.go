@@ -27,19 +27,20 @@ func (p pod) mountFolders(folders []v1.WatchedFolder) {
 // embeddingEndpoint is the host:port of an external embedding engine, or empty.
 func (h Household) embeddingEndpoint() string {
 	switch {
-	case h.Embedding == nil:
+	case h.Embedding.External == nil:
 		return ""
-	case h.Embedding.Protocol == v1.ProtocolOpenAI:
-		return endpoint(h.Embedding.Address)
+	case h.Embedding.External.Protocol == v1.ProtocolOpenAI:
+		return endpoint(h.Embedding.External.Address)
 	default:
-		return endpoint("//" + h.Embedding.Address)
+		return endpoint("//" + h.Embedding.External.Address)
 	}
 }
 
 // withEmbeddingKey adds the key that home sends to that engine.
 func (h Household) withEmbeddingKey(keys ...v1.SecretKeyRef) []v1.SecretKeyRef {
-	if h.Embedding == nil || h.Embedding.APIKeySecretRef == nil || slices.Contains(keys, *h.Embedding.APIKeySecretRef) {
+	external := h.Embedding.External
+	if external == nil || external.APIKeySecretRef == nil || slices.Contains(keys, *external.APIKeySecretRef) {
 		return keys
 	}
-	return append(keys, *h.Embedding.APIKeySecretRef)
+	return append(keys, *external.APIKeySecretRef)
 }

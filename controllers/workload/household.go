@@ -30,8 +30,8 @@ type Household struct {
 	*v1.Household
 	// External lists the engines that someone else runs.
 	External []v1.ExternalEngine
-	// Embedding is the one of those that home calls, if the embedding engine in use is external.
-	Embedding *v1.ExternalEngine
+	// Embedding is the engine that home calls, and empty when there is none.
+	Embedding v1.EngineSource
 	// Paired is whether any satellite dials in from outside the cluster.
 	Paired      bool
 	ToolServers []v1.ToolServerSpec

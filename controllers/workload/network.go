@@ -92,8 +92,10 @@ func (c Config) policies(h Household) []runtime.ApplyConfiguration {
 
 	engines := policy(h, pki.Engine)
 	engines.Spec.WithIngress(from(peers(pki.Turn), grpcPort, httpPort))
-	// Only an embedding engine answers home.
-	engines.Spec.WithIngress(from(peers(pki.Home), grpcPort))
+	if h.Embedding.Hosted != nil {
+		// The other engines refuse home's certificate.
+		engines.Spec.WithIngress(from(peers(pki.Home), grpcPort))
+	}
 
 	satellites := policy(h, pki.Satellite)
 	confine(satellites, pki.Turn)

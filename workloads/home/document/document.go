@@ -64,6 +64,8 @@ type Service struct {
 	// folders is how each watched folder last fared, by its name. Only Run sets it.
 	folders latest.Value[map[string]outcome]
 	look    chan struct{}
+	// suspect is the file that was being read when outside last went away. Only Run uses it.
+	suspect string
 }
 
 // New migrates the service's table.

@@ -56,7 +56,9 @@ func (d *disk) ExtractFile(_ context.Context, request *outsidev1.ExtractFileRequ
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.reads++
-	if text := d.files[request.GetPath()]; text != "scan" {
+	if text := d.files[request.GetPath()]; text == "deadly" {
+		return nil, status.Error(codes.Unavailable, "the connection was lost")
+	} else if text != "scan" {
 		return &outsidev1.ExtractFileResponse{Extract: &outsidev1.Extract{Excerpts: []*outsidev1.Excerpt{{Text: "word " + text}}}}, nil
 	}
 	return nil, status.Error(codes.InvalidArgument, "it is a scan")
@@ -101,6 +103,11 @@ func TestAWatchedFolderIsFollowedAndAMissingOneDeletesNothing(t *testing.T) {
 		}
 		after(func() { d.files["a.txt"], d.files["d.txt"] = "half", "date" }, "apple brake date")
 		after(func() { d.files["a.txt"] = "apricot"; delete(d.files, "d.txt") }, "apricot brake")
+		after(func() { d.files["e.pdf"] = "deadly" }, "apricot brake")
+		reads := d.reads
+		if after(func() {}, "apricot brake"); d.reads != reads {
+			t.Error("a file that stops outside is still being tried")
+		}
 
 		after(func() { d.failure = status.Error(codes.NotFound, "it is not there") }, "apricot brake")
 		if loss := s.Loss(); !strings.Contains(loss, "papers") || !strings.Contains(loss, "not there") {

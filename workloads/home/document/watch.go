@@ -186,6 +186,13 @@ func (s *Service) read(ctx context.Context, folder v1.WatchedFolder, place strin
 		return nil // The next look tells whether it or its whole folder has gone.
 	case codes.InvalidArgument:
 		r.problem = status.Convert(err).Message()
+	case codes.Unavailable:
+		// Outside listed the folder a moment ago, so this file may be what stops it.
+		if culprit := r.folder + " " + r.path + " " + r.revision; culprit != s.suspect {
+			s.suspect = culprit
+			return err
+		}
+		r.problem = "the part of Nova that reads files stopped twice while reading it; save it again"
 	default:
 		return err
 	}

@@ -118,6 +118,11 @@ func kept(compiled *config.Compiled, person string) (kept []string) {
 	if slices.Sort(calendars); len(calendars) > 0 {
 		kept = append(kept, fmt.Sprintf("Their Calendars (%s), which Nova reads again within five minutes unless they are deleted.", strings.Join(calendars, ", ")))
 	}
+	for _, folder := range compiled.Spec.Household.Spec.Documents.Watched() {
+		if folder.Person == person {
+			kept = append(kept, fmt.Sprintf("The files of their watched folder %s, which Nova reads again within a minute unless it is taken off spec.documents.", folder.Name))
+		}
+	}
 	return append(kept,
 		"When and how the house was changed, without their name, so that a purge cannot hide what happened.",
 		"Reminders, lists, cameras' recordings, recorded voices for Nova to speak in, and speech that was not recognised, since Nova does not know them to be theirs.",

@@ -18,12 +18,13 @@ type shelf struct {
 type entry struct {
 	id    int64
 	shelf int32
+	about about
 	// length is the text's, in bytes.
 	length            uint16
 	embedded, removed bool
 }
 
-// catalogue is what a search needs to know of every passage without asking the database: 16 bytes
+// catalogue is what a search needs to know of every passage without asking the database: 24 bytes
 // for each, and a bit for each dimension of its vector.
 type catalogue struct {
 	mu sync.RWMutex
@@ -62,9 +63,10 @@ func (x *Index) loadSome(ctx context.Context) error {
 	}
 	var on shelf
 	var length int
+	var opening string
 	before := len(c.entries)
-	err := each(ctx, x.db, `SELECT id, kind, owner, octet_length(text) FROM search_passages WHERE id > ? ORDER BY id LIMIT ?`,
-		[]any{id, rowsAtOnce}, []any{&id, &on.kind, &on.owner, &length}, func() { c.append(id, on, length) })
+	err := each(ctx, x.db, `SELECT id, kind, owner, octet_length(text), substr(text, 1, ?) FROM search_passages WHERE id > ? ORDER BY id LIMIT ?`,
+		[]any{openingBytes, id, rowsAtOnce}, []any{&id, &on.kind, &on.owner, &length, &opening}, func() { c.append(id, on, length, aboutOf(on.kind, opening)) })
 	c.complete = c.complete || err == nil && len(c.entries)-before < rowsAtOnce
 	return err
 }
@@ -125,18 +127,18 @@ func (c *catalogue) reset(width int) {
 }
 
 // add leaves a passage to the loading, while that has yet to reach it.
-func (c *catalogue) add(id int64, on shelf, length int) {
+func (c *catalogue) add(id int64, on shelf, length int, whom about) {
 	if c.complete {
-		c.append(id, on, length)
+		c.append(id, on, length, whom)
 	}
 }
 
-func (c *catalogue) append(id int64, on shelf, length int) {
+func (c *catalogue) append(id int64, on shelf, length int, whom about) {
 	at := slices.Index(c.shelves, on)
 	if at < 0 {
 		at, c.shelves = len(c.shelves), append(c.shelves, on)
 	}
-	c.entries = append(c.entries, entry{id: id, shelf: int32(at), length: uint16(min(length, math.MaxUint16))})
+	c.entries = append(c.entries, entry{id: id, shelf: int32(at), about: whom, length: uint16(min(length, math.MaxUint16))})
 	c.signs = append(c.signs, make([]byte, c.width)...)
 }
 

@@ -45,15 +45,15 @@ type model struct {
 	unrelated, answering float64
 }
 
-// Each model has a range of its own, so these pairs find it. An answer shares few words with its question.
+// Each model has a range of its own, so these pairs find it.
 var (
 	gaugeQuestions = []string{
-		"When is the rubbish collected?", "Where did I leave my glasses?", "Who fixes our boiler?", "What can't Ada eat?",
-		"How do I get on the internet here?", "When does the car's insurance run out?", "What size are Tom's shoes?", "How long should rice boil?",
+		"When is the bridge closed?", "Where did I leave my spectacles?", "Who mends our roof?", "Which instrument does Ada play?",
+		"How do I switch the sauna on?", "When does the museum pass run out?", "How tall is Tom?", "How long should rice cook?",
 	}
 	gaugeAnswers = []string{
-		"The bins go out on Thursday.", "My spectacles are on the piano.", "Our heating engineer is called Pat.", "Ada is allergic to peanuts.",
-		"The wifi password is on the fridge.", "The motor policy is renewed in May.", "Tom wears a five in trainers.", "Simmer basmati for twelve minutes.",
+		"The bridge shuts on Sundays.", "My spectacles are on the piano.", "Our roofer is called Pat.", "Ada is learning the oboe.",
+		"The sauna starts with the red dial.", "The museum membership is renewed in May.", "Tom's height is five foot two.", "Simmer basmati rice for twelve minutes.",
 	}
 )
 

@@ -8,7 +8,7 @@ import (
 )
 
 // shortlist is how many passages, picked by their vectors' signs alone, have their vectors read.
-const shortlist = 160
+const shortlist = 120
 
 // quantise keeps a vector's direction in a signed byte for each dimension.
 func quantise(vector []float32) []byte {
@@ -60,7 +60,8 @@ func (c *catalogue) nearBySigns(query Query, model string, vector []float32) []c
 			products[dimension/8][signs] += value * float32(1-2*(signs>>(dimension%8)&1))
 		}
 	}
-	open, best := c.scopeOf(query), podium{size: shortlist}
+	open, names := c.scopeOf(query), namedBy(query)
+	best, unasked := podium{size: shortlist}, podium{size: shortlist / 3}
 	for at, e := range c.entries {
 		if !e.embedded || !open.has(e) {
 			continue
@@ -73,9 +74,13 @@ func (c *catalogue) nearBySigns(query Query, model string, vector []float32) []c
 		if last := len(signs) - 1; last%2 == 0 {
 			even += products[last][signs[last]]
 		}
-		best.offer(e.id, float64(even+odd))
+		if names.lacks(e.about) {
+			unasked.offer(e.id, float64(even+odd))
+		} else {
+			best.offer(e.id, float64(even+odd))
+		}
 	}
-	return best.ranked
+	return append(best.ranked, unasked.ranked...)
 }
 
 // cosines compares a query's vector with those that the candidates have from the same model.
@@ -98,4 +103,18 @@ func idList(candidates []candidate) string {
 	}
 	list, _ := json.Marshal(ids) // They are numbers.
 	return string(list)
+}
+
+func (c *catalogue) rankByMeaning(query Query, m *model, cosines map[int64]float64) []candidate {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	best, names := podium{size: MaxLimit}, namedBy(query)
+	for id, value := range cosines {
+		closeness := m.closeness(value)
+		if at, found := c.find(id); found && names.lacks(c.entries[at].about) {
+			closeness *= unaskedWeight
+		}
+		best.offer(id, closeness)
+	}
+	return best.ranked
 }

@@ -49,7 +49,8 @@ func (x *Index) Search(ctx context.Context, query Query) ([]Match, error) {
 			near = x.catalogue.nearBySigns(query, m.name, vector)
 		}
 	})
-	postings, err := x.postings(ctx, terms(query.Text))
+	asked := terms(query.Text)
+	postings, err := x.postings(ctx, asked)
 	byWords := x.catalogue.rankByWords(query, postings)
 	if embedding.Wait(); err != nil {
 		return nil, err
@@ -60,29 +61,33 @@ func (x *Index) Search(ctx context.Context, query Query) ([]Match, error) {
 			return nil, err
 		}
 	}
-	best := fuse(byWords.best, cosines, min(cmp.Or(max(query.Limit, 0), 5), MaxLimit))
+	best := fuse(byWords.best, x.catalogue.rankByMeaning(query, m, cosines), cosines, min(cmp.Or(max(query.Limit, 0), 5), MaxLimit))
 	found, err := readPassages(ctx, x.db, `id IN (SELECT value FROM json_each(?))`, idList(best))
 	var matches []Match
 	for _, c := range best {
 		// It may have been removed meanwhile.
 		if at := slices.IndexFunc(found, func(p stored) bool { return p.id == c.id }); at >= 0 {
-			match := Match{Passage: found[at].Passage, Score: c.score, Coverage: byWords.coverage(c.id)}
+			match := Match{Passage: found[at].Passage, Score: c.score, Coverage: byWords.coverage(c.id, func(int) bool { return true })}
+			together := match.Coverage
+			if match.Kind == Document && together > 0 {
+				// Words that are strewn over a passage prove little, and only its quote is said.
+				quote := match.Title + " " + Quote(match.Text, query.Text)
+				together = byWords.coverage(c.id, func(term int) bool { return hasWord(quote, asked[term]) })
+			}
 			if value, compared := cosines[c.id]; compared {
 				match.Compared, match.Closeness = true, m.closeness(value)
 			}
-			matches = append(matches, judged(match))
+			match = judged(match, together)
+			match.Sure = match.Sure && !strays(query, match.Passage)
+			matches = append(matches, match)
 		}
 	}
 	return matches, err
 }
 
-func fuse(byWords []candidate, cosines map[int64]float64, limit int) []candidate {
-	byMeaning := podium{size: MaxLimit}
-	for id, value := range cosines {
-		byMeaning.offer(id, value)
-	}
+func fuse(byWords, byMeaning []candidate, cosines map[int64]float64, limit int) []candidate {
 	scores := map[int64]float64{}
-	for rank, c := range byMeaning.ranked {
+	for rank, c := range byMeaning {
 		scores[c.id] += 1 / float64(rankOffset+rank+1)
 	}
 	for rank, c := range byWords {
@@ -101,11 +106,11 @@ func fuse(byWords []candidate, cosines map[int64]float64, limit int) []candidate
 }
 
 // judged weighs a match's evidence. One word in two is what "the garage code" shares with "the alarm code".
-func judged(m Match) Match {
-	m.Sure = m.Coverage >= 0.6
+func judged(m Match, together float64) Match {
+	m.Sure = together >= 0.6
 	if m.Compared {
-		m.Sure = m.Coverage >= 0.99 || m.Coverage >= 0.6 && m.Closeness >= 0.6 || m.Closeness >= 1
+		m.Sure = together >= 0.99 || together >= 0.6 && m.Closeness >= 0.65 || m.Closeness >= 0.9
 	}
-	m.Related = m.Sure || m.Coverage >= 0.3 && !m.Compared || m.Closeness >= 0.55
+	m.Related = m.Sure || m.Coverage >= 0.6 || m.Coverage >= 0.3 && (!m.Compared || m.Closeness >= 0.4) || m.Closeness >= 0.5
 	return m
 }

@@ -71,7 +71,11 @@ func endsSentence(text string) bool {
 
 func hasWord(sentence, term string) bool {
 	stem := func(word string) string {
-		word = strings.TrimSuffix(word, "s")
+		for _, ending := range []string{"s", "ing", "ed", "e"} {
+			if len(word) > len(ending)+2 {
+				word = strings.TrimSuffix(word, ending)
+			}
+		}
 		return word[:min(len(word), stemBytes)]
 	}
 	for _, word := range words(sentence) {

@@ -145,6 +145,28 @@ func TestWordsFindAPassageAndSayHowSureTheyAre(t *testing.T) {
 	}
 }
 
+func TestAFactAboutSomeoneWhoIsNotNamedComesSecond(t *testing.T) {
+	l := open(t)
+	l.put("", "The wifi password is purple otter", "Auntie Jo’s wifi password is 7305")
+	for question, want := range map[string]string{"what's the wifi password": "otter", "what's Jo's wifi password": "7305"} {
+		found := must(l.Search(t.Context(), search.Query{Text: question, Owners: []string{search.Household}}))
+		if len(found) != 2 || !strings.Contains(found[0].Text, want) || !found[0].Sure || found[1].Sure {
+			t.Errorf("%q found %+v, want %s first, and only that sure", question, found, want)
+		}
+	}
+}
+
+func TestADocumentIsSureOnlyWhereTheWordsAreTogether(t *testing.T) {
+	l := open(t)
+	err := l.Put(t.Context(), search.Passage{Kind: search.Document, Title: search.Titled("house/boiler manual", "Care"),
+		Text: "Clean the case with a damp cloth, and never with a solvent. The gauge shows the pressure, which should be 1.5 bar. The timer is behind the lower flap, on the left."})
+	for question, sure := range map[string]bool{"how do I clean the boiler": true, "how do I clean the timer's gauge": false} {
+		if got := l.first(question); err != nil || got.Sure != sure || !got.Related || got.Cited() != "boiler manual" {
+			t.Errorf("%q found %+v (%v), want it related, and sure to be %v", question, got, err, sure)
+		}
+	}
+}
+
 func TestASearchStaysInItsScopeByWordsAndByMeaning(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := open(t)

@@ -18,9 +18,9 @@ const (
 
 // fillers carry a question's grammar, and nothing of what it is about.
 const fillers = ` a about again all also am an and any anyone anything are aren as at be been being but by can could d did didn do does doesn don
- for from get go goes going got had has have he her here hers him his how i if in into is isn it its just know ll long m many me might mine much must my
- need of often ok okay on or our ours please re really remember remind s say says shall she should so some t tell than that the their theirs them then there
- these they this those to up us ve was wasn we were what whats when where which who whom whose why will with would you your yours `
+ find for from get go goes going got had has have he her here hers him his how i if in into is isn it its just know let ll long m many me might mine much must my
+ need of often ok okay on or our ours please re really remember remind s say says shall she should so some stuff t tell than that the their theirs them then there
+ thing these they this those to up us ve was wasn we were what whats when where which who whom whose why will with would you your yours `
 
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
@@ -97,9 +97,12 @@ func (c *catalogue) rankByWords(query Query, postings []string) (ranking wordRan
 	for i := range ranking.shares {
 		ranking.shares[i] /= total
 	}
-	best := podium{size: MaxLimit}
+	best, names := podium{size: MaxLimit}, namedBy(query)
 	for at, weight := range weights {
 		if e := c.entries[at]; weight > 0 {
+			if names.lacks(e.about) {
+				weight *= unaskedWeight
+			}
 			best.offer(e.id, float64(weight)/(1+saturation*(1-lengthWeight+lengthWeight*float64(e.length)*count/max(length, 1))))
 		}
 	}
@@ -110,9 +113,10 @@ func (c *catalogue) rankByWords(query Query, postings []string) (ranking wordRan
 // smallIndex is added to the count of passages, so that a word in all of only two is not taken for common.
 const smallIndex = 100
 
-func (r wordRanking) coverage(id int64) (share float64) {
+// coverage adds up the terms that a passage has, of those that count.
+func (r wordRanking) coverage(id int64, counts func(term int) bool) (share float64) {
 	for term, ids := range r.having {
-		if _, has := slices.BinarySearch(ids, id); has {
+		if _, has := slices.BinarySearch(ids, id); has && counts(term) {
 			share += r.shares[term]
 		}
 	}

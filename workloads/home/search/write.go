@@ -74,7 +74,7 @@ func (tx *Tx) Put(ctx context.Context, passages ...Passage) error {
 		if err != nil {
 			return fmt.Errorf("index a %s: %w", p.Kind, err)
 		}
-		tx.committed = append(tx.committed, func(c *catalogue) { c.add(id, shelf{p.Kind, p.Owner}, len(p.Text)) })
+		tx.committed = append(tx.committed, func(c *catalogue) { c.add(id, shelf{p.Kind, p.Owner}, len(p.Text), aboutOf(p.Kind, p.Text)) })
 	}
 	return nil
 }

@@ -115,8 +115,8 @@ const (
 )
 
 func TestAPDFGivesItsTextByPage(t *testing.T) {
-	got := must(read(t.Context(), formatPDF, pdf("", drawnPage, writtenPage)))
-	if want := "2 [] The pressure of the café's boiler should be one and a half bar when it is cold."; outline(got) != want || got.GetPages() != 2 || !strings.Contains(got.GetOmission(), "1 of its 2 pages") {
+	got := must(read(t.Context(), formatPDF, pdf("", drawnPage, writtenPage, "")))
+	if want := "2 [] The pressure of the café's boiler should be one and a half bar when it is cold."; outline(got) != want || got.GetPages() != 3 || !strings.Contains(got.GetOmission(), "1 of its 3 pages") {
 		t.Errorf("got %v, want %q", got, want)
 	}
 }

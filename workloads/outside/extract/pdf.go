@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
@@ -24,8 +25,8 @@ import (
 )
 
 const (
-	// sandboxPages of 64 KiB are all the memory that PDFium has.
-	sandboxPages = 256 << 20 >> 16
+	// sandboxBytes is all the memory that PDFium has.
+	sandboxBytes, sandboxPageBytes = 256 << 20, 64 << 10
 	// keepCompiled spares the next file of a folder the seconds that compiling PDFium takes.
 	keepCompiled = 30 * time.Second
 )
@@ -37,6 +38,12 @@ type pdfReader struct {
 	compiled wazero.CompilationCache
 	idle     *time.Timer
 }
+
+// sandbox is memory that grows in place. Go's would be copied at each step, and so take thrice its limit.
+type sandbox []byte
+
+func (s sandbox) Reallocate(size uint64) []byte { return s[:size] }
+func (sandbox) Free()                           {}
 
 func (p *pdfReader) release() {
 	p.mu.Lock()
@@ -52,22 +59,32 @@ func (p *pdfReader) release() {
 func (p *pdfReader) read(ctx context.Context, file *io.SectionReader, out *excerpts) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.compiled == nil {
+	compiling := p.compiled == nil
+	if compiling {
 		p.compiled = wazero.NewCompilationCache()
 	}
 	if p.idle != nil {
 		p.idle.Stop()
 	}
 	defer func() { p.idle = time.AfterFunc(keepCompiled, p.release) }()
+	memory, err := syscall.Mmap(-1, 0, sandboxBytes, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil {
+		return fmt.Errorf("start the PDF reader: %w", err)
+	}
+	defer syscall.Munmap(memory) //nolint:errcheck // It is a mapping.
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return sandbox(memory) }))
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: experimental.WithCompilationWorkers(ctx, 2), MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithCompilationCache(p.compiled).WithMemoryLimitPages(sandboxPages).WithCloseOnContextDone(true),
+			WithCompilationCache(p.compiled).WithMemoryLimitPages(sandboxBytes / sandboxPageBytes).WithCloseOnContextDone(true),
 	})
 	if err != nil {
 		return fmt.Errorf("start the PDF reader: %w", err)
 	}
 	defer pool.Close()
+	if compiling {
+		debug.FreeOSMemory()
+	}
 	reader, err := pool.GetInstanceWithContext(ctx)
 	if err != nil {
 		return fmt.Errorf("start the PDF reader: %w", err)
@@ -89,14 +106,18 @@ func readPages(ctx context.Context, reader pdfium.Pdfium, document references.FP
 	out.Pages = uint32(count.PageCount)
 	scanned, damaged := 0, 0
 	for index := 0; index < count.PageCount && out.err == nil; index++ {
-		text, err := pageText(reader, requests.Page{ByIndex: &requests.PageByIndex{Document: document, Index: index}})
+		page := requests.Page{ByIndex: &requests.PageByIndex{Document: document, Index: index}}
+		text, err := pageText(reader, page)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
 			damaged++
 		case tidy(text) == "":
-			scanned++
+			// A page that is quite blank lacks nothing.
+			if drawn, err := reader.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page}); err != nil || drawn.Count > 0 {
+				scanned++
+			}
 		}
 		out.page = uint32(index + 1)
 		paragraphs := unwrapper{out: out}
@@ -109,7 +130,7 @@ func readPages(ctx context.Context, reader pdfium.Pdfium, document references.FP
 	switch none := len(out.Excerpts) == 0; {
 	case none && damaged > 0:
 		return unfit("it is damaged, or too intricate to read; print it to a new PDF")
-	case none:
+	case none && scanned > 0:
 		return unfit("it has pictures of pages and no text, as a scan does; have your scanner or a program such as OCRmyPDF recognise its text")
 	case damaged > 0:
 		out.Omission = fmt.Sprintf("%d of its %d pages could not be read, and are left out", scanned+damaged, count.PageCount)
