@@ -905,14 +905,14 @@ paths:
           schema:
             $ref: '#/definitions/nova.document.v1.ListDocumentsResponse'
       parameters:
-        - name: limit
-          description: 100 when 0, and at most 500.
+        - name: pageSize
+          description: At most 200; 50 when zero.
           in: query
           required: false
           type: integer
           format: int64
-        - name: cursor
-          description: A response's next_cursor.
+        - name: pageToken
+          description: The last response's next_page_token.
           in: query
           required: false
           type: string
@@ -3254,7 +3254,7 @@ definitions:
           type: object
           $ref: '#/definitions/nova.document.v1.Document'
         description: By name.
-      nextCursor:
+      nextPageToken:
         type: string
         description: Empty on the last page.
       folders:

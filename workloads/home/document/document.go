@@ -7,7 +7,6 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"encoding/base64"
 	"io/fs"
 	"slices"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	documentv1 "nova.home.arpa/nova/api/proto/nova/document/v1"
 	outsidev1 "nova.home.arpa/nova/api/proto/nova/outside/v1"
 	"nova.home.arpa/nova/internal/latest"
+	"nova.home.arpa/nova/internal/page"
 	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/config"
@@ -88,12 +88,12 @@ func (s *Service) ListDocuments(ctx context.Context, request *documentv1.ListDoc
 	if len(owners) == 0 {
 		return &documentv1.ListDocumentsResponse{}, nil
 	}
-	cursor, err := base64.RawURLEncoding.DecodeString(request.GetCursor())
-	afterID, afterName, cut := strings.Cut(string(cursor), " ")
-	if err != nil || !cut && len(cursor) > 0 {
-		return nil, status.Error(codes.InvalidArgument, "that cursor is not one of this list's; pass a response's nextCursor, or none")
+	after, err := page.After(request)
+	if err != nil {
+		return nil, err
 	}
-	limit := int(min(cmp.Or(request.GetLimit(), 100), maxPage))
+	afterID, afterName, _ := strings.Cut(cmp.Or(after, &page.Key{}).Name, " ")
+	limit := page.Size(request, page.Usual)
 	found, err := s.find(ctx, `whole AND person IN (?, ?) AND (name, id) > (?, ?) ORDER BY name, id LIMIT ?`, owners[0], owners[len(owners)-1], afterName, afterID, limit+1)
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func (s *Service) ListDocuments(ctx context.Context, request *documentv1.ListDoc
 	response := &documentv1.ListDocumentsResponse{ByMeaning: s.Index.Meaning()}
 	if len(found) > limit {
 		found = found[:limit]
-		response.NextCursor = base64.RawURLEncoding.EncodeToString([]byte(found[limit-1].id + " " + found[limit-1].name))
+		response.NextPageToken = page.Token(request, page.Key{Name: found[limit-1].id + " " + found[limit-1].name})
 	}
 	for _, r := range found {
 		response.Documents = append(response.Documents, r.proto())

@@ -43,8 +43,8 @@ func TestAnUploadIsFoundExportedReplacedAndForgotten(t *testing.T) {
 	if found := adult.want("POST search", `{"query":"shed"}`, http.StatusOK, "blue"); strings.Contains(found.body, "green") {
 		t.Errorf("the version before is still found: %s", found.body)
 	}
-	cursor := adult.want("GET documents?limit=1", "", http.StatusOK, `"a.txt"`).field("nextCursor")
-	if last := adult.want("GET documents?limit=1&cursor="+cursor, "", http.StatusOK, uploaded); last.field("nextCursor") != "" {
+	cursor := adult.want("GET documents?pageSize=1", "", http.StatusOK, `"a.txt"`).field("nextPageToken")
+	if last := adult.want("GET documents?pageSize=1&pageToken="+cursor, "", http.StatusOK, uploaded); last.field("nextPageToken") != "" {
 		t.Errorf("the last page has a cursor: %s", last.body)
 	}
 	adult.want("POST documents/forget", `{"id":"`+replaced+`"}`, http.StatusOK, "")

@@ -305,10 +305,10 @@ func (x *Passage) GetText() string {
 
 type ListDocumentsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// 100 when 0, and at most 500.
-	Limit uint32 `protobuf:"varint,1,opt,name=limit,proto3" json:"limit,omitempty"`
-	// A response's next_cursor.
-	Cursor        string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// At most 200; 50 when zero.
+	PageSize uint32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The last response's next_page_token.
+	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -343,16 +343,16 @@ func (*ListDocumentsRequest) Descriptor() ([]byte, []int) {
 	return file_nova_document_v1_document_proto_rawDescGZIP(), []int{3}
 }
 
-func (x *ListDocumentsRequest) GetLimit() uint32 {
+func (x *ListDocumentsRequest) GetPageSize() uint32 {
 	if x != nil {
-		return x.Limit
+		return x.PageSize
 	}
 	return 0
 }
 
-func (x *ListDocumentsRequest) GetCursor() string {
+func (x *ListDocumentsRequest) GetPageToken() string {
 	if x != nil {
-		return x.Cursor
+		return x.PageToken
 	}
 	return ""
 }
@@ -362,8 +362,8 @@ type ListDocumentsResponse struct {
 	// By name.
 	Documents []*Document `protobuf:"bytes,1,rep,name=documents,proto3" json:"documents,omitempty"`
 	// Empty on the last page.
-	NextCursor string    `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3" json:"next_cursor,omitempty"`
-	Folders    []*Folder `protobuf:"bytes,3,rep,name=folders,proto3" json:"folders,omitempty"`
+	NextPageToken string    `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	Folders       []*Folder `protobuf:"bytes,3,rep,name=folders,proto3" json:"folders,omitempty"`
 	// An embedding model is in use.
 	ByMeaning bool `protobuf:"varint,4,opt,name=by_meaning,json=byMeaning,proto3" json:"by_meaning,omitempty"`
 	// How many of the visitor's passages still wait for it, and are found by their words alone.
@@ -409,9 +409,9 @@ func (x *ListDocumentsResponse) GetDocuments() []*Document {
 	return nil
 }
 
-func (x *ListDocumentsResponse) GetNextCursor() string {
+func (x *ListDocumentsResponse) GetNextPageToken() string {
 	if x != nil {
-		return x.NextCursor
+		return x.NextPageToken
 	}
 	return ""
 }
@@ -846,14 +846,14 @@ const file_nova_document_v1_document_proto_rawDesc = "" +
 	"\aPassage\x12\x12\n" +
 	"\x04part\x18\x01 \x01(\rR\x04part\x12\x12\n" +
 	"\x04page\x18\x02 \x01(\rR\x04page\x12\x12\n" +
-	"\x04text\x18\x03 \x01(\tR\x04text\"D\n" +
-	"\x14ListDocumentsRequest\x12\x14\n" +
-	"\x05limit\x18\x01 \x01(\rR\x05limit\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"\xdf\x01\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\"R\n" +
+	"\x14ListDocumentsRequest\x12\x1b\n" +
+	"\tpage_size\x18\x01 \x01(\rR\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\"\xe6\x01\n" +
 	"\x15ListDocumentsResponse\x128\n" +
-	"\tdocuments\x18\x01 \x03(\v2\x1a.nova.document.v1.DocumentR\tdocuments\x12\x1f\n" +
-	"\vnext_cursor\x18\x02 \x01(\tR\n" +
-	"nextCursor\x122\n" +
+	"\tdocuments\x18\x01 \x03(\v2\x1a.nova.document.v1.DocumentR\tdocuments\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x122\n" +
 	"\afolders\x18\x03 \x03(\v2\x18.nova.document.v1.FolderR\afolders\x12\x1d\n" +
 	"\n" +
 	"by_meaning\x18\x04 \x01(\bR\tbyMeaning\x12\x18\n" +

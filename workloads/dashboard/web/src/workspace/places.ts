@@ -19,6 +19,7 @@ import {
   Speech,
   TabletSmartphone,
   Users,
+  Webhook,
   Workflow,
   Zap,
 } from "lucide-preact";
@@ -62,6 +63,7 @@ const PLACES: readonly Place[] = [
   { id: "speakers", title: "Who is speaking", icon: Speech, blurb: "The voices that Nova knows" },
   { id: "apps", kind: "App", title: "Apps", icon: AppWindow, blurb: "The household's other web apps" },
   { id: "proposals", title: "Proposals", icon: ShieldCheck, blurb: "Changes that an agent has asked for" },
+  { id: "webhooks", kind: "Webhook", title: "Webhooks", icon: Webhook, blurb: "Where the house's events are sent" },
   { id: "access", title: "Access", icon: KeyRound, blurb: "Passwords, sessions and tokens" },
   {
     id: "household",

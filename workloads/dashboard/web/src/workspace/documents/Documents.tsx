@@ -22,8 +22,8 @@ export function Documents() {
   const [cursors, setCursors] = useState<readonly string[]>([]);
   const [query, setQuery] = useState("");
   const [opened, setOpened] = useState<Opened>();
-  const listed = usePolled(ListDocumentsResponseSchema, `documents?cursor=${cursors.at(-1) ?? ""}`, EVERY_MS);
-  const { documents = [], folders = [], nextCursor = "", waiting = 0 } = listed.value ?? {};
+  const listed = usePolled(ListDocumentsResponseSchema, `documents?pageToken=${cursors.at(-1) ?? ""}`, EVERY_MS);
+  const { documents = [], folders = [], nextPageToken = "", waiting = 0 } = listed.value ?? {};
   const changed = () => {
     setQuery("");
     listed.refresh();
@@ -66,8 +66,8 @@ export function Documents() {
             Back
           </button>
         )}
-        {!query && nextCursor && (
-          <button type="button" class="ws-link" onClick={() => setCursors([...cursors, nextCursor])}>
+        {!query && nextPageToken && (
+          <button type="button" class="ws-link" onClick={() => setCursors([...cursors, nextPageToken])}>
             More documents
           </button>
         )}

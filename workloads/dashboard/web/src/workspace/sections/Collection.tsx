@@ -76,7 +76,7 @@ export function Collection({ place, kind, name }: { place: Place; kind: string; 
     <div class="ws-collection" data-open={!!name}>
       <div class="ws-page ws-index">
         <Heading title={place.title} back={parent}>
-          {kind !== "Device" && kind !== "DeviceAdapter" && <Add kind={kind} />}
+          {!["Device", "DeviceAdapter", "Webhook"].includes(kind) && <Add kind={kind} />}
         </Heading>
         {all.length > 0 ? <Index place={place} kind={kind} all={all} current={name} /> : <p class="empty">None yet.</p>}
       </div>
