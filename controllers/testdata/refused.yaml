@@ -25,6 +25,7 @@
 - {kinds: [Household], spec: {nats: {url: "nats://attic:4222", stream: my.stream}}}
 - {kinds: [Household], spec: {nats: {url: "nats://attic:4222", subjectPrefix: "nova.>"}}}
 - {kinds: [Household], spec: {nats: {url: "nats://attic:4222", username: nova}}}
+- {kinds: [Household], spec: {nats: {url: "tls://attic:4222", username: nova, passwordSecretRef: {name: ../a, key: ../b}, authoritySecretRef: {name: ../a, key: ../b}}}}
 - {kinds: [Household], spec: {nats: {url: "nats://attic:4222", authoritySecretRef: {name: nats, key: ca}}}}
 - {kinds: [Household], spec: {backup: {}}}
 - {kinds: [Household], spec: {backup: {folder: backups}}}
