@@ -81,7 +81,12 @@ export function Documents() {
 function describe({ person, folder, pages, passages, problem, forgotten }: Document): string {
   if (forgotten) return `Forgotten, and still in ${folder}`;
   if (passages === 0) return sentence(problem || "waiting to be read");
-  const parts = [person ? "Only you" : "Everyone", folder && `in ${folder}`, pages > 0 && count(pages, "page"), problem];
+  const parts = [
+    person ? "Only you" : "Everyone",
+    folder && `in ${folder}`,
+    pages > 0 && count(pages, "page"),
+    problem,
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -114,7 +119,12 @@ function Adding({ onAdded }: { onAdded(): void }) {
         problem ? (
           <div key={file} class="doc-arrival">
             <Trouble text={`${file.name}: ${problem}`} />
-            <button type="button" class="round quiet" aria-label={`Leave out ${file.name}`} onClick={() => dismiss(file)}>
+            <button
+              type="button"
+              class="round quiet"
+              aria-label={`Leave out ${file.name}`}
+              onClick={() => dismiss(file)}
+            >
               <X />
             </button>
           </div>
