@@ -50,3 +50,8 @@ func Names(principal, person string) bool {
 	voice, signedIn := CutVoice(principal)
 	return person != "" && (voice.Person == person || PersonIn(signedIn) == person)
 }
+
+// IsOwnDevice reports whether a principal is signed in as a person, and by neither a token nor a wall panel.
+func IsOwnDevice(principal string) bool {
+	return PersonIn(principal) != "" && !strings.Contains(principal, " with token ") && !strings.Contains(principal, " at panel ")
+}

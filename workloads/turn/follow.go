@@ -11,6 +11,7 @@ import (
 	announcementv1 "nova.home.arpa/nova/api/proto/nova/announcement/v1"
 	housev1 "nova.home.arpa/nova/api/proto/nova/house/v1"
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
+	memoryv1 "nova.home.arpa/nova/api/proto/nova/memory/v1"
 	"nova.home.arpa/nova/internal/rpc"
 )
 
@@ -44,6 +45,15 @@ func (t *Turn) followSettings(ctx context.Context) {
 }
 
 func (t *Turn) followRoster(ctx context.Context) { t.speakers.Follow(ctx, t.Dialogue.Forget) }
+
+func (t *Turn) followNames(ctx context.Context) {
+	rpc.Follow(ctx,
+		func(ctx context.Context) (grpc.ServerStreamingClient[memoryv1.WatchNamesResponse], error) {
+			return memoryv1.NewLearningServiceClient(t.options.Home).WatchNames(ctx, &memoryv1.WatchNamesRequest{})
+		},
+		func(message *memoryv1.WatchNamesResponse) { t.Dialogue.Learn(message.GetNames()) },
+		func(error) {})
+}
 
 // followAnnouncements plays each announcement once, although home repeats it to every new stream
 // until it is acknowledged. One that is withdrawn, as a reminder is once done, stops or never starts.

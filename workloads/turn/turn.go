@@ -109,7 +109,7 @@ func (t *Turn) Run(ctx context.Context, listener net.Listener) error {
 	group.Go(func() error { return rpc.Serve(ctx, server, listener) })
 	group.Go(func() error { return t.engines.Run(ctx) })
 	group.Go(func() error { return t.esphome.Serve(ctx) })
-	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followRoster, t.followPrompts, t.speech.FollowVoices, t.followAnnouncements, t.followChats, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
+	for _, follow := range []func(context.Context){t.followHouse, t.followSettings, t.followRoster, t.followNames, t.followPrompts, t.speech.FollowVoices, t.followAnnouncements, t.followChats, t.report, t.reportPresence, t.dialled.Run, t.wyoming.Run} {
 		group.Go(func() error {
 			follow(ctx)
 			return nil

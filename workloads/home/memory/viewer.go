@@ -117,7 +117,7 @@ func (s *Service) teller(teller *memoryv1.Teller) (viewer, error) {
 	case v.token != "":
 		v.origin, v.standing = memoryv1.Origin_ORIGIN_AGENT, min(v.standing, junior)
 	case signedIn != "" && signedIn != v.by:
-	case recognised, signedIn != "" && !strings.Contains(session, " at panel "):
+	case recognised, rpc.IsOwnDevice(session):
 		v.own = v.by
 	}
 	return v, nil

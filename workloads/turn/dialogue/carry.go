@@ -36,6 +36,10 @@ type errand struct {
 	calls int
 	// consulted is the answer to the plan's one question, where it has been fetched already.
 	consulted []string
+	// unknown says that a question which may have been for the calendar found nothing there.
+	unknown bool
+	// named is the name that the turn taught.
+	named plan.Answer
 }
 
 func (d *Dialogue) newErrand(c Context) *errand {
@@ -43,7 +47,7 @@ func (d *Dialogue) newErrand(c Context) *errand {
 		Dialogue: d, Context: c, Result: Result{Ending: turnv1.Ending_ENDING_ANSWERED},
 		write: reply.Writer{Lang: d.lang, House: c.view, Now: c.utterance.Now}, next: c.conversation,
 	}
-	e.next.Ask, e.next.foreign, e.next.onlyFor = nil, false, ""
+	e.next.Ask, e.next.foreign, e.next.remembered, e.next.onlyFor = nil, false, false, ""
 	return e
 }
 
@@ -69,7 +73,8 @@ func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 	if !e.undo.empty() || p.Undo && e.Ending != turnv1.Ending_ENDING_FAILED {
 		e.next.undo = e.undo
 	}
-	e.Private = e.next.onlyFor != ""
+	e.looksBack(ctx, p)
+	e.Private = e.next.onlyFor != "" || e.next.remembered
 	if e.Sample {
 		// The history goes to the language model, which may be outside the house.
 		c.utterance.Text = unquoted
@@ -152,6 +157,8 @@ func (e *errand) perform(ctx context.Context, p plan.Plan) {
 			e.mute(ctx, step.Mute)
 		case step.Speaker != nil:
 			e.speaker(ctx, *step.Speaker)
+		case step.Memory != nil:
+			e.memory(ctx, *step.Memory)
 		case step.Report != nil:
 			e.answerReport(ctx, step.Report)
 		case step.Task != nil:
@@ -187,13 +194,13 @@ func (e *errand) meant(step plan.Step) []string {
 }
 
 func (e *errand) social(ctx context.Context, social plan.Social) {
-	if whose := e.conversation.onlyFor; social == plan.Repeat && whose != "" && whose != e.utterance.asker(ctx) {
+	if whose := e.conversation.onlyFor; social == plan.Repeat && whose != "" && (whose != e.utterance.asker(ctx) || e.conversation.remembered && whose != e.utterance.namer()) {
 		e.tell(e.write.Say("social.repeat.private"))
 		return
 	}
 	if social == plan.Repeat && e.conversation.reply != "" {
 		e.tell(e.conversation.reply)
-		e.next.foreign, e.next.onlyFor = e.conversation.foreign, e.conversation.onlyFor
+		e.next.foreign, e.next.remembered, e.next.onlyFor = e.conversation.foreign, e.conversation.remembered, e.conversation.onlyFor
 		if e.next.Ask = e.conversation.Ask; e.next.Ask != nil {
 			e.Ending = turnv1.Ending_ENDING_ASKED
 		}

@@ -34,7 +34,9 @@ type conversation struct {
 	// may have written, and which the history therefore keeps from the model.
 	reply   string
 	foreign bool
-	// onlyFor is the person whose own calendar the reply drew on. Nobody else may have it repeated.
+	// remembered says that it quotes a memory, and so is not stored.
+	remembered bool
+	// onlyFor is the person whose own calendar or memory the reply drew on. Nobody else may have it repeated.
 	onlyFor string
 }
 

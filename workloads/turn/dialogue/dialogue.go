@@ -26,6 +26,7 @@ import (
 	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
 	listv1 "nova.home.arpa/nova/api/proto/nova/list/v1"
 	lookupv1 "nova.home.arpa/nova/api/proto/nova/lookup/v1"
+	memoryv1 "nova.home.arpa/nova/api/proto/nova/memory/v1"
 	mutev1 "nova.home.arpa/nova/api/proto/nova/mute/v1"
 	reminderv1 "nova.home.arpa/nova/api/proto/nova/reminder/v1"
 	routinev1 "nova.home.arpa/nova/api/proto/nova/routine/v1"
@@ -35,6 +36,7 @@ import (
 	weatherv1 "nova.home.arpa/nova/api/proto/nova/weather/v1"
 	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/language"
+	"nova.home.arpa/nova/internal/latest"
 	"nova.home.arpa/nova/workloads/turn/cue"
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
@@ -84,6 +86,12 @@ type Dialogue struct {
 	lookups       lookupv1.LookupServiceClient
 	tasks         taskv1.TaskServiceClient
 	speakers      *speakers.Recogniser
+	// memories is nil where there is no home to remember anything.
+	memories memoryv1.LearningServiceClient
+
+	// learning orders the changes to names.
+	learning sync.Mutex
+	names    latest.Value[learnedNames]
 
 	conversations conversations
 	// locations holds a *time.Location for each name, since loading one reads a file.
@@ -93,8 +101,12 @@ type Dialogue struct {
 // New returns a Dialogue in English.
 func New(deps Deps) *Dialogue {
 	lang := language.English()
+	var memories memoryv1.LearningServiceClient
+	if deps.Home != nil {
+		memories = memoryv1.NewLearningServiceClient(deps.Home)
+	}
 	return &Dialogue{
-		lang: lang, parser: parse.New(lang), model: model.New(deps.SecretsDir),
+		memories: memories, lang: lang, parser: parse.New(lang), model: model.New(deps.SecretsDir),
 		gate: housev1.NewHouseServiceClient(deps.Home), timers: timerv1.NewTimerServiceClient(deps.Home),
 		lists: listv1.NewListServiceClient(deps.Home), announcements: announcementv1.NewAnnouncementServiceClient(deps.Home),
 		reminders: reminderv1.NewReminderServiceClient(deps.Home), calendars: calendarv1.NewCalendarServiceClient(deps.Home),
@@ -123,6 +135,8 @@ type Utterance struct {
 	Guess *Guess
 	// Voice is nil unless the words were spoken to a household that tells voices apart.
 	Voice *speakers.Voice
+	// Uncalled says that it was spoken with neither the wake word nor the talk button.
+	Uncalled bool
 }
 
 // typed reports whether the words are known not to come from a recogniser.
@@ -145,7 +159,10 @@ func (d *Dialogue) Contextualize(u Utterance, h *house.House, settings *househol
 	u.Now = u.Now.In(d.location(settings.GetTimeZone()))
 	c := Context{utterance: u, view: h, settings: settings, conversation: d.conversations.recall(u)}
 	c.parsed = sync.OnceValue(func() parse.Result {
-		result := d.parser.Parse(parse.Input{Text: u.Text, House: h, Zone: u.Zone, Now: u.Now, Heard: !u.typed(), Memory: c.conversation.Memory, People: d.speakers.Names()})
+		result := d.parser.Parse(parse.Input{
+			Text: u.Text, House: h, Zone: u.Zone, Now: u.Now, Heard: !u.typed(), Memory: c.conversation.Memory, People: d.speakers.Names(),
+			Names: d.names.Now().index, Person: u.namer(),
+		})
 		result.Plan = cue.Repair(d.lang, u.Text, h, result.Plan)
 		return result
 	})
@@ -230,7 +247,11 @@ func (d *Dialogue) Interpret(ctx context.Context, c Context) plan.Plan {
 }
 
 func (d *Dialogue) interpret(ctx context.Context, c Context) plan.Plan {
+	d.awaitNamer(ctx, c.utterance)
 	result, u := c.parsed(), c.utterance
+	if p, known := d.fromMemory(ctx, c, result); known {
+		return p
+	}
 	if tentative(result.Plan) && model.Available(c.settings) {
 		result.Accounted = d.knows(ctx, c, result.Plan.Steps[0].Report)
 	}
@@ -246,7 +267,8 @@ func (d *Dialogue) interpret(ctx context.Context, c Context) plan.Plan {
 		}
 		return result.Plan
 	}
-	proposed := d.model.Interpret(ctx, c.forModel())
+	request, drawn := d.informed(ctx, c)
+	proposed := d.model.Interpret(ctx, request)
 	outside := proposed.Outside
 	if proposed.Reworded != "" {
 		proposed = d.reworded(c, proposed.Reworded)
@@ -256,7 +278,7 @@ func (d *Dialogue) interpret(ctx context.Context, c Context) plan.Plan {
 		return result.Plan
 	}
 	proposed = cue.Repair(d.lang, u.Text, c.view, proposed)
-	proposed.Outside = outside
+	proposed.Outside, proposed.Drawn = outside, drawn
 	return proposed
 }
 
@@ -321,7 +343,14 @@ func (d *Dialogue) Render(_ context.Context, c Context, result Result) iter.Seq[
 func (d *Dialogue) Prepare(h *house.House) { d.parser.Prepare(h) }
 
 // Vocabulary lists the words that a recogniser should favour, most important first.
-func (d *Dialogue) Vocabulary(h *house.House) []string { return d.parser.Vocabulary(h) }
+func (d *Dialogue) Vocabulary(h *house.House) (all []string) {
+	for _, name := range d.names.Now().GetNames() {
+		if name.GetPerson() == "" {
+			all = append(all, name.GetText())
+		}
+	}
+	return append(all, d.parser.Vocabulary(h)...)
+}
 
 // Forget drops every conversation.
 func (d *Dialogue) Forget() { d.conversations.forget() }

@@ -35,6 +35,7 @@ func (e *errand) answerReport(ctx context.Context, report *plan.Report) {
 	case err == nil:
 		e.tell(sentences...)
 	case isUnknown:
+		e.unknown = report.Tentative
 		e.tell(string(missing))
 	case code == codes.InvalidArgument, code == codes.OutOfRange, code == codes.NotFound, code == codes.FailedPrecondition:
 		e.tell(e.write.Say("report.refused", status.Convert(err).Message()))

@@ -1,12 +1,13 @@
 package dialogue
 
 import (
+	"nova.home.arpa/nova/internal/fact"
 	"nova.home.arpa/nova/workloads/turn/parse"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
 // reworded parses the model's wording of a request, so that the facts come from home and never from
-// the model. Only a question or a new reminder is taken: any other change would skip the checks on
+// the model. Only a question, a new reminder or a fact is taken: any other change would skip the checks on
 // the model's actions.
 func (d *Dialogue) reworded(c Context, text string) plan.Plan {
 	u := c.utterance
@@ -20,6 +21,11 @@ func (d *Dialogue) reworded(c Context, text string) plan.Plan {
 		return p
 	}
 	if len(p.Steps) == 1 {
+		// A fact is only offered, and must be made of what the speaker said, whatever else the model read.
+		if m := p.Steps[0].Memory; m != nil && m.Op == plan.Teach && fact.English().From(m.Text, u.Text) {
+			m.Unasked = true
+			return p
+		}
 		if step := p.Steps[0]; step.Report != nil || step.Query != nil || step.Reminder != nil && step.Reminder.Op == plan.OpStart {
 			return p
 		}

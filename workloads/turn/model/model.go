@@ -60,6 +60,8 @@ type Request struct {
 	Head *Head
 	// Outside must be set by whoever puts a document, a page or a monitor's fact into the prompt.
 	Outside bool
+	// Recalled is what memory has on the words.
+	Recalled Recalled
 }
 
 // Exchange is one earlier turn.

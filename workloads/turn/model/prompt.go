@@ -64,6 +64,9 @@ func situation(request Request) string {
 		}
 	}
 
+	if !request.Recalled.Empty() {
+		line("%s\n%s", recalledHeading, strings.Join(request.Recalled.lines, "\n"))
+	}
 	newestFirst := slices.Clone(request.History)
 	slices.Reverse(newestFirst)
 	history, _ := fit(newestFirst, historyBudget, func(e Exchange) string {

@@ -37,6 +37,9 @@ type choice struct {
 
 // choose finds what a target means, or else says why it cannot.
 func (r *reader) choose(t target, p purpose) (choice, outcome) {
+	if named := r.learned(&t, p); len(named.matches) > 0 {
+		return named, outcome{}
+	}
 	if t.has(language.Unknown) {
 		if !t.plausible() {
 			return choice{}, outcome{}

@@ -20,6 +20,9 @@ func (r *reader) answer(words []language.Word) outcome {
 	if ask.For == plan.MissingSpeech {
 		return r.sample(words)
 	}
+	if ask.For == plan.MissingFact {
+		return r.factAnswer(words)
+	}
 	if ask.For == plan.MissingConsent {
 		if r.lang.Is("consent", words) {
 			steps := slices.Clone(ask.Offer)

@@ -43,6 +43,9 @@ type Input struct {
 	Memory Memory
 	// People are what the household's people are called.
 	People []string
+	// Names are those that people have taught, and Person is whose own apply beside the household's.
+	Names  Names
+	Person string
 }
 
 // Memory is what the conversation so far lets the speaker leave out.
@@ -59,6 +62,12 @@ type Memory struct {
 	Reminder string
 	// Report is what it asked.
 	Report *plan.Report
+	// Answer is what Nova answered or was taught, and Named the name that it learned.
+	Answer, Named plan.Answer
+	// Missed is the last request, if the parser could not tell what it was for. Guessed says that the
+	// language model then changed something.
+	Missed  string
+	Guessed bool
 	// Ask is the question that Nova has open.
 	Ask *plan.Ask
 	// Elsewhere says that it was made in another room, so that only "it" refers to it.
@@ -228,17 +237,23 @@ func (r *reader) utterance(words []language.Word) (best outcome) {
 		_ = best.improve(r.message(r.trim(words))) || best.improve(r.reach(words))
 		return best
 	}
+	if named := r.naming(words, r.trim(words)); named.grade == settled {
+		return named
+	}
 	if r.Memory.Ask != nil {
 		if answered := r.answer(words); answered.grade > unread {
 			return answered
 		}
 	}
-	if best.improve(r.phrase(words)) || best.improve(r.reach(words)) || best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.introduction(words)) {
+	if best.improve(r.phrase(words)) || best.improve(r.reach(words)) || best.improve(r.memory(words)) || best.improve(r.followUp(words)) || best.improve(r.sentence(words)) || best.improve(r.introduction(words)) {
 		return best
 	}
 	// The sentence as a whole may have used up the budget.
 	*r.budget = max(*r.budget, maxReadings/3)
 	_ = best.improve(r.selfCorrected(words)) || best.improve(r.remarked(words)) || !best.verbatim() && best.improve(r.misheard(words, best.grade))
+	if best.grade < stuck && best.Rather == nil {
+		best.improve(r.lastly(words))
+	}
 	return best
 }
 

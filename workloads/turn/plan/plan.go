@@ -45,6 +45,8 @@ type Plan struct {
 	Outside bool
 	// Unanswered says that a question got no answer, though the plan may have words that say so.
 	Unanswered bool
+	// Drawn is set when the language model was told of memories.
+	Drawn *Drawn
 }
 
 // Step is one command or question. Exactly one of Actions and the fields from Timer on is set.
@@ -75,6 +77,7 @@ type Step struct {
 	Mute     *Mute
 	Alert    *Alert
 	Speaker  *Speaker
+	Memory   *Memory
 	Report   *Report
 	Task     *Task
 	// Lookup is what to search the web for.
@@ -105,6 +108,8 @@ type Ask struct {
 	Reminders []Reminder
 	// Speaker is what more speech is wanted for.
 	Speaker *Speaker
+	// Memory is what a fact is wanted for.
+	Memory *Memory
 	// Quoted is the request's free text, if it has any.
 	Quoted string
 	// The answer completes the request by standing between Before and After.
@@ -130,6 +135,7 @@ const (
 	MissingReminder Missing = "reminder"
 	MissingTimer    Missing = "timer"
 	MissingConsent  Missing = "consent"
+	MissingFact     Missing = "fact"
 	MissingSpeech   Missing = "speech"
 )
 
@@ -189,7 +195,7 @@ func (p Plan) Understood() bool {
 
 // Changes reports whether carrying the step out would alter anything.
 func (s Step) Changes() bool {
-	return len(s.Actions) > 0 || s.Message != nil || s.Reminder != nil || s.Routine != nil || s.Climate != nil ||
+	return len(s.Actions) > 0 || s.Memory.Changes() || s.Message != nil || s.Reminder != nil || s.Routine != nil || s.Climate != nil ||
 		s.Timer != nil && s.Timer.Op != OpStatus || s.Alarm != nil && s.Alarm.Op != OpStatus || s.Mute != nil && s.Mute.Op != OpStatus ||
 		s.Alert != nil && s.Alert.Op != Summarise || s.Speaker != nil && s.Speaker.Op != OpStatus || s.Task != nil && s.Task.Op != OpStatus
 }
@@ -269,6 +275,8 @@ func (s Step) summary() string {
 		return "task " + string(s.Task.Op)
 	case s.Lookup != "":
 		return "lookup"
+	case s.Memory != nil:
+		return "memory " + string(s.Memory.Op)
 	case s.Message != nil:
 		return "message"
 	case s.Query != nil:

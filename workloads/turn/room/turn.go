@@ -107,6 +107,7 @@ func (s *session) conclude(why string, now time.Time) {
 		request.Text, request.Confidence, request.Guess, request.Endpoint = r.request, r.confidence, u.guess, why
 		request.Asked, request.Read = r.at, r.answered
 		request.Voice, request.Teaches = s.voiceOf(r.covers), u.called()
+		request.Uncalled = !u.called()
 		opener := request.Voice
 		if follows {
 			opener = s.opener()

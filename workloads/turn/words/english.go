@@ -37,7 +37,7 @@ const (
 )
 
 // NotKept stands in the record for a private reply.
-const NotKept = "The answer came from a personal calendar, so it is not kept."
+const NotKept = "The answer came from a personal calendar or from memory, so it is not kept."
 
 // Muted is shown to someone who tries to talk through a muted microphone.
 const Muted = "The microphones here are muted."
