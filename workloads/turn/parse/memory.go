@@ -107,7 +107,7 @@ func (r *reader) teaching(core []language.Word) outcome {
 		if reminder := r.errand(text); reminder.doable() {
 			return reminder
 		}
-		if form.key == "teach.stated" && !r.states(text, core) {
+		if form.key == "teach.stated" && !r.isFact(text, core) {
 			continue
 		}
 		form.memory.Op = plan.Teach
@@ -116,8 +116,8 @@ func (r *reader) teaching(core []language.Word) outcome {
 	return outcome{}
 }
 
-// states reports whether words with no "that" before them are a fact, and the whole is no other request.
-func (r *reader) states(text, whole []language.Word) bool {
+// isFact reports whether words with no "that" before them are a fact, and the whole is no other request.
+func (r *reader) isFact(text, whole []language.Word) bool {
 	if fact.English().Read(r.free(text), "").Subject == "" || text[0].Text == "to" || r.lang.Is("question", text) {
 		return false
 	}

@@ -24,6 +24,7 @@ import { Review } from "./sections/Review";
 import { Transfer } from "./sections/Transfer";
 
 const Speakers = lazy(async () => (await import("../speakers/Speakers")).Speakers);
+const Memory = lazy(async () => (await import("./memory/Memory")).Memory);
 
 const REFRESH_MS = 30_000;
 
@@ -130,6 +131,7 @@ function Section({ place, name }: { place: Place; name: string | undefined }) {
   if (place.id === "review") return <Review place={place} />;
   if (place.id === "proposals") return <Proposals place={place} />;
   if (place.id === "speakers") return <Speakers />;
+  if (place.id === "memory") return <Memory place={place} name={name} />;
   if (place.id === "machines") return <Machines place={place} />;
   if (place.id === "transfer") return <Transfer place={place} />;
   return (

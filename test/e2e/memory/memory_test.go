@@ -1,0 +1,76 @@
+//go:build e2e
+
+package memory_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
+	"nova.home.arpa/nova/internal/pki"
+	"nova.home.arpa/nova/test/e2e/novaproc"
+)
+
+// browser signs a person in, and returns what sends a route a GET, or a POST with a body.
+func browser(ctx context.Context, nova *novaproc.Nova, person string) func(route, body string) string {
+	GinkgoHelper()
+	home, err := nova.Dial(pki.Home)
+	Expect(err).NotTo(HaveOccurred())
+	defer home.Close()
+	link, err := identityv1.NewIdentityServiceClient(home).CreateLoginLink(ctx, &identityv1.CreateLoginLinkRequest{Person: person})
+	Expect(err).NotTo(HaveOccurred())
+	jar, _ := cookiejar.New(nil)
+	send := func(route, body string) string {
+		GinkgoHelper()
+		method := map[bool]string{true: http.MethodGet, false: http.MethodPost}[body == ""]
+		request, err := http.NewRequestWithContext(ctx, method, nova.PageURL+"/api/v1/"+route, strings.NewReader(body))
+		Expect(err).NotTo(HaveOccurred())
+		response, err := (&http.Client{Jar: jar}).Do(request)
+		Expect(err).NotTo(HaveOccurred())
+		defer response.Body.Close()
+		answer, err := io.ReadAll(response.Body)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(response.StatusCode).To(Equal(http.StatusOK), string(answer))
+		return string(answer)
+	}
+	send("login", `{"token":"`+link.GetToken()+`"}`)
+	return send
+}
+
+var _ = It("keeps what it was taught through kill -9, and one person's from another", func(ctx SpecContext) {
+	dir := GinkgoT().TempDir()
+	Expect(novaproc.Declare(dir, "Person", "robin", "{role: adult}")).To(Succeed())
+	nova := start(ctx, dir)
+	Expect(say(ctx, nova, "when do the bins go out?")).NotTo(ContainSubstring("Tuesday"))
+	say(ctx, nova, "That's wrong, bins go out on Tuesday")
+	say(ctx, nova, "Remember that the spare key is with Sam")
+	say(ctx, nova, "Remember that the spare key is in the shed")
+	Expect(say(ctx, nova, "turn on the lighthouse")).NotTo(ContainSubstring("Floor Lamp"))
+	say(ctx, nova, "No, I meant the floor lamp")
+	Expect(browser(ctx, nova, "robin")("say", `{"text":"remember that my diary is behind the atlas"}`)).To(ContainSubstring("for you alone"))
+	nova.Kill()
+
+	nova = start(ctx, dir)
+	Expect(say(ctx, nova, "what day is the rubbish collected?")).To(ContainSubstring("Tuesday"))
+	Expect(say(ctx, nova, "where do we keep the extra key?")).To(And(ContainSubstring("shed"), Not(ContainSubstring("Sam"))))
+	Expect(say(ctx, nova, "where was it before?")).To(ContainSubstring("with Sam"))
+	Eventually(ctx, func() string { return say(ctx, nova, "set the lighthouse to 20%") }).Should(ContainSubstring("Floor Lamp"))
+
+	robin, owner := browser(ctx, nova, "robin"), browser(ctx, nova, "owner")
+	for route, body := range map[string]string{
+		"say": `{"text":"where is Robin's diary?"}`, "memories": "", "memories/export": "", "memories/recall?question=where+is+the+diary": "", "search?query=diary": "",
+	} {
+		Expect(robin(route, body)).To(ContainSubstring("atlas"), route)
+		Expect(owner(route, body)).NotTo(ContainSubstring("atlas"), route)
+	}
+	Expect(owner("activity", "")).NotTo(ContainSubstring("atlas"))
+	Expect(nova.Run(ctx, "purge", "robin", "--yes").Stdout).To(ContainSubstring("memories"))
+	Expect(browser(ctx, nova, "robin")("memories/export", "")).To(And(ContainSubstring("shed"), Not(ContainSubstring("atlas"))))
+}, SpecTimeout(2*time.Minute))
