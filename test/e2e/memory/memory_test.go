@@ -65,7 +65,7 @@ var _ = It("keeps what it was taught through kill -9, and one person's from anot
 
 	robin, owner := browser(ctx, nova, "robin"), browser(ctx, nova, "owner")
 	for route, body := range map[string]string{
-		"say": `{"text":"where is Robin's diary?"}`, "memories": "", "memories/export": "", "memories/recall?question=where+is+the+diary": "", "search?query=diary": "",
+		"say": `{"text":"where is Robin's diary?"}`, "memories": "", "memories/export": "", "memories/recall?question=where+is+the+diary": "", "search": `{"query":"diary"}`,
 	} {
 		Expect(robin(route, body)).To(ContainSubstring("atlas"), route)
 		Expect(owner(route, body)).NotTo(ContainSubstring("atlas"), route)

@@ -25,8 +25,11 @@ const (
 
 // Repair returns the plan without what the text did not ask for, and names the reason in Withheld.
 func Repair(lang *language.Language, text string, h *house.House, p plan.Plan) plan.Plan {
-	if len(p.Steps) == 1 && p.Steps[0].Memory != nil && p.Steps[0].Memory.Op == plan.Forget {
-		// Here "forget that" is the request, and takes nothing back.
+	if len(p.Steps) == 1 && p.Steps[0].Memory != nil {
+		// A fact may have any cue in it, and "forget that" is here the request. Only a retraction counts.
+		if said := lang.Words(p.Steps[0].Memory.Text); len(unretracted(lang, said)) < len(said) {
+			return plan.Plan{Tier: p.Tier, Withheld: abandonment}
+		}
 		return p
 	}
 	words := withoutQuoted(lang, lang.Words(text), h, p)
@@ -154,8 +157,6 @@ func withoutQuoted(lang *language.Language, words []language.Word, h *house.Hous
 		switch {
 		case step.Reminder != nil:
 			drop(step.Reminder.Text)
-		case step.Memory != nil:
-			drop(step.Memory.Text)
 		case step.Message != nil:
 			drop(step.Message.Text)
 		case step.Task != nil:

@@ -24,9 +24,9 @@ type learnedNames struct {
 // drops the conversations, which may quote it.
 func (d *Dialogue) Learn(names *memoryv1.Names) {
 	next := learnedNames{Names: names, index: parse.NamesOf(d.lang, names.GetNames())}
-	for stems, all := range next.index {
-		if slices.ContainsFunc(all, func(name *memoryv1.Memory) bool { return name.GetPerson() != "" }) {
-			next.personal = append(next.personal, " "+stems+" ")
+	for _, name := range names.GetNames() {
+		if name.GetPerson() != "" {
+			next.personal = append(next.personal, " "+language.Join(d.lang.Words(name.GetText()))+" ")
 		}
 	}
 	d.learning.Lock()

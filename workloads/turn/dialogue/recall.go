@@ -11,6 +11,7 @@ import (
 	memoryv1 "nova.home.arpa/nova/api/proto/nova/memory/v1"
 	turnv1 "nova.home.arpa/nova/api/proto/nova/turn/v1"
 	"nova.home.arpa/nova/internal/fact"
+	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/turn/model"
 	"nova.home.arpa/nova/workloads/turn/parse"
@@ -44,16 +45,23 @@ func (d *Dialogue) consultMemory(ctx context.Context, c Context, purpose memoryv
 	return d.memories.Consult(ctx, request)
 }
 
-// loose reports whether the parser has no answer of its own, or only the calendar's. Nothing else is
-// put to memory, so a command never waits for it, and no fact stands in for a reading.
-func loose(result parse.Result) bool {
-	p := result.Plan
-	return !result.Accounted || p.Problem != nil || len(p.Steps) == 1 && p.Steps[0].Report != nil && p.Steps[0].Report.Topic == plan.Event
+// loose reports whether the parser has no answer of its own, or only the calendar's or a device's room.
+// Nothing else is put to memory, so a command never waits for it, and no fact stands in for a reading.
+func (c Context) loose() bool {
+	result := c.parsed()
+	if !result.Accounted || result.Plan.Problem != nil || len(result.Plan.Steps) != 1 {
+		return !result.Accounted || result.Plan.Problem != nil
+	}
+	step := result.Plan.Steps[0]
+	if step.Query != nil && step.Query.Kind == plan.AskWhere {
+		return !slices.ContainsFunc(step.Devices(), func(id string) bool { return c.view.Device(id).GetKind() == house.KindPerson })
+	}
+	return step.Report != nil && step.Report.Topic == plan.Event
 }
 
 // fromMemory answers a question from memory, or offers to keep a statement, where the parser could do neither.
 func (d *Dialogue) fromMemory(ctx context.Context, c Context, result parse.Result) (plan.Plan, bool) {
-	if d.memories == nil || !loose(result) {
+	if d.memories == nil || !c.loose() {
 		return plan.Plan{}, false
 	}
 	var m *plan.Memory
@@ -65,7 +73,7 @@ func (d *Dialogue) fromMemory(ctx context.Context, c Context, result parse.Resul
 	if m == nil {
 		return plan.Plan{}, false
 	}
-	if steps := result.Plan.Steps; result.Accounted && len(steps) == 1 && !m.Past() && d.knows(ctx, c, steps[0].Report) {
+	if steps := result.Plan.Steps; result.Accounted && len(steps) == 1 && !m.Past() && (steps[0].Report == nil || d.knows(ctx, c, steps[0].Report)) {
 		if len(m.Found.GetMemories()) == 0 {
 			return plan.Plan{}, false
 		}

@@ -22,7 +22,10 @@ func (e *errand) memory(ctx context.Context, m plan.Memory) {
 		e.name(ctx, m)
 		return
 	}
-	e.next.Memory = parse.Memory{}
+	if e.next.Memory = (parse.Memory{}); e.memories == nil {
+		e.fails("home.down")
+		return
+	}
 	if m.About.Person != "" {
 		if e.utterance.Voice.Await(ctx, speakers.BeforeTelling); m.About.Person != e.utterance.namer() {
 			// A room's conversation is shared, and what was one person's in it is not.

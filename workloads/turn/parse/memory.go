@@ -26,7 +26,7 @@ func (r *reader) free(words []language.Word) string {
 	for start > 0 && !slices.Contains([]byte(" ,:;"), r.Text[start-1]) && r.Text[start-1] != '\n' {
 		start--
 	}
-	for end < len(r.Text) && !slices.Contains([]byte(" ,.;?\n"), r.Text[end]) {
+	for end < len(r.Text) && !slices.Contains([]byte(" ,.;?\n"), r.Text[end]) && (r.Text[end] != '!' || words[len(words)-1].IsNumber) {
 		end++
 	}
 	return r.Text[start:end]
@@ -89,8 +89,12 @@ func (r *reader) lastly(words []language.Word) outcome {
 	switch {
 	case said.Subject == "", answer.Reading && !denies:
 		return outcome{}
-	case denies && (said.Pointing || answer.Reading && r.readable(said) || answer.Taught), fact.English().Ask(answer.Question, "").AnsweredBy(said):
+	case denies && (said.Pointing || answer.Reading && r.readable(said) || answer.Taught):
 		return r.corrected(text)
+	case fact.English().Ask(answer.Question, "").AnsweredBy(said) && denies:
+		return r.corrected(text)
+	case fact.English().Ask(answer.Question, "").AnsweredBy(said):
+		return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
 	}
 	return outcome{}
 }

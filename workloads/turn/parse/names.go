@@ -9,15 +9,22 @@ import (
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
-// Names holds what people have taught Nova to call devices, by the stems of each name.
-type Names map[string][]*memoryv1.Memory
+// Names holds what people have taught Nova to call devices.
+type Names struct {
+	// called has them by their stems, and stems each word of any of them.
+	called map[string][]*memoryv1.Memory
+	stems  map[string]bool
+}
 
 // NamesOf indexes learned names.
 func NamesOf(lang *language.Language, learned []*memoryv1.Memory) Names {
-	names := Names{}
+	names := Names{called: map[string][]*memoryv1.Memory{}, stems: map[string]bool{}}
 	for _, name := range learned {
-		key := language.Join(lang.Words(name.GetText()))
-		names[key] = append(names[key], name)
+		words := lang.Words(name.GetText())
+		names.called[language.Join(words)] = append(names.called[language.Join(words)], name)
+		for _, word := range words {
+			names.stems[word.Stem] = true
+		}
 	}
 	return names
 }
@@ -63,7 +70,7 @@ func (r *reader) described(t *target) []match {
 // learned chooses the device that a target is a learned name of. One's own name comes before the
 // household's, and the room's before the whole house's.
 func (r *reader) learned(t *target, p purpose) choice {
-	if len(r.Names) == 0 {
+	if len(r.Names.called) == 0 {
 		return choice{}
 	}
 	words, zone := t.phrase()
@@ -71,7 +78,7 @@ func (r *reader) learned(t *target, p purpose) choice {
 	rank := func(name *memoryv1.Memory) int {
 		return map[bool]int{true: 2}[name.GetPerson() != ""] + map[bool]int{false: 1}[name.GetEverywhere()]
 	}
-	for _, name := range r.Names[language.Join(words)] {
+	for _, name := range r.Names.called[language.Join(words)] {
 		device := r.House.Device(name.GetDevice())
 		holds := name.GetEverywhere() && r.House.Within(device.GetZone(), zone) || !name.GetEverywhere() && name.GetZone() == map[bool]string{false: zone, true: r.Zone}[zone == ""]
 		// "The lights" are never the one lamp that "the light" has come to mean.

@@ -194,6 +194,9 @@ func (r *reader) lookUp(words []language.Word, at int) []option {
 			add(language.Filler, "", 1)
 		}
 	}
+	if len(all) == 0 && r.Names.stems[rest[0].Stem] {
+		add(language.Name, "", 1)
+	}
 	if len(all) == 0 {
 		add(language.Unknown, "", 1)
 	}

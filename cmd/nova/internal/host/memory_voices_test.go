@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"google.golang.org/grpc"
 
@@ -111,8 +112,9 @@ func TestOnePersonsMemoryNeverReachesAnother(t *testing.T) {
 	for name, v := range map[string]*visitor{"the owner": k.owner, "Sam": sam, "Robin's token": robin.token("1,2,3,4,5"), "a panel": k.panel(), "a panel with a PIN": k.panel().withPIN()} {
 		v.want("GET memories/history?id="+secret, "", http.StatusNotFound, "")
 		v.types("what is my locker code => !quince\nwho is my dentist => !Quince")
-		for _, route := range []string{"memories?withPast=true", "memories?query=quince", "memories/export", "memories/recall?question=locker+code", "search?query=locker+dentist"} {
-			if body := v.want("GET "+route, "", http.StatusOK, "").body; strings.Contains(strings.ToLower(body), "quince") {
+		for _, route := range []string{"memories?withPast=true", "memories?query=quince", "memories/export", "memories/recall?question=locker+code", "search"} {
+			method := map[bool]string{false: "GET ", true: "POST "}[route == "search"]
+			if body := v.want(method+route, `{"query":"locker dentist"}`, http.StatusOK, "").body; strings.Contains(strings.ToLower(body), "quince") {
 				t.Errorf("%s reads at %s: %s", name, route, body)
 			}
 		}
@@ -155,7 +157,9 @@ func TestMemoryInAHouseWithoutVoices(t *testing.T) {
 	k := inKitchen(t)
 	k.heard("remember that the tent is in the loft => waits for an adult")
 	k.declare("Person", "guest", "{until: 2020-01-01T00:00:00Z}")
-	must(0, k.Settle(k.ctx))
+	for strings.Contains(k.hears(strangersVoice, "remember that the tent is in the loft", ""), "waits") && k.ctx.Err() == nil {
+		time.Sleep(20 * time.Millisecond)
+	}
 	conn := must(rpc.Dial(k.Addresses.Home, must(pki.Open(host.TLSDir(k.data, pki.Turn))), pki.Home))
 	defer conn.Close()
 	calls := &callLog{ClientConnInterface: conn}
