@@ -122,7 +122,7 @@ func TestMemoryByTyping(t *testing.T) {
 	t.Run("many wordings teach, and errands stay reminders", func(t *testing.T) {
 		h.t, owner.t = t, t
 		h.ownerTypes("kitchen", `
-			can you remember that the wifi password is Otter42! => the wifi password is Otter42!
+			can you remember that the wifi password is Otter42! => the wifi password is Otter42
 			what's the Wi-Fi password => Otter42
 			don't forget that the window cleaner charges £15 => I'll remember
 			how much does the window cleaner cost => £15

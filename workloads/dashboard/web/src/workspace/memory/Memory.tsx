@@ -16,7 +16,12 @@ const SHELVES: readonly (ShelfProps & { readonly id: string })[] = [
     example: "The spare key is with Sam",
     empty: "Nothing yet. Add a fact here, or say “Remember that…” in any room.",
   },
-  { id: "names", title: "Names", kind: Kind.NAME, empty: "Say “No, I meant the reading lamp”, and Nova learns the name." },
+  {
+    id: "names",
+    title: "Names",
+    kind: Kind.NAME,
+    empty: "Say “No, I meant the reading lamp”, and Nova learns the name.",
+  },
   {
     id: "lessons",
     title: "Lessons",

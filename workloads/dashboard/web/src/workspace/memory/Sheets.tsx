@@ -90,7 +90,12 @@ export function Opened({ memory, onClose }: { memory: Memory; onClose(): void })
     <Sheet title={headline(memory)} subtitle={<p class="small">{byline(memory)}</p>} onClose={onClose}>
       <form class="ws-plan" onSubmit={save}>
         {editable && (
-          <Words label={gap ? "The answer" : "Its words"} placeholder={gap ? "The answer" : ""} value={text} onInput={setText} />
+          <Words
+            label={gap ? "The answer" : "Its words"}
+            placeholder={gap ? "The answer" : ""}
+            value={text}
+            onInput={setText}
+          />
         )}
         {kind === Kind.FACT && !waiting && <History id={id} />}
         {report}

@@ -1,7 +1,7 @@
 import { CircleAlert, Hourglass, Lock, Plus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { Kind, ListMemoriesResponseSchema, type Memory } from "../../gen/nova/memory/v1/memory_pb";
 import { usePolled } from "../../api/polled";
+import { Kind, ListMemoriesResponseSchema, type Memory } from "../../gen/nova/memory/v1/memory_pb";
 import { Note, SearchBox } from "../parts";
 import { Adding, Opened } from "./Sheets";
 import { byline, headline } from "./words";
@@ -69,7 +69,12 @@ export function Shelf({ title, kind, empty, example }: ShelfProps) {
       )}
       {!query && (tokens.length > 0 || answer?.nextPageToken) && (
         <div class="ws-split">
-          <button type="button" class="ws-link" disabled={!tokens.length} onClick={() => setTokens(tokens.slice(0, -1))}>
+          <button
+            type="button"
+            class="ws-link"
+            disabled={!tokens.length}
+            onClick={() => setTokens(tokens.slice(0, -1))}
+          >
             Newer
           </button>
           <button

@@ -1,6 +1,6 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
-import { label } from "../../house/words";
 import { Kind, type Memory, Origin } from "../../gen/nova/memory/v1/memory_pb";
+import { label } from "../../house/words";
 import { entryOf } from "../model/entries";
 import { devices } from "../model/store";
 
