@@ -17,14 +17,12 @@ test("what Nova was taught is seen, mended, answered, exported and forgotten", a
   await sheet.getByRole("button", { name: "Remember it" }).click();
   await expect(panel.getByRole("button", { name: /Dr Patel/ })).toContainText("Only you");
   await expectAccessible(panel);
-  //SHOT list
 
   await panel.getByRole("searchbox").fill("extra keys");
   await expect(panel.getByRole("list", { name: "Facts" }).getByRole("button")).toHaveCount(1);
   await panel.getByRole("button", { name: /under the <b>mat/ }).click();
   await expect(sheet.getByRole("region", { name: "Before that" })).toContainText("The spare key is with Sam");
   await expectAccessible(panel);
-  //SHOT sheet
   await sheet.getByRole("textbox").fill("The spare key is under the doormat");
   await sheet.getByRole("button", { name: "Save" }).click();
   await expect(sheet).toBeHidden();
@@ -40,7 +38,6 @@ test("what Nova was taught is seen, mended, answered, exported and forgotten", a
   await expect(panel.getByText("Nothing matches that.")).toBeVisible();
 
   await panel.getByRole("link", { name: "Unanswered" }).click();
-  //SHOT gaps
   await panel.getByRole("button", { name: /Who is our plumber/ }).click();
   await sheet.getByRole("textbox").fill("Our plumber is Jo Flint");
   await sheet.getByRole("button", { name: "Save" }).click();

@@ -3,6 +3,7 @@ import { Download } from "lucide-preact";
 import { request } from "../../api/http";
 import { Kind } from "../../gen/nova/memory/v1/memory_pb";
 import { href } from "../../views/route";
+import { Documents } from "../documents/Documents";
 import { useJob } from "../job";
 import { Heading } from "../parts";
 import type { Place } from "../places";
@@ -54,7 +55,7 @@ export function Memory({ place, name = "facts" }: { place: Place; name?: string 
         </button>
       </Heading>
       <nav class="memory-shelves" aria-label="Kinds of memory">
-        {SHELVES.map(({ id, title }) => (
+        {[...SHELVES, { id: "documents", title: "Documents" }].map(({ id, title }) => (
           <a key={id} href={href("workspace", "memory", id)} aria-current={id === name ? "page" : undefined}>
             {title}
           </a>
@@ -62,6 +63,7 @@ export function Memory({ place, name = "facts" }: { place: Place; name?: string 
       </nav>
       {report}
       {shelf && <Shelf key={shelf.id} {...shelf} />}
+      {name === "documents" && <Documents />}
     </div>
   );
 }
