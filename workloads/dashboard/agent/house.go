@@ -85,7 +85,7 @@ func state(ctx context.Context, h Household, in stateInput) (stateOutput, error)
 		return in.Device != "" && d.GetId() != in.Device || in.Kind != "" && d.GetKind() != in.Kind || in.Zone != "" && !now.Within(d.GetZone(), zone.GetId()) ||
 			!mentions(in.Search, d.GetId(), d.GetName()) && !mentions(in.Search, d.GetAliases()...)
 	})
-	devices, next, err := page(in.Paging, wanted, (*housev1.Device).GetId)
+	devices, next, err := pageOf(in.Paging, wanted, (*housev1.Device).GetId)
 	out := stateOutput{Devices: []device{}, Stale: now.Link().GetProblem(), NextCursor: next}
 	for _, d := range devices {
 		one := device{d.GetId(), d.GetName(), d.GetAliases(), d.GetZone(), d.GetKind(), d.GetAvailable(), d.GetShown(), d.GetSpoken(), []capability{}}

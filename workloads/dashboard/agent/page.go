@@ -2,21 +2,20 @@ package agent
 
 import (
 	"cmp"
-	"encoding/base64"
-	"errors"
 	"slices"
 	"strings"
+
+	workspacev1 "nova.home.arpa/nova/api/proto/nova/workspace/v1"
+	"nova.home.arpa/nova/internal/page"
 )
 
 const (
-	usualPage   = 50
-	longestPage = 200
-
 	cursorField    = "nextCursor"
 	pageTokenField = "nextPageToken" //nolint:gosec // It is a field's name.
-	// cursorMark tells a cursor from any other text that happens to be base64.
-	cursorMark = "after "
 )
+
+// inToolsWords rewords what a route says of its pages.
+var inToolsWords = strings.NewReplacer(pageTokenField, cursorField, "pageToken", "cursor")
 
 // Paging is among the arguments of each tool that lists.
 type Paging struct {
@@ -24,25 +23,16 @@ type Paging struct {
 	Cursor string `json:"cursor,omitempty" jsonschema:"the last result's nextCursor, with the other arguments unchanged"`
 }
 
-func (p Paging) size() int { return cmp.Or(p.Limit, usualPage) }
+func (p Paging) size() int { return cmp.Or(p.Limit, page.Usual) }
 
-// page goes by key and not by position, so nothing is skipped or repeated when the list changes between calls.
-func page[T any](p Paging, all []T, key func(T) string) (items []T, next string, _ error) {
-	decoded, _ := base64.RawURLEncoding.DecodeString(p.Cursor)
-	after, marked := strings.CutPrefix(string(decoded), cursorMark)
-	if p.Cursor != "" && !marked {
-		return nil, "", errors.New("that is no cursor; pass the last result's nextCursor as it is, or none to begin again")
-	}
-	items = slices.DeleteFunc(append([]T{}, all...), func(item T) bool { return marked && key(item) <= after })
-	slices.SortFunc(items, func(a, b T) int { return strings.Compare(key(a), key(b)) })
-	if len(items) <= p.size() {
-		return items, "", nil
-	}
-	return items[:p.size()], base64.RawURLEncoding.EncodeToString([]byte(cursorMark + key(items[p.size()-1]))), nil
+// pageOf is for a list that a tool filters or puts together itself. Any request that pages can carry its cursor.
+func pageOf[T any](p Paging, all []T, key func(T) string) (items []T, next string, _ error) {
+	request := &workspacev1.ListResourcesRequest{PageSize: uint32(p.Limit), PageToken: p.Cursor}
+	return page.Of(request, page.Usual, append([]T{}, all...), func(item T) page.Key { return page.Key{Name: key(item)} })
 }
 
 // capped is for a list that has no cursor.
-func capped[T any](all []T) []T { return all[:min(len(all), longestPage)] }
+func capped[T any](all []T) []T { return all[:min(len(all), page.Most)] }
 
 func mentions(search string, texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(search)) })

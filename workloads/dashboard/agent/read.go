@@ -73,7 +73,7 @@ func discover(ctx context.Context, h Household, in discoverInput) (out discoverO
 			all = append(all, discovered{LeftOut: left.GetSourceId(), Reason: left.GetReason(), key: "~" + left.GetSourceId() + " " + left.GetReason()})
 		}
 	}
-	out.Found, out.NextCursor, err = page(in.Paging, all, func(d discovered) string { return d.key })
+	out.Found, out.NextCursor, err = pageOf(in.Paging, all, func(d discovered) string { return d.key })
 	return out, err
 }
 
@@ -153,7 +153,7 @@ func get(ctx context.Context, h Household, in getInput) (getOutput, error) {
 	if in.Name != "" && len(wanted) == 0 {
 		return getOutput{}, fmt.Errorf("there is no %s; leave name out to list what is declared, or use discover", manifest.Key{Kind: in.Kind, Name: in.Name})
 	}
-	resources, next, err := page(in.Paging, wanted, func(r *workspacev1.Resource) string { return order(manifest.KeyOf(r)) })
+	resources, next, err := pageOf(in.Paging, wanted, func(r *workspacev1.Resource) string { return order(manifest.KeyOf(r)) })
 	out := getOutput{Objects: []object{}, Refused: described(listed.GetProblems()), NextCursor: next}
 	for _, r := range resources {
 		one := object{Manifest: manifestOf(manifest.KeyOf(r), r.GetSpec().AsMap()), Inherited: r.GetInherited().AsMap(), File: r.GetFile(), Managed: map[string]string{}}

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
+	"nova.home.arpa/nova/internal/page"
 	"nova.home.arpa/nova/internal/rpc"
 )
 
@@ -63,7 +64,7 @@ func define[In, Out any](s spec, run func(context.Context, Household, In) (Out, 
 			}
 		}
 		if limit := input.Properties["limit"]; limit != nil {
-			limit.Minimum, limit.Maximum = new(1.0), new(float64(longestPage))
+			limit.Minimum, limit.Maximum = new(1.0), new(float64(page.Most))
 		}
 		output.Properties[noticeField] = &jsonschema.Schema{Type: "string"}
 		mcp.AddTool(server, &mcp.Tool{
@@ -82,7 +83,7 @@ func define[In, Out any](s spec, run func(context.Context, Household, In) (Out, 
 				return err
 			})
 			if err != nil {
-				return nil, nil, errors.New(status.Convert(err).Message())
+				return nil, nil, errors.New(inToolsWords.Replace(status.Convert(err).Message()))
 			}
 			result, err := encode(out)
 			if s.effect == reads && len(result) > mostResultBytes {

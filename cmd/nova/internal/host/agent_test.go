@@ -90,7 +90,7 @@ func TestAnAgentsTools(t *testing.T) {
 	if all := len(h.View().Now().Devices()); len(slices.Compact(slices.Clone(paged))) != all || len(paged) != all || all <= 7 {
 		t.Errorf("the pages have %v, want each of %d devices once", paged, all)
 	}
-	a.call("state", `{"cursor":"abcd"}`, "error: no cursor")
+	a.call("state", `{"cursor":"abcd"}`, "error: the last response's nextCursor")
 	a.call("state", `{"limit":201}`, "error: limit")
 	a.call("state", `{"room":"kitchen"}`, "error: room")
 	a.call("state", `{"zone":"moon"}`, "error: no zone")
@@ -123,6 +123,17 @@ func TestAnAgentsTools(t *testing.T) {
 	a.call("reminders", `{}`, id)
 	a.call("change_reminder", `{"id":"`+id+`","operation":"delete"}`, id)
 	a.call("change_reminder", `{"id":"`+id+`","operation":"delete"}`, "error: no reminder")
+
+	fact := a.call("remember", `{"text":"The spare key is with Sam"}`, "ORIGIN_AGENT").Get("memories.0.id").String()
+	a.call("remember", `{"text":"Give distances in miles","kind":"lesson"}`, "KIND_LESSON")
+	owner.want("POST memories", `{"drafts":[{"text":"My diary is in the attic","personal":true}]}`, http.StatusOK, "attic")
+	viewer.call("facts", `{"question":"where is the spare key?"}`, "with Sam")
+	viewer.call("facts", `{"question":"where is the spare key?","at":"March"}`, "error: write it like")
+	if lessons, all := viewer.call("lessons", `{}`, "miles").Raw, a.call("memory", `{}`, "with Sam").Raw; strings.Contains(lessons, "Sam") || strings.Contains(all, "attic") {
+		t.Errorf("got the lessons %s and the memories %s, want no fact among the first and nothing personal", lessons, all)
+	}
+	a.call("memory", `{"limit":1}`, `"nextCursor"`)
+	a.call("forget", `{"ids":["`+fact+`"]}`, `"erased":1`)
 
 	a.want("POST logout", "{}", http.StatusNoContent, "")
 	if _, err := a.session.CallTool(h.ctx, &mcp.CallToolParams{Name: "status"}); err == nil {
