@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +30,21 @@ func newLogsCommand(g *globals) *cobra.Command {
 		err := logfile.In(g.dataDir()).Print(command.Context(), command.OutOrStdout(), int(*last), *follow)
 		if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("nova up has logged nothing in %s; name its data directory with --data, or its namespace in a cluster with --namespace", g.dataDir())
+		}
+		return err
+	}
+	return command
+}
+
+// logToFile keeps a copy of a command's log for nova logs, and the error that ends it.
+func (g *globals) logToFile(command *cobra.Command) *cobra.Command {
+	run := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		file := logfile.In(g.dataDir())
+		command.SetErr(io.MultiWriter(file, command.ErrOrStderr()))
+		err := run(command, args)
+		if err != nil {
+			fmt.Fprintln(file, time.Now().Format("2006/01/02 15:04:05"), "ERROR", command.CommandPath(), "ended:", err)
 		}
 		return err
 	}

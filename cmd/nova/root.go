@@ -33,7 +33,7 @@ func newRootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&g.data, "data", "", "the data directory (default $NOVA_DATA, else ~/.local/share/nova)")
 	g.addClusterFlags(root)
 	root.AddCommand(
-		logs.Keep(observe(newUpCommand(g))),
+		g.logToFile(logs.Keep(observe(newUpCommand(g)))),
 		newSayCommand(g),
 		newStatusCommand(g),
 		newDoctorCommand(g),

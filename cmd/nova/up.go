@@ -15,7 +15,6 @@ import (
 	householdv1 "nova.home.arpa/nova/api/proto/nova/household/v1"
 	"nova.home.arpa/nova/cmd/nova/internal/host"
 	"nova.home.arpa/nova/cmd/nova/internal/idle"
-	"nova.home.arpa/nova/cmd/nova/internal/logfile"
 	"nova.home.arpa/nova/internal/manifest"
 	"nova.home.arpa/nova/internal/secrets"
 	"nova.home.arpa/nova/internal/simhouse"
@@ -28,11 +27,8 @@ func newUpCommand(g *globals) *cobra.Command {
 		Short: "Run a household on this host",
 		Example: `  nova up --demo
   nova up --home-assistant http://homeassistant.local:8123 --token-file token.txt`,
-		Args: cobra.NoArgs,
-		PreRunE: func(command *cobra.Command, _ []string) error {
-			command.SetErr(io.MultiWriter(logfile.In(g.dataDir()), command.ErrOrStderr()))
-			return checkUpFlags(options)
-		},
+		Args:    cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error { return checkUpFlags(options) },
 		RunE: func(command *cobra.Command, _ []string) error {
 			options.DataDir, options.Progress = g.dataDir(), command.ErrOrStderr()
 			if options.Demo {
