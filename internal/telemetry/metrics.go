@@ -70,12 +70,13 @@ const (
 	Events              Queue = "events"
 	Gate                Queue = "gate"
 	HomeAssistantEvents Queue = "home_assistant_events"
+	Messages            Queue = "messages"
 	NATS                Queue = "nats"
 	SatelliteOutbox     Queue = "satellite_outbox"
 	Spans               Queue = "spans"
 )
 
-var queues = []Queue{Activity, Announcements, Approvals, BackgroundSpeech, Events, Gate, HomeAssistantEvents, NATS, SatelliteOutbox, Spans}
+var queues = []Queue{Activity, Announcements, Approvals, BackgroundSpeech, Events, Gate, HomeAssistantEvents, Messages, NATS, SatelliteOutbox, Spans}
 
 // Dropped counts what the queue has lost or turned away.
 func (q Queue) Dropped(count int) {

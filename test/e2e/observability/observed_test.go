@@ -150,6 +150,8 @@ var _ = Describe("A household with everything on", Ordered, func() {
 			ContainSubstring("a calendar cannot be read"), ContainSubstring("the language model gave no answer")))
 		Eventually(traces.traceOf(say("what time is it").ID)).Should(ContainElement("nova-dashboard POST"))
 		logs, metrics := strings.ToLower(h.Output()), strings.ToLower(must(h.metrics()))
+		Expect(logs).To(ContainSubstring(named))
+		Expect(traces.all()).To(ContainSubstring("interpret"))
 		for _, marker := range append(secrets, said, "elephant", "ceiling light") {
 			for where, text := range map[string]string{"logs": logs, "metrics": metrics, "traces": strings.ToLower(traces.all())} {
 				Expect(regexp.MustCompile(`.*`+regexp.QuoteMeta(strings.ToLower(marker))+`.*`).FindString(text)).To(BeEmpty(), where)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"nova.home.arpa/nova/internal/telemetry"
 	"nova.home.arpa/nova/workloads/home/message"
 )
 
@@ -111,6 +112,7 @@ func (s *Service) admit(letters []*letter) {
 		}
 		alike := s.alike(l.To, l.Urgent)
 		if len(alike) >= maxWaiting {
+			telemetry.Messages.Dropped(1)
 			slog.Warn("too many messages wait for one account, so one is dropped", "channel", l.To.Channel)
 			if !l.Urgent {
 				continue
