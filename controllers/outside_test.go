@@ -29,6 +29,18 @@ var _ = Describe("The outside workload", func() {
 		Eventually(h.ready(&v1.Webhook{}, "nas")).Should(HavePrefix("True"))
 	})
 
+	It("runs for a bot, with its token, and not for Home Assistant's phones", func() {
+		h := newHousehold("")
+		h.startHome()
+		h.apply(v1.KindChannel, "phones", "homeAssistant: {}")
+		Eventually(h.ready(&v1.Channel{}, "phones")).Should(HavePrefix("True"))
+		h.awaitReady()
+		Expect(h.deployments()).NotTo(ContainElement("nova-outside"))
+		h.apply(v1.KindChannel, "greedy", "discord: {tokenSecretRef: {name: home-assistant, key: token}}")
+		h.apply(v1.KindChannel, "bot", "telegram: {tokenSecretRef: {name: bot, key: token}}")
+		Eventually(func() []string { return projectedSecrets(h.pod(workload.Labels(pki.Outside))) }).Should(ConsistOf("bot/token"))
+	})
+
 	It("runs while a calendar needs it, with the calendars' Secrets and no other", func() {
 		h := newHousehold("")
 		home := h.startHome()

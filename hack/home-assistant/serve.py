@@ -4,6 +4,7 @@ Usage: python serve.py DIR HOST PORT [HOME]
 
 With HOME, a file in the format of `nova eval`, that house takes the place of the demo devices.
 SIGUSR1 puts its clock ten minutes ahead.
+Without it, DIR/extra.yaml adds to the configuration.
 """
 
 import json
@@ -29,7 +30,8 @@ def prepare(directory: Path, home: str) -> None:
         configuration = {"frontend": {}, "described_house": {"home": home}}
         (directory / "configuration.yaml").write_text(json.dumps(configuration))
     else:
-        shutil.copy(here / "configuration.yaml", directory)
+        parts = [here / "configuration.yaml", *directory.glob("extra.yaml")]
+        (directory / "configuration.yaml").write_text("".join(part.read_text() for part in parts))
     # An address stored by an earlier run would win over the one asked for now.
     (storage / "http").unlink(missing_ok=True)
     # The steps after the first user set up weather and radio services on the internet.

@@ -50,6 +50,15 @@ func (i *Instance) Command(ctx context.Context, kind string, fields Fields, resu
 	return nil
 }
 
+// RegisterPhone adds notify.mobile_app_NAME, which pushes to an address. It takes "mobile_app:" in extra.yaml.
+func (i *Instance) RegisterPhone(ctx context.Context, name, pushURL string) error {
+	return i.rest(ctx, http.MethodPost, "/api/mobile_app/registrations", Fields{
+		"device_id": name, "device_name": name, "app_id": "test", "app_name": "Test", "app_version": "1",
+		"manufacturer": "Test", "model": "Test", "os_name": "Test", "supports_encryption": false,
+		"app_data": Fields{"push_token": "token", "push_url": pushURL},
+	}, nil)
+}
+
 // CreateArea makes an area and returns its id. "kitchen", "living_room" and "bedroom" exist already.
 func (i *Instance) CreateArea(ctx context.Context, name string) (string, error) {
 	var area struct {

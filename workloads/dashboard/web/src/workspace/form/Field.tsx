@@ -19,6 +19,7 @@ import {
   SecretAddressRecipe,
 } from "./Calendar";
 import { CameraField } from "./Camera";
+import { AccountField, BotRecipe, PersonField, TellField } from "./Channel";
 import { AirConditionersField, HeatersField, ThermometerField } from "./Climate";
 import { ColoursField, RadiusField } from "./Colours";
 import { energyField } from "./Energy";
@@ -78,6 +79,13 @@ const MADE_FOR = new Map<string, ComponentType<FieldProps>>(
     "Calendar.entity": CalendarEntityField,
     "Calendar.caldav": withRecipe(AccountRecipe),
     "Calendar.ics.urlSecretRef": withRecipe(SecretAddressRecipe),
+    "Channel.people.person": PersonField,
+    "Channel.people.account": AccountField,
+    "Channel.telegram": withRecipe(BotRecipe),
+    "Channel.discord": withRecipe(BotRecipe),
+    "Monitor.person": CalendarPersonField,
+    "Monitor.tell": TellField,
+    "Household.reminders.tell": TellField,
     "Camera.entity": CameraField,
     "Zone.lighting.dimming.from": clockField("20:00"),
     "Zone.lighting.dimming.dimmestAt": clockField("22:00"),

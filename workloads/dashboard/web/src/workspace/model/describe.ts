@@ -15,6 +15,7 @@ const REFERENCES = new Map(
     device: "Device",
     theme: "Theme",
     people: "Person",
+    tell: "Person",
     voiceProfile: "VoiceProfile",
     ttsEngine: "TTSEngine",
     summaryZone: "Zone",

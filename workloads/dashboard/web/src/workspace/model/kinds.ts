@@ -116,6 +116,17 @@ const MANNERS: Readonly<Record<string, Manner>> = {
     oneOf: { label: "Where it comes from", fields: ["ics", "entity", "caldav"] },
     switches: ["ics"],
   },
+  Channel: {
+    noun: "channel",
+    first: ["displayName", "person", "account", "url"],
+    oneOf: { label: "Which service", fields: ["homeAssistant", "ntfy", "telegram", "discord"] },
+  },
+  Monitor: {
+    noun: "monitor",
+    first: ["displayName", "every", "tell", "url", "selector"],
+    oneOf: { label: "What it reads", fields: ["feed", "page", "query"] },
+    rare: ["containing", "person"],
+  },
   Theme: { noun: "theme", first: ["displayName", "radius", "light", "dark"] },
   Person: {
     noun: "person",

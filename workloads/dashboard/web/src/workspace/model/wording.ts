@@ -51,6 +51,19 @@ const FIELDS = new Map<string, Words>(
       "Its password is given on the host, never on a page. iCloud takes only an app-specific one.",
     ],
     "Calendar.caldav.passwordSecretRef": ["Password's secret", ""],
+    "Channel.people": ["Who is reached", "Whoever holds a Telegram or Discord account talks to Nova as that person."],
+    "people.person": ["Person", ""],
+    "Channel.homeAssistant": ["Home Assistant", "It needs no settings."],
+    "Channel.ntfy": ["ntfy", ""],
+    "Channel.ntfy.url": ["Server"],
+    "Channel.ntfy.tokenSecretRef": ["Needs a token", "A token is given in the channel's manifest."],
+    "Monitor.every": ["How often"],
+    "Monitor.tell": ["Tell", "With nobody ticked, whoever it belongs to, or else the owners."],
+    "Monitor.person": ["Whose it is", "Nova answers questions about it for that person alone."],
+    "Monitor.containing": ["Only with these words"],
+    "Monitor.page.selector": ["Which part", "A CSS selector, such as .price or #status."],
+    "Monitor.query.text": ["Search for", ""],
+    "Household.reminders.tell": ["Send reminders to", "Their phones get each one, through their channels."],
     "DeviceAdapter.mqtt": ["MQTT", "An adapter is added in its manifest, never on a page."],
     "DeviceAdapter.mqtt.tls": ["TLS"],
     "DeviceAdapter.spoken": ["Speech reaches its devices"],
@@ -269,6 +282,11 @@ const CHOICES = new Map(
     "oneOf.node": "A machine in the cluster",
     "oneOf.ics": "An address, as Google, Outlook or a school publishes it",
     "oneOf.caldav": "An account at iCloud, Fastmail or Nextcloud",
+    "oneOf.homeAssistant": "Home Assistant's phone app",
+    "oneOf.ntfy": "The ntfy app",
+    "oneOf.feed": "A news feed",
+    "oneOf.page": "A part of a web page",
+    "oneOf.query": "A search of the web",
     "oneOf.hosted": "Nova",
     "oneOf.external": "A server of your own",
     "oneOf.entity": "Home Assistant",
@@ -304,7 +322,15 @@ const UNCHOSEN = new Map(
 
 /** What one item of a list is called, by the list's name. */
 const ITEMS = new Map(
-  Object.entries({ rates: "rate", tiers: "tier", changes: "change", grants: "grant", watches: "watch", hours: "time" }),
+  Object.entries({
+    rates: "rate",
+    tiers: "tier",
+    changes: "change",
+    grants: "grant",
+    watches: "watch",
+    hours: "time",
+    people: "person",
+  }),
 );
 
 /** A sentence that makes sense only to someone who writes manifests. */

@@ -32,7 +32,7 @@ export const proposal = signal<
 export const overtaken = signal<readonly Draft[]>([]);
 
 export function rightFor(kind: string): Right {
-  return kind === "Person" || kind === "App" ? Right.ADMINISTER : Right.CONFIGURE;
+  return ["Person", "App", "Channel", "Monitor"].includes(kind) ? Right.ADMINISTER : Right.CONFIGURE;
 }
 
 /** A right that a PIN lent may have lapsed, so each request asks again. Undefined means that it was not given. */

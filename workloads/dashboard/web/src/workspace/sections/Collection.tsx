@@ -28,6 +28,7 @@ import { Add } from "./Add";
 import { InUse, inUse } from "./InUse";
 import { iconOf } from "./icons";
 import { Members } from "./Members";
+import { ChannelTrial, MonitorTrial } from "./Trial";
 
 const Studio = lazy(async () => (await import("../studio/Studio")).Studio);
 
@@ -88,6 +89,8 @@ export function Collection({ place, kind, name }: { place: Place; kind: string; 
         {entry && (
           <Form entry={entry}>
             {kind === "Zone" && <Members zone={entry} />}
+            {kind === "Channel" && entry.resource?.version && <ChannelTrial entry={entry} />}
+            {kind === "Monitor" && entry.resource?.version && <MonitorTrial entry={entry} />}
             {ADMISSION.has(kind) && entry.resource && (
               <a class="ws-link" href={href("workspace", "access")}>
                 <KeyRound /> {ADMISSION.get(kind)}

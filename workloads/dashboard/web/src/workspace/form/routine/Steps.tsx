@@ -7,6 +7,7 @@ import { neededBy, needing, raised, without } from "../../model/steps";
 import { schemas } from "../../model/store";
 import type { Option } from "../../parts";
 import type { FieldProps } from "../Row";
+import { personOptions } from "../simple";
 import { Items, itemsOf, type Slot, type Sorts, setItems, sortOf } from "./Items";
 import { Length, Pick, Text, Where, Word } from "./parts";
 import { Setting } from "./Setting";
@@ -48,6 +49,31 @@ function Mood({ slot }: { slot: Slot }) {
   );
 }
 
+function Message({ slot }: { slot: Slot }) {
+  const told = listOf(slot.at("tell").value).map(textOf);
+  const toggle = (person: string) => {
+    const next = told.includes(person) ? told.filter((it) => it !== person) : [...told, person];
+    slot.at("tell").set(next.length > 0 ? next : undefined);
+  };
+  return (
+    <>
+      <Text
+        label={told.length > 0 ? "Words" : "Words, to the owners"}
+        slot={slot.at("text")}
+        example="The washing is done"
+      />
+      <fieldset class="ws-ticks" data-wrap="true" aria-label="People to tell">
+        {personOptions(slot.entry).map(([person, title]) => (
+          <label key={person}>
+            <input type="checkbox" checked={told.includes(person)} onChange={() => toggle(person)} />
+            <span>{title}</span>
+          </label>
+        ))}
+      </fieldset>
+    </>
+  );
+}
+
 const STEPS: Sorts = {
   set: { title: "Set a device", blank: {}, Form: Setting },
   preset: { title: "Apply a preset", blank: { name: "Soft" }, Form: Preset },
@@ -61,6 +87,7 @@ const STEPS: Sorts = {
       </>
     ),
   },
+  message: { title: "Send a message", blank: { text: "" }, Form: Message },
   wait: { title: "Wait", blank: "5m", Form: ({ slot }) => <Length label="For" slot={slot} /> },
   waitFor: {
     title: "Wait for a device",
