@@ -14,9 +14,11 @@ import sys
 import time
 from pathlib import Path
 
+from aiohttp import ThreadedResolver
 from homeassistant import __main__ as hass
 from homeassistant import bootstrap
 from homeassistant.components.http import config as http
+from homeassistant.helpers import aiohttp_client
 
 
 def prepare(directory: Path, home: str) -> None:
@@ -56,6 +58,8 @@ def main(directory: str, host: str, port: str, home: str = "") -> int:
     http._DEFAULT_CONFIG["server_host"] = [host]
     http._DEFAULT_CONFIG["server_port"] = int(port)
     signal.signal(signal.SIGUSR1, skew_clock)
+    # Its own resolver speaks multicast DNS, beyond loopback, from a first push to a phone.
+    aiohttp_client._async_get_or_create_resolver = lambda _: ThreadedResolver()
     sys.argv = ["hass", "--config", directory, "--skip-pip"]
     status: int = hass.main()
     return status

@@ -50,7 +50,8 @@ func References(object *resourcesv1.Object) []Reference {
 	content := contentOf(object)
 	for _, field := range referenceFields[object.GetKind()] {
 		for _, path := range eachPath(content, field[0]) {
-			if name, _ := valueAt(content, steps(path)).(string); name != "" {
+			// The owner needs no manifest.
+			if name, _ := valueAt(content, steps(path)).(string); name != "" && (field[1] != v1.KindPerson || name != string(v1.RoleOwner)) {
 				references = append(references, Reference{path, Key{field[1], name}})
 			}
 		}

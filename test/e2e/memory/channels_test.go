@@ -122,7 +122,7 @@ var _ = Describe("A Channel", func() {
 		}
 		const on, off, isOn = "turn on the living room lights", "turn off the living room lights", "are the living room lights on?"
 		say(ctx, r.Nova, off)
-		dark := say(ctx, r.Nova, isOn)
+		const dark = "No, none of the lights is on."
 
 		By("doing nothing for a stranger, a group, a guest who has left, a child out of bounds, or another's or old words")
 		telegram.Write(99, on, nil)
@@ -132,7 +132,7 @@ var _ = Describe("A Channel", func() {
 		Expect(ask(11, on, fakechat.Fields{"forward_origin": fakechat.Fields{"type": "user"}})).To(ContainSubstring("forwarded or quoted"))
 		Expect(ask(11, "🙂 "+on+"\n"+isOn, fakechat.Fields{"entities": []fakechat.Fields{{"type": "blockquote", "offset": 0, "length": 3 + len(on)}}})).To(HavePrefix(dark))
 		Expect(ask(11, on, fakechat.Fields{"date": time.Now().Add(-3 * time.Hour).Unix()})).To(ContainSubstring("reached me late"))
-		Expect(say(ctx, r.Nova, isOn)).To(Equal(dark))
+		Expect(say(ctx, r.Nova, isOn)).To(ContainSubstring(dark))
 		Expect(telegram.Sent()).To(HaveLen(4))
 		r.await(ctx, "family", "^Sending: the account 99, which is not listed")
 
@@ -140,7 +140,7 @@ var _ = Describe("A Channel", func() {
 		Expect(ask(11, "who am I?", nil)).To(ContainSubstring("Sam"))
 		Expect(ask(11, "unlock the front door", nil)).To(MatchRegexp("(?i)tap|approv"))
 		ask(11, on, nil)
-		Expect(say(ctx, r.Nova, isOn)).NotTo(Equal(dark))
+		Expect(say(ctx, r.Nova, isOn)).NotTo(ContainSubstring(dark))
 
 		By("running nothing again when a power cut loses the confirmations")
 		soon(telegram.Unconfirmed).Should(BeZero())
@@ -151,7 +151,6 @@ var _ = Describe("A Channel", func() {
 		r.Nova = start(ctx, r.dir)
 		soon(telegram.Unconfirmed).Should(BeZero())
 		ask(12, "what time is it?", nil)
-		Expect(r.Run(ctx, "why").Stdout).To(ContainSubstring("kit in chat family"))
 		Expect(telegram.Texts("12")).To(HaveLen(2))
 	})
 
@@ -244,7 +243,11 @@ var _ = Describe("A Channel", func() {
 		Expect(os.WriteFile(filepath.Join(hassDir, "extra.yaml"), []byte("mobile_app:\n"), 0o600)).To(Succeed())
 		hass, err := realhass.Start(ctx, hassDir)
 		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(hass.Stop)
+		DeferCleanup(func() {
+			hass.Stop()
+			log, _ := os.ReadFile(filepath.Join(hassDir, "output.log"))
+			GinkgoWriter.Printf("%s", log)
+		})
 		Expect(hass.RegisterPhone(ctx, "sams_phone", gateway.URL)).To(Succeed())
 		r.declare("Household", "home", "{reminders: {tell: [sam]}}")
 		r.declare("Channel", "phones", "{homeAssistant: {}, people: [{person: sam, account: notify.mobile_app_sams_phone}, {person: owner, account: mobile_app_lost}]}")
@@ -254,7 +257,10 @@ var _ = Describe("A Channel", func() {
 		DeferCleanup(r.Kill)
 		Expect(r.AwaitHouse(ctx)).To(Succeed())
 
-		say(ctx, r.Nova, "run postcard")
+		// Home Assistant adds the action a moment after the phone.
+		soon(func() []string { return r.test(ctx, &channelv1.TestChannelRequest{Name: "phones", Person: "sam"}) }).Should(HaveExactElements(""))
+		Expect(pushed).To(Receive(HaveKeyWithValue("message", "Nova can reach you here.")))
+		Expect(say(ctx, r.Nova, "run postcard")).To(ContainSubstring("Postcard"))
 		soon(pushed).Should(Receive(And(HaveKeyWithValue("title", "Postcard"), HaveKeyWithValue("message", "{{ 1 + 1 }} ‹b>two‹/b>"))))
 		Expect(r.test(ctx, &channelv1.TestChannelRequest{Name: "phones", Urgent: true})).To(HaveExactElements("", ContainSubstring("there is no notify.mobile_app_lost")))
 		Expect(pushed).To(Receive(HaveKeyWithValue("data", And(

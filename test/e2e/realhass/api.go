@@ -54,7 +54,7 @@ func (i *Instance) Command(ctx context.Context, kind string, fields Fields, resu
 func (i *Instance) RegisterPhone(ctx context.Context, name, pushURL string) error {
 	return i.rest(ctx, http.MethodPost, "/api/mobile_app/registrations", Fields{
 		"device_id": name, "device_name": name, "app_id": "test", "app_name": "Test", "app_version": "1",
-		"manufacturer": "Test", "model": "Test", "os_name": "Test", "supports_encryption": false,
+		"manufacturer": "Test", "model": "Test", "os_name": "Test", "os_version": "1", "supports_encryption": false,
 		"app_data": Fields{"push_token": "token", "push_url": pushURL},
 	}, nil)
 }

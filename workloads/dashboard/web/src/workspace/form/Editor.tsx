@@ -28,9 +28,9 @@ interface EditorProps {
 /** The form for one object. */
 export function Editor({ entry, lead, without = [], children }: EditorProps) {
   const schema = schemas.value[entry.kind] ?? {};
-  const { rare = [], oneOf } = mannerOf(entry.kind);
+  const { rare = [], last = [], oneOf } = mannerOf(entry.kind);
   const keys = fieldsOf(entry.kind, schema).filter((key) => !without.includes(key));
-  const usual = keys.filter((key) => !rare.includes(key) && !oneOf?.fields.includes(key));
+  const usual = keys.filter((key) => ![...rare, ...last].includes(key) && !oneOf?.fields.includes(key));
   const folded = rare.filter((key) => keys.includes(key));
   const faulty = folded.some((key) => problemsAt(entry, [key], true).length > 0);
   useLayoutEffect(() => {
@@ -46,6 +46,7 @@ export function Editor({ entry, lead, without = [], children }: EditorProps) {
       <div class="ws-card">
         <Fields entry={entry} path={[]} schema={schema} keys={usual} />
         {oneOf && <OneOf entry={entry} schema={schema} />}
+        {last.length > 0 && <Fields entry={entry} path={[]} schema={schema} keys={last} />}
       </div>
       {children}
       {folded.length > 0 && (

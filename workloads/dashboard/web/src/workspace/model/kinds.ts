@@ -6,6 +6,8 @@ interface Manner {
   readonly noun: string;
   /** Fields that lead the form, or their group, by their own names. The rest follow as the schema has them. */
   readonly first?: readonly string[];
+  /** Fields that follow the choice of `oneOf`, on which their meaning depends. */
+  readonly last?: readonly string[];
   /** Fields that are folded away. */
   readonly rare?: readonly string[];
   /** Fields of which exactly one is set. */
@@ -119,6 +121,7 @@ const MANNERS: Readonly<Record<string, Manner>> = {
   Channel: {
     noun: "channel",
     first: ["displayName", "person", "account", "url"],
+    last: ["people"],
     oneOf: { label: "Which service", fields: ["homeAssistant", "ntfy", "telegram", "discord"] },
   },
   Monitor: {
