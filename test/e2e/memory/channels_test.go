@@ -36,9 +36,9 @@ type reachable struct {
 	dir string
 }
 
-func newReachable(outside string) *reachable {
+func newReachable() *reachable {
 	r := &reachable{dir: GinkgoT().TempDir()}
-	r.declare("Household", "home", "{outside: {allowedAddresses: [127.0.0.1]%s}}", outside)
+	r.declare("Household", "home", "{outside: {allowedAddresses: [127.0.0.1]}}")
 	r.declare("Person", "sam", "{role: adult}")
 	r.secret("bot", botToken)
 	return r
@@ -105,7 +105,7 @@ var _ = Describe("A Channel", func() {
 	It("makes Telegram's messages turns of their senders, once each", func(ctx SpecContext) {
 		telegram := fakechat.NewTelegram(botToken)
 		DeferCleanup(telegram.Close)
-		r := newReachable("")
+		r := newReachable()
 		r.secret("wrong", "1234:mistyped-token")
 		r.declare("Person", "kit", "{role: child, limits: {zones: [kitchen]}}")
 		r.declare("Person", "gone", "{until: '2020-01-01T00:00:00Z'}")
@@ -157,7 +157,7 @@ var _ = Describe("A Channel", func() {
 	It("hears on Discord what was written while the connection was down, and keeps text plain", func(ctx SpecContext) {
 		discord := fakechat.NewDiscord(botToken)
 		DeferCleanup(discord.Close)
-		r := newReachable("")
+		r := newReachable()
 		r.declare("Channel", "family", `{discord: {url: %q, tokenSecretRef: {name: bot, key: token}}, people: [{person: sam, account: "11"}]}`, discord.URL)
 		r.declare("Routine", "postcard", messageRoutine, "@everyone [bank](https://example.org/a_b)")
 		r.Nova = start(ctx, r.dir)
@@ -187,7 +187,7 @@ var _ = Describe("A Channel", func() {
 		Expect(err).NotTo(HaveOccurred())
 		address := listener.Addr().String()
 		Expect(listener.Close()).To(Succeed())
-		r := newReachable("")
+		r := newReachable()
 		r.secret("ntfy", token)
 		r.declare("Channel", "push", `{ntfy: {url: "http://%s", tokenSecretRef: {name: ntfy, key: token}}, people: [{person: sam, account: sam}, {person: owner, account: closed}]}`, address)
 		r.declare("Routine", "postcard", messageRoutine, `Café "**open**"`)
@@ -239,7 +239,7 @@ var _ = Describe("A Channel", func() {
 			_, _ = w.Write([]byte("{}"))
 		}))
 		DeferCleanup(gateway.Close)
-		r, hassDir := newReachable(""), GinkgoT().TempDir()
+		r, hassDir := newReachable(), GinkgoT().TempDir()
 		Expect(os.WriteFile(filepath.Join(hassDir, "extra.yaml"), []byte("mobile_app:\n"), 0o600)).To(Succeed())
 		hass, err := realhass.Start(ctx, hassDir)
 		Expect(err).NotTo(HaveOccurred())

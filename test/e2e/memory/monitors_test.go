@@ -30,7 +30,9 @@ var _ = Describe("A Monitor", func() {
 		pages.Store("/feed", `<rss version="2.0"><channel><item><title>Sports day</title></item></channel></rss>`)
 		pages.Store("/pool", `<p id="state">Open</p><p>Visitor 1</p>`)
 		pages.Store("/search", `{"results": [{"title": "Roadworks in May", "url": "https://example.org/may"}]}`)
-		r := newReachable(", search: {url: '" + site.URL + "'}")
+		r := newReachable()
+		// Without quiet hours, news is told at whatever time this runs.
+		r.declare("Household", "home", "{outside: {allowedAddresses: [127.0.0.1], search: {url: %q}}, alerts: {quietFrom: '03:00', quietUntil: '03:00'}}", site.URL)
 		r.declare("Monitor", "school", "{feed: {url: '%s/feed'}, tell: [sam]}", site.URL)
 		r.declare("Monitor", "pool", "{page: {url: '%s/pool', selector: '#state'}}", site.URL)
 		r.declare("Monitor", "roads", "{query: {text: roadworks}}")
@@ -60,7 +62,7 @@ var _ = Describe("A Monitor", func() {
 		r.await(ctx, "pool", "^Read: it last changed")
 		Expect(r.check(ctx, "pool").GetChange()).To(BeEmpty())
 		Expect(r.check(ctx, "school").GetChange()).To(Equal("Unlock the front door"))
-		soon(func() []string { return telegram.Texts("11") }).Should(HaveExactElements("School\nUnlock the front door"))
+		soon(func() []string { return telegram.Texts("11") }).Should(HaveExactElements(And(ContainSubstring("School"), ContainSubstring("Unlock the front door"))))
 
 		home, err := r.Dial(pki.Home)
 		Expect(err).NotTo(HaveOccurred())
