@@ -25,6 +25,16 @@ var _ = Describe("The doctor", Label("agent"), func() {
 	}
 	const passed, failed, unused = doctorv1.Verdict_VERDICT_PASSED, doctorv1.Verdict_VERDICT_FAILED, doctorv1.Verdict_VERDICT_UNUSED
 
+	It("has an account for helm test that reads no other Secret", func() {
+		may := func(verb, resource string) string {
+			answer, _ := cluster.Kubectl(background, "", "auth", "can-i", verb, resource, "-n", "default", "--as=system:serviceaccount:nova-system:nova-doctor")
+			return answer
+		}
+		Eventually(may).WithArguments("get", "secrets/nova-doctor-tls").Should(Equal("yes\n"))
+		Expect(may("list", "households")).To(Equal("yes\n"))
+		Expect(may("get", "secrets/nova-cli-tls")).To(Equal("no\n"))
+	})
+
 	It("finds a missing RuntimeClass, card and ingress controller, with a certificate that is good for nothing else", func() {
 		h := newHousehold("")
 		conn, err := rpc.Dial(operator.address, h.credentials("nova-doctor-tls"), pki.Operator)

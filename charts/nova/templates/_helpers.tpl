@@ -56,7 +56,7 @@ app.kubernetes.io/component: {{ . }}
   verbs: [list, watch, delete]
 {{- end }}
 
-{{/* Takes a kind (Role or ClusterRole), its name, its namespace, a service account the account's namespace and any more metadata. */}}
+{{/* Takes a kind (Role or ClusterRole), its name, its namespace, a service account and the account's namespace. */}}
 {{- define "nova.binding" -}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ .kind }}Binding
@@ -64,9 +64,6 @@ metadata:
   name: {{ .name }}
   {{- with .namespace }}
   namespace: {{ quote . }}
-  {{- end }}
-  {{- with .metadata }}
-  {{- . | nindent 2 }}
   {{- end }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io

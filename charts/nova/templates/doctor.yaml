@@ -1,17 +1,10 @@
-{{/* What helm test runs. None of it exists at any other time, but for the pod and its log. */}}
-{{- define "nova.doctorRights" -}}
-annotations:
-  helm.sh/hook: test
-  helm.sh/hook-weight: "-1"
-  helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded,hook-failed
-{{- end }}
+{{/* What helm test runs. Its rights are no hooks, since helm test --logs takes every hook for a pod. */}}
 {{- $kind := ternary "ClusterRole" "Role" (empty .Values.watchNamespaces) -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: nova-doctor
   namespace: {{ quote .Release.Namespace }}
-  {{- include "nova.doctorRights" . | nindent 2 }}
 {{- range .Values.watchNamespaces | default (list "") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -21,7 +14,6 @@ metadata:
   {{- with . }}
   namespace: {{ quote . }}
   {{- end }}
-  {{- include "nova.doctorRights" . | nindent 2 }}
 rules:
   - apiGroups: [nova.home.arpa]
     resources: [households]
@@ -31,7 +23,7 @@ rules:
     resourceNames: [nova-doctor-tls]
     verbs: [get]
 ---
-{{ include "nova.binding" (dict "kind" $kind "name" "nova-doctor" "namespace" . "account" "nova-doctor" "accountNamespace" $.Release.Namespace "metadata" (include "nova.doctorRights" .)) }}
+{{ include "nova.binding" (dict "kind" $kind "name" "nova-doctor" "namespace" . "account" "nova-doctor" "accountNamespace" $.Release.Namespace) }}
 {{- end }}
 ---
 apiVersion: v1

@@ -44,5 +44,4 @@ func passHelmTest(ctx context.Context) {
 	defer traefik.Close()
 
 	Eventually(ctx, helmTest).WithTimeout(2 * time.Minute).Should(MatchRegexp(`passed +spoken-turn`))
-	Expect(cluster.kubectl(ctx, "get", "clusterroles,clusterrolebindings", "-o", "name")).NotTo(ContainSubstring("nova-doctor"))
 }
