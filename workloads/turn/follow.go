@@ -62,15 +62,25 @@ func (t *Turn) followAnnouncements(ctx context.Context) {
 	var taken sync.Map
 	var playing sync.WaitGroup
 	defer playing.Wait()
+	var alarms []string
+	end := func(id string) {
+		if withdraw, known := taken.LoadAndDelete(id); known {
+			withdraw.(context.CancelFunc)()
+		}
+	}
 	rpc.Follow(ctx,
 		func(ctx context.Context) (grpc.ServerStreamingClient[announcementv1.WatchResponse], error) {
-			return client.Watch(ctx, &announcementv1.WatchRequest{WithWithdrawals: true})
+			stream, err := client.Watch(ctx, &announcementv1.WatchRequest{WithWithdrawals: true})
+			// An alarm outlives home, but a home that is back cannot withdraw it, and sends those that stand.
+			for err == nil && len(alarms) > 0 {
+				end(alarms[0])
+				alarms = alarms[1:]
+			}
+			return stream, err
 		},
 		func(message *announcementv1.WatchResponse) {
 			if id := message.GetWithdrawn(); id != "" {
-				if withdraw, known := taken.LoadAndDelete(id); known {
-					withdraw.(context.CancelFunc)()
-				}
+				end(id)
 				return
 			}
 			id := message.GetAnnouncement().GetId()
@@ -78,6 +88,9 @@ func (t *Turn) followAnnouncements(ctx context.Context) {
 			if _, again := taken.LoadOrStore(id, withdraw); again {
 				withdraw()
 				return
+			}
+			if message.GetAnnouncement().GetAlarm() {
+				alarms = append(alarms, id)
 			}
 			playing.Go(func() {
 				defer withdraw()

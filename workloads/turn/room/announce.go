@@ -27,6 +27,7 @@ const (
 // ring is an announcement that sounds until it is dismissed.
 type ring struct {
 	zone    string
+	alarm   bool
 	dismiss context.CancelFunc
 	// sounded is when it first did. Until then nobody can have meant to stop it.
 	sounded atomic.Pointer[time.Time]
@@ -37,7 +38,7 @@ type ring struct {
 func (h *Hub) Announce(ctx context.Context, announcement *announcementv1.Announcement) bool {
 	playing, dismiss := context.WithCancel(ctx)
 	defer dismiss()
-	r := &ring{zone: announcement.GetZone(), dismiss: dismiss}
+	r := &ring{zone: announcement.GetZone(), alarm: announcement.GetAlarm(), dismiss: dismiss}
 	if announcement.GetRings() {
 		defer h.startRinging(r)()
 	}
@@ -143,8 +144,8 @@ func (h *Hub) ringsFor(s *session, by time.Time) []*ring {
 
 func (h *Hub) rings(s *session) bool { return len(h.ringsFor(s, time.Now())) > 0 }
 
-func (h *Hub) dismiss(s *session, by time.Time) bool {
-	rings := h.ringsFor(s, by)
+func (h *Hub) dismiss(s *session, by time.Time, alarmsToo bool) bool {
+	rings := slices.DeleteFunc(h.ringsFor(s, by), func(r *ring) bool { return r.alarm && !alarmsToo })
 	for _, r := range rings {
 		r.dismiss()
 	}
@@ -152,7 +153,7 @@ func (h *Hub) dismiss(s *session, by time.Time) bool {
 }
 
 // DismissAll ends every ring that has sounded, and reports whether there was one.
-func (h *Hub) DismissAll() bool { return h.dismiss(nil, time.Now()) }
+func (h *Hub) DismissAll() bool { return h.dismiss(nil, time.Now(), true) }
 
 // hushOthers ends the rings and sounds of other rooms, and reports whether there were any. It leaves
 // them alone if this room has its own.

@@ -97,8 +97,12 @@ func TestAnAlarmSoundsInEveryRoomMutedOrNotUntilItIsStopped(t *testing.T) {
 		if kitchen.state().sounds < 6 || lounge.state().sounds < 6 || len(done) > 0 {
 			t.Fatalf("it made %d sounds in the muted room and %d in the other", kitchen.state().sounds, lounge.state().sounds)
 		}
+		lounge.says("Nova, turn off the fan")
+		if r.wantActs("lounge: turn off the fan"); len(done) > 0 {
+			t.Fatal("a request hushed it")
+		}
 		lounge.says("Nova, stop.")
-		if r.wantActs(); len(done) == 0 {
+		if r.wantActs("lounge: turn off the fan"); len(done) == 0 {
 			t.Error("it sounds on")
 		}
 	})

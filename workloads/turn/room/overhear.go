@@ -101,8 +101,7 @@ func (s *session) stopped(now time.Time) bool {
 	stops := interrupt.Stops(r.request, ringing) || interrupt.Stops(speech.Text, ringing) && (!u.called() || !s.hub.Reader.Read(r.request, s.zone()).Understood)
 	u.hushed, u.hushedRing = true, ringing
 	if stops {
-		s.silence(now)
-		s.hub.followUp.set(now)
+		s.hush(now)
 	} else {
 		s.silence(u.opened)
 	}

@@ -219,18 +219,25 @@ func (s *session) invite(ending turnv1.Ending) {
 	}
 }
 
-// silence stops what this satellite is playing, and any ring that it had sounded by a time.
+// silence stops what this satellite is playing, and any ring that it had sounded by a time. An alarm
+// goes on, since someone who asks for the lights in a fire does not mean to hush it.
 func (s *session) silence(by time.Time) {
 	s.answerBy.Store(0)
 	s.await(awaited{})
-	s.hub.dismiss(s, by)
+	s.hub.dismiss(s, by, false)
 	s.speaker.stop()
+}
+
+// hush is silence for someone who asked for just that.
+func (s *session) hush(now time.Time) {
+	s.hub.dismiss(s, now, true)
+	s.silence(now)
+	s.hub.followUp.set(now)
 }
 
 // cancel is the satellite's own request to end everything.
 func (s *session) cancel(now time.Time) {
-	s.silence(now)
-	s.hub.followUp.set(now)
+	s.hush(now)
 	if s.lastTurn != nil {
 		s.lastTurn.cancel()
 	}
