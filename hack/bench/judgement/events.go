@@ -108,7 +108,7 @@ func (d *days) seedFaults(s *seeded) {
 // triggers counts the alerts of the automations that a careful owner would write: a hazard at once, a battery
 // that falls to 15%, a threshold for the freezer and the heater, and, after five minutes, an open outer door,
 // a window open in the heating's hours, and a device that is unavailable.
-func (d *days) triggers() (count int) {
+func (d *days) triggers() (count, dropouts int) {
 	for entity, readings := range d.readings {
 		spells := func(minutes int, so func(minute int) bool) {
 			run := 0
@@ -137,7 +137,9 @@ func (d *days) triggers() (count int) {
 		case entity == heater:
 			spells(2*hour, func(minute int) bool { return readings[minute] > 100 })
 		}
+		before := count
 		spells(5, func(minute int) bool { return math.IsNaN(readings[minute]) })
+		dropouts += count - before
 	}
-	return count
+	return count, dropouts
 }

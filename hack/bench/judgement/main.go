@@ -29,6 +29,8 @@ func main() {
 	}
 	total["months"] = float64(*months)
 	total["missed_event_share"] = total["missed_events"] / total["other_events"]
+	total["untold_event_share"] = (total["missed_events"] + total["events_only_in_summary"]) / total["other_events"]
+	total["interruption_ratio_without_dropouts"] = total["interruptions"] / (total["triggers"] - total["dropout_triggers"])
 	total["interruption_ratio"] = total["interruptions"] / total["triggers"]
 	if err := figures.Write("judgement", total); err != nil {
 		log.Fatal(err)

@@ -108,7 +108,7 @@ func live(ctx context.Context, seed uint64, verbose bool) (counts map[string]flo
 		`{"spec": {"timeZone": "UTC", "homeAssistant": {"url": %q}, "energy": {"powerMeter": "sensor.electricity-meter"}}}`, server.URL)}}})
 	var linked sync.WaitGroup
 	defer linked.Wait()
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()
 	linked.Go(func() { _ = link.Run(ctx) })
 	for view := range link.State.House.All(ctx) {

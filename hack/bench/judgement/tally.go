@@ -26,7 +26,8 @@ func (n noticed) isOf(e event) bool {
 }
 
 func (r *rig) tally(ctx context.Context, verbose bool) (map[string]float64, error) {
-	counts := map[string]float64{"triggers": float64(r.triggers()), "interruptions": float64(len(r.told)), "faulty_sensors": float64(len(r.faulty))}
+	triggers, dropouts := r.triggers()
+	counts := map[string]float64{"triggers": float64(triggers), "dropout_triggers": float64(dropouts), "interruptions": float64(len(r.told)), "faulty_sensors": float64(len(r.faulty))}
 	count := func(name string, so bool, what ...any) {
 		if counts[name] += 0; so {
 			if counts[name]++; verbose && len(what) > 0 {

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
+	"nova.home.arpa/nova/internal/house"
 	"nova.home.arpa/nova/workloads/home/judgement/ledger"
 )
 
@@ -123,4 +124,42 @@ func TestTroubleHoldsAllElseAndDropsNothing(t *testing.T) {
 		r.want("run routine.shut-off", "say: Water detected: Den. The routine shut-off has been started.", "to owners urgently: Water")
 		equal(t, "the loss", r.Loss(), "")
 	}
+}
+
+func TestAHushEndsWhenTheSensorIsLostOrTheSmokeComesBack(t *testing.T) {
+	for _, then := range []func(*rig){func(r *rig) { r.put(smoke, nil) }, func(r *rig) { r.set(smoke, false); r.putOn(smoke) }} {
+		r := newRig(t, "")
+		r.set(smoke, true)
+		r.sounding = nil
+		r.pass(time.Minute)
+		r.want(siren, phones)
+		then(r)
+		r.pass(time.Second)
+		r.want(siren)
+	}
+}
+
+func TestAnAlarmOutlastsARestartAndAnUnreadableRecord(t *testing.T) {
+	r := newRig(t, "")
+	r.set(smoke, true)
+	r.want(siren, phones)
+	must(r.db.Exec(`INSERT INTO judgement_records VALUES ('source', 'a', '{'), ('unknown', 'b', '{}')`))
+	r.put(smoke, nil)
+	r.restart()
+	r.pass(time.Minute)
+	r.want(siren)
+}
+
+func TestWhichSensorsAreHeard(t *testing.T) {
+	r := newRig(t, "")
+	r.add("radio", "binary_sensor", "gas", "", house.On(true)).Assumed = true
+	r.add("zones", "binary_sensor", "carbon_monoxide", "", house.On(true)).Members = []string{garage}
+	r.add("all", "binary_sensor", "smoke", "", house.On(true)).Members = []string{smoke}
+	r.add("rain-sensor", "binary_sensor", "moisture", "", house.On(true))
+	r.add("front-passenger-door", "binary_sensor", "door", "", house.On(false)).Product = "car"
+	r.add("rear-left-door", "binary_sensor", "door", "", house.On(true)).Product = "car"
+	r.pass(time.Second)
+	r.want("siren: Gas", "siren: Carbon monoxide", "to everyone urgently: Gas", "to everyone urgently: Carbon monoxide")
+	r.pass(time.Hour)
+	equal(t, "the number of alerts", len(r.matters.records), 2)
 }

@@ -54,10 +54,10 @@ type past struct {
 	told map[string]time.Time
 }
 
-// purse keeps a busy monitor from spending what the house's own alerts need.
+// purse keeps a busy monitor from spending what the house's own alerts, or another monitor's, need.
 func (m *matter) purse() string {
 	if m.Watch == v1.WatchMonitor || m.Watch == ruleNotice {
-		return string(m.Watch)
+		return string(m.Watch) + m.Source
 	}
 	return ""
 }
@@ -132,7 +132,9 @@ func established(grounds *judgementv1.Grounds) bool {
 
 // nagging says why a matter that nothing else bears out is only a repeat of what was told, if it is.
 func (s *Service) nagging(m *matter, grounds *judgementv1.Grounds, past past, at moment) string {
-	suspect, sinceTold, between := s.source(m.Source).Suspicion != nil, at.now.Sub(past.told[m.Key()]), week
+	// One that was only away for a while has cried no wolf.
+	suspicion := s.source(m.Source).Suspicion
+	suspect, sinceTold, between := suspicion != nil && suspicion.Fault != ledger.Silent, at.now.Sub(past.told[m.Key()]), week
 	if m.Stakes == budget.High {
 		between = day
 	}

@@ -130,6 +130,9 @@ func New(ctx context.Context, db *sql.DB, deps Deps) (*Service, error) {
 		if m.Ended.IsZero() {
 			s.open[m.Key()] = m
 		}
+		if m.Ended.IsZero() && m.isAlarm() {
+			s.sentinel.resume(m)
+		}
 	}
 	return s, nil
 }

@@ -94,7 +94,9 @@ func (s *Service) raise(f watch.Finding, at moment) *matter {
 	if m == nil {
 		m = &matter{ID: fmt.Sprintf("%s/%d", f.Key(), at.now.UnixMicro()), Began: at.now.Add(-f.Lasted), Rung: budget.Journal}
 		for _, ended := range s.matters.records {
-			if ended.Key() == f.Key() && !ended.isAlarm() && ended.Until.IsZero() && at.now.Sub(ended.Ended).Abs() < resumeWithin {
+			// What is grave is news again, once it has been told or dealt with.
+			spent := ended.Stakes >= budget.High && (ended.Told > budget.Journal || ended.settled() || ended.Ran)
+			if ended.Key() == f.Key() && !spent && ended.Until.IsZero() && at.now.Sub(ended.Ended).Abs() < resumeWithin {
 				m = ended
 			}
 		}

@@ -53,9 +53,10 @@ func (s *Service) Monitored(ctx context.Context, report MonitorReport) error {
 		if report.News == "" || ignored || !at.setting(v1.WatchMonitor).Covers(report.Name) {
 			return nil
 		}
-		// That the page says so is a fact. Whether the page is right is for its reader.
+		// That the page says so is a fact. Whether the page is right is for its reader. The stakes keep
+		// the news of a suspect monitor from being only noted.
 		m := s.raise(watch.Finding{
-			Watch: v1.WatchMonitor, Subject: subject, Called: report.Called, Stakes: budget.Low, Direct: true, Source: id,
+			Watch: v1.WatchMonitor, Subject: subject, Called: report.Called, Stakes: budget.Medium, Direct: true, Source: id,
 			Statement: report.Called + " has changed.", Advice: report.News, Innocent: "The change may be a trivial one.", WouldChange: "Someone marks it wrong.",
 			Reports: []corroborate.Report{{Source: id, Origin: corroborate.Text}},
 		}, at)

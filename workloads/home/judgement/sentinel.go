@@ -20,6 +20,8 @@ const (
 	settleFor = 2 * time.Minute
 	// turn ends any ring after five minutes, in case home is gone, so a longer alarm is sounded afresh.
 	renewEvery = 4 * time.Minute
+	// An older alarm is not taken up after a restart unless its sensor is still on.
+	resumeAlarmsFor, reconnectWithin = time.Hour, 10 * time.Second
 )
 
 // alarm is a threat to life.
@@ -27,6 +29,8 @@ type alarm struct {
 	watch.Finding
 	id                             string
 	began, ended, sounded, hushEnd time.Time
+	// lost says that its sensor cannot be read.
+	lost bool
 	// sound is the announcement that is out for it, if one is.
 	sound string
 }
@@ -40,6 +44,13 @@ type sentinel struct {
 
 	mu    sync.Mutex
 	index *watch.Index
+}
+
+// resume takes up an alarm from before a restart. It gives Home Assistant a moment to say that it is over.
+func (s *sentinel) resume(m *matter) {
+	if now := s.deps.Now(); now.Sub(m.Began) < resumeAlarmsFor {
+		s.alarms.Set(append(s.alarms.Now(), alarm{Finding: m.Finding, id: m.ID, began: m.Began, lost: true, hushEnd: now.Add(reconnectWithin)}))
+	}
 }
 
 func (s *sentinel) run(ctx context.Context) {
@@ -88,26 +99,35 @@ func (s *sentinel) look(ctx context.Context) {
 		return settled
 	})
 	if !slices.EqualFunc(before, alarms, func(a, b alarm) bool {
-		return a.id == b.id && a.sound == b.sound && a.ended.Equal(b.ended) && len(a.Reports) == len(b.Reports)
+		return a.id == b.id && a.sound == b.sound && a.lost == b.lost && a.hushEnd.Equal(b.hushEnd) && a.ended.Equal(b.ended) && len(a.Reports) == len(b.Reports)
 	}) {
 		s.alarms.Set(alarms)
 	}
 }
 
 func (s *sentinel) follow(ctx context.Context, a *alarm, found []watch.Finding, at moment) {
-	if a.sound != "" && !s.deps.Loudspeakers.Sounding(a.sound) {
+	stopped := a.sound != "" && !s.deps.Loudspeakers.Sounding(a.sound)
+	if stopped {
 		a.sound, a.hushEnd = "", at.now.Add(hushFor)
 	}
-	hushed := at.now.Before(a.hushEnd) && a.hushEnd.Sub(at.now) <= hushFor
 	sensor := at.house.Device(a.Subject)
 	_, reads := watch.Reading(sensor)
 	switch i := slices.IndexFunc(found, func(f watch.Finding) bool { return f.Key() == a.Key() }); {
 	case i >= 0:
-		a.Finding, a.ended = found[i], time.Time{}
-	// A fire can take the sensor or the network, so an alarm whose sensor is lost goes on until someone stops it.
-	case a.ended.IsZero() && (hushed || reads && at.house.Live(sensor)):
+		if a.Finding, a.ended = found[i], (time.Time{}); a.lost && !stopped {
+			a.hushEnd = time.Time{}
+		}
+		a.lost = false
+	case !a.ended.IsZero():
+	case reads && at.house.Live(sensor):
+		a.ended, a.hushEnd = at.now, time.Time{}
+	// A fire can take the sensor or the network, so that ends a hush, and the alarm goes on until someone stops it.
+	case !a.lost:
+		a.lost, a.hushEnd = true, time.Time{}
+	case stopped:
 		a.ended = at.now
 	}
+	hushed := at.now.Before(a.hushEnd) && a.hushEnd.Sub(at.now) <= hushFor
 	wanted := a.ended.IsZero() && !hushed
 	if a.sound != "" && (!wanted || at.now.Sub(a.sounded).Abs() >= renewEvery) {
 		_ = s.deps.Loudspeakers.Withdraw(ctx, a.sound) // An alarm is not stored, so this cannot fail.

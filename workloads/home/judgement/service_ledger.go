@@ -11,8 +11,10 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	accessv1 "nova.home.arpa/nova/api/proto/nova/access/v1"
 	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
 	"nova.home.arpa/nova/internal/page"
+	"nova.home.arpa/nova/internal/rpc"
 	"nova.home.arpa/nova/workloads/home/judgement/ledger"
 )
 
@@ -20,10 +22,14 @@ import (
 const recoveredAfter = time.Hour
 
 // ListSources implements JudgementService.
-func (s *Service) ListSources(_ context.Context, request *judgementv1.ListSourcesRequest) (*judgementv1.ListSourcesResponse, error) {
+func (s *Service) ListSources(ctx context.Context, request *judgementv1.ListSourcesRequest) (*judgementv1.ListSourcesResponse, error) {
 	response := &judgementv1.ListSourcesResponse{}
 	return response, s.read(func(at moment) error {
-		ids, next, err := page.Of(request, page.Usual, slices.Collect(maps.Keys(s.sources.records)), func(id string) page.Key {
+		// A monitor's name is for those who may read the manifests.
+		ids := slices.DeleteFunc(slices.Collect(maps.Keys(s.sources.records)), func(id string) bool {
+			return strings.HasPrefix(id, monitorPrefix) && !rpc.May(ctx, accessv1.Right_RIGHT_CONFIGURE)
+		})
+		ids, next, err := page.Of(request, page.Usual, ids, func(id string) page.Key {
 			switch _, outcomes := s.source(id).Score(); {
 			case s.source(id).Suspicion != nil:
 				return page.Key{Name: id}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"maps"
 	"slices"
 
@@ -59,8 +60,11 @@ func (s *shelf[T]) all() []*T {
 
 func (s *shelf[T]) decode(id string, encoded []byte) error {
 	record := new(T)
-	s.put(id, record)
-	return json.Unmarshal(encoded, record)
+	err := json.Unmarshal(encoded, record)
+	if err == nil {
+		s.put(id, record)
+	}
+	return err
 }
 
 // encode gives nil for a record that was discarded.
@@ -99,8 +103,9 @@ func (all shelves) load(ctx context.Context, db *sql.DB) error {
 		if err := rows.Scan(&kind, &id, &encoded); err != nil {
 			return fmt.Errorf("read the alerts' records: %w", err)
 		}
-		if err := all[kind].decode(id, encoded); err != nil {
-			return fmt.Errorf("decode the %s %q: %w", kind, id, err)
+		// The row stays as it is. To refuse to start would silence the smoke alarm.
+		if all[kind] == nil || all[kind].decode(id, encoded) != nil {
+			slog.Error("one of the alerts' records cannot be read, and is passed over", "kind", kind, "id", id)
 		}
 	}
 	all.stored()

@@ -124,7 +124,7 @@ func (s *Service) blindSpots(at moment) (spots []string) {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(s.sources.records)) {
-		if suspicion, device := s.source(id).Suspicion, at.house.Device(id); suspicion != nil && (device == nil || device.GetAvailable()) {
+		if suspicion, device := s.source(id).Suspicion, at.house.Device(id); suspicion != nil && device.GetAvailable() {
 			spots = append(spots, fmt.Sprintf("%s %s, and is not trusted.", at.nameOf(id), suspicion.Seen))
 		}
 	}

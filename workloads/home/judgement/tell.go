@@ -9,6 +9,7 @@ import (
 	judgementv1 "nova.home.arpa/nova/api/proto/nova/judgement/v1"
 	v1 "nova.home.arpa/nova/api/v1"
 	"nova.home.arpa/nova/workloads/home/judgement/budget"
+	"nova.home.arpa/nova/workloads/home/judgement/ledger"
 	"nova.home.arpa/nova/workloads/home/message"
 )
 
@@ -60,7 +61,7 @@ func (s *Service) deliver(ctx context.Context, m *matter) error {
 	}
 	if !m.private() && (m.Rung > budget.Ask || grave) {
 		text := strings.TrimSpace(strings.Join(append([]string{m.words()}, more...), " "))
-		if err := s.deps.Loudspeakers.Say(ctx, m.tellingID(m.Rung), "", text, grave && m.Rung >= budget.Escalate); err != nil {
+		if err := s.deps.Loudspeakers.Say(ctx, m.tellingID(m.Rung), "", text, grave && (m.Rung >= budget.Escalate || s.onlyWasAway(m))); err != nil {
 			return err
 		}
 	}
@@ -69,6 +70,12 @@ func (s *Service) deliver(ctx context.Context, m *matter) error {
 	}
 	_, err := s.deps.Send(ctx, m.message(message.To{People: m.For, Owners: len(m.For) == 0}, m.tellingID(m.Rung), more))
 	return err
+}
+
+// onlyWasAway reports whether a matter's source is suspect for nothing worse than a flat battery.
+func (s *Service) onlyWasAway(m *matter) bool {
+	suspicion := s.source(m.Source).Suspicion
+	return suspicion != nil && suspicion.Fault == ledger.Silent
 }
 
 func (m *matter) message(to message.To, key string, more []string) message.Message {

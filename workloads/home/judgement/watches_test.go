@@ -2,6 +2,7 @@ package judgement
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -142,7 +143,7 @@ func TestASuspectIsOnlyAskedAboutUntilItIsCleared(t *testing.T) {
 	r.leaveOpen(leak, time.Minute)
 	r.want()
 	r.leaveOpen(leak, 6*time.Minute)
-	r.want("say: Leak has gone off, but it has been unreliable.", "to owners urgently: Leak has gone off")
+	r.want("say: Leak has gone off, though it is not trusted.", "to owners urgently: Leak has gone off")
 	r.leaveOpen(leak, 6*time.Minute)
 	r.want()
 
@@ -281,4 +282,51 @@ func TestAMonitorsNewsIsForItsPeopleAlone(t *testing.T) {
 	equal(t, "the number purged", must(r.Purge(t.Context(), "sam", nil)), 1)
 	r.restart()
 	equal(t, "the number left", len(r.matters.records), 0)
+}
+
+func TestALeakThatComesBackAndLastsIsToldAgain(t *testing.T) {
+	r := newRig(t, "")
+	r.set(leak, true)
+	r.markLast(leak, wrong)
+	r.set(leak, false)
+	r.want("say: Water", "to owners urgently: Water")
+	r.set(leak, true)
+	r.pass(6 * time.Minute)
+	r.want("say: Water", "to owners urgently: Water")
+}
+
+func TestALeakIsAskedAboutAtOnceAfterAFlatBattery(t *testing.T) {
+	r := newRig(t, "")
+	r.put(leak, nil)
+	r.pass(7 * time.Hour)
+	r.did = nil
+	r.set(leak, true)
+	r.want("say: Leak has gone off", "to owners urgently: Leak has gone off")
+}
+
+func TestADropoutDoesNotCloseADoor(t *testing.T) {
+	r := newRig(t, "")
+	r.set(garage, true)
+	for range 3 {
+		r.pass(time.Hour)
+		r.put(garage, nil)
+		r.pass(time.Minute)
+		r.putOn(garage)
+	}
+	r.want(garageSaid, garageSent)
+}
+
+func TestABusyOrSuspectMonitorSilencesNoOther(t *testing.T) {
+	r := newRig(t, `"weeklyAllowance": 2`)
+	r.sources.put(monitorPrefix+"clinic", &ledger.Source{Suspicion: &ledger.Suspicion{Fault: ledger.Silent}})
+	for i, name := range []string{"news", "news", "clinic"} {
+		if err := r.Monitored(t.Context(), MonitorReport{Name: name, Called: name, Worked: true, News: "New", Key: fmt.Sprint(i)}); err != nil {
+			t.Fatal(err)
+		}
+		r.pass(time.Second)
+	}
+	r.want("to owners: news", "to owners: clinic")
+	if shown := fmt.Sprint(r.summary(), must(r.ListSources(t.Context(), &judgementv1.ListSourcesRequest{}))); strings.Contains(shown, "clinic") {
+		t.Errorf("anyone is shown %s", shown)
+	}
 }

@@ -30,6 +30,8 @@ type spell struct {
 	watch   v1.WatchName
 	subject string
 	so      bool
+	// unread says that its device cannot be reached, which for a short while changes nothing.
+	unread bool
 	// habitual spells teach what is usual, unless they are shorter than least.
 	habitual bool
 	least    time.Duration
@@ -41,7 +43,11 @@ type spell struct {
 func (w *Watcher) overdue(scene Scene, s spell) (lasted time.Duration, due bool) {
 	key := Key(s.watch, s.subject)
 	lasted, running := w.Spells[key]
-	if !s.so {
+	if s.unread && running && w.unread[key] < Together {
+		w.unread[key] += scene.Passed
+		return lasted, scene.Open(key)
+	}
+	if delete(w.unread, key); !s.so {
 		delete(w.Spells, key)
 		if running && s.habitual && lasted >= s.least {
 			w.learn(key, lasted)

@@ -48,7 +48,7 @@ func hazardAt(sensor *housev1.Device, view *house.House, index *Index, stakes bu
 	}
 	f := about(hazard.watch, sensor, stakes)
 	f.Statement = fmt.Sprintf("%s detected: %s.", hazard.what, place)
-	f.Question = fmt.Sprintf("%s has gone off, but it has been unreliable. Is anything wrong there?", sensor.GetName())
+	f.Question = fmt.Sprintf("%s has gone off, though it is not trusted. Is anything wrong there?", sensor.GetName())
 	f.Past = fmt.Sprintf("%s was detected: %s.", hazard.what, place)
 	f.Advice, f.Innocent, f.WouldChange = hazard.advice, hazard.innocent, "Someone looks, and finds nothing."
 	for _, id := range index.Hazards {

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
@@ -29,9 +30,14 @@ func IndexOf(view *house.House, old *Index) *Index {
 		return old
 	}
 	x := &Index{Layout: view.Layout, vital: map[string]bool{}, recharged: map[string]bool{}, lockedZones: map[string]bool{}}
+	vehicles := map[string]bool{}
 	for _, device := range view.Devices() {
-		// A group only repeats its members, and a device that never reports has no word to give.
-		if len(device.GetMembers()) > 0 || device.GetAssumed() {
+		if carPart.MatchString(device.GetName()) && (house.IsWayIn(device) || device.GetKind() == house.KindLock) {
+			vehicles[productOf(device)] = true
+		}
+	}
+	for _, device := range view.Devices() {
+		if vehicles[productOf(device)] || !hasAWord(device, view) {
 			continue
 		}
 		if list := x.listFor(device); list != nil {
@@ -54,6 +60,27 @@ func IndexOf(view *house.House, old *Index) *Index {
 		}
 	}
 	return x
+}
+
+// Home Assistant gives these the same classes as a house's doors, leak sensors and appliances.
+var (
+	carPart    = regexp.MustCompile(`(?i)\b(passenger|driver|trunk|frunk|bonnet|tailgate|liftgate|sunroof|charg(e|ing) port)\b`)
+	meantToWet = regexp.MustCompile(`(?i)\b(rain|raining|precipitation|weather|soil|plant|leaf|dew|irrigation)\b`)
+	generates  = regexp.MustCompile(`(?i)\b(solar|pv|inverter|production|generation|export|battery|charger|wallbox)\b`)
+)
+
+// hasAWord is false for a group that only repeats its members, a device that never reports, and a sensor of
+// something that is no trouble. An alarm is left out only where its members are heard.
+func hasAWord(device *housev1.Device, view *house.House) bool {
+	names := device.GetName() + " " + device.GetProduct()
+	switch class := device.GetClass(); {
+	case class == "moisture" && meantToWet.MatchString(names), class == "power" && generates.MatchString(names):
+		return false
+	case house.IsHazardSensor(device):
+		return len(device.GetMembers()) == 0 || slices.ContainsFunc(device.GetMembers(), func(id string) bool { return !house.IsHazardSensor(view.Device(id)) })
+	default:
+		return len(device.GetMembers()) == 0 && !device.GetAssumed()
+	}
 }
 
 // mayBeAway are the kinds whose absence says nothing.

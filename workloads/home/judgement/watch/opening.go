@@ -24,7 +24,7 @@ var outerName = regexp.MustCompile(`(?i)\b(front|back|rear|side|patio|garden|por
 func (w *Watcher) doors(scene Scene) (found []Finding) {
 	for _, door := range scene.each(scene.Index.doors) {
 		key := Key(v1.WatchLeftOpen, door.GetId())
-		lasted, due := w.overdue(scene, spell{watch: v1.WatchLeftOpen, subject: door.GetId(), so: isOn(door), habitual: true})
+		lasted, due := w.overdue(scene, spell{watch: v1.WatchLeftOpen, subject: door.GetId(), so: isOn(door), unread: !door.GetAvailable(), habitual: true})
 		// Someone in a hall does not mean to have its door open for ever.
 		someoneThere := door.GetZone() != "" && scene.Now.Sub(w.stirred[door.GetZone()]) < attended && lasted < 2*time.Hour
 		if !due || someoneThere && !scene.Open(key) {
@@ -59,7 +59,7 @@ func (w *Watcher) windows(scene Scene) (found []Finding) {
 		heating := open && slices.ContainsFunc(heatersOf(window, heaters, scene.House), func(heater *housev1.Device) bool {
 			return scene.Now.Sub(w.heated[heater.GetId()]) < heatingRests && house.Capability(heater, house.Mode).GetValue().GetText() != "off"
 		})
-		if lasted, due := w.overdue(scene, spell{watch: v1.WatchWindowWhileHeating, subject: window.GetId(), so: heating, habitual: true}); due {
+		if lasted, due := w.overdue(scene, spell{watch: v1.WatchWindowWhileHeating, subject: window.GetId(), so: heating, unread: !window.GetAvailable(), habitual: true}); due {
 			f := about(v1.WatchWindowWhileHeating, window, budget.Low)
 			f.Statement, f.Question, f.Past = name+" is open, and the heating is on.", "Is "+name+" open? The heating is on.", name+" was open while the heating was on."
 			f.Advice, f.WouldChange, f.Innocent = "Close it, or turn the heating down.", "It closes, or the heating stops.", "Someone may be airing the room."

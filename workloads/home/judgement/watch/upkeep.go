@@ -95,9 +95,11 @@ func (w *Watcher) batteries(scene Scene) (found []Finding) {
 		low := known && level == 1
 		if battery.GetKind() == house.KindSensor {
 			low = known && (level <= lowPercent || open && level <= soundPercent)
-			advice = fmt.Sprintf("It is at %.0f%%. %s", level, advice)
+			if known {
+				advice = fmt.Sprintf("It is at %.0f%%. %s", level, advice)
+			}
 		}
-		lasted, due := w.overdue(scene, spell{watch: v1.WatchLowBattery, subject: battery.GetId(), so: low && !scene.Index.recharged[productOf(battery)]})
+		lasted, due := w.overdue(scene, spell{watch: v1.WatchLowBattery, subject: battery.GetId(), unread: !known, so: low && !scene.Index.recharged[productOf(battery)]})
 		if !due {
 			continue
 		}

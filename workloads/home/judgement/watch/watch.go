@@ -78,6 +78,8 @@ type Watcher struct {
 	Memory
 	// stirred and heated are when each zone last had motion, and each heater was last at work.
 	stirred, heated map[string]time.Time
+	// unread is how long the device of a spell has been out of reach.
+	unread map[string]time.Duration
 	// usualHumidity trails each hygrometer.
 	usualHumidity map[string]float64
 }
@@ -86,7 +88,7 @@ type Watcher struct {
 func New() *Watcher {
 	return &Watcher{
 		Memory:  Memory{map[string]*Habit{}, map[string]time.Duration{}, map[string]*Draw{}, map[string]bool{}},
-		stirred: map[string]time.Time{}, heated: map[string]time.Time{}, usualHumidity: map[string]float64{},
+		stirred: map[string]time.Time{}, heated: map[string]time.Time{}, usualHumidity: map[string]float64{}, unread: map[string]time.Duration{},
 	}
 }
 

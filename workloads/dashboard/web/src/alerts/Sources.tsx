@@ -8,6 +8,7 @@ import { Field, Form } from "../identity/forms";
 import { ensure, withinReach } from "../identity/rights";
 import { Sheet } from "../views/parts";
 import { Paged } from "./Paged";
+import { Choices } from "./parts";
 import { date, record } from "./words";
 
 const CAUSES = ["Its battery was flat", "It was unplugged", "It was dirty", "It was replaced", "It is meant to be so"];
@@ -54,6 +55,18 @@ function Line({ source, onChange }: { source: Source; onChange(): void }) {
       )}
       {clearing && suspicion && (
         <Sheet title={source.name} subtitle={<p class="small">{suspicion.text}</p>} onClose={() => setClearing(false)}>
+          {/* Nova has the evidence, so one tap on the cause will do. */}
+          {suspicion.recovery && <p class="small">{suspicion.recovery} What was wrong?</p>}
+          {suspicion.recovery && (
+            <Choices
+              onChange={onChange}
+              choices={CAUSES.map((cause) => ({
+                title: cause,
+                route: "alerts/sources/clear",
+                body: { id: source.id, cause, evidence: suspicion.recovery },
+              }))}
+            />
+          )}
           <Form
             action={action}
             submit="Trust it again"
