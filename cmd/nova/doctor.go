@@ -100,7 +100,7 @@ func diagnoseHost(ctx context.Context, dataDir string) *doctorv1.DiagnoseRespons
 		return unreached(doctor.Workloads.Whole().Failed("Nova cannot be called (%v).", err).Remedy("Run the doctor as the user that runs Nova, or restart nova up."))
 	}
 	defer nova.close()
-	return doctor.Diagnose(ctx, doctor.Reach{Home: nova.home, Turn: nova.turn, WithoutHome: withoutHome, Mend: "See in its log why nova up ended or hangs, and start it again."})
+	return doctor.Diagnose(ctx, doctor.Reach{Home: nova.home, Turn: nova.turn, WithoutHome: withoutHome, Mend: "See in nova logs why it ended or hangs, and start it again."})
 }
 
 func diagnoseCluster(ctx context.Context, target kube.Target) *doctorv1.DiagnoseResponse {
