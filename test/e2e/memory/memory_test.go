@@ -4,44 +4,25 @@ package memory_test
 
 import (
 	"context"
-	"io"
-	"net/http"
-	"net/http/cookiejar"
 	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	identityv1 "nova.home.arpa/nova/api/proto/nova/identity/v1"
-	"nova.home.arpa/nova/internal/pki"
 	"nova.home.arpa/nova/test/e2e/novaproc"
 )
 
 // browser signs a person in, and returns what sends a route a GET, or a POST with a body.
 func browser(ctx context.Context, nova *novaproc.Nova, person string) func(route, body string) string {
 	GinkgoHelper()
-	home, err := nova.Dial(pki.Home)
-	Expect(err).NotTo(HaveOccurred())
-	defer home.Close()
-	link, err := identityv1.NewIdentityServiceClient(home).CreateLoginLink(ctx, &identityv1.CreateLoginLinkRequest{Person: person})
-	Expect(err).NotTo(HaveOccurred())
-	jar, _ := cookiejar.New(nil)
-	send := func(route, body string) string {
+	call := phoneOf(ctx, nova, person)
+	return func(route, body string) string {
 		GinkgoHelper()
-		method := map[bool]string{true: http.MethodGet, false: http.MethodPost}[body == ""]
-		request, err := http.NewRequestWithContext(ctx, method, nova.PageURL+"/api/v1/"+route, strings.NewReader(body))
-		Expect(err).NotTo(HaveOccurred())
-		response, err := (&http.Client{Jar: jar}).Do(request)
-		Expect(err).NotTo(HaveOccurred())
-		defer response.Body.Close()
-		answer, err := io.ReadAll(response.Body)
-		Expect(err).NotTo(HaveOccurred())
-		Expect(response.StatusCode).To(Equal(http.StatusOK), string(answer))
-		return string(answer)
+		code, answer, _ := strings.Cut(call(map[bool]string{true: "GET ", false: "POST "}[body == ""]+route, body), " ")
+		Expect(code).To(Equal("200"), answer)
+		return answer
 	}
-	send("login", `{"token":"`+link.GetToken()+`"}`)
-	return send
 }
 
 var _ = It("keeps what it was taught through kill -9, and one person's from another", func(ctx SpecContext) {

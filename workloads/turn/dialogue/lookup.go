@@ -16,7 +16,7 @@ import (
 // is sure to go ahead, so that neither a shadowed turn nor one that is said again sends anything out.
 // It reports whether that made the reply.
 func (e *errand) lookUpUnanswered(ctx context.Context, p *plan.Plan) bool {
-	if !p.Unanswered {
+	if !p.Unanswered || e.utterance.Uncalled {
 		return false
 	}
 	response, err := e.lookups.LookUp(ctx, &lookupv1.LookUpRequest{Question: e.utterance.Text, Asker: e.utterance.asker(ctx)})
