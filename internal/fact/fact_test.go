@@ -100,6 +100,7 @@ func TestAFactAnswersItsOwnQuestionsAndNoOthers(t *testing.T) {
 		"Grandma lives in Leeds":             {"where does Gran live|what's Grandma's address|who lives in Leeds", "where is Leeds|where does Grandma work|where is Grandma"},
 		"the window cleaner charges £15":     {"how much is the window cleaner|what does the window cleaner cost|how much do we pay the window cleaner", "when does the window cleaner come"},
 		"Kit has swimming on Thursdays":      {"when is Kit's swimming|what day does Kit go swimming|when is swimming", "when is Kit's birthday|when does Robin swim"},
+		"Kit has football on Saturdays":      {"what day does Kit play football", "when does Kit play|when does Kit play chess"},
 		"I parked on level 3":                {"where did I park|where am I parked", "where did Robin park"},
 		"the tent is in the loft":            {"what's in the attic|where is our tent", "where is the loft|what is in the cellar"},
 		"Kit's birthday is 3 May":            {"when was Kit born|what date is Kit's birthday", "when is my birthday|when is Kit's party"},

@@ -58,6 +58,7 @@ func (q Question) Empty() bool { return len(q.keys) == 0 }
 
 // missing lists what the question mentions and the fact does not.
 func (q Question) missing(f Fact) keys {
+	shared := len(q.keys) - len(q.keys.without(f.all.holds))
 	return q.keys.without(func(k key) bool {
 		switch {
 		case f.all.holds(k):
@@ -65,6 +66,8 @@ func (q Question) missing(f Fact) keys {
 		case k.self:
 			// "My keys" may be "the keys", and never "Sam's keys".
 			return f.all.has(Someone) || !f.owned && len(q.keys) > 1 && q.names(f)
+		case shared > 1 && q.reader.lists["idle"][k.word]:
+			return true
 		case k.word == "like" || k.word == "dislike":
 			return q.closed && (f.Predicate == Likes || f.Predicate == Dislikes)
 		}

@@ -24,7 +24,7 @@ func (s *Service) named(e *entry) error {
 		return errStarting
 	}
 	words := language.English().Words(e.Text)
-	if _, article := language.English().Devices.Take(language.Article, words); article > 0 && article < len(words) {
+	if _, article := language.English().Devices.Take(language.Article, words); article > 0 && article < len(words) && !language.English().Listed("fact.self", words[0].Text) {
 		words, e.Text = words[article:], e.Text[words[article].Start:]
 	}
 	switch device := view.Device(e.Device); {

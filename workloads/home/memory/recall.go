@@ -118,7 +118,7 @@ func (s *Service) survey(ctx context.Context, v viewer, topic fact.Question) ([]
 		}
 	}
 	for _, name := range s.names.Now().GetNames() {
-		if e := (entry{Memory: name}); v.sees(e) && fact.English().Ask(name.GetText(), "").Topic() == topic.Topic() {
+		if e := (entry{Memory: name}); v.sees(e) && fact.English().Ask(name.GetText(), s.called(v.own)).Topic() == topic.Topic() {
 			about = append(about, e)
 		}
 	}

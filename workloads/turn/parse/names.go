@@ -74,11 +74,19 @@ func (r *reader) learned(t *target, p purpose) choice {
 		return choice{}
 	}
 	words, zone := t.phrase()
+	if len(words) == 0 {
+		return choice{}
+	}
+	names := r.Names.called[language.Join(words)]
+	// "My lamp" is a name of its own, and leaves "the lamp" as it was.
+	if before := r.lang.Words(r.Text[:min(words[0].Start, len(r.Text))]); len(before) > 0 && r.lang.Listed("fact.self", before[len(before)-1].Text) {
+		names = slices.Concat(names, r.Names.called[language.Join(slices.Concat(before[len(before)-1:], words))])
+	}
 	var best *memoryv1.Memory
 	rank := func(name *memoryv1.Memory) int {
 		return map[bool]int{true: 2}[name.GetPerson() != ""] + map[bool]int{false: 1}[name.GetEverywhere()]
 	}
-	for _, name := range r.Names.called[language.Join(words)] {
+	for _, name := range names {
 		device := r.House.Device(name.GetDevice())
 		holds := name.GetEverywhere() && r.House.Within(device.GetZone(), zone) || !name.GetEverywhere() && name.GetZone() == map[bool]string{false: zone, true: r.Zone}[zone == ""]
 		// "The lights" are never the one lamp that "the light" has come to mean.

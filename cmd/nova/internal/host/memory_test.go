@@ -210,6 +210,10 @@ func TestMemoryByTyping(t *testing.T) {
 			forget that => forgotten
 			turn on the glowworm => !Floor Lamp`)
 		h.ownerTypes("bedroom", `
+			turn off my light => !Floor Lamp
+			I meant the floor lamp => “my light” in the Bedroom means the Floor Lamp
+			turn off the light => !Floor Lamp
+			turn on my light => Floor Lamp
 			is Bertha on => Floor Lamp
 			turn off the big light => !Floor Lamp
 			forget the name Bertha => I've forgotten
