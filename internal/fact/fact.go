@@ -51,6 +51,8 @@ type Fact struct {
 
 	sentence
 	all, subject, object keys
+	// holder is the name in "Katie's password".
+	holder keys
 	// copula says that its verb is "is", and owned that its subject is somebody's.
 	copula, owned bool
 	// preposition is the one that opens its object, if any.
@@ -100,6 +102,9 @@ func (r *Reader) divide(f *Fact) (subject, object []language.Word) {
 	}
 	for i := range subject[:len(subject)-1] {
 		f.owned = f.owned || f.possessive(i)
+		if f.possessive(i) && !r.lists["determiner"][subject[0].Text] {
+			f.holder = r.keysOf(subject[:i+1], "")
+		}
 	}
 	if negated && f.Predicate == Likes {
 		f.Predicate = Dislikes

@@ -101,6 +101,8 @@ func TestAFactAnswersItsOwnQuestionsAndNoOthers(t *testing.T) {
 		"the window cleaner charges £15":     {"how much is the window cleaner|what does the window cleaner cost|how much do we pay the window cleaner", "when does the window cleaner come"},
 		"Kit has swimming on Thursdays":      {"when is Kit's swimming|what day does Kit go swimming|when is swimming", "when is Kit's birthday|when does Robin swim"},
 		"Kit has football on Saturdays":      {"what day does Kit play football", "when does Kit play|when does Kit play chess"},
+		"Katie's wifi password is heron":     {"what's Katie's wifi password", "what's the wifi password|what is my wifi password"},
+		"Sam's passport is in the safe":      {"where is the passport|where's my passport|what is in the safe", "where is Kit's passport"},
 		"I parked on level 3":                {"where did I park|where am I parked", "where did Robin park"},
 		"the tent is in the loft":            {"what's in the attic|where is our tent", "where is the loft|what is in the cellar"},
 		"Kit's birthday is 3 May":            {"when was Kit born|what date is Kit's birthday", "when is my birthday|when is Kit's party"},
@@ -120,6 +122,7 @@ func TestLikenessOfMeaningIsNotEnoughAgainstTheWords(t *testing.T) {
 	for pair, want := range map[string]bool{
 		"the boiler was serviced in March | when was the boiler last checked": true,
 		"the torch is under the sink | where is something to see in the dark": true,
+		"the sunscreen is in the beach bag | where is the beach towel":        false,
 		"the alarm code is 1234 | what's the garage code":                     false,
 		"the spare key is with Sam | where's the spare tyre":                  false,
 		"Kit's birthday is 3 May | when is Robin's birthday":                  false,

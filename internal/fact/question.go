@@ -20,13 +20,15 @@ type Question struct {
 	reader *Reader
 	keys   keys
 	wants  string
+	// asker is the first name of whoever asks.
+	asker string
 	// closed says that yes or no would answer it, and general that it is about any such thing: "a key".
 	closed, general bool
 }
 
 // Ask reads a question. Self is what the person who asks is called, if that is known.
 func (r *Reader) Ask(text, self string) Question {
-	q := Question{sentence: sentence{text, r.lang.Words(text)}, reader: r}
+	q := Question{sentence: sentence{text, r.lang.Words(text)}, reader: r, asker: r.firstName(self)}
 	q.keys, q.closed = r.keysOf(q.words, self), true
 	for at := range q.words {
 		for _, wants := range []string{wantsPlace, wantsTime, wantsPrice} {
@@ -87,6 +89,12 @@ func (q Question) names(f Fact) bool {
 		len(subject) > 2 && len(subject.without(q.keys.holds)) == 1 || len(subject) > 1 && len(q.keys) > 1 && subject.holdsAll(q.keys)
 }
 
+// anothers reports whether the fact is about a thing of someone whom the question does not name: "the
+// wifi password" is not Katie's.
+func (q Question) anothers(f Fact) bool {
+	return len(f.holder) > 0 && !f.holder.has(q.asker) && !slices.ContainsFunc(f.holder, q.keys.holds) && (len(f.object) == 0 || !q.keys.holdsAll(f.object))
+}
+
 // suits reports whether the fact has the sort of answer that is wanted.
 func (q Question) suits(f Fact) bool {
 	switch r := q.reader; q.wants {
@@ -111,7 +119,7 @@ func (q Question) suits(f Fact) bool {
 // AnsweredBy reports whether the fact's own words answer the question: it has all that the question
 // mentions, is about that, and says the sort of thing that is wanted.
 func (q Question) AnsweredBy(f Fact) bool {
-	if q.Empty() || len(q.missing(f)) > 0 || !q.suits(f) || q.general && !q.reader.has("indefinite", f.words) {
+	if q.Empty() || len(q.missing(f)) > 0 || !q.suits(f) || q.anothers(f) || q.general && !q.reader.has("indefinite", f.words) {
 		return false
 	}
 	has := func(text string) bool {
@@ -135,7 +143,11 @@ func (q Question) AnsweredBy(f Fact) bool {
 // question. To an embedding model, "the garage code" is very like "the alarm code".
 func (q Question) Admits(f Fact) bool {
 	missing := q.missing(f)
-	if len(missing) == 0 || !q.suits(f) || q.general && len(missing) == len(q.keys) {
+	if len(missing) == 0 || !q.suits(f) || q.anothers(f) || q.general && len(missing) == len(q.keys) {
+		return false
+	}
+	if slices.ContainsFunc(f.object, q.keys.holds) && !slices.ContainsFunc(f.subject, q.keys.holds) {
+		// "The beach towel" is not what is in the beach bag.
 		return false
 	}
 	unasked := f.subject.without(func(k key) bool { return q.keys.holds(k) || k.self })

@@ -33,7 +33,7 @@ var _ = It("keeps what it was taught through kill -9, and one person's from anot
 	say(ctx, nova, "That's wrong, bins go out on Tuesday")
 	say(ctx, nova, "Remember that the spare key is with Sam")
 	say(ctx, nova, "Remember that the spare key is in the shed")
-	Expect(say(ctx, nova, "turn on the lighthouse")).NotTo(ContainSubstring("Floor Lamp"))
+	Expect(say(ctx, nova, "turn on Bertha")).NotTo(ContainSubstring("Floor Lamp"))
 	say(ctx, nova, "No, I meant the floor lamp")
 	Expect(browser(ctx, nova, "robin")("say", `{"text":"remember that my diary is behind the atlas"}`)).To(ContainSubstring("for you alone"))
 	nova.Kill()
@@ -42,7 +42,7 @@ var _ = It("keeps what it was taught through kill -9, and one person's from anot
 	Expect(say(ctx, nova, "what day is the rubbish collected?")).To(ContainSubstring("Tuesday"))
 	Expect(say(ctx, nova, "where do we keep the extra key?")).To(And(ContainSubstring("shed"), Not(ContainSubstring("Sam"))))
 	Expect(say(ctx, nova, "where was it before?")).To(ContainSubstring("with Sam"))
-	Eventually(ctx, func() string { return say(ctx, nova, "set the lighthouse to 20%") }).Should(ContainSubstring("Floor Lamp"))
+	Eventually(ctx, func() string { return say(ctx, nova, "set Bertha to 20%") }).Should(ContainSubstring("Floor Lamp"))
 
 	robin, owner := browser(ctx, nova, "robin"), browser(ctx, nova, "owner")
 	for route, body := range map[string]string{
