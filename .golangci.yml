@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [e2e, netgo, osusergo]
+  build-tags: [e2e, netgo, osusergo, grpcnotrace]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, gosec, misspell, modernize, nilerr, nolintlint, revive, rowserrcheck, sqlclosecheck, unconvert, usestdlibvars]

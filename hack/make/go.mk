@@ -1,8 +1,9 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
-# With these tags the standard library is the same with and without cgo, so all programs and tests
+# With netgo and osusergo the standard library is the same with and without cgo, so all programs and tests
 # share one compilation of their dependencies.
-export GOFLAGS += -tags=netgo,osusergo
+# grpcnotrace leaves out a debugging page, whose template would make the linker keep every method.
+export GOFLAGS += -tags=netgo,osusergo,grpcnotrace
 # go-nvml wraps functions that NVIDIA has deprecated, and would print pages of warnings.
 export CGO_CFLAGS ?= -O2 -Wno-deprecated-declarations
 GO_BUILD = go build -ldflags '-s -w -X nova.home.arpa/nova/internal/version.Version=$(VERSION)'
