@@ -61,6 +61,8 @@ const FIELDS = new Map<string, Words>(
     "Monitor.tell": ["Tell", "With nobody ticked, whoever it belongs to, or else the owners."],
     "Monitor.person": ["Whose it is", "Nova answers questions about it for that person alone."],
     "Monitor.containing": ["Only with these words"],
+    "Monitor.feed.url": ["Address", ""],
+    "Monitor.page.url": ["Address", ""],
     "Monitor.page.selector": ["Which part", "A CSS selector, such as .price or #status."],
     "Monitor.query.text": ["Search for", ""],
     "Household.reminders.tell": ["Send reminders to", "Their phones get each one, through their channels."],

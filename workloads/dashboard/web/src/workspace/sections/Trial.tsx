@@ -22,7 +22,8 @@ export function ChannelTrial({ entry }: { entry: Entry }) {
         await request("channels/test", { name: entry.name, urgent }),
       );
       const lines = attempts.map(({ person, problem }) => {
-        const name = titleOf("Person", person);
+        const title = titleOf("Person", person);
+        const name = title === "owner" ? "the owner" : title;
         return sentence(problem ? `not sent to ${name}: ${problem}` : `sent to ${name}`);
       });
       return { text: lines.join(" "), failed: attempts.some((it) => it.problem) };
