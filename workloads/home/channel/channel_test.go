@@ -213,7 +213,7 @@ func TestAnUrgentMessageIsUnreachedUntilTakenAndIsTriedOn(t *testing.T) {
 	inHouse(t, func(r *rig) {
 		r.refuses(down)
 		r.send(message.Message{To: toSam, Text: "Smoke", Urgent: true, Key: "smoke"}, "", "sam")
-		time.Sleep(2 * time.Minute)
+		time.Sleep(2*time.Minute + time.Second) // This is between two attempts.
 		r.refuses(nil)
 		time.Sleep(longestUrgentRetry)
 		r.send(message.Message{To: toSam, Text: "Smoke", Urgent: true, Key: "smoke"}, "sam", "")
