@@ -178,10 +178,10 @@ func (s *Service) change(ctx context.Context, adding func(*search.Tx) ([]kept, e
 		if all, err = adding(tx); err != nil {
 			return err
 		}
-		if total, err := count(ctx, tx.Tx, `true`); err != nil || total > maxMemories {
+		if total, err := count(ctx, tx, `true`); err != nil || total > maxMemories {
 			return cmp.Or(err, status.Errorf(codes.ResourceExhausted, "I keep at most %d memories; forget some first", maxMemories))
 		}
-		if names, err := count(ctx, tx.Tx, `kind = ?`, kindName); err != nil || names > maxNames {
+		if names, err := count(ctx, tx, `kind = ?`, kindName); err != nil || names > maxNames {
 			return cmp.Or(err, status.Errorf(codes.ResourceExhausted, "I keep at most %d names; forget some first", maxNames))
 		}
 		return s.closeGaps(ctx, tx, all)

@@ -248,7 +248,7 @@ func (s *Service) update(ctx context.Context, tx *search.Tx, v viewer, e entry, 
 		}
 	}
 	e.Waiting, e.ExpiresAt = false, nil
-	if others, err := count(ctx, tx.Tx, `topic = ? AND person = ? AND +kind = ? AND id != ? AND until_ms = 0 AND NOT waiting`, e.topic, e.Person, e.Kind, number(e.Id)); err != nil {
+	if others, err := count(ctx, tx, `topic = ? AND person = ? AND +kind = ? AND id != ? AND until_ms = 0 AND NOT waiting`, e.topic, e.Person, e.Kind, number(e.Id)); err != nil {
 		return kept{}, err
 	} else if others > 0 {
 		e.ValidFrom = newEntry(v, e.Kind, text).ValidFrom

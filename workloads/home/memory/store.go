@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -95,9 +96,16 @@ func history(ctx context.Context, db database, e entry) ([]entry, error) {
 	return read(ctx, db, `topic = ? AND person = ? AND +kind = ? AND NOT waiting ORDER BY from_ms DESC, id DESC`, e.topic, e.GetPerson(), e.GetKind())
 }
 
-func count(ctx context.Context, tx *sql.Tx, where string, args ...any) (n int, err error) {
-	err = tx.QueryRowContext(ctx, `SELECT count(*) FROM memories WHERE `+where, args...).Scan(&n) //nolint:gosec // The conditions are constants.
-	return n, err
+func count(ctx context.Context, db database, where string, args ...any) (n int, err error) {
+	rows, err := db.QueryContext(context.WithoutCancel(ctx), `SELECT count(*) FROM memories WHERE `+where, args...)
+	if err != nil {
+		return 0, fmt.Errorf("count memories: %w", err)
+	}
+	defer rows.Close()
+	if rows.Next() {
+		err = rows.Scan(&n)
+	}
+	return n, errors.Join(err, rows.Err())
 }
 
 // write stores an entry, and gives a new one its id.
