@@ -9,7 +9,7 @@ import (
 
 // wireEvents comes before every feature, since any may publish or read.
 func (h *Home) wireEvents(ctx context.Context) (err error) {
-	h.events, err = events.Open(ctx, h.db, events.Deps{Journal: h.journal, House: &h.state.House, Retention: func() time.Duration {
+	h.events, err = events.Open(ctx, h.db, events.Deps{Journal: h.journal, House: &h.state.House, Restored: h.restored, Retention: func() time.Duration {
 		if compiled := h.state.Compiled.Now(); compiled != nil {
 			return compiled.Settings.GetJournalRetention().AsDuration()
 		}

@@ -37,6 +37,7 @@ type rig struct {
 	db        *sql.DB
 	journal   *journal.Journal
 	retention time.Duration
+	restored  time.Time
 	stop      func()
 }
 
@@ -55,7 +56,7 @@ func inBubble(t *testing.T, retention time.Duration, test func(*testing.T, *rig)
 func (r *rig) open() {
 	view := &latest.Value[*house.House]{}
 	view.Set(house.New(nil, []*housev1.Device{{Id: "fan", Capabilities: []*housev1.Capability{{Name: "mode", Choices: []string{"quiet"}}}}}, &housev1.Link{Up: true}))
-	r.Log = must(events.Open(r.t.Context(), r.db, events.Deps{Journal: r.journal, House: view, Retention: func() time.Duration { return r.retention }}))
+	r.Log = must(events.Open(r.t.Context(), r.db, events.Deps{Journal: r.journal, House: view, Restored: r.restored, Retention: func() time.Duration { return r.retention }}))
 }
 
 func (r *rig) run() {
@@ -174,6 +175,29 @@ func TestAGapIsRefusedToAClientAndMarkedForASink(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARestoreSendsNoOldEventAndARestartLosesNone(t *testing.T) {
+	inBubble(t, 0, func(t *testing.T, r *rig) {
+		must(r.Position(t.Context(), "sink"))
+		restart := func(restored bool) string {
+			r.stop()
+			if time.Sleep(time.Hour); restored {
+				r.restored = time.Now()
+			}
+			r.open()
+			r.run()
+			return told(must(r.Next(t.Context(), must(r.Position(t.Context(), "sink")))))
+		}
+		r.alert("old")
+		if got := restart(true); got != "events.lost: nova.started:" {
+			t.Errorf("after a restore the sink got %s, want the gap and no old alert", got)
+		}
+		r.alert("new")
+		if got := restart(false); got != "events.lost: nova.started: alert.raised:new nova.started:" {
+			t.Errorf("after a later restart the sink got %s, want all that waited", got)
+		}
+	})
 }
 
 func TestPagesFollowOneAnotherWhileEventsCome(t *testing.T) {

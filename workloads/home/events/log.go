@@ -43,6 +43,8 @@ type Deps struct {
 	House   *latest.Value[*house.House]
 	// Retention is the journal's, or zero while that is not known.
 	Retention func() time.Duration
+	// Restored is when home last started from a backup, or zero.
+	Restored time.Time
 }
 
 // Log holds the events. It takes new ones in only while Run is running.
@@ -81,12 +83,29 @@ func Open(ctx context.Context, db *sql.DB, deps Deps) (*Log, error) {
 	if err == nil {
 		err = db.QueryRowContext(ctx, `SELECT coalesce((SELECT max(id) FROM events), horizon), (SELECT count(*) FROM events), link FROM events_state`).Scan(&newest, &l.held, &l.link)
 	}
+	// Every start writes an event, so only the first from a backup finds none since the restore.
+	if err == nil && deps.Restored.After(time.UnixMicro(int64(newest))) {
+		err = l.forgoBacklog(ctx, newest)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("open the event log: %w", err)
 	}
 	l.newest.Set(newest)
 	l.Publish(&eventv1.Event{Type: eventv1.NovaStarted})
 	return l, nil
+}
+
+// forgoBacklog moves every sink to the end. What waited when the backup was taken has probably been sent
+// since, and a receiver would act on an old alert again.
+func (l *Log) forgoBacklog(ctx context.Context, newest uint64) error {
+	result, err := l.db.ExecContext(ctx, `UPDATE events_sinks SET position = ?1 WHERE position < ?1`, newest)
+	if err != nil {
+		return err
+	}
+	if behind, _ := result.RowsAffected(); behind > 0 {
+		l.Publish(&eventv1.Event{Type: eventv1.EventsLost})
+	}
+	return nil
 }
 
 // Publish queues a copy of an event and never waits. The log gives it its id, and the time if it has none.
