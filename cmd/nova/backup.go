@@ -32,7 +32,8 @@ func newBackupCommand(g *globals) *cobra.Command {
 		Long: `Copy the running Nova's database and manifests into one file.
 
 An encrypted backup also holds the secrets, and the hashes of passwords and PINs. One that is not
-encrypted holds them only with --secrets. None holds footage, models or the words of past turns.`,
+encrypted holds them only with --secrets. Each holds everyone's memories and documents, and none
+holds footage, models or the words in the record of turns.`,
 		Example: `  nova backup /mnt/nas/nova --passphrase-file passphrase.txt
   nova --namespace home backup house.tar.gz.age --recipient age1...`,
 		Args: cobra.MaximumNArgs(1),
