@@ -75,6 +75,10 @@ func (s *Service) Execute(ctx context.Context, request *housev1.ExecuteRequest) 
 	default:
 		request.Principal, request.Channel = person, housev1.Channel_CHANNEL_PANEL
 		request.Assurance = AssuranceOf(rpc.Visitor(ctx).GetRights(), request.GetAssurance())
+		// Nobody saw a program confirm, and a grant must not give its token a right that was withheld.
+		if request.GetAssurance() == housev1.Assurance_ASSURANCE_CONFIRMED && rpc.Visitor(ctx).GetToken() != "" {
+			request.Assurance = housev1.Assurance_ASSURANCE_TOUCHED
+		}
 		if caller == pki.CLI {
 			request.Channel = housev1.Channel_CHANNEL_CLI
 		}

@@ -94,6 +94,10 @@ func TestLimitsAndGrantsBindEveryWayIn(t *testing.T) {
 
 	kit.say("unlock the front door", "I need approval")
 	kit.set("door", "locked", false, "TOUCHED", "only once it is confirmed")
+	program := kit.token(`"RIGHT_CONTROL"`)
+	for _, assurance := range []string{"UNSPECIFIED", "CONFIRMED", "TAPPED"} {
+		program.set("door", "locked", false, assurance, "VERDICT_NEEDS_APPROVAL")
+	}
 	kit.set("door", "locked", false, "TAPPED", "VERDICT_VERIFIED")
 	h.declare("Person", "kit", fmt.Sprintf(limited, ", displayName: Revoked"))
 	kit.await("GET session", "Revoked", true)
