@@ -3,6 +3,7 @@ package parse
 import (
 	"testing"
 
+	"nova.home.arpa/nova/internal/language"
 	"nova.home.arpa/nova/workloads/turn/plan"
 )
 
@@ -87,6 +88,16 @@ func TestAListGoesOnOnlyAfterAnAddition(t *testing.T) {
 		in := Input{Text: c[1], House: home, Zone: "snug", Now: tuesdayNoon, Memory: Memory{Words: c[0], Devices: []string{"shop"}}}
 		if got := written(parser.Parse(in).Plan); got != c[2] {
 			t.Errorf("%q after %q\n got %s\nwant %s", c[1], c[0], got, c[2])
+		}
+	}
+}
+
+func TestAWordIsNeverSplitIntoAWholeRoomOrHouse(t *testing.T) {
+	for _, heard := range []bool{false, true} {
+		for text, acts := range map[string]bool{"turn on the lighthouse": false, "turn off the lightroom": false, "open the blindhouse": false, "turn on the deskfan": true} {
+			if p := New(language.English()).Parse(Input{Text: text, House: cottage(), Zone: "snug", Heard: heard}).Plan; acts != (len(p.Steps) > 0) {
+				t.Errorf("%q: got %s", text, p.Summary())
+			}
 		}
 	}
 }

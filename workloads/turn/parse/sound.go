@@ -190,7 +190,10 @@ func (r *reader) respell(word language.Word) string {
 	for cut := shortest; cut <= len(word.Text)-shortest; cut++ {
 		parts := word.Text[:cut] + " " + word.Text[cut:]
 		if halves := r.lang.Words(parts); len(halves) == 2 && r.index.byStem[halves[0].Stem] != nil && len(r.unknownWords(halves)) == 0 {
-			return parts
+			// A lighthouse is not the lights of the house, though a "playroom" may be the Play Room.
+			if _, wide := r.lang.Devices.Take(language.Scope, halves[1:]); wide == 0 || r.namesZone(halves) || r.index.cutsName(halves, 1) {
+				return parts
+			}
 		}
 	}
 	if like := r.index.soundsLike(word.Stem, false); like != "" {
