@@ -104,12 +104,14 @@ var (
 	objectWords  = setOf("the a an all every everything my our it them this that on off up down to")
 )
 
-var factQuestion = regexp.MustCompile(`(?i)^\W*(?:what|who|whose|when|where|which|how)\b(?: about\b)?`)
+var (
+	factQuestion = regexp.MustCompile(`(?i)^\W*(?:what|who|whose|when|where|which|how)\b`)
+	roundabout   = regexp.MustCompile(`(?i)^\W*(?:what (?:about|an?)|how (?:about|come)|when (?:i|you|we|it))\b`)
+)
 
-// seeksFacts leaves out "why is it so dark" and "how about some light", which ask for a change.
+// seeksFacts leaves out "why is it so dark", "how about some light" and "what a racket", which ask for a change.
 func seeksFacts(text string) bool {
-	opening := strings.ToLower(factQuestion.FindString(text))
-	return opening != "" && !strings.HasSuffix(opening, "about")
+	return factQuestion.MatchString(text) && !roundabout.MatchString(text)
 }
 
 // groundingRules open the prompt that answers from a search.
