@@ -11,7 +11,8 @@ import (
 )
 
 func (e *errand) alert(ctx context.Context, a *plan.Alert) {
-	e.next.Memory = parse.Memory{}
+	// An alert may name any gadget, also one that speech does not reach and whose name nobody has looked at.
+	e.next.Memory, e.next.foreign = parse.Memory{}, true
 	switch a.Op {
 	case plan.Summarise:
 		if response, err := e.alerts.GetSummary(ctx, &judgementv1.GetSummaryRequest{}); !e.failed(err) {

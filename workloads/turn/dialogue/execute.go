@@ -53,6 +53,10 @@ func (e *errand) execute(ctx context.Context, p plan.Plan) map[int][]*housev1.Ou
 		e.fails("link.down")
 		return nil
 	}
+	// The reply words an item as its list does.
+	e.next.foreign = e.next.foreign || slices.ContainsFunc(request.Actions, func(a *housev1.Action) bool {
+		return slices.Contains([]string{house.AddItem, house.RemoveItem, house.CompleteItem}, a.GetCapability())
+	})
 	response, err := e.gate.Execute(ctx, request)
 	if e.failed(err) {
 		return nil
