@@ -221,6 +221,18 @@ func TestAnUrgentMessageIsUnreachedUntilTakenAndIsTriedOn(t *testing.T) {
 	})
 }
 
+func TestAnUrgentMessageIsTriedAgainSoonWhateverPauseTheServiceAsksFor(t *testing.T) {
+	inHouse(t, func(r *rig) {
+		r.refuses(func(*outsidev1.DeliverRequest) *outsidev1.Setback {
+			return &outsidev1.Setback{Problem: "down for maintenance", Wait: durationpb.New(2 * urgentLasts)}
+		})
+		r.send(message.Message{To: toSam, Text: "Smoke", Urgent: true}, "", "sam")
+		r.refuses(nil)
+		time.Sleep(longestUrgentRetry + time.Second)
+		r.want("1 Smoke")
+	})
+}
+
 func TestAFullDiskRefusesOnlyOrdinaryMessagesAndChats(t *testing.T) {
 	inHouse(t, func(r *rig) {
 		if _, err := r.database.ExecContext(r.t.Context(), "PRAGMA query_only = ON"); err != nil {

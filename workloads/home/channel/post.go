@@ -105,11 +105,12 @@ func (s *Service) settle(l *letter, line *line, setback *outsidev1.Setback) {
 	case setback.GetFinal():
 		s.finish(l, false)
 	default:
-		longest := longestRetry
+		wait := max(min(firstRetry<<min(l.failures, 16), longestRetry), setback.GetWait().AsDuration())
 		if l.Urgent {
-			longest = longestUrgentRetry
+			// The pause that a service asks for may outlast the letter.
+			wait = min(wait, longestUrgentRetry)
 		}
-		l.notBefore = time.Now().Add(max(min(firstRetry<<min(l.failures, 16), longest), setback.GetWait().AsDuration()))
+		l.notBefore = time.Now().Add(wait)
 		l.failures++
 	}
 }
