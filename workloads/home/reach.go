@@ -12,7 +12,8 @@ import (
 func (h *Home) wireReach(ctx context.Context, options Options) error {
 	lookups := &lookup.Service{Compiled: &h.state.Compiled, House: &h.state.House}
 	deps := task.Deps{Compiled: &h.state.Compiled, Send: h.send, Announce: h.announcements.Announce, Restored: h.restored}
-	if options.Outside != nil {
+	// A rehearsal's phrases must reach neither the web nor the owner's tools.
+	if options.Outside != nil && !options.NoAdapters {
 		lookups.Search, deps.Tools = outsidev1.NewSearchServiceClient(options.Outside), outsidev1.NewToolServiceClient(options.Outside)
 	}
 	tasks, err := task.New(ctx, h.db, deps)

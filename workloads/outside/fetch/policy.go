@@ -17,6 +17,7 @@ import (
 const (
 	errNotListed = forbidden("has a private address, which Nova calls only if the Household lists it in spec.outside.allowedAddresses")
 	errLinkLocal = forbidden("has a link-local address, which Nova calls only if the Household lists that very address in spec.outside.allowedAddresses")
+	errInClear   = forbidden("is on the internet, where a token needs https://")
 	errDowngrade = forbidden("redirects from https to http")
 	errEndless   = forbidden("redirects without end")
 )
@@ -35,6 +36,8 @@ var (
 type Policy struct {
 	// Allowed is the Household's outside.allowedAddresses.
 	Allowed []string
+	// InClear says that a token would travel unencrypted, so that only what is listed may be called.
+	InClear bool
 }
 
 // Admit judges the address to which a host's name resolved. Its error is words that follow the name.
@@ -44,6 +47,9 @@ func (p Policy) Admit(host string, to netip.AddrPort) error {
 		ip = netip.AddrFrom4([4]byte(ip.AsSlice()[12:]))
 	}
 	if !inside(ip) && (ip.Is4() || globalIPv6.Contains(ip)) && !slices.ContainsFunc(special, func(n netip.Prefix) bool { return n.Contains(ip) }) {
+		if p.InClear {
+			return errInClear
+		}
 		return nil
 	}
 	// A cloud hands out its credentials at a link-local address, so no name or network opens one.

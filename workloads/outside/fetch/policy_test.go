@@ -9,6 +9,15 @@ import (
 	"testing"
 )
 
+func TestATokenInClearStaysInTheHouse(t *testing.T) {
+	policy := Policy{Allowed: []string{"nas.lan"}, InClear: true}
+	for to, want := range map[string]error{"203.0.113.5:80": errInClear, "192.168.1.5:80": nil} {
+		if got := policy.Admit("nas.lan", netip.MustParseAddrPort(to)); !errors.Is(got, want) {
+			t.Errorf("%s: got %v, want %v", to, got, want)
+		}
+	}
+}
+
 // Admit only judges an address: none of these is dialled.
 func TestWhatThePolicyAdmits(t *testing.T) {
 	for _, c := range []struct {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -30,8 +29,6 @@ const (
 	longestWait = 24 * time.Hour
 )
 
-var errInClear = errors.New("it is on the internet, where a token needs https://")
-
 // link is the way to one service, with its token.
 type link struct {
 	base, host, token string
@@ -43,10 +40,10 @@ func open(messenger *outsidev1.Messenger, secretsDir string) (*link, error) {
 	if err != nil {
 		return nil, errors.New("its url is not valid")
 	}
-	policy := fetch.Policy{Allowed: messenger.GetAllowedAddresses()}
+	secret := messenger.GetTokenSecret()
+	policy := fetch.Policy{Allowed: messenger.GetAllowedAddresses(), InClear: secret != "" && address.Scheme == "http"}
 	l := &link{base: strings.TrimRight(messenger.GetUrl(), "/"), host: address.Hostname(), client: policy.Client()}
 	l.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	secret := messenger.GetTokenSecret()
 	if secret == "" {
 		return l, nil
 	}
@@ -55,15 +52,6 @@ func open(messenger *outsidev1.Messenger, secretsDir string) (*link, error) {
 	}
 	if strings.Trim(l.token, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:") != "" {
 		return nil, fmt.Errorf("the Secret %s holds something other than a token; save the token alone, with no quotes or other words", secret)
-	}
-	if address.Scheme == "http" {
-		l.client.Transport.(*http.Transport).DialContext = func(ctx context.Context, network, to string) (net.Conn, error) {
-			conn, err := policy.Dial(ctx, network, to)
-			if err == nil && (fetch.Policy{}).Admit("", conn.RemoteAddr().(*net.TCPAddr).AddrPort()) == nil {
-				return nil, errors.Join(errInClear, conn.Close())
-			}
-			return conn, err
-		}
 	}
 	return l, nil
 }

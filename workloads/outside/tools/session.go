@@ -36,7 +36,8 @@ func (s *Service) connect(ctx context.Context, server *outsidev1.ToolServer) (*s
 	if err != nil {
 		return nil, status.Error(codes.FailedPrecondition, "its address is not valid")
 	}
-	opened := &session{client: fetch.Policy{Allowed: server.GetAllowedAddresses()}.Client(), host: address.Hostname()}
+	policy := fetch.Policy{Allowed: server.GetAllowedAddresses(), InClear: server.GetTokenSecret() != "" && address.Scheme == "http"}
+	opened := &session{client: policy.Client(), host: address.Hostname()}
 	if ref := server.GetTokenSecret(); ref != "" {
 		if opened.token, err = secrets.Resolve(s.SecretsDir, ref); err != nil {
 			return nil, status.Error(codes.FailedPrecondition, status.Convert(err).Message())
