@@ -28,6 +28,7 @@ const few, many = 10_000, 100_000
 var (
 	development = flag.Bool("development", false, "use the development set, and print each miss")
 	chat        = flag.String("chat", smol.Smallest, "the SmolLM2 model to answer with, a .gguf file's full path, or none")
+	keep        = flag.String("keep", "", "a folder that keeps the 10,000 other facts with their vectors, which spares the next run a minute")
 	timed       = flag.Bool("timed", true, "time retrieval among 100,000 facts")
 )
 
@@ -71,8 +72,7 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, b.stop(), os.RemoveAll(b.dir)) }()
 	steps := []func(context.Context) error{
-		b.with(engines{}), func(ctx context.Context) error { return b.enter(ctx, sentences[:few], b.entered) },
-		b.with(engines{embedding: true}), b.teach,
+		func(ctx context.Context) error { return b.prepare(ctx, sentences[:few]) }, b.teach,
 		b.with(engines{embedding: true}), b.askNames, b.recall("recall_miss_share"), b.askFacts(""),
 		b.with(engines{}), b.recall("words_recall_miss_share"), b.askFacts("words_"),
 	}
@@ -85,7 +85,7 @@ func run() (err error) {
 		steps = append(steps, b.with(engines{embedding: true, chat: model}), b.askFacts("chat_"))
 	}
 	if *timed {
-		steps = append(steps, b.with(engines{}), func(ctx context.Context) error { return b.enter(ctx, sentences[few:], b.entered) },
+		steps = append(steps, b.with(engines{}), func(ctx context.Context) error { return b.enter(ctx, sentences[few:]) },
 			b.lendVectors, b.with(engines{embedding: true}), b.time)
 	}
 	for i, step := range steps {
@@ -97,6 +97,31 @@ func run() (err error) {
 	b.figures["cases"] = float64(len(b.names) + len(b.facts))
 	b.figures["right_before_teaching"] = float64(len(b.known))
 	return figures.Write(name, b.figures)
+}
+
+// prepare starts a household that has the other facts, and nothing else.
+func (b *bench) prepare(ctx context.Context, sentences []string) (err error) {
+	if _, missing := os.Stat(filepath.Join(*keep, "demo.db")); *keep != "" && missing == nil {
+		err = os.CopyFS(b.dir, os.DirFS(*keep))
+	} else if err = b.restart(ctx, engines{}); err == nil {
+		if err = errors.Join(b.enter(ctx, sentences), b.restart(ctx, engines{embedding: true}), b.stop()); err == nil && *keep != "" {
+			err = os.CopyFS(*keep, os.DirFS(b.dir))
+		}
+	}
+	if err == nil {
+		err = b.restart(ctx, engines{embedding: true})
+	}
+	if err != nil {
+		return err
+	}
+	all, err := memoryv1.NewMemoryServiceClient(b.home).ExportMemories(ctx, &memoryv1.ExportMemoriesRequest{})
+	for _, memory := range all.GetMemories() {
+		b.entered[memory.GetId()] = true
+	}
+	if err == nil && len(b.entered) < few {
+		err = fmt.Errorf("the household has only %d other facts", len(b.entered))
+	}
+	return err
 }
 
 func chatModel(ctx context.Context) (string, error) {

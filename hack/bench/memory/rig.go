@@ -105,8 +105,8 @@ func (r *rig) sayAndClose(ctx context.Context, zone, text, answer string) (*turn
 	return turn, err
 }
 
-// enter stores facts as the workspace does, and adds their ids to a set.
-func (r *rig) enter(ctx context.Context, sentences []string, ids map[string]bool) error {
+// enter stores facts as the workspace does.
+func (r *rig) enter(ctx context.Context, sentences []string) error {
 	for some := range slices.Chunk(sentences, 1000) {
 		request := &memoryv1.CreateMemoriesRequest{}
 		for _, sentence := range some {
@@ -118,9 +118,6 @@ func (r *rig) enter(ctx context.Context, sentences []string, ids map[string]bool
 		}
 		if superseded := created.GetSuperseded(); len(superseded) > 0 {
 			return fmt.Errorf("one of the other facts took the place of %q, so there would be too few", superseded[0].GetText())
-		}
-		for _, memory := range created.GetMemories() {
-			ids[memory.GetId()] = true
 		}
 	}
 	return nil
