@@ -93,7 +93,10 @@ var _ = Describe("The outside workload", func() {
 		h := newHousehold("documents: {folders: [{name: manuals, path: /manuals, claimName: nas}, {name: letters, path: /letters, claimName: nas}]}")
 		h.startHome()
 		h.apply(v1.KindInferenceEngine, "embedding", "role: embedding, external: {protocol: openai, address: 'https://203.0.113.9/v1', apiKeySecretRef: {name: vectors, key: key}}")
-		pod := h.pod(workload.Labels(pki.Outside))
+		// The claim does not exist, so this pod never starts.
+		pods := h.pods(workload.Labels(pki.Outside))
+		Eventually(pods).Should(HaveLen(1))
+		pod := pods()[0]
 		Expect(pod.Spec.Volumes).To(ContainElement(HaveField("PersistentVolumeClaim", Equal(&corev1.PersistentVolumeClaimVolumeSource{ClaimName: "nas", ReadOnly: true}))))
 		Expect(pod.Spec.Containers[0].VolumeMounts).To(ContainElement(And(HaveField("MountPath", "/documents/nas"), HaveField("ReadOnly", true))))
 		Eventually(func() []string { return projectedSecrets(h.pod(workload.Labels(pki.Home))) }).Should(ConsistOf("home-assistant/token", "vectors/key"))

@@ -173,3 +173,6 @@ func (q Question) Distance(f Fact) int {
 
 // Topic is the same for questions that ask the same.
 func (q Question) Topic() string { return q.wants + ": " + q.keys.String() }
+
+// Touches reports whether a fact has any of the question's words.
+func (q Question) Touches(f Fact) bool { return slices.ContainsFunc(q.keys, f.all.holds) }

@@ -38,7 +38,7 @@ func readCases(set string) (c cases, err error) {
 	}
 	err = read(set, &rows)
 	for _, row := range rows.Names {
-		c.names = append(c.names, lesson{row[0], row[1], row[2], row[3], row[4]})
+		c.names = append(c.names, lesson{row[0], row[1], row[2], row[3], strings.ReplaceAll(row[4], "_", "-")})
 	}
 	for _, row := range rows.Facts {
 		c.facts = append(c.facts, lesson{"kitchen", row[0], row[1], row[2], row[3]})

@@ -40,7 +40,9 @@ func (r *rig) restart(ctx context.Context, with engines) (err error) {
 	if err := errors.Join(r.stop(), os.RemoveAll(novaproc.ConfigDir(r.dir))); err != nil {
 		return err
 	}
-	if with.embedding {
+	// A folder that is gone deletes no engine.
+	err = novaproc.Declare(r.dir, "Household", "home", "{}")
+	if with.embedding && err == nil {
 		err = novaproc.Declare(r.dir, "InferenceEngine", "embedding", fmt.Sprintf("{role: embedding, hosted: {runtime: %s, model: %s}}", runtimes.ONNXEmbedding, runtimes.EmbeddingModel))
 	}
 	if with.chat != "" && err == nil {

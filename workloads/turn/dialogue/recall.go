@@ -221,7 +221,7 @@ func (e *errand) looksBack(ctx context.Context, p plan.Plan) {
 	if asks {
 		e.next.Answer = plan.Answer{Question: text, Reading: slices.ContainsFunc(p.Steps, plan.Step.Reads), Person: e.next.onlyFor}
 	}
-	if missing || !p.Understood() || p.Ask != nil && len(p.Ask.Devices)+len(p.Ask.Zones) > 0 || p.Tier == plan.TierModel && !p.Outside && e.next.onlyFor == "" {
+	if missing || !p.Understood() || p.Ask != nil && (len(p.Ask.Devices)+len(p.Ask.Zones) > 0 || p.Ask.For == plan.MissingDevice) || p.Tier == plan.TierModel && !p.Outside && e.next.onlyFor == "" {
 		e.next.Missed = text
 	}
 	switch {

@@ -64,7 +64,7 @@ func (r *reader) memory(words []language.Word) (out outcome) {
 	if topic := r.slot("forget", "text", core); topic != nil && !r.lang.Is("forget.last", core) && r.timer(core).grade == unread && r.changeReminder(words, core).grade == unread {
 		return remembers(plan.Memory{Op: plan.Forget, Text: r.said(topic)})
 	}
-	_ = out.improve(r.teaching(core)) || out.improve(r.correcting(core)) || out.improve(r.recalledAgain(words))
+	_ = out.improve(r.teaching(core)) || len(core) < len(words) && out.improve(r.teaching(words)) || out.improve(r.correcting(core)) || out.improve(r.recalledAgain(words))
 	return out
 }
 
@@ -86,14 +86,17 @@ func (r *reader) lastly(words []language.Word) outcome {
 	text := r.slot("correct.weakly", "text", words)
 	said := fact.English().Read(r.free(text), "")
 	denies := text[0] != words[0]
-	switch {
+	switch asked := fact.English().Ask(answer.Question, ""); {
+	case !answer.Reading && !asked.AnsweredBy(said) && asked.Touches(said) && (said.Subject != "" || r.lang.Is("teach.told", text)) && (!denies || !said.Pointing && !answer.Taught):
+		// It is only offered, so it need not be sure to be the answer.
+		return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
 	case said.Subject == "", answer.Reading && !denies:
 		return outcome{}
 	case denies && (said.Pointing || answer.Reading && r.readable(said) || answer.Taught):
 		return r.corrected(text)
-	case fact.English().Ask(answer.Question, "").AnsweredBy(said) && denies:
+	case asked.AnsweredBy(said) && denies:
 		return r.corrected(text)
-	case fact.English().Ask(answer.Question, "").AnsweredBy(said):
+	case asked.AnsweredBy(said):
 		return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
 	}
 	return outcome{}
@@ -122,7 +125,8 @@ func (r *reader) teaching(core []language.Word) outcome {
 
 // isFact reports whether words with no "that" before them are a fact, and the whole is no other request.
 func (r *reader) isFact(text, whole []language.Word) bool {
-	if fact.English().Read(r.free(text), "").Subject == "" || text[0].Text == "to" || r.lang.Is("question", text) {
+	stated := fact.English().Read(r.free(text), "").Subject != "" || r.lang.Is("teach.told", text)
+	if !stated || text[0].Text == "to" || r.lang.Is("question", text) {
 		return false
 	}
 	other := r.sentence(whole)

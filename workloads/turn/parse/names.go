@@ -119,10 +119,26 @@ func (r *reader) naming(words, core []language.Word) (out outcome) {
 	if meant == nil {
 		meant = r.slot("name.meant", "device", core)
 	}
+	if defined := r.defining(words); defined.grade == settled {
+		return defined
+	}
+	if offered := r.offered(words); offered != nil && r.Memory.Missed != "" {
+		meant = offered
+	}
 	if meant == nil || r.Memory.Elsewhere || r.Memory.Missed == "" && (r.Memory.Words == "" || len(r.Memory.Devices) == 0) {
 		return outcome{}
 	}
 	meant = r.trim(meant)
+	if out = r.redirecting(words, meant); len(out.Steps) < 2 && r.Memory.Missed != "" {
+		if named := r.nicknaming(meant); named.grade == settled {
+			return named
+		}
+	}
+	return out
+}
+
+// redirecting reads the last request again for the device that was meant, and learns what it was called.
+func (r *reader) redirecting(words, meant []language.Word) (out outcome) {
 	last, lastWords := r.reading(map[bool]string{false: r.Memory.Missed, true: r.Memory.Words}[r.Memory.Missed == ""])
 	last.Memory = Memory{}
 	t := last.soleTarget(lastWords)
@@ -166,7 +182,7 @@ func (r *reader) soleTarget(words []language.Word) (t target) {
 
 func (r *reader) nameGiven(name, device []language.Word) outcome {
 	targets := r.asTargets(device)
-	if len(targets) != 1 || !targets[0].described() {
+	if len(targets) != 1 || !targets[0].described() || r.lang.Is("name.never", name) && r.Memory.Missed != "" {
 		return outcome{}
 	}
 	c, _ := r.choose(targets[0], purpose{reads: true, fit: func(match) fit { return natural }})
@@ -176,6 +192,9 @@ func (r *reader) nameGiven(name, device []language.Word) outcome {
 	use, words := r.reading(r.lang.Say("word.use", r.said(name)))
 	t, id := use.soleTarget(words), c.matches[0].device.GetId()
 	if m := use.name(&t, words, id, true); m != nil {
+		return remembers(*m)
+	}
+	if m := r.nickname(name, id, true); m != nil {
 		return remembers(*m)
 	}
 	return remembers(plan.Memory{Op: plan.Name, Given: true, Device: id, About: plan.Answer{Question: r.said(name)}})

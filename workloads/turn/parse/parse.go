@@ -107,6 +107,11 @@ func (p *Parser) Parse(in Input) Result {
 	words := p.lang.Words(in.Text)
 	r.senses = &senses{of: words, options: make([][]option, len(words))}
 	out := r.utterance(words)
+	if lost := out.grade < settled || out.Ask != nil && out.Ask.For == plan.MissingDevice; lost && len(words) <= maxWords {
+		if named := r.nicknamed(words); named.grade == settled {
+			out = named
+		}
+	}
 	out.Tier = plan.TierParser
 	if len(out.Steps) > plan.MaxSteps {
 		out.Plan = plan.Plan{Tier: plan.TierParser, Problem: &plan.Problem{Kind: plan.TooMany}}
