@@ -56,6 +56,9 @@ func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 	e := d.newErrand(c)
 	p, e.answer = e.rather(ctx, p), p.Answer
 	e.utterance.Principal = c.utterance.principalFor(ctx, p)
+	if p.Undo && len(p.Steps) > 0 && e.conversation.idle {
+		e.conversation.undo = reversal{}
+	}
 	switch {
 	case e.lookUpUnanswered(ctx, &p):
 	case p.Outside && p.Understood():
@@ -71,7 +74,9 @@ func (d *Dialogue) Carry(ctx context.Context, c Context, p plan.Plan) Result {
 		e.perform(ctx, p)
 	}
 	if !e.undo.empty() || p.Undo && e.Ending != turnv1.Ending_ENDING_FAILED {
-		e.next.undo = e.undo
+		e.next.undo, e.next.idle = e.undo, false
+	} else if slices.ContainsFunc(p.Steps, plan.Step.Changes) {
+		e.next.idle = true
 	}
 	e.looksBack(ctx, p)
 	e.Private = e.next.onlyFor != "" || e.next.remembered

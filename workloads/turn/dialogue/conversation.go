@@ -30,6 +30,8 @@ type conversation struct {
 	at      time.Time
 	history []model.Exchange
 	undo    reversal
+	// idle says that a command since then changed nothing, so that correcting it takes nothing back.
+	idle bool
 	// reply is the last one. Foreign says that it quotes a calendar, a list, a document or the web, whose words anyone
 	// may have written, and which the history therefore keeps from the model.
 	reply   string

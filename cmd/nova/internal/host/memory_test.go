@@ -274,3 +274,25 @@ func TestMemoryByTyping(t *testing.T) {
 		h.ownerTypes("kitchen", "where's the rake => An agent noted today")
 	})
 }
+
+func TestANameIsLearnedHoweverTheCorrectionIsPut(t *testing.T) {
+	start(t, host.Options{}).ownerTypes("living-room", `
+		turn on the disco => no such device
+		the disco is the shelf strip => “disco” means the Shelf Strip
+		turn on the night owl => Sorry
+		wrong one, I wanted the desk lamp => “night owl” means the Desk Lamp
+
+		turn on the floor lamp => already on
+		no, the reading lamp => Reading Lamp ! means
+		switch the night owl off => Desk Lamp
+		make the disco blue => Shelf Strip
+
+		the problem is the TV => Sorry ! means
+		turn on the kitchen ceiling light => Switched on
+		I want the counter light on => Counter Light ! means
+		is the kitchen ceiling light on => Yes
+
+		who has the ladder => Sorry
+		we lent the ladder to Fergus => Shall I remember
+		yes => Fergus`)
+}
