@@ -175,4 +175,6 @@ func (q Question) Distance(f Fact) int {
 func (q Question) Topic() string { return q.wants + ": " + q.keys.String() }
 
 // Touches reports whether a fact has any of the question's words.
-func (q Question) Touches(f Fact) bool { return slices.ContainsFunc(q.keys, f.all.holds) }
+func (q Question) Touches(f Fact) bool {
+	return slices.ContainsFunc(q.keys, func(k key) bool { return !k.self && f.all.holds(k) })
+}

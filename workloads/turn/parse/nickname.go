@@ -27,7 +27,7 @@ func (r *reader) offered(words []language.Word) (device []language.Word) {
 // defining reads "the disco is the shelf strip", which gives a name only if the last request had that name.
 func (r *reader) defining(core []language.Word) (out outcome) {
 	last := " " + language.Join(r.lang.Words(r.Memory.Missed+" . "+r.Memory.Words)) + " "
-	if r.Memory.Elsewhere || last == "  " {
+	if r.Memory.Elsewhere || last == "  " || r.lang.Is("question", core) {
 		return out
 	}
 	if rest := r.offered(core); rest != nil {

@@ -21,16 +21,13 @@ test("a document is added, searched, read, exported and forgotten", async ({ nov
   await expect(panel.getByRole("button", { name: /Boiler manual/ })).toContainText("Everyone");
   await expect(panel.getByText("Blank.txt: It has no text in it.")).toBeVisible();
   await expectAccessible(panel);
-  //SHOT list
 
   await panel.getByRole("searchbox").fill("topping up the water");
   await expect(panel.getByRole("list", { name: "Passages found" })).toContainText("Faults");
-  //SHOT found
   await panel.getByRole("button", { name: /Faults/ }).click();
   const sheet = panel.getByRole("dialog");
   await expect(sheet).toContainText("<F22>");
   await expectAccessible(panel);
-  //SHOT sheet
 
   const downloading = panel.waitForEvent("download");
   await sheet.getByRole("link", { name: "Export the text" }).click();
