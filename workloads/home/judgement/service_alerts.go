@@ -76,6 +76,20 @@ func (s *Service) lastTold(at moment) (last *matter, err error) {
 	return last, nil
 }
 
+func isToken(ctx context.Context) bool { return rpc.Visitor(ctx).GetToken() != "" }
+
+func (s *Service) hush(ctx context.Context, id string) bool {
+	return !isToken(ctx) && s.sentinel.hush(ctx, id)
+}
+
+// mayBeSettled keeps what is grave and still so from a television's words, and from a program, which cannot have looked.
+func (m *matter) mayBeSettled(ctx context.Context) error {
+	if m.Stakes >= budget.High && m.Ended.IsZero() && (isToken(ctx) || rpc.Caller(ctx).Role == pki.Turn) {
+		return status.Error(codes.FailedPrecondition, "its sensor is still on, so please look, and then mark it on a screen")
+	}
+	return nil
+}
+
 // MarkAlert implements JudgementService.
 func (s *Service) MarkAlert(ctx context.Context, request *judgementv1.MarkAlertRequest) (*judgementv1.MarkAlertResponse, error) {
 	mark := request.GetMark()
@@ -83,7 +97,7 @@ func (s *Service) MarkAlert(ctx context.Context, request *judgementv1.MarkAlertR
 		return nil, status.Error(codes.InvalidArgument, "set mark to MARK_RIGHT or MARK_WRONG")
 	}
 	if mark == judgementv1.Mark_MARK_WRONG {
-		s.sentinel.hush(ctx, request.GetId())
+		s.hush(ctx, request.GetId())
 	}
 	response := &judgementv1.MarkAlertResponse{}
 	return response, s.change(ctx, func(at moment) error {
@@ -95,12 +109,11 @@ func (s *Service) MarkAlert(ctx context.Context, request *judgementv1.MarkAlertR
 		if err != nil {
 			return err
 		}
-		// A television can say it, so words never end what is grave while it is still so.
-		if rpc.Caller(ctx).Role == pki.Turn && m.Stakes >= budget.High && m.Ended.IsZero() && mark == judgementv1.Mark_MARK_WRONG {
-			return status.Error(codes.FailedPrecondition, "its sensor is still on, so please look, and then mark it on a screen")
+		if err := m.mayBeSettled(ctx); err != nil && (mark == judgementv1.Mark_MARK_WRONG || isToken(ctx)) {
+			return err
 		}
 		if mark == judgementv1.Mark_MARK_WRONG {
-			s.sentinel.hush(ctx, m.ID)
+			s.hush(ctx, m.ID)
 		}
 		s.mark(m, mark, at)
 		s.withdraw(ctx, m)
@@ -111,11 +124,14 @@ func (s *Service) MarkAlert(ctx context.Context, request *judgementv1.MarkAlertR
 
 // DismissAlert implements JudgementService.
 func (s *Service) DismissAlert(ctx context.Context, request *judgementv1.DismissAlertRequest) (*judgementv1.DismissAlertResponse, error) {
-	if s.sentinel.hush(ctx, request.GetId()) {
+	if s.hush(ctx, request.GetId()) {
 		return &judgementv1.DismissAlertResponse{}, nil
 	}
 	return &judgementv1.DismissAlertResponse{}, s.change(ctx, func(moment) error {
 		m, err := s.find(ctx, request.GetId())
+		if err == nil {
+			err = m.mayBeSettled(ctx)
+		}
 		if err == nil {
 			m.Dismissed = true
 			s.matters.put(m.ID, m)
@@ -127,7 +143,7 @@ func (s *Service) DismissAlert(ctx context.Context, request *judgementv1.Dismiss
 
 // ApproveOffer implements JudgementService.
 func (s *Service) ApproveOffer(ctx context.Context, request *judgementv1.ApproveOfferRequest) (*judgementv1.ApproveOfferResponse, error) {
-	if rpc.Visitor(ctx).GetToken() != "" {
+	if isToken(ctx) {
 		return nil, status.Error(codes.PermissionDenied, "no token may approve; an adult must, signed in or with their PIN")
 	}
 	response := &judgementv1.ApproveOfferResponse{}

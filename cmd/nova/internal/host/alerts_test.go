@@ -31,6 +31,7 @@ func TestALeakRunsItsRoutineThroughTheGate(t *testing.T) {
 		call = <-called
 	}
 	owner := h.person("owner")
+	owner.token("1,2").want("POST alerts/dismiss", `{"id":"`+alerts[0].GetId()+`"}`, http.StatusBadRequest, "please look")
 	owner.want("GET routines/runs", "", http.StatusOK, "By an alert")
 	owner.want("POST say", `{"text":"morning summary"}`, http.StatusOK, "One thing needs a look. Water detected: Kitchen.")
 	owner.want("POST say", `{"text":"good catch"}`, http.StatusOK, "marked this one right")
