@@ -206,6 +206,8 @@ func (r *Reader) classify(f *Fact, subject, object []language.Word) {
 	// In "is kept in the shed" and "is now in the shed", the place comes second.
 	placed := r.opening("place", object) > 0 || len(object) > 2 && len(r.keysOf(object[:1], "")) == 0 && !r.lists["determiner"][object[0].Text] && r.opening("place", object[1:]) > 0 ||
 		len(object) > 2 && strings.HasSuffix(object[0].Text, "ed") && r.opening("place", object[1:]) > 0
+	// "The lamp is on" names no place.
+	placed = placed && (len(object) > 1 || object[0].Text != "on")
 	switch {
 	case f.Subject == "":
 	case f.Predicate == Is && r.heads("verbatim", f.subject) && !r.has("place", object[:1]):

@@ -119,6 +119,12 @@ func TestAWatchedFolderIsFollowedAndAMissingOneDeletesNothing(t *testing.T) {
 			t.Errorf("the loss is still %q", loss)
 		}
 
+		// A person's folder lies within it.
+		inner := v1.WatchedFolder{Name: "letters", Path: "/house/sam's/", ClaimName: "nas", Person: "sam"}
+		after(func() { d.files["sam%27s/f.txt"], d.files["sam%27s.txt"] = "fig", "grape" }, "apricot fig grape")
+		after(func() { declare(folder, inner) }, "apricot grape")
+		after(func() { declare(folder); delete(d.files, "sam%27s/f.txt"); delete(d.files, "sam%27s.txt") }, "apricot")
+
 		// It becomes one person's while it cannot be read.
 		folder.Person = "sam"
 		after(func() { d.failure = status.Error(codes.NotFound, "away"); declare(folder) }, "")

@@ -138,6 +138,7 @@ func (s *Service) lookThrough(ctx context.Context, folder v1.WatchedFolder) (soo
 	} else if err != nil {
 		return status.Code(err) == codes.Unavailable && s.folders.Now()[folder.Name].problem == "", err
 	}
+	listed.Files = slices.DeleteFunc(listed.Files, func(file *outsidev1.FolderFile) bool { return s.anothers(folder, file.GetPath()) })
 	known, err := s.find(ctx, `whole AND folder = ?`, folder.Name)
 	if err != nil {
 		return false, err
@@ -151,7 +152,7 @@ func (s *Service) lookThrough(ctx context.Context, folder v1.WatchedFolder) (soo
 		delete(gone, file.GetPath())
 	}
 	for path := range gone {
-		if !slices.ContainsFunc(listed.GetUnknown(), func(unknown string) bool { return strings.HasPrefix(path, unknown+"/") }) {
+		if s.anothers(folder, path) || !slices.ContainsFunc(listed.GetUnknown(), func(unknown string) bool { return strings.HasPrefix(path, unknown+"/") }) {
 			s.changing.Lock()
 			_, err = s.discard(ctx, `folder = ? AND path = ?`, folder.Name, path)
 			if s.changing.Unlock(); err != nil {
@@ -171,6 +172,16 @@ func (s *Service) lookThrough(ctx context.Context, folder v1.WatchedFolder) (soo
 		}
 	}
 	return soon, nil
+}
+
+// anothers reports whether a folder's file lies in a watched folder within it, which may be one person's.
+func (s *Service) anothers(folder v1.WatchedFolder, escaped string) bool {
+	name, _ := url.PathUnescape(escaped) // Outside escaped it.
+	return slices.ContainsFunc(watched(s.Compiled.Now()), func(other v1.WatchedFolder) bool {
+		inner := path.Clean(other.Path)
+		return (!s.InCluster || other.ClaimName == folder.ClaimName) && len(inner) > len(path.Clean(folder.Path)) &&
+			strings.HasPrefix(path.Join(folder.Path, name), inner+"/")
+	})
 }
 
 // read keeps a file's text, or else why it has none, so that it is not tried again until it changes.

@@ -43,6 +43,13 @@ func (s *Service) forget(ctx context.Context, v viewer, ids []string, undo bool)
 			if err := v.mayChange(e); err != nil && (!undo || !e.Waiting) {
 				return err
 			}
+			versions, err := history(ctx, tx, e)
+			if err == nil {
+				err = s.dropWarnings(ctx, tx, versions...)
+			}
+			if err != nil {
+				return err
+			}
 			n := 1
 			switch {
 			case e.Kind != kindFact || e.Waiting:

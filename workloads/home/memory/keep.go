@@ -121,6 +121,11 @@ type kept struct {
 	known      bool
 }
 
+// repeats reports whether an entry says nothing new. In a value such as a password, capitals and signs count.
+func repeats(e, old entry) bool {
+	return spelled(old.Text) == spelled(e.Text) && old.Device == e.Device && (e.Predicate != fact.Is || old.Object == e.Object)
+}
+
 // keep gives an entry its place in the history of its topic.
 func (s *Service) keep(ctx context.Context, tx *search.Tx, v viewer, e entry) (kept, error) {
 	all, err := history(ctx, tx, e)
@@ -129,7 +134,7 @@ func (s *Service) keep(ctx context.Context, tx *search.Tx, v viewer, e entry) (k
 	}
 	all = slices.DeleteFunc(all, func(other entry) bool { return other.Id == e.Id })
 	at := slices.IndexFunc(all, func(other entry) bool { return !other.from().After(e.from()) })
-	if at >= 0 && e.Id == "" && spelled(all[at].Text) == spelled(e.Text) && all[at].Device == e.Device {
+	if at >= 0 && e.Id == "" && repeats(e, all[at]) {
 		return kept{entry: all[at], known: true}, nil
 	}
 	result := kept{entry: e}
@@ -172,7 +177,7 @@ func (s *Service) supersede(ctx context.Context, tx *search.Tx, v viewer, old, n
 	return save(ctx, tx, old)
 }
 
-// change is one transaction that adds memories. It closes the gaps that they answer.
+// change is one transaction that adds memories. It closes the gaps that they answer, and the warnings that quote them.
 func (s *Service) change(ctx context.Context, adding func(*search.Tx) ([]kept, error)) (all []kept, err error) {
 	err = s.deps.Index.Update(ctx, func(tx *search.Tx) error {
 		if all, err = adding(tx); err != nil {
@@ -183,6 +188,11 @@ func (s *Service) change(ctx context.Context, adding func(*search.Tx) ([]kept, e
 		}
 		if names, err := count(ctx, tx, `kind = ?`, kindName); err != nil || names > maxNames {
 			return cmp.Or(err, status.Errorf(codes.ResourceExhausted, "I keep at most %d names; forget some first", maxNames))
+		}
+		for _, k := range all {
+			if err := s.dropWarnings(ctx, tx, k.entry); err != nil {
+				return err
+			}
 		}
 		return s.closeGaps(ctx, tx, all)
 	})

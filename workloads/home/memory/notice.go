@@ -65,6 +65,21 @@ func clip(text string) string {
 	return tidy(text)
 }
 
+// dropWarnings removes the warnings left by saying these facts without "remember". They would show
+// a private one to every adult, and outlast a forgotten one.
+func (s *Service) dropWarnings(ctx context.Context, tx *search.Tx, facts ...entry) error {
+	for _, e := range facts {
+		if e.Kind != kindFact || e.Waiting {
+			continue
+		}
+		topic := noticedTopic(kindWarning, fact.English().Ask(e.Text, s.called(e.Person)))
+		if _, err := tx.ExecContext(ctx, `DELETE FROM memories WHERE topic = ? AND person IN ('', ?)`, topic, e.Person); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // closeGaps removes the gaps that new facts answer for whoever asked.
 func (s *Service) closeGaps(ctx context.Context, tx *search.Tx, added []kept) error {
 	gaps, err := read(ctx, tx, `kind = ?`, kindGap)

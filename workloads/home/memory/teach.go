@@ -70,6 +70,14 @@ func (s *Service) teach(ctx context.Context, tx *search.Tx, v viewer, request *m
 	if err != nil {
 		return kept{}, err
 	}
+	if e.Kind == kindFact && e.Person == "" && v.own != "" && len(wrong) == 0 && !request.GetShared() {
+		// Nobody says "privately" again each time that a private fact changes.
+		if own, err := count(ctx, tx, `topic = ? AND person = ? AND +kind = ?`, e.topic, v.own, kindFact); err != nil {
+			return kept{}, err
+		} else if own > 0 {
+			e.Person = v.own
+		}
+	}
 	if len(wrong) > 0 && wrong[0].Person == e.Person && wrong[0].topic != e.topic && !e.Waiting {
 		if err := s.refile(ctx, tx, wrong[0], e.topic); err != nil {
 			return kept{}, err

@@ -39,7 +39,7 @@ func (e *errand) memory(ctx context.Context, m plan.Memory) {
 	}
 	switch m.Op {
 	case plan.Teach:
-		e.teach(ctx, m)
+		e.weigh(ctx, m)
 	case plan.Name:
 		e.name(ctx, m)
 	case plan.Forget:
@@ -70,9 +70,30 @@ func (e *errand) doubtful(m plan.Memory) bool {
 	return !m.Agreed && (m.Unasked || e.utterance.Uncalled)
 }
 
+// weigh teaches what was said, unless it only looks like a fact or a correction.
+func (e *errand) weigh(ctx context.Context, m plan.Memory) {
+	last, said := e.conversation.Answer, fact.English().Read(m.Text, "")
+	asked := fact.English().Ask(last.Question, "")
+	switch {
+	case m.Agreed:
+	case fact.English().Shrug(m.Text):
+		e.tell(e.write.Say("social.dismiss"))
+		return
+	case m.Corrects && last.Reading && asked.Contests(said):
+		e.disputed(ctx, plan.Memory{Op: plan.Insist, About: last})
+		return
+	case m.Corrects && (said.Pointing || said.Subject == "") && !asked.Fits(said.Object):
+		// "No, that's too early" is a remark on the answer.
+		m.Unasked = true
+	}
+	e.teach(ctx, m)
+}
+
 func (e *errand) teach(ctx context.Context, m plan.Memory) {
 	// The record of turns is open to every adult, and forgetting could not reach it.
 	e.Sample = true
+	// The correction of an answer that was one person's is theirs too. Of several facts, home knows whose each is.
+	m.Personal = m.Personal || m.Corrects && !m.Agreed && m.About.Person != "" && len(m.About.IDs) <= 1
 	request := &memoryv1.TeachRequest{
 		Teller: e.teller(ctx, e.utterance, m.About.Person), Draft: &memoryv1.Draft{Text: m.Text, Personal: m.Personal},
 		Shared: m.Shared, Corrects: m.Corrects, Asked: m.About.Question, Trial: e.doubtful(m),
@@ -187,6 +208,8 @@ func (e *errand) erases(ctx context.Context, ids []string, vouched string, undo 
 func (e *errand) forgets(ctx context.Context, m plan.Memory) {
 	e.Sample = true
 	var about []string
+	// After an answer, "forget it" more often means "never mind".
+	vague := m.About.IDs != nil && !m.Agreed
 	if m.About.IDs == nil {
 		if m.Text == "" {
 			e.tell(e.write.Say("memory.forget.all"))
@@ -206,7 +229,7 @@ func (e *errand) forgets(ctx context.Context, m plan.Memory) {
 		e.tell(e.write.Say("memory.none"))
 	case n > 1 && !m.Agreed:
 		e.offers(ctx, m, e.write.Say("memory.forget.many", strconv.Itoa(n)))
-	case e.doubtful(m) && !m.About.Taught:
+	case (vague || e.doubtful(m)) && !m.About.Taught:
 		e.offers(ctx, m, strings.Join(append(about, e.write.Say("memory.forget.one")), " "))
 	case !e.erases(ctx, m.About.IDs, m.About.Person, m.About.Taught):
 	case len(about) > 0:
