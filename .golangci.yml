@@ -7,7 +7,7 @@ linters:
   settings:
     gosec:
       # Paths and commands come from the owner's own flags, and audio code converts integer widths throughout.
-      excludes: [G104, G115, G204, G301, G302, G304, G306, G404, G702, G703, G704]
+      excludes: [G104, G115, G204, G301, G302, G304, G306, G404, G702, G703, G704, G705]
     misspell:
       ignore-rules: [mosquitto]
     revive:

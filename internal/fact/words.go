@@ -58,9 +58,9 @@ func root(word string) string {
 			switch last := rest[n-1:]; {
 			case last == "i":
 				word = rest[:n-1] + "y"
-			case rest[n-1] == rest[n-2] && !strings.Contains("lsf", last):
+			case rest[n-1] == rest[n-2] && !strings.ContainsAny(last, "lsf"):
 				word = rest[:n-1]
-			case n == 3 && !vowel(rest[0]) && vowel(rest[1]) && !strings.Contains("aeiouwxy", last):
+			case n == 3 && !vowel(rest[0]) && vowel(rest[1]) && !strings.ContainsAny(last, "aeiouwxy"):
 				word = rest + "e"
 			default:
 				word = rest

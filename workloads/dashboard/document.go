@@ -54,7 +54,7 @@ func exportDocument(w http.ResponseWriter, r *http.Request, documents documentv1
 			w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": strings.TrimSuffix(name, path.Ext(name)) + ".txt"}))
 		}
 		for _, passage := range read.GetPassages() {
-			_, _ = io.WriteString(w, passage.GetText()+"\n\n") //nolint:gosec // It is plain text, and labelled so.
+			_, _ = io.WriteString(w, passage.GetText()+"\n\n")
 			request.First = passage.GetPart() + 1
 		}
 		if len(read.GetPassages()) == 0 || request.GetFirst() >= read.GetDocument().GetPassages() {

@@ -92,5 +92,5 @@ func writeJSON(w http.ResponseWriter, code int, message proto.Message) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(code)
-	_, _ = w.Write(body) //nolint:gosec // It is JSON, and labelled so.
+	_, _ = w.Write(body)
 }

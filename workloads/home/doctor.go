@@ -22,7 +22,7 @@ func (h *Home) wireDoctor(_ context.Context, options Options) error {
 		var asking sync.WaitGroup
 		asking.Go(func() {
 			operator, checks := doctor.AskOperator(ctx, options.Resources)
-			fromOperator = append(checks, operator.Differences()...)
+			fromOperator = slices.Concat(checks, operator.Differences())
 		})
 		own := []*doctor.Check{h.examineLink(ctx), h.examineClock(ctx), h.examineStorage(ctx, options.DataDir)}
 		asking.Wait()

@@ -110,7 +110,7 @@ func (d *Discord) gateway(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	ctx := r.Context()
 	err = wsjson.Write(ctx, conn, Fields{"op": 10, "d": Fields{"heartbeat_interval": 2000}})
 	for err == nil {

@@ -182,7 +182,7 @@ var _ = Describe("A Channel", func() {
 	})
 
 	It("publishes to a real ntfy, with its token, once that is back", func(ctx SpecContext) {
-		const token = "tk_0123456789abcdefghijklmnopqrs" //nolint:gosec // It is this spec's own.
+		const token = "tk_0123456789abcdefghijklmnopqrs"
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		Expect(err).NotTo(HaveOccurred())
 		address := listener.Addr().String()

@@ -90,10 +90,11 @@ var _ = Describe("Documents", func() {
 		for who, other := range map[string]reader{
 			"kit": kit, "the owner": as("owner"), "a guest": as("visitor"), "a panel": readerOf(ctx, nova, panel.GetToken(), ""), "Sam's token": readerOf(ctx, nova, "", token),
 		} {
-			seen := other("GET documents", "") + other("GET documents/text?id="+diary, "") + other("GET documents/export?id="+diary, "")
+			answers := []string{other("GET documents", ""), other("GET documents/text?id="+diary, ""), other("GET documents/export?id="+diary, "")}
 			for _, question := range []string{"what is Kit's birthday present", "where is the appointment with the cardiologist"} {
-				seen += other("POST search", `{"query":"`+question+`"}`) + other("POST say", `{"text":"`+question+`"}`)
+				answers = append(answers, other("POST search", `{"query":"`+question+`"}`), other("POST say", `{"text":"`+question+`"}`))
 			}
+			seen := strings.Join(answers, "\n")
 			Expect(seen).NotTo(MatchRegexp(`theremin|Thornbury|Plans|Clinic|letters`), who)
 			Expect(strings.Contains(seen, "Boiler_manual")).To(Equal(who != "a guest"), who)
 			Expect(other("POST documents/forget", `{"id":"`+diary+`"}`)).To(ContainSubstring("no such document"), who)

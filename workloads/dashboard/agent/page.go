@@ -11,7 +11,7 @@ import (
 
 const (
 	cursorField    = "nextCursor"
-	pageTokenField = "nextPageToken" //nolint:gosec // It is a field's name.
+	pageTokenField = "nextPageToken"
 )
 
 // inToolsWords rewords what a route says of its pages.

@@ -9,11 +9,12 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
-	"nova.home.arpa/nova/internal/problem"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"nova.home.arpa/nova/internal/problem"
 )
 
 const (

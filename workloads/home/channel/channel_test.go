@@ -287,7 +287,7 @@ func TestLongTextIsSplitWithinEachServicesLimit(t *testing.T) {
 		m := mannersOf(spec)
 		for _, text := range []string{strings.Repeat("A whole sentence. ", 400), strings.Repeat("🙂", 2100), strings.Repeat("*", 5000)} {
 			_, parts := m.compose("", text)
-			var joined string
+			var joined strings.Builder
 			for i, part := range parts {
 				size := 0
 				for _, r := range "From Wednesday at 23:59: " + part {
@@ -297,9 +297,9 @@ func TestLongTextIsSplitWithinEachServicesLimit(t *testing.T) {
 				if size > m.limit || !numbered || text[0] == 'A' && !strings.HasSuffix(own, "sentence.") {
 					t.Errorf("%v: part %d has size %d, and ends %q", m.kind, i, size, part[max(0, len(part)-20):])
 				}
-				joined += own
+				joined.WriteString(own)
 			}
-			if strings.ReplaceAll(joined, " ", "") != strings.ReplaceAll(text, " ", "") {
+			if strings.ReplaceAll(joined.String(), " ", "") != strings.ReplaceAll(text, " ", "") {
 				t.Errorf("%v: the parts of %.10q do not add up to it", m.kind, text)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
+
 	"nova.home.arpa/nova/internal/problem"
 )
 

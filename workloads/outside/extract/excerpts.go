@@ -87,7 +87,8 @@ func cut(line string, limit int) (piece, rest string) {
 		at = strings.LastIndex(head, " ")
 	}
 	if at < limit/3 {
-		for at = limit; !utf8.RuneStart(line[at]); at-- {
+		for at = limit; !utf8.RuneStart(line[at]); {
+			at--
 		}
 	}
 	return line[:at], strings.TrimLeft(line[at:], " ")

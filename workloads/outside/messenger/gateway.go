@@ -53,7 +53,7 @@ func (d discord) listen(ctx context.Context, home *subscriber) error {
 	if err != nil {
 		return err
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	s := &session{conn: conn, host: d.host, ready: make(chan struct{}), messages: make(chan discordMessage, maxWaiting)}
 	interval, err := s.identify(ctx, d.token)
 	if err != nil {

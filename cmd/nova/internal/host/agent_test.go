@@ -68,7 +68,8 @@ func TestAnAgentsTools(t *testing.T) {
 	// The manual's table is written apart from the tools, so that a mistake in either shows.
 	manual, viewer := string(must(os.ReadFile("../../../../docs/agents.md"))), owner.agent(`"RIGHT_VIEW"`)
 	for _, tool := range must(a.session.ListTools(h.ctx, nil)).Tools {
-		_, row, _ := strings.Cut(manual[strings.Index(manual, "## Tools"):], "`"+tool.Name+"`")
+		_, tools, _ := strings.Cut(manual, "## Tools")
+		_, row, _ := strings.Cut(tools, "`"+tool.Name+"`")
 		if right := strings.Fields(strings.ReplaceAll(strings.Split(row, "|")[1], ";", ""))[0]; !strings.HasSuffix(tool.Description, fmt.Sprintf("%q.", right)) || tool.OutputSchema == nil {
 			t.Errorf("%s says %q, want an output schema and the manual's right %s", tool.Name, tool.Description, right)
 		}

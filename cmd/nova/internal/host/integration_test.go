@@ -81,7 +81,7 @@ func TestAScriptsViewOfTheHousehold(t *testing.T) {
 		}
 	})
 
-	t.Run("nobody makes a webhook through Nova", func(t *testing.T) {
+	t.Run("nobody makes a webhook through Nova", func(*testing.T) {
 		manifest := "apiVersion: nova.home.arpa/v1\nkind: Webhook\nmetadata: {name: out}\nspec: {url: 'http://127.0.0.1:1', signingSecretRef: {name: a, key: b}, events: [alert.raised]}"
 		owner.want("POST import", `{"content":"`+base64.StdEncoding.EncodeToString([]byte(manifest))+`"}`, http.StatusOK, "cannot be changed through Nova")
 		h.person("child").want("GET event-log", "", http.StatusForbidden, "RIGHT_MISSING")

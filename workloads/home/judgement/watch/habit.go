@@ -70,6 +70,6 @@ func (w *Watcher) learn(key string, lasted time.Duration) {
 	if w.Habits[key] == nil {
 		w.Habits[key] = &Habit{}
 	}
-	minutes := append(w.Habits[key].Minutes, int(lasted/time.Minute))
-	w.Habits[key].Minutes = minutes[max(0, len(minutes)-keptSpells):]
+	h := w.Habits[key]
+	h.Minutes = append(h.Minutes[max(0, len(h.Minutes)-keptSpells+1):], int(lasted/time.Minute))
 }

@@ -1,3 +1,4 @@
+// Package eventv1 is the contract for the household's events, and the names of their types.
 package eventv1
 
 import (
