@@ -24,7 +24,11 @@ export function Reading({ id, part, onChanged, onClose }: Props) {
   const [first, setFirst] = useState(part);
   const [forgetting, setForgetting] = useState(false);
   const [problem, setProblem] = useState("");
-  const read = usePolled(ReadDocumentResponseSchema, `documents/text?id=${id}&first=${first}&limit=${PASSAGES}`, HOUR_MS);
+  const read = usePolled(
+    ReadDocumentResponseSchema,
+    `documents/text?id=${id}&first=${first}&limit=${PASSAGES}`,
+    HOUR_MS,
+  );
   const { document, passages = [] } = read.value ?? {};
   const change = async (action: "forget" | "reread") => {
     try {
