@@ -16,6 +16,9 @@ import (
 	"nova.home.arpa/nova/internal/pki"
 )
 
+// standingRules always admit callers of turn: one its workloads, and one the doctor.
+const standingRules = 2
+
 var _ = Describe("A Satellite", func() {
 	hall := client.MatchingLabels{workload.LabelSatellite: "hall"}
 
@@ -87,7 +90,7 @@ var _ = Describe("A Satellite", func() {
 		h := newHousehold("")
 		policy := func() networkingv1.NetworkPolicySpec { return get(h, "nova-turn", &networkingv1.NetworkPolicy{}).Spec }
 		h.apply(v1.KindSatellite, "hall", "zone: hall, wyoming: {address: pi.lan}")
-		Eventually(policy).Should(And(HaveField("Ingress", HaveLen(1)), HaveField("Egress", HaveLen(3))))
+		Eventually(policy).Should(And(HaveField("Ingress", HaveLen(standingRules)), HaveField("Egress", HaveLen(3))))
 		Expect(policy().Egress[2]).To(And(HaveField("To", BeEmpty()), HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(10700))))))
 	})
 
@@ -97,12 +100,12 @@ var _ = Describe("A Satellite", func() {
 			return get(h, "nova-turn", &networkingv1.NetworkPolicy{}).Spec.Ingress
 		}
 		Expect(get(h, "nova-turn-wyoming", &corev1.Service{}).Spec.ExternalTrafficPolicy).To(Equal(corev1.ServiceExternalTrafficPolicyLocal))
-		Expect(callers()[1]).To(And(HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(10600)))),
+		Expect(callers()[standingRules]).To(And(HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(10600)))),
 			HaveField("From", ConsistOf(HaveField("IPBlock.CIDR", "192.0.2.7/32"), HaveField("IPBlock.CIDR", "10.42.0.0/16")))))
 
 		h.apply(v1.KindHousehold, "home", "")
 		h.awaitGone("nova-turn-wyoming", &corev1.Service{})
-		Expect(callers()).To(HaveLen(1))
+		Expect(callers()).To(HaveLen(standingRules))
 	})
 
 	It("lets turn call an ESPHome device, with its key, and be called for its replies", func() {
@@ -114,12 +117,12 @@ var _ = Describe("A Satellite", func() {
 		Expect(h.pod(workload.Labels(pki.Turn)).Spec.Containers[0].Args).To(ContainElements("--reply-listen=:7480", "--reply-host=$(NODE_ADDRESS)"))
 		Expect(policy().Egress).To(HaveLen(3))
 		Expect(policy().Egress[2]).To(And(HaveField("To", ConsistOf(HaveField("IPBlock.CIDR", "192.0.2.40/32"))), HaveField("Ports", ConsistOf(HaveField("Port.IntVal", int32(6053))))))
-		Expect(policy().Ingress[1].Ports).To(ConsistOf(HaveField("Port.IntVal", int32(7480))))
+		Expect(policy().Ingress[standingRules].Ports).To(ConsistOf(HaveField("Port.IntVal", int32(7480))))
 		Eventually(h.ready(&v1.Satellite{}, "hall")).ShouldNot(BeEmpty())
 		h.awaitGone("nova-satellite-hall-tls", &corev1.Secret{})
 
 		Expect(cluster.Delete(background, &v1.Satellite{ObjectMeta: h.named("hall")})).To(Succeed())
 		h.awaitGone("nova-turn-replies", &corev1.Service{})
-		Expect(policy()).To(And(HaveField("Ingress", HaveLen(1)), HaveField("Egress", HaveLen(2))))
+		Expect(policy()).To(And(HaveField("Ingress", HaveLen(standingRules)), HaveField("Egress", HaveLen(2))))
 	})
 })
