@@ -37,3 +37,22 @@ func (r *Reader) Shrug(text string) bool {
 	}
 	return len(words) == 0
 }
+
+// Extends reports whether a sentence has what the question mentions, or all but one of several things, and more.
+func (q Question) Extends(f Fact) bool {
+	missing := len(q.missing(f))
+	return q.Touches(f) && (missing == 0 || missing == 1 && len(q.keys) > 2) && len(f.all.without(q.keys.holds)) > 0
+}
+
+// SettledBy reports whether "it is …" gives the sort of answer that is wanted, where "it is fine" gives none.
+func (q Question) SettledBy(f Fact) bool {
+	if q.wants != "" {
+		return q.Fits(f.Object)
+	}
+	for at, word := range f.words {
+		if f.named(at) && word.Start > f.words[0].Start || word.IsNumber || f.Predicate == Called {
+			return !q.closed
+		}
+	}
+	return false
+}

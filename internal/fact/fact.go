@@ -51,8 +51,8 @@ type Fact struct {
 
 	sentence
 	all, subject, object keys
-	// holder is the name in "Katie's password".
-	holder keys
+	// holder is the name in "Katie's password" or "the password for Katie", and owner the noun in "the lodger's".
+	holder, owner keys
 	// copula says that its verb is "is", and owned that its subject is somebody's.
 	copula, owned bool
 	// preposition is the one that opens its object, if any.
@@ -104,6 +104,10 @@ func (r *Reader) divide(f *Fact) (subject, object []language.Word) {
 		f.owned = f.owned || f.possessive(i)
 		if f.possessive(i) && !r.lists["determiner"][subject[0].Text] {
 			f.holder = r.keysOf(subject[:i+1], "")
+		} else if f.possessive(i) && subject[0].Text == "the" {
+			f.owner = r.keysOf(subject[:i+1], "")
+		} else if subject[i].Text == "for" && i+2 == len(subject) && f.named(i+1) {
+			f.holder = r.keysOf(subject[i+1:], "")
 		}
 	}
 	if negated && f.Predicate == Likes {

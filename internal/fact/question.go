@@ -90,9 +90,13 @@ func (q Question) names(f Fact) bool {
 }
 
 // anothers reports whether the fact is about a thing of someone whom the question does not name: "the
-// wifi password" is not Katie's.
+// wifi password" is not Katie's, nor "our plumber" the lodger's.
 func (q Question) anothers(f Fact) bool {
-	return len(f.holder) > 0 && !f.holder.has(q.asker) && !slices.ContainsFunc(f.holder, q.keys.holds) && (len(f.object) == 0 || !q.keys.holdsAll(f.object))
+	holder := f.holder
+	if len(holder) == 0 && q.reader.has("ours", q.words) {
+		holder = f.owner
+	}
+	return len(holder) > 0 && !holder.has(q.asker) && !slices.ContainsFunc(holder, q.keys.holds) && (len(f.object) == 0 || !q.keys.holdsAll(f.object))
 }
 
 // suits reports whether the fact has the sort of answer that is wanted.
@@ -156,8 +160,13 @@ func (q Question) Admits(f Fact) bool {
 			return slices.ContainsFunc(q.keys, func(other key) bool { return at(other) && !other.self && f.subject.holds(other) })
 		}
 		return k.self && f.owned || !k.self && (q.named(k.from) || q.possessive(k.from) || q.words[k.from].IsNumber || q.reader.lists["exact"][k.word] ||
-			touches(func(next key) bool { return next.from == k.to }) || len(unasked) > 0 && touches(func(last key) bool { return last.to == k.from }))
+			touches(func(next key) bool { return next.from == k.to }) || len(unasked) > 0 && touches(func(last key) bool { return last.to == k.from || q.qualifies(last.to, k.from) }))
 	})
+}
+
+// qualifies reports whether "for the" lies between two words, as in "the password for the laptop".
+func (q Question) qualifies(from, to int) bool {
+	return from < to && to-from <= 2 && q.words[from].Text == "for"
 }
 
 // Covers reports whether the fact mentions all that a topic does.

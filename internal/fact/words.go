@@ -166,6 +166,19 @@ func (r *Reader) keysOf(words []language.Word, self string) (found keys) {
 	return found
 }
 
+// Synonyms gives, for each word of a text that is in a listed synonym, the word that stands for it.
+func (r *Reader) Synonyms(text string) map[string]string {
+	words, all := r.lang.Words(text), map[string]string{}
+	for _, k := range r.keysOf(words, "") {
+		if !k.self && k.word != words[k.from].Stem {
+			for _, word := range words[k.from:k.to] {
+				all[word.Text] = k.word
+			}
+		}
+	}
+	return all
+}
+
 func (r *Reader) firstName(called string) string {
 	if words := r.lang.Words(called); len(words) > 0 {
 		return words[0].Stem

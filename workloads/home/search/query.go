@@ -50,7 +50,7 @@ func (x *Index) Search(ctx context.Context, query Query) ([]Match, error) {
 		}
 	})
 	asked := terms(query.Text)
-	postings, err := x.postings(ctx, asked)
+	postings, err := x.postings(ctx, asked, synonyms(query))
 	byWords := x.catalogue.rankByWords(query, postings)
 	if embedding.Wait(); err != nil {
 		return nil, err

@@ -81,7 +81,7 @@ type thesaurus struct {
 	embedded []string
 }
 
-var synonyms = strings.NewReplacer("flashlight", "torch", "rubbish", "bins", "glasses", "spectacles", "luggage", "suitcases")
+var synonyms = strings.NewReplacer("lantern", "torch", "rubbish", "bins", "glasses", "spectacles", "luggage", "suitcases")
 
 func (m *thesaurus) set(change func()) {
 	m.mu.Lock()
@@ -183,7 +183,7 @@ func TestASearchStaysInItsScopeByWordsAndByMeaning(t *testing.T) {
 		embedders.Set(&thesaurus{name: "one"})
 		defer l.run(&embedders)()
 		synctest.Wait()
-		query.Text = "flashlight"
+		query.Text = "lantern"
 		if got := must(l.Search(t.Context(), query)); len(got) != 1 || got[0].Owner != search.Household || !got[0].Compared {
 			t.Errorf("by meaning found %+v, want the household's alone", got)
 		}
@@ -235,17 +235,17 @@ func TestEmbeddingCatchesUpAfterAnOutageAChangeOfModelAndARestart(t *testing.T) 
 				t.Errorf("%q found %q, want %q", question, got, want)
 			}
 		}
-		settle("flashlight", "")
+		settle("lantern", "")
 		settle("torch", "The torch is in the shed")
 		model.set(func() { model.away = false })
-		settle("flashlight", "The torch is in the shed")
+		settle("lantern", "The torch is in the shed")
 		if _, waiting, _ := l.Backlog(t.Context(), ""); waiting != 0 {
 			t.Errorf("%d passages wait behind one that is refused", waiting)
 		}
 
 		model.set(func() { model.name = "two" })
-		settle("flashlight", "") // This is how the change comes to light.
-		settle("flashlight", "The torch is in the shed")
+		settle("lantern", "") // This is how the change comes to light.
+		settle("lantern", "The torch is in the shed")
 
 		stop()
 		l.Index = must(search.Open(t.Context(), l.db))
@@ -253,7 +253,7 @@ func TestEmbeddingCatchesUpAfterAnOutageAChangeOfModelAndARestart(t *testing.T) 
 		model.embedded = nil
 		defer l.run(&embedders)()
 		settle("luggage", "The suitcases are in the loft")
-		settle("flashlight", "The torch is in the shed")
+		settle("lantern", "The torch is in the shed")
 		if slices.Contains(model.embedded, "The torch is in the shed") {
 			t.Error("a restart embedded a passage again")
 		}
@@ -262,7 +262,7 @@ func TestEmbeddingCatchesUpAfterAnOutageAChangeOfModelAndARestart(t *testing.T) 
 				t.Fatal(err)
 			}
 		}
-		settle("flashlight", "The torch is in the shed")
+		settle("lantern", "The torch is in the shed")
 
 		model.set(func() { model.delay = time.Hour })
 		began := time.Now()
@@ -308,5 +308,15 @@ func TestAQuoteIsTheSentenceThatBearsOnTheQuestion(t *testing.T) {
 	}
 	if got := search.Quote(strings.Repeat("léngthy ", 200), "lengthy"); len(got) > 330 || !strings.HasSuffix(got, "léngthy…") {
 		t.Errorf("a long sentence gave %q", got)
+	}
+}
+
+func TestAListedSynonymFindsAFactByWordsAlone(t *testing.T) {
+	l := open(t)
+	l.put(search.Household, "The tent is in the loft", "The wifi password is heron", "The drill is in the shed")
+	for question, want := range map[string]string{"what's in the attic": "tent", "how do I join the wi-fi": "heron"} {
+		if got := l.first(question).Text; !strings.Contains(got, want) {
+			t.Errorf("%q found %q", question, got)
+		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"nova.home.arpa/nova/internal/fact"
 )
 
 const (
@@ -41,12 +43,24 @@ func isFiller(word string) bool {
 	return strings.Contains(fillers, " "+word+" ") || strings.Contains(fillers, " "+word+"\n")
 }
 
+// synonyms has the words that stand for a query's in the titles of facts: "loft" for "attic".
+func synonyms(query Query) map[string]string {
+	if len(query.Kinds) > 0 && !slices.Contains(query.Kinds, Fact) {
+		return nil
+	}
+	return fact.English().Synonyms(clipped(query.Text))
+}
+
 // postings lists, for each term, the passages that have it. FTS5's own ranking would read every one
 // of them, and take its statistics from other people's passages too.
-func (x *Index) postings(ctx context.Context, terms []string) ([]string, error) {
+func (x *Index) postings(ctx context.Context, terms []string, synonyms map[string]string) ([]string, error) {
 	lists := make([]string, len(terms))
 	for i, term := range terms {
-		err := each(ctx, x.db, `SELECT coalesce(group_concat(rowid), '') FROM search_words WHERE search_words MATCH ?`, []any{`"` + term + `"`}, []any{&lists[i]}, func() {})
+		wanted := `"` + term + `"`
+		if other := synonyms[term]; other != "" {
+			wanted += ` OR "` + other + `"`
+		}
+		err := each(ctx, x.db, `SELECT coalesce(group_concat(rowid), '') FROM search_words WHERE search_words MATCH ?`, []any{wanted}, []any{&lists[i]}, func() {})
 		if err != nil {
 			return nil, err
 		}
