@@ -220,8 +220,9 @@ func (e *errand) looksBack(ctx context.Context, p plan.Plan) {
 	e.next.Answer, e.next.Missed, e.next.Guessed = plan.Answer{}, "", acted && p.Tier == plan.TierModel
 	if asks {
 		e.next.Answer = plan.Answer{Question: text, Reading: slices.ContainsFunc(p.Steps, plan.Step.Reads), Person: e.next.onlyFor}
+		e.next.Answer.Unknown = p.Unanswered || missing || e.unknown || !p.Understood()
 	}
-	if missing || !p.Understood() || p.Ask != nil && (len(p.Ask.Devices)+len(p.Ask.Zones) > 0 || p.Ask.For == plan.MissingDevice) || p.Tier == plan.TierModel && !p.Outside && e.next.onlyFor == "" {
+	if missing || p.Problem != nil && p.Problem.Kind == plan.Unable || !p.Understood() || p.Ask != nil && (len(p.Ask.Devices)+len(p.Ask.Zones) > 0 || p.Ask.For == plan.MissingDevice) || p.Tier == plan.TierModel && !p.Outside && e.next.onlyFor == "" {
 		e.next.Missed = text
 	}
 	switch {

@@ -115,6 +115,9 @@ func (e *errand) teach(ctx context.Context, m plan.Memory) {
 	case request.GetTrial() && kept.GetKind() == memoryv1.Kind_KIND_LESSON:
 		e.offers(ctx, m, e.write.Say("memory.offer.correction"))
 		return
+	case request.GetTrial() && kept.GetSubject() == "":
+		e.offers(ctx, m, e.write.Say("memory.offer.quoted", kept.GetText()))
+		return
 	case request.GetTrial():
 		e.offers(ctx, m, e.write.Say("memory.offer", e.write.Clause(turned)))
 		return
@@ -167,7 +170,8 @@ func (e *errand) name(ctx context.Context, m plan.Memory) {
 	case m.Text == "":
 		e.tell(e.write.Unnamed(&m, !house.Nameable(e.view.Device(m.Device))))
 		return
-	case e.memories == nil, !m.Given && refused:
+	case e.memories == nil, !m.Given && refused, m.Unasked && e.utterance.Uncalled:
+		// A device's bare name, in words that did not call Nova, is too little to learn from.
 		return
 	case m.Given && e.doubtful(m):
 		e.offers(ctx, m, e.write.Say("memory.offer.name"))

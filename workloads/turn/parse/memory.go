@@ -2,6 +2,7 @@ package parse
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"nova.home.arpa/nova/internal/fact"
@@ -79,10 +80,14 @@ func (r *reader) lastly(words []language.Word) outcome {
 			return reminder
 		}
 	}
+	if noted := r.noting(words); noted.grade == settled {
+		return noted
+	}
 	answer := r.Memory.Answer
 	if answer.Question == "" && len(answer.IDs) == 0 || r.lang.Is("question", core) {
 		return outcome{}
 	}
+	words = r.opened(words)
 	text := r.slot("correct.weakly", "text", words)
 	said := fact.English().Read(r.free(text), "")
 	denies := text[0] != words[0]
@@ -91,7 +96,6 @@ func (r *reader) lastly(words []language.Word) outcome {
 		// It is only offered, so it need not be sure to be the answer.
 		return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
 	case said.Subject == "", answer.Reading && !denies:
-		return outcome{}
 	case denies && (said.Pointing || answer.Reading && r.readable(said) || answer.Taught):
 		return r.corrected(text)
 	case asked.AnsweredBy(said) && denies:
@@ -99,7 +103,76 @@ func (r *reader) lastly(words []language.Word) outcome {
 	case asked.AnsweredBy(said):
 		return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
 	}
-	return outcome{}
+	return r.answering(text, denies)
+}
+
+// openings lists the words as they are, and then with less and less of what leads up to them: "oh, and by the way".
+func (r *reader) openings(words []language.Word) (all [][]language.Word) {
+	for ; words != nil; words = r.slot("opening", "text", words) {
+		all = append(all, words)
+	}
+	return all
+}
+
+func (r *reader) opened(words []language.Word) []language.Word {
+	all := r.openings(words)
+	return all[len(all)-1]
+}
+
+// cued is the text that comes with a cue to keep it. Of the ways to read the cue, the longest wins.
+func (r *reader) cued(key string, words []language.Word) (text []language.Word) {
+	var leads bool
+	for _, words := range r.openings(words) {
+		r.lang.Match(key, words, func(slots language.Slots) bool {
+			// Only the same cue may grow: in "remember that Sam does not forget", the last words are the fact's.
+			if other := slots["text"]; text == nil || len(other) < len(text) && (other[0] == words[0]) == leads {
+				text, leads = other, other[0] == words[0]
+			}
+			return false
+		})
+	}
+	return text
+}
+
+// noting offers whatever follows a cue, though it cannot be taken apart, and a sentence that comes with a hint of one.
+func (r *reader) noting(words []language.Word) outcome {
+	const fewestWords = 3
+	text := r.cued("teach.stated", words)
+	if text == nil {
+		text = r.cued("teach.stated", r.trim(words))
+	}
+	if text == nil || r.lang.Is("teach.doubtful", r.opened(r.trim(words))) {
+		if text = r.cued("teach.hinted", words); text == nil || fact.English().Read(r.free(text), "").Subject == "" {
+			return outcome{}
+		}
+	}
+	if len(text) < fewestWords || text[0].Text == "to" || r.lang.Listed("fact.pointing", text[0].Text) || r.lang.Is("question", text) ||
+		text[0] == words[0] && !text[len(text)-1].Pause || strings.HasSuffix(r.Text, "?") && r.lang.Is("teach.reminiscing", r.opened(words)) {
+		return outcome{}
+	}
+	return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
+}
+
+// answering offers what is said next as the answer to a question that Nova had none for: "it's in the
+// porch", or a sentence with all that the question mentions.
+func (r *reader) answering(text []language.Word, denies bool) outcome {
+	if r.lang.Is("teach.fragment", text) && fact.English().Read(r.free(text), "").Subject == "" {
+		r, text = r.reading(r.lang.Say("word.fragment", r.free(text)))
+	}
+	answer := r.Memory.Answer
+	asked, said := fact.English().Ask(answer.Question, ""), fact.English().Read(r.free(text), "")
+	if r.lang.Is("teach.answer", text) {
+		if !answer.Unknown || !asked.SettledBy(said) {
+			return outcome{}
+		}
+		out := r.corrected(text)
+		out.Steps[0].Memory.Unasked = true
+		return out
+	}
+	if said.Pointing || r.readable(said) || !(asked.Extends(said) && (said.Subject != "" || answer.Unknown || len(answer.IDs) > 0) || denies && answer.Unknown && said.Subject != "" && !said.Personal) {
+		return outcome{}
+	}
+	return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
 }
 
 func (r *reader) teaching(core []language.Word) outcome {
@@ -107,7 +180,7 @@ func (r *reader) teaching(core []language.Word) outcome {
 		key    string
 		memory plan.Memory
 	}{{"teach.private", plan.Memory{Personal: true}}, {"teach.shared", plan.Memory{Shared: true}}, {"teach", plan.Memory{}}, {"teach.stated", plan.Memory{}}} {
-		text := r.slot(form.key, "text", core)
+		text := r.cued(form.key, core)
 		if text == nil {
 			continue
 		}

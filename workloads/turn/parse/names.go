@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	memoryv1 "nova.home.arpa/nova/api/proto/nova/memory/v1"
@@ -11,17 +12,18 @@ import (
 
 // Names holds what people have taught Nova to call devices.
 type Names struct {
-	// called has them by their stems, and stems each word of any of them.
-	called map[string][]*memoryv1.Memory
-	stems  map[string]bool
+	// called has them by their stems and loosely by their looseKey. Stems has each word of any of them.
+	called, loosely map[string][]*memoryv1.Memory
+	stems           map[string]bool
 }
 
 // NamesOf indexes learned names.
 func NamesOf(lang *language.Language, learned []*memoryv1.Memory) Names {
-	names := Names{called: map[string][]*memoryv1.Memory{}, stems: map[string]bool{}}
+	names := Names{called: map[string][]*memoryv1.Memory{}, loosely: map[string][]*memoryv1.Memory{}, stems: map[string]bool{}}
 	for _, name := range learned {
 		words := lang.Words(name.GetText())
 		names.called[language.Join(words)] = append(names.called[language.Join(words)], name)
+		names.loosely[looseKey(lang, words)] = append(names.loosely[looseKey(lang, words)], name)
 		for _, word := range words {
 			names.stems[word.Stem] = true
 		}
@@ -67,8 +69,7 @@ func (r *reader) described(t *target) []match {
 	return r.find(t.terms)
 }
 
-// learned chooses the device that a target is a learned name of. One's own name comes before the
-// household's, and the room's before the whole house's.
+// learned chooses the device that a target is a learned name of.
 func (r *reader) learned(t *target, p purpose) choice {
 	if len(r.Names.called) == 0 {
 		return choice{}
@@ -82,19 +83,10 @@ func (r *reader) learned(t *target, p purpose) choice {
 	if before := r.lang.Words(r.Text[:min(words[0].Start, len(r.Text))]); len(before) > 0 && r.lang.Listed("fact.self", before[len(before)-1].Text) {
 		names = slices.Concat(names, r.Names.called[language.Join(slices.Concat(before[len(before)-1:], words))])
 	}
-	var best *memoryv1.Memory
-	rank := func(name *memoryv1.Memory) int {
-		return map[bool]int{true: 2}[name.GetPerson() != ""] + map[bool]int{false: 1}[name.GetEverywhere()]
-	}
-	for _, name := range names {
-		device := r.House.Device(name.GetDevice())
-		holds := name.GetEverywhere() && r.House.Within(device.GetZone(), zone) || !name.GetEverywhere() && name.GetZone() == map[bool]string{false: zone, true: r.Zone}[zone == ""]
-		// "The lights" are never the one lamp that "the light" has come to mean.
-		number := t.plural() == slices.ContainsFunc(r.lang.Words(name.GetText()), language.Word.Plural)
-		if holds && number && house.Nameable(device) && (name.GetPerson() == "" || name.GetPerson() == r.Person) && (best == nil || rank(name) >= rank(best)) {
-			best = name
-		}
-	}
+	// "The lights" are never the one lamp that "the light" has come to mean.
+	best := r.likeliest(slices.DeleteFunc(slices.Clone(names), func(name *memoryv1.Memory) bool {
+		return t.plural() != slices.ContainsFunc(r.lang.Words(name.GetText()), language.Word.Plural)
+	}), zone)
 	if best == nil || r.taken(t, words) {
 		return choice{}
 	}
@@ -107,39 +99,59 @@ func (r *reader) learned(t *target, p purpose) choice {
 	return choice{matches: []match{m}, noun: t.noun()}
 }
 
+// likeliest picks among names that sound alike, for a thing placed in a zone or in none. One's own comes
+// before the household's, and the room's before the whole house's.
+func (r *reader) likeliest(names []*memoryv1.Memory, zone string) (best *memoryv1.Memory) {
+	rank := func(name *memoryv1.Memory) int {
+		return map[bool]int{true: 2}[name.GetPerson() != ""] + map[bool]int{false: 1}[name.GetEverywhere()]
+	}
+	for _, name := range names {
+		device := r.House.Device(name.GetDevice())
+		holds := name.GetEverywhere() && r.House.Within(device.GetZone(), zone) || !name.GetEverywhere() && name.GetZone() == cmp.Or(zone, r.Zone)
+		if holds && house.Nameable(device) && (name.GetPerson() == "" || name.GetPerson() == r.Person) && (best == nil || rank(name) >= rank(best)) {
+			best = name
+		}
+	}
+	return best
+}
+
 // naming reads "no, I meant the reading lamp" and "when I say the big light, I mean the reading lamp".
 func (r *reader) naming(words, core []language.Word) (out outcome) {
-	if r.lang.Match("name.given", core, func(slots language.Slots) bool {
+	if r.lang.Match("name.given", r.pastDenial(core), func(slots language.Slots) bool {
 		out = r.nameGiven(slots["name"], slots["device"])
 		return out.grade == settled
 	}) {
 		return out
 	}
-	meant := r.slot("name.meant", "device", words)
-	if meant == nil {
-		meant = r.slot("name.meant", "device", core)
-	}
-	if defined := r.defining(words); defined.grade == settled {
+	if defined := r.defined(words); defined.grade == settled {
 		return defined
 	}
-	if offered := r.offered(words); offered != nil && r.Memory.Missed != "" {
-		meant = offered
+	c := r.correction(words)
+	if !r.takes(c, words) {
+		// These may offer a room, or several things.
+		if c = (correction{r.slot("name.meant", "device", words), meaning}); c.device == nil {
+			c.device = r.slot("name.meant", "device", core)
+		}
 	}
-	if meant == nil || r.Memory.Elsewhere || r.Memory.Missed == "" && (r.Memory.Words == "" || len(r.Memory.Devices) == 0) {
+	if c.device == nil || r.Memory.Elsewhere || r.Memory.Missed == "" && (r.Memory.Words == "" || len(r.Memory.Devices) == 0) {
 		return outcome{}
 	}
-	meant = r.trim(meant)
-	if out = r.redirecting(words, meant); len(out.Steps) < 2 && r.Memory.Missed != "" {
-		if named := r.nicknaming(meant); named.grade == settled {
-			return named
+	c.device = r.trim(c.device)
+	if out = r.redirecting(words, c); len(out.Steps) < 2 && (r.Memory.Missed != "" || !slices.Contains(r.Memory.Devices, r.soleDevice(c.device))) {
+		if named := r.nicknaming(c.device); named.grade == settled {
+			out = named
 		}
+	}
+	if len(out.Steps) == 2 {
+		out.Steps[1].Memory.Unasked = c.force == bare
 	}
 	return out
 }
 
 // redirecting reads the last request again for the device that was meant, and learns what it was called.
-func (r *reader) redirecting(words, meant []language.Word) (out outcome) {
-	last, lastWords := r.reading(map[bool]string{false: r.Memory.Missed, true: r.Memory.Words}[r.Memory.Missed == ""])
+func (r *reader) redirecting(words []language.Word, c correction) (out outcome) {
+	meant := c.device
+	last, lastWords := r.reading(cmp.Or(r.Memory.Missed, r.Memory.Words))
 	last.Memory = Memory{}
 	t := last.soleTarget(lastWords)
 	if r.Memory.Missed == "" {
@@ -161,7 +173,10 @@ func (r *reader) redirecting(words, meant []language.Word) (out outcome) {
 	}
 	// "I meant the bedroom" changes the room, and says nothing of what a thing is called.
 	if ids, targets := out.Steps[0].Devices(), r.asTargets(meant); len(ids) == 1 && len(targets) == 1 && targets[0].described() {
-		if name := last.name(&t, lastWords, ids[0], false); name != nil {
+		// "No, the other lamp" after "the lamp" may be a change of mind.
+		unsure := c.force < meaning && r.Memory.Missed == "" && !t.has(language.Name)
+		if name := last.name(&t, lastWords, ids[0], c.force == defining); name != nil && !unsure && !last.swallowed(last.slot("name.switching", "name", last.trim(lastWords))) {
+			name.Given = false
 			out.Steps = append(out.Steps, plan.Step{Memory: name})
 		}
 	}
@@ -218,8 +233,11 @@ func (r *reader) name(t *target, words []language.Word, id string, given bool) *
 	})
 	fits := slices.ContainsFunc(others, func(m match) bool { return m.device == device })
 	// "The desk lamp" and "the fan" are other things' names, where "the lamp" could be any light's.
-	slip := len(others) > 0 && !fits && (t.has(language.Name) || others[0].device.GetKind() != device.GetKind())
-	if elsewhere || len(others) > 0 && t.plural() || !given && (slip || fits && len(others) == 1) {
+	// Words that only describe something in another room are free for a thing in this one.
+	nearer := device.GetZone() == r.Zone && !slices.ContainsFunc(others, func(m match) bool { return m.device.GetZone() == r.Zone })
+	slip := len(others) > 0 && !fits && (t.has(language.Name) && !nearer && namesAny(phrase, others) ||
+		others[0].device.GetKind() != device.GetKind() && (t.has(language.Noun) || namesAny(phrase, others)))
+	if elsewhere || len(others) > 0 && t.plural() && (!t.has(language.Name) || len(others) > 1) || !given && (slip || fits && len(others) == 1) {
 		return nil
 	}
 	relative := slices.ContainsFunc(t.terms, func(t term) bool { return t.Role == language.Name && (t.Value == "ceiling" || t.Value == "main") })
@@ -236,4 +254,13 @@ func (r *reader) name(t *target, words []language.Word, id string, given bool) *
 		m.Text = r.Text[words[at-1].Start:phrase[len(phrase)-1].End]
 	}
 	return m
+}
+
+// namesAny reports whether the words, but for the last, are in a match's own name and no mere synonym of it.
+func namesAny(words []language.Word, matches []match) bool {
+	return slices.ContainsFunc(matches, func(m match) bool {
+		return slices.ContainsFunc(m.names, func(n name) bool {
+			return !slices.ContainsFunc(words[:max(len(words)-1, 1)], func(w language.Word) bool { return !slices.Contains(n.stems, w.Stem) })
+		})
+	})
 }

@@ -107,8 +107,8 @@ func (p *Parser) Parse(in Input) Result {
 	words := p.lang.Words(in.Text)
 	r.senses = &senses{of: words, options: make([][]option, len(words))}
 	out := r.utterance(words)
-	if lost := out.grade < settled || out.Ask != nil && out.Ask.For == plan.MissingDevice; lost && len(words) <= maxWords {
-		if named := r.nicknamed(words); named.grade == settled {
+	if lost := out.grade < settled || out.Ask != nil && out.Ask.For == plan.MissingDevice; len(words) <= maxWords {
+		if named := r.nicknamed(words, lost); named.grade == settled {
 			out = named
 		}
 	}

@@ -55,6 +55,8 @@ type Answer struct {
 	Taught bool
 	// Reading says that it was read from the house or worked out.
 	Reading bool
+	// Unknown says that Nova had none.
+	Unknown bool
 	// Person is whose business it was, if not everyone's.
 	Person string
 }
