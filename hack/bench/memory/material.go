@@ -66,7 +66,8 @@ func (o others) sentences(count int) ([]string, error) {
 	for _, holder := range holders {
 		for _, group := range o.Groups {
 			for _, topic := range group.Topics {
-				all = append(all, fmt.Sprintf("%s's %s %s", holder, topic, group.Values[random.IntN(len(group.Values))]))
+				form := []string{"%[1]s's %[2]s %[3]s", "the %[2]s for %[1]s %[3]s"}[random.IntN(2)]
+				all = append(all, fmt.Sprintf(form, holder, topic, group.Values[random.IntN(len(group.Values))]))
 			}
 		}
 	}
@@ -82,7 +83,7 @@ func (o others) answers(l lesson, text string) bool {
 		return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(words)).MatchString(text)
 	}
 	return has(text, l.wanted) && !slices.ContainsFunc(o.Holders, func(holder string) bool {
-		return strings.Contains(text, holder+"'s") && !has(l.teach, holder)
+		return (has(text, holder+"'s") || has(text, "for "+holder+" ")) && !has(l.teach, holder)
 	})
 }
 

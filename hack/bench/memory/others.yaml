@@ -1,7 +1,8 @@
 # Model-labelled. The other facts that a search must see past: every topic, of every holder. Many
 # are the cases' own topics, of someone else, and the first holders are the cases' own people.
-holders: [Leo, Ella, Sam, Grandma, Grandpa, Priya, Marcus, Hannah, Tomasz, Aisha, Oliver, Mei, Declan, Fatima, George, Ingrid, Jamal, Katie, Luca, Maya,
-  Niall, Olga, Pablo, Quentin, Rosa, Stefan, Tara, Umar, Vera, Wesley, Ximena, Yasmin, Zach, Alfie, Bridget, Connor, Daisy, Ewan, Freya, Gareth, Heidi, Isaac]
+# A search marks down a fact about a name that was not asked for, so every third holder has no name.
+holders: [Leo, Ella, Sam, Grandma, Grandpa, the tenant, the vicar, Priya, the postman, Marcus, Hannah, the apprentice, Tomasz, Aisha, the intern, Oliver, Mei, the bridesmaid,
+  Declan, Fatima, the caretaker, George, Ingrid, the stepson, Jamal, Katie, the niece, Luca, Maya, the nephew, Niall, the referee, Olga, the librarian, Pablo, the farmer, Quentin, the warden, Rosa, the baker, Stefan, Tara]
 surnames: [Ashby, Brennan, Costa, Dhillon, Evans, Fraser, Gupta, Holt, Ibarra, Jensen]
 groups:
   - values: [is in the hall drawer, is under the stairs, is in the loft, is on the top shelf, is in the garage, is by the back door, is in the blue box, is with the neighbours, is under the bed, is in the utility room]
