@@ -169,7 +169,12 @@ func (r *reader) answering(text []language.Word, denies bool) outcome {
 		out.Steps[0].Memory.Unasked = true
 		return out
 	}
-	if said.Pointing || r.readable(said) || !(asked.Extends(said) && (said.Subject != "" || answer.Unknown || len(answer.IDs) > 0) || denies && answer.Unknown && said.Subject != "" && !said.Personal) {
+	likely := asked.Extends(said) || denies && answer.Unknown && !said.Personal
+	if said.Subject == "" {
+		// With no verb that a fact has, "I'll ring Jo" is talk.
+		likely = asked.Extends(said) && !said.Personal && (answer.Unknown || len(answer.IDs) > 0)
+	}
+	if !likely || said.Pointing || r.readable(said) {
 		return outcome{}
 	}
 	return r.taught(plan.Memory{Op: plan.Teach, Unasked: true}, text)
