@@ -54,6 +54,9 @@ type Query struct {
 	Owners []string
 	// Kinds is all of them when empty.
 	Kinds []Kind
+	// Synonyms also looks for the words that stand for the text's. That raises a match's evidence, so
+	// it is for lists that a person reads, and not for choosing an answer.
+	Synonyms bool
 	// Limit is 5 when 0, and at most MaxLimit.
 	Limit int
 }

@@ -315,8 +315,9 @@ func TestAListedSynonymFindsAFactByWordsAlone(t *testing.T) {
 	l := open(t)
 	l.put(search.Household, "The tent is in the loft", "The wifi password is heron", "The drill is in the shed")
 	for question, want := range map[string]string{"what's in the attic": "tent", "how do I join the wi-fi": "heron"} {
-		if got := l.first(question).Text; !strings.Contains(got, want) {
-			t.Errorf("%q found %q", question, got)
+		found := must(l.Search(t.Context(), search.Query{Text: question, Owners: []string{search.Household}, Synonyms: true}))
+		if len(found) != 1 || !strings.Contains(found[0].Text, want) || l.first(question).Text != "" {
+			t.Errorf("%q found %v, want the %s, and only with synonyms", question, found, want)
 		}
 	}
 }

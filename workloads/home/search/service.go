@@ -68,6 +68,7 @@ func (s *Service) Search(ctx context.Context, request *searchv1.SearchRequest) (
 	if query.Kinds == nil {
 		query.Kinds = offered
 	}
+	query.Synonyms = slices.Contains(query.Kinds, Fact)
 	matches, err := s.Index.Search(ctx, query)
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func isFiller(word string) bool {
 
 // synonyms has the words that stand for a query's in the titles of facts: "loft" for "attic".
 func synonyms(query Query) map[string]string {
-	if len(query.Kinds) > 0 && !slices.Contains(query.Kinds, Fact) {
+	if !query.Synonyms {
 		return nil
 	}
 	return fact.English().Synonyms(clipped(query.Text))
