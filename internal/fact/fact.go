@@ -102,11 +102,12 @@ func (r *Reader) divide(f *Fact) (subject, object []language.Word) {
 	}
 	for i := range subject[:len(subject)-1] {
 		f.owned = f.owned || f.possessive(i)
-		if f.possessive(i) && !r.lists["determiner"][subject[0].Text] {
+		switch {
+		case f.possessive(i) && !r.lists["determiner"][subject[0].Text]:
 			f.holder = r.keysOf(subject[:i+1], "")
-		} else if f.possessive(i) && subject[0].Text == "the" {
+		case f.possessive(i) && subject[0].Text == "the":
 			f.owner = r.keysOf(subject[:i+1], "")
-		} else if subject[i].Text == "for" && i+2 == len(subject) && f.named(i+1) {
+		case subject[i].Text == "for" && i+2 == len(subject) && f.named(i+1):
 			f.holder = r.keysOf(subject[i+1:], "")
 		}
 	}
